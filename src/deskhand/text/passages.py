@@ -1,0 +1,85 @@
+"""The passages in which two versions of a text differ, word by word."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from deskhand.text.alignment import align
+
+Splitter = Callable[[str], list[str]]
+
+# A line takes the blank lines after it along, so that blank lines never pair off with each other.
+_LINE = re.compile(r"[^\n]+\s*|\s+")
+_SENTENCE = re.compile(r".+?(?:[.!?]\s+|[。！？]|\n|\Z)", re.DOTALL)
+
+
+class Passage(NamedTuple):
+    """`old`, which begins at `start` in the earlier text, became `new`."""
+
+    start: int
+    old: str
+    new: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.old)
+
+
+def changed_passages(before: str, after: str) -> list[Passage]:
+    """The passages that turn `before` into `after`, in order. No word or emoji is split."""
+    passages: list[Passage] = []
+    splitters = (_LINE.findall, _SENTENCE.findall, _word_splitter())
+    run: list[Passage] = []
+    for passage in _refine(Passage(0, before, after), splitters):
+        if run and before[run[-1].end : passage.start].strip(" \t"):
+            passages.append(_join(before, run))
+            run = []
+        run.append(passage)
+    return [*passages, _join(before, run)] if run else passages
+
+
+def apply_passages(text: str, passages: Iterable[Passage], start: int = 0, end: int | None = None) -> str:
+    """`text[start:end]` with the passages, which must be in order, put in."""
+    pieces: list[str] = []
+    for passage in passages:
+        pieces += text[start : passage.start], passage.new
+        start = passage.end
+    return "".join(pieces) + text[start:end]
+
+
+def invert_passages(passages: Iterable[Passage]) -> list[Passage]:
+    """The passages that lead back from the later text to the earlier."""
+    inverse, shift = [], 0
+    for passage in passages:
+        inverse.append(Passage(passage.start + shift, passage.new, passage.old))
+        shift += len(passage.new) - len(passage.old)
+    return inverse
+
+
+def _join(text: str, run: list[Passage]) -> Passage:
+    start, end = run[0].start, run[-1].end
+    return Passage(start, text[start:end], apply_passages(text, run, start, end))
+
+
+def _refine(passage: Passage, splitters: Sequence[Splitter]) -> Iterator[Passage]:
+    if not (splitters and passage.old and passage.new):
+        if passage.old != passage.new:
+            yield passage
+        return
+    old, new = splitters[0](passage.old), splitters[0](passage.new)
+    offsets = list(accumulate(map(len, old), initial=passage.start))
+    for gap in align(old, new).gaps:
+        removed, added = "".join(old[gap.old_start : gap.old_end]), "".join(new[gap.new_start : gap.new_end])
+        yield from _refine(Passage(offsets[gap.old_start], removed, added), splitters[1:])
+
+
+@cache
+def _word_splitter() -> Splitter:
+    import regex  # Slow to load, and most commands compare no text.
+
+    letter = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]"
+    # "it's" and "1,250.50" are one word each: merging halves of them would make up a word or a number.
+    joint = rf"['’](?={letter})|(?<=\d)[.,:](?=\d)"
+    return regex.compile(rf"{letter}(?:{letter}|\p{{M}}|{joint})*|[^\S\r\n]+|\X", regex.V1).findall
