@@ -1,0 +1,24 @@
+"""The engine, the write gate, the journal and undo. Knows no task or draft.
+
+Importing this package does not load SQLAlchemy; the first transaction does.
+"""
+
+from deskhand.store.effects import Effect
+from deskhand.store.errors import Refusal
+from deskhand.store.gate import Origin, Transaction
+from deskhand.store.migrations import Migrations
+from deskhand.store.store import Store
+from deskhand.store.table import Guard, Record, Table, Verb
+
+__all__ = [
+    "Effect",
+    "Guard",
+    "Migrations",
+    "Origin",
+    "Record",
+    "Refusal",
+    "Store",
+    "Table",
+    "Transaction",
+    "Verb",
+]

@@ -1,0 +1,119 @@
+"""Replaying the journal, to see that it leads to exactly the stored data."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields
+from datetime import datetime
+from itertools import groupby
+from typing import Any
+
+import sqlalchemy as sa
+
+from deskhand.store.effects import Effect
+from deskhand.store.gate import Transaction
+from deskhand.store.journal_schema import EXISTENCE, Entry, changes, entries
+from deskhand.store.table import Table
+from deskhand.store.versions import passages_of
+from deskhand.text.passages import apply_passages
+
+
+class _Damage(Exception):
+    pass
+
+
+def audit(connection: sa.Connection, tables: Mapping[str, Table[Any]], now: datetime) -> Iterator[str]:
+    if connection.dialect.name == "sqlite":
+        faults = connection.exec_driver_sql("PRAGMA integrity_check").scalars().all()
+        yield from (f"The database file is damaged: {fault}" for fault in faults if fault != "ok")
+    yield from _missing_changes(connection)
+    for table in tables.values():
+        if table.journaled:
+            yield from _unjournaled_records(connection, table)
+            yield from _dangling_links(connection, table, tables)
+    columns = [entries.c[each.name] for each in fields(Entry)]
+    order = (entries.c.owner, entries.c.record, entries.c.change, entries.c.position)
+    rows = connection.execute(
+        sa.select(entries.c.owner, *columns).order_by(*order).execution_options(yield_per=200)
+    )
+    try:
+        for (owner, _), of_id in groupby(rows, key=lambda row: (row.owner, row.record)):
+            tx = Transaction(connection, tables, owner, now, writable=False)
+            # Records of two tables may share a natural id.
+            by_table = sorted((Entry(*row[1:]) for row in of_id), key=lambda entry: entry.table)
+            for name, history in groupby(by_table, key=lambda entry: entry.table):
+                yield from _disagreement(tx, name, list(history))
+    except (ValueError, zlib.error) as error:
+        yield f"A journal entry cannot be read: {error}"
+
+
+def _missing_changes(connection: sa.Connection) -> Iterator[str]:
+    numbering = sa.select(sa.func.count(), sa.func.max(changes.c.number)).group_by(changes.c.owner)
+    for count, last in connection.execute(numbering):
+        if count != last:
+            yield f"The journal holds {count} changes, but they are numbered up to {last}."
+    known = sa.exists().where(changes.c.owner == entries.c.owner, changes.c.number == entries.c.change)
+    for number in connection.scalars(sa.select(entries.c.change).where(~known).distinct()):
+        yield f"The journal has entries of the change c{number}, but not the change itself."
+
+
+def _unjournaled_records(connection: sa.Connection, table: Table[Any]) -> Iterator[str]:
+    journaled = sa.exists().where(
+        entries.c.owner == table.c.owner, entries.c.record == table.c.id, entries.c.table == table.name
+    )
+    for record_id in connection.scalars(sa.select(table.c.id).where(~journaled)):
+        yield f"The {table.noun} {record_id} is in the store, but not in the journal."
+
+
+def _dangling_links(
+    connection: sa.Connection, table: Table[Any], tables: Mapping[str, Table[Any]]
+) -> Iterator[str]:
+    for name, target_name in table.links.items():
+        target = tables[target_name].sql.table.alias("target")
+        exists = sa.exists().where(target.c.owner == table.c.owner, target.c.id == table.c[name])
+        for record_id in connection.scalars(sa.select(table.c.id).where(table.c[name].is_not(None), ~exists)):
+            yield f"The {table.noun} {record_id} has a {name} that does not exist."
+
+
+def _disagreement(tx: Transaction, table_name: str, history: list[Entry]) -> Iterator[str]:
+    record_id = history[0].record
+    if (table := tx.tables.get(table_name)) is None:
+        yield f"The journal speaks of a table {table_name}, which is not declared."
+        return
+    try:
+        values = _replay(history)
+        expected = None if values is None else table.from_json(record_id, values)
+        stored = tx.get(table, record_id)
+    except (_Damage, TypeError, ValueError) as error:
+        yield f"The history of the {table.noun} {record_id} does not replay: {error}"
+        return
+    if differing := Effect(table, record_id, expected, stored).changed_fields:
+        if expected and stored:
+            yield f"The {table.noun} {record_id} differs from the journal in: {', '.join(differing)}."
+        else:
+            yield f"The {table.noun} {record_id} {'is missing' if expected else 'should be gone'}."
+
+
+def _replay(history: Iterable[Entry]) -> dict[str, Any] | None:
+    values: dict[str, Any] | None = None
+    for entry in history:
+        if entry.field == EXISTENCE:
+            if (values is None) != (entry.before is None):
+                raise _Damage(f"c{entry.change} adds it twice, or removes it when it is not there.")
+            values = entry.after
+        elif values is None:
+            raise _Damage(f"c{entry.change} changes it when it is not there.")
+        elif entry.delta is not None:
+            values[entry.field] = _replay_prose(values.get(entry.field, ""), entry)
+        elif values.get(entry.field, entry.before) != entry.before:
+            raise _Damage(f"c{entry.change} starts from a {entry.field} that it never had.")
+        else:
+            values[entry.field] = entry.after
+    return values
+
+
+def _replay_prose(text: str, entry: Entry) -> str:
+    passages = passages_of(entry)
+    result = apply_passages(text, passages)
+    if any(text[each.start : each.end] != each.old for each in passages) or entry.after not in (None, result):
+        raise _Damage(f"c{entry.change} starts from a {entry.field} that it never had.")
+    return result

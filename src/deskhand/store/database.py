@@ -1,0 +1,104 @@
+"""Connections and locking: the only code that differs between SQLite and PostgreSQL."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from deskhand.store.errors import Refusal
+
+BUSY_SECONDS = 30
+_MIGRATION_LOCK = -1
+
+
+class Database:
+    """Gives connections that are inside a transaction, and roll back unless committed."""
+
+    def __init__(self, location: Path | str) -> None:
+        self.file = location if isinstance(location, Path) else None
+        if isinstance(location, Path):
+            url = sa.URL.create("sqlite", database=str(location))
+            # The driver must not begin transactions itself: it cannot begin an immediate one for a read.
+            options = {"timeout": BUSY_SECONDS, "isolation_level": None}
+            self._engine = sa.create_engine(url, connect_args=options, max_overflow=-1, hide_parameters=True)
+            sa.event.listen(self._engine, "connect", _configure_sqlite)
+        else:
+            self._engine = sa.create_engine(location, pool_pre_ping=True, hide_parameters=True)
+
+    def reading(self) -> AbstractContextManager[sa.Connection]:
+        """A snapshot, which neither waits for writers nor holds them up."""
+        return self._begin("BEGIN" if self.file else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+
+    def writing(self, owner: str) -> AbstractContextManager[sa.Connection]:
+        """One owner's writers take turns, so what a guard has read still holds at the commit."""
+        return self._exclusive(zlib.crc32(owner.encode()))
+
+    @contextmanager
+    def migrating(self) -> Iterator[sa.Connection]:
+        if self.file:
+            from filelock import FileLock
+
+            # Switching to WAL does not wait for a busy file, so processes that start together queue here.
+            with FileLock(f"{self.file}.lock"), self._begin("PRAGMA journal_mode=WAL"):
+                pass
+        with self._exclusive(_MIGRATION_LOCK) as connection:
+            yield connection
+
+    def copy_to(self, target: Path) -> None:
+        """Write a consistent copy of a SQLite store, while others go on writing."""
+        if self.file is None:
+            raise Refusal("unavailable", "Only a SQLite store can be copied to a file.", "Use pg_dump.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = target.with_name(f"{target.name}.part")
+        unfinished.unlink(missing_ok=True)
+        with (
+            self._translating_errors(),
+            closing(sqlite3.connect(unfinished)) as copy,
+            closing(sqlite3.connect(self.file, timeout=BUSY_SECONDS)) as source,
+        ):
+            source.backup(copy)
+        unfinished.replace(target)
+
+    def scrub(self) -> None:
+        """Empty SQLite's log, which still holds the pages of what was erased."""
+        if self.file:
+            with self._begin("PRAGMA wal_checkpoint(TRUNCATE)"):
+                pass
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _exclusive(self, key: int) -> AbstractContextManager[sa.Connection]:
+        return self._begin("BEGIN IMMEDIATE" if self.file else f"SELECT pg_advisory_xact_lock({key})")
+
+    @contextmanager
+    def _begin(self, statement: str) -> Iterator[sa.Connection]:
+        with self._translating_errors(), self._engine.connect() as connection:
+            connection.exec_driver_sql(statement).close()
+            yield connection
+
+    @contextmanager
+    def _translating_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.OperationalError, sqlite3.OperationalError) as error:
+            raise Refusal(
+                "unavailable",
+                f"The store cannot be used just now ({getattr(error, 'orig', error)}). Nothing was changed.",
+                "Check that its disk has room and can be written to, then try again.",
+                retry=True,
+            ) from error
+        except sa.exc.DatabaseError as error:
+            if type(error.orig) is not sqlite3.DatabaseError:
+                raise
+            problem = f"The store's file is damaged ({error.orig})."
+            raise Refusal("unavailable", problem, "Go back to a backup.", retry=False) from error
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: Any) -> None:
+    connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA secure_delete=ON")

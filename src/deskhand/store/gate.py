@@ -1,0 +1,256 @@
+"""The write gate: a transaction that sees one owner's rows, and journals whatever it changes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from deskhand.store.effects import Effect
+from deskhand.store.errors import Refusal
+from deskhand.store.rules import violations
+from deskhand.store.table import R, Table
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection, Result
+
+    from deskhand.store.history import History
+    from deskhand.store.journal import Journal
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Who made a change, and how."""
+
+    actor: str
+    surface: str
+    tool: str
+    group: str | None = None
+    """Changes of one group, such as an assistant's turn, go back together."""
+    destructive: bool = False
+    undo: Literal["always", "when_named", "never"] = "always"
+    """A bare undo passes over a change that goes back only `when_named`."""
+    autosave: bool = False
+    """Reads as one change with the like change to the same record just before it."""
+
+
+class Transaction:
+    """Reads and writes one owner's records. Nothing is stored until `commit`.
+
+    Queries take SQLAlchemy conditions made from `table.c`, and `field=value` for equality.
+    """
+
+    def __init__(
+        self,
+        connection: Connection,
+        tables: Mapping[str, Table[Any]],
+        owner: str,
+        now: datetime,
+        *,
+        writable: bool,
+    ) -> None:
+        self.tables = tables
+        self.owner = owner
+        self.now = now
+        self.writable = writable
+        self._connection = connection
+        self._effects: dict[tuple[str, str], Effect[Any]] = {}
+        self._remembered: dict[Any, Any] = {}
+        self._checked = True
+
+    def get(self, table: Table[R], record_id: str) -> R | None:
+        if effect := self._effects.get((table.name, record_id)):
+            after: R | None = effect.after
+            return after
+        found = self.find(table, id=record_id)
+        return found[0] if found else None
+
+    def last_known(self, table: Table[R], record_id: str) -> R | None:
+        """Like `get`, but also gives a record that this transaction has deleted."""
+        effect = self._effects.get((table.name, record_id))
+        return self.get(table, record_id) or (effect.before if effect else None)
+
+    def require(self, table: Table[R], record_id: str, *, field: str = "id") -> R:
+        """The record, or `not_found` naming the argument `field`."""
+        if record := self.get(table, record_id):
+            return record
+        raise Refusal(
+            "not_found",
+            f"{field}: no {table.noun} has the id {record_id[:80]!r}.",
+            "Look it up, and use the id that you are given.",
+            field=field,
+        )
+
+    def find(
+        self,
+        table: Table[R],
+        /,
+        *conditions: Any,
+        order_by: Sequence[Any] = (),
+        limit: int | None = None,
+        offset: int = 0,
+        **equal: Any,
+    ) -> list[R]:
+        names = tuple(table.columns)
+        rows = self._select(table, names, conditions, equal, order_by, limit, offset)
+        return [table.record(**dict(zip(names, row, strict=True))) for row in rows]
+
+    def values(
+        self,
+        table: Table[Any],
+        names: Sequence[str],
+        /,
+        *conditions: Any,
+        order_by: Sequence[Any] = (),
+        limit: int | None = None,
+        **equal: Any,
+    ) -> Sequence[Any]:
+        """Only the named columns, as named tuples: cheaper than `find` for many or large records."""
+        return self._select(table, tuple(names), conditions, equal, order_by, limit).all()
+
+    def count(self, table: Table[Any], /, *conditions: Any, **equal: Any) -> int:
+        return int(self._select(table, ("count()",), conditions, equal).scalar_one())
+
+    def largest(self, table: Table[Any], name: str, /, *conditions: Any, **equal: Any) -> Any:
+        return self._select(table, (f"max({name})",), conditions, equal).scalar_one()
+
+    def subquery(self, table: Table[Any], name: str, /, *conditions: Any) -> Any:
+        """One column's values, for a condition's `in_`."""
+        return table.sql.subquery(self.owner, name, conditions)
+
+    def once(self, read: Callable[[Transaction], T]) -> T:
+        """What `read` gives, worked out once for this transaction."""
+        if read not in self._remembered:
+            self._remembered[read] = read(self)
+        value: T = self._remembered[read]
+        return value
+
+    def insert(self, table: Table[R], record: R) -> R:
+        if record.id and self.get(table, record.id):
+            raise Refusal("conflict", f"The {table.noun} {record.id!r} exists already.", "Update it instead.")
+        record = replace(record, id=record.id or table.new_id(), created_at=self.now)
+        return self._write(table, None, record)
+
+    def update(self, table: Table[R], record_id: str, /, **changes: Any) -> R:
+        """Set some fields. Values that are already there change nothing."""
+        current = self.require(table, record_id)
+        return self._write(table, current, replace(current, **changes))
+
+    def save(self, table: Table[R], record: R) -> R:
+        """Insert the record, or replace the one with its id."""
+        current = self.get(table, record.id)
+        return self._write(
+            table, current, replace(record, created_at=current.created_at if current else self.now)
+        )
+
+    def delete(self, table: Table[R], record_id: str) -> None:
+        self._put(table, record_id, self.require(table, record_id), None)
+
+    def erase(self, table: Table[R], record_id: str) -> None:
+        """Remove a record and all its history, for good. It may be one that is already deleted."""
+        if current := self.get(table, record_id):
+            self._put(table, record_id, current, None)
+        self.journal.erase(table, record_id)
+
+    def restore(self, table: Table[R], record_id: str, record: R | None) -> None:
+        """Make a record exactly so, or absent. This is how undo writes."""
+        current = self.get(table, record_id)
+        if record is None:
+            self._put(table, record_id, current, None)
+        else:
+            self._write(table, current, record)
+
+    @property
+    def effects(self) -> list[Effect[Any]]:
+        """What this transaction would change in journaled tables, were it committed now."""
+        return [each for each in self._effects.values() if each.table.journaled and each.changed_fields]
+
+    @property
+    def has_changes(self) -> bool:
+        """Whether it would change anything, in any table."""
+        return self.journal.erases or any(each.changed_fields for each in self._effects.values())
+
+    def check(self) -> None:
+        """Refuse the transaction if it has broken a link, a unique field or a guard."""
+        if not self._checked:
+            for violation in violations(self, self._effects.values()):
+                raise violation.refusal
+        self._checked = True
+
+    def commit(self, origin: Origin | None = None, summary: str = "") -> str | None:
+        """Store data and journal together. Gives the change's id if anything was journaled."""
+        self.check()
+        change_id = self.journal.append(self.effects, origin, summary)
+        self._connection.commit()
+        self.writable = False
+        return change_id
+
+    @cached_property
+    def journal(self) -> Journal:
+        from deskhand.store.journal import Journal
+
+        return Journal(self._connection, self.owner, self.now)
+
+    @cached_property
+    def history(self) -> History:
+        from deskhand.store.history import History
+
+        return History(self._connection, self.owner)
+
+    def _select(
+        self,
+        table: Table[Any],
+        what: tuple[str, ...],
+        conditions: Sequence[Any],
+        equal: Mapping[str, Any],
+        order_by: Sequence[Any] = (),
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Result[Any]:
+        statement, parameters = table.sql.select(self.owner, what, conditions, equal)
+        if order_by or limit is not None or offset:
+            statement = statement.order_by(*order_by).limit(limit).offset(offset or None)
+        return self._connection.execute(statement, parameters)
+
+    def _write(self, table: Table[R], current: R | None, record: R) -> R:
+        # In UTC, equal times are equal instants, even in the hour that a clock change repeats.
+        instants: dict[str, Any] = {
+            name: value.astimezone(UTC)
+            for name, value in vars(record).items()
+            if isinstance(value, datetime) and value.tzinfo not in (UTC, None)
+        }
+        record = replace(record, **instants) if instants else record
+        earlier = self._effects.get((table.name, record.id))
+        original = earlier.before if earlier else current
+        if original and not Effect(table, record.id, original, record).changed_fields:
+            record = original
+        else:
+            revision = self.journal.number if table.journaled else 0
+            record = replace(record, revision=revision, updated_at=self.now)
+        self._put(table, record.id, current, record)
+        return record
+
+    def _put(self, table: Table[R], record_id: str, current: R | None, record: R | None) -> None:
+        if not self.writable:
+            raise RuntimeError(f"This transaction only reads, and cannot write to {table.name}.")
+        if self.tables.get(table.name) is not table:
+            raise RuntimeError(f"The table {table.name} is not one of this store's. Add it to the catalog.")
+        if record == current:
+            return
+        self._checked = False
+        key = {"_owner": self.owner, "_id": record_id}
+        if record is None:
+            self._connection.execute(table.sql.delete, key)
+        else:
+            row = vars(record) | {name: derive(record) for name, derive in table.derived.items()}
+            if current is None:
+                self._connection.execute(table.sql.insert, {**row, "owner": self.owner})
+            else:
+                self._connection.execute(table.sql.update, row | key)
+        earlier = self._effects.get((table.name, record_id))
+        before = earlier.before if earlier else current
+        self._effects[table.name, record_id] = Effect(table, record_id, before, record)

@@ -1,0 +1,161 @@
+"""Reading one owner's journal."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from deskhand.store.journal_schema import Change, ChangeKind, Entry, attempts, changes, entries
+
+_CHANGE_ID = re.compile(r"c([0-9]{1,15})")
+_ENTRY_COLUMNS = [entries.c[each.name] for each in fields(Entry)]
+_OWNER = sa.bindparam("owner", type_=sa.Text)
+_CHANGE = sa.select(changes).where(changes.c.owner == _OWNER, changes.c.number == sa.bindparam("number"))
+_ENTRIES = (
+    sa.select(*_ENTRY_COLUMNS).where(entries.c.owner == _OWNER).order_by(entries.c.change, entries.c.position)
+)
+_OF_CHANGE = _ENTRIES.where(entries.c.change == sa.bindparam("number"))
+_OF_RECORD = _ENTRIES.where(
+    entries.c.record == sa.bindparam("record"), entries.c.table == sa.bindparam("table")
+)
+_OUTLINE = _OF_RECORD.with_only_columns(
+    *_ENTRY_COLUMNS[:8], sa.null(), sa.null(), entries.c.after.is_not(None)
+)
+_BATCH = 50
+
+
+@dataclass(frozen=True)
+class ChangeFilter:
+    actor: str | None = None
+    since: datetime | None = None
+    record: str | None = None
+    group: str | None = None
+    hidden_tables: Collection[str] = ()
+
+
+class History:
+    def __init__(self, connection: sa.Connection, owner: str) -> None:
+        self._connection = connection
+        self._owner = owner
+        self._changes: dict[int, Change] = {}
+
+    def change(self, number: int) -> Change:
+        if number not in self._changes:
+            row = self._connection.execute(_CHANGE, {"owner": self._owner, "number": number}).one()
+            self._changes[number] = Change(*row)
+        return self._changes[number]
+
+    def change_by_id(self, change_id: str) -> Change | None:
+        match = _CHANGE_ID.fullmatch(change_id.strip().lower())
+        return next(iter(self._find(changes.c.number == int(match[1]))), None) if match else None
+
+    def last_number(self, until: datetime | None = None) -> int:
+        """The number of the newest change, or of the newest made by a time; 0 if there is none."""
+        newest = self._find(*([changes.c.at <= until] if until else []), limit=1)
+        return newest[0].number if newest else 0
+
+    def matching(self, wanted: ChangeFilter) -> list[Change]:
+        """Every change that matches, newest first."""
+        return self._find(*self._conditions(wanted))
+
+    def page(self, wanted: ChangeFilter, *, below: int | None, limit: int) -> tuple[list[Change], int]:
+        """Some changes, newest first, and how many match. A run of autosaves shows as its last."""
+        later = changes.alias("later")
+        continued = sa.exists().where(
+            later.c.owner == self._owner,
+            later.c.run == sa.func.coalesce(changes.c.run, changes.c.number),
+            later.c.number > changes.c.number,
+        )
+        conditions = [*self._conditions(wanted), ~continued]
+        count = (
+            sa.select(sa.func.count()).select_from(changes).where(changes.c.owner == self._owner, *conditions)
+        )
+        total = self._connection.execute(count).scalar_one()
+        if below is not None:
+            conditions.append(changes.c.number < below)
+        return self._find(*conditions, limit=limit), total
+
+    def run_up_to(self, change: Change) -> list[Change]:
+        """The change and the autosaves that it continues, newest first."""
+        if change.run is None:
+            return [change]
+        return [
+            *self._find(changes.c.run == change.run, changes.c.number <= change.number),
+            self.change(change.run),
+        ]
+
+    def untried(self, actor: str, kinds: Collection[ChangeKind]) -> Iterator[Change]:
+        """An actor's changes that a bare undo or redo may take and that it has not tried, newest first."""
+        tried = sa.exists().where(
+            attempts.c.owner == self._owner, attempts.c.target == changes.c.number, attempts.c.actor == actor
+        )
+        conditions = [changes.c.actor == actor, changes.c.kind.in_(kinds), changes.c.undo == "always", ~tried]
+        batch = self._find(*conditions, limit=_BATCH)
+        while batch:
+            yield from batch
+            batch = self._find(*conditions, changes.c.number < batch[-1].number, limit=_BATCH)
+
+    def undos_of(self, change: Change) -> list[Change]:
+        """The undos that took back any of a change's writes, newest first."""
+        own = entries.alias("own")
+        records = sa.select(own.c.record).where(own.c.owner == self._owner, own.c.change == change.number)
+        edits = records.with_only_columns(own.c.edit)
+        undoing = sa.select(entries.c.change).where(
+            entries.c.owner == self._owner, entries.c.record.in_(records), entries.c.edit.in_(edits)
+        )
+        return self._find(
+            changes.c.kind == "undo", changes.c.number > change.number, changes.c.number.in_(undoing)
+        )
+
+    def actors(self) -> list[str]:
+        query = sa.select(changes.c.actor).where(changes.c.owner == self._owner).distinct()
+        return sorted(self._connection.scalars(query))
+
+    def entries_of(self, number: int) -> list[Entry]:
+        return [
+            Entry(*row)
+            for row in self._connection.execute(_OF_CHANGE, {"owner": self._owner, "number": number})
+        ]
+
+    def outline(self, table: str, record: str) -> list[Entry]:
+        """A record's entries, oldest first and without values: `after` only says whether there is one."""
+        parameters = {"owner": self._owner, "table": table, "record": record}
+        return [Entry(*row) for row in self._connection.execute(_OUTLINE, parameters)]
+
+    def entries_between(self, first: Entry, last: Entry) -> list[Entry]:
+        """One record's entries with their values, from `first` to `last` inclusive."""
+        query = _OF_RECORD.where(entries.c.change.between(first.change, last.change))
+        rows = self._connection.execute(
+            query, {"owner": self._owner, "table": first.table, "record": first.record}
+        )
+        span = (first.change, first.position), (last.change, last.position)
+        return [Entry(*row) for row in rows if span[0] <= (row.change, row.position) <= span[1]]
+
+    def _conditions(self, wanted: ChangeFilter) -> list[Any]:
+        conditions: list[Any] = [
+            ~changes.c.tables.contains(f" {name} ", autoescape=True) for name in wanted.hidden_tables
+        ]
+        if wanted.actor is not None:
+            conditions.append(changes.c.actor == wanted.actor)
+        if wanted.since is not None:
+            conditions.append(changes.c.at >= wanted.since)
+        if wanted.group is not None:
+            conditions.append(changes.c.group == wanted.group)
+        if wanted.record is not None:
+            touching = sa.select(entries.c.change).where(
+                entries.c.owner == self._owner, entries.c.record == wanted.record
+            )
+            conditions.append(changes.c.number.in_(touching))
+        return conditions
+
+    def _find(self, *conditions: Any, limit: int | None = None) -> list[Change]:
+        query = sa.select(changes).where(changes.c.owner == self._owner, *conditions)
+        found = [
+            Change(*row)
+            for row in self._connection.execute(query.order_by(changes.c.number.desc()).limit(limit))
+        ]
+        self._changes.update((change.number, change) for change in found)
+        return found

@@ -1,0 +1,138 @@
+"""The journal's tables and rows."""
+
+import json
+import zlib
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from deskhand.store.statements import Moment, owner_index
+
+EXISTENCE = ""
+"""The field name of an entry that adds or removes a whole record."""
+
+ChangeKind = Literal["edit", "undo", "redo"]
+Standing = Literal["stands", "partly", "gone"]
+
+_COMPRESS_FROM_BYTES = 400
+
+
+class _Packed(sa.TypeDecorator[Any]):
+    """JSON, compressed when long. A zlib stream begins with "x", which no JSON does."""
+
+    impl = sa.LargeBinary
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> bytes | None:
+        if value is None:
+            return None
+        data = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+        return zlib.compress(data) if len(data) >= _COMPRESS_FROM_BYTES else data
+
+    def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> Any:
+        if value is None:
+            return None
+        return json.loads(zlib.decompress(value) if value.startswith(b"x") else value)
+
+
+metadata = sa.MetaData()
+
+changes = sa.Table(
+    "journal_changes",
+    metadata,
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("number", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("at", Moment, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("actor", sa.Text, nullable=False),
+    sa.Column("surface", sa.Text, nullable=False),
+    sa.Column("tool", sa.Text, nullable=False),
+    sa.Column("group", sa.Text),
+    sa.Column("run", sa.BigInteger),
+    sa.Column("destructive", sa.Boolean, nullable=False),
+    sa.Column("undo", sa.Text, nullable=False),
+    sa.Column("tables", sa.Text, nullable=False),
+    sa.Column("summary", sa.Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+owner_index(changes, "actor", "number")
+owner_index(changes, "group", "number")
+owner_index(changes, "run", "number")
+
+entries = sa.Table(
+    "journal_entries",
+    metadata,
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("change", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("position", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("table", sa.Text, nullable=False),
+    sa.Column("record", sa.Text, nullable=False),
+    sa.Column("field", sa.Text, nullable=False),
+    sa.Column("edit", sa.BigInteger, nullable=False),
+    sa.Column("forward", sa.Boolean, nullable=False),
+    sa.Column("standing", sa.Text, nullable=False),
+    sa.Column("before", _Packed),
+    sa.Column("delta", _Packed),
+    sa.Column("after", _Packed),
+    sqlite_with_rowid=False,
+)
+owner_index(entries, "record", "change", "position")
+
+attempts = sa.Table(
+    "journal_attempts",
+    metadata,
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("target", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("change", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("actor", sa.Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+
+@dataclass(frozen=True)
+class Change:
+    """One call that changed something, or one attempt to take changes back."""
+
+    owner: str
+    number: int
+    at: datetime
+    kind: ChangeKind
+    actor: str
+    surface: str
+    tool: str
+    group: str | None
+    run: int | None
+    """The first of the autosaves that this one continues."""
+    destructive: bool
+    undo: Literal["always", "when_named", "never"]
+    tables: str
+    """The names of the tables that it touched, each between spaces."""
+    summary: str
+
+    @property
+    def id(self) -> str:
+        return f"c{self.number}"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One field's change of value, or a record's coming or going.
+
+    A *write* is one edit's change to one field. `edit` names the edit whose write this entry makes,
+    takes back (`forward` is false) or makes again, and `standing` is what is left of it afterwards.
+    Prose has `delta` in place of `before`, and `after` only at checkpoints.
+    """
+
+    change: int
+    position: int
+    table: str
+    record: str
+    field: str
+    edit: int
+    forward: bool
+    standing: Standing
+    before: Any = None
+    delta: Any = None
+    after: Any = None

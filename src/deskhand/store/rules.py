@@ -1,0 +1,100 @@
+"""Links, unique fields and guards, checked on the state that a transaction leaves.
+
+They are checked here and not by the database, so that a call may pass through a state that breaks them
+(two records swapping names), and so that undo learns which record to keep instead of failing whole.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from deskhand.store.effects import Effect
+from deskhand.store.errors import Refusal
+from deskhand.store.table import Record, Table
+
+if TYPE_CHECKING:
+    from deskhand.store.gate import Transaction
+
+
+class Violation(NamedTuple):
+    effect: Effect[Any]
+    fields: Collection[str]
+    refusal: Refusal
+    because_of: Record | None = None
+
+
+def violations(tx: Transaction, effects: Iterable[Effect[Any]]) -> Iterator[Violation]:
+    for effect in list(effects):
+        changed = set(effect.changed_fields)
+        if effect.after is not None:
+            yield from _dangling_links(tx, effect, changed)
+            yield from _duplicates(tx, effect, changed)
+            yield from _broken_guards(tx, effect, changed)
+        elif changed:
+            yield from _still_linked(tx, effect)
+
+
+def label_of(tx: Transaction, table: Table[Any], record: Record) -> str:
+    """What a reader calls this record."""
+    value = getattr(record, table.label)
+    if table.label in table.links and value:
+        target = tx.tables[table.links[table.label]]
+        if linked := tx.last_known(target, value):
+            return label_of(tx, target, linked)
+    return str(value or "")
+
+
+def _dangling_links(tx: Transaction, effect: Effect[Any], changed: set[str]) -> Iterator[Violation]:
+    for name, target_name in effect.table.links.items():
+        target, value = tx.tables[target_name], getattr(effect.after, name)
+        if name in changed and value is not None and tx.get(target, value) is None:
+            problem = f"Its {name}, the {target.noun} {value}, does not exist."
+            yield Violation(effect, [name], Refusal("not_found", problem, "Name one that does.", field=name))
+
+
+def _still_linked(tx: Transaction, effect: Effect[Any]) -> Iterator[Violation]:
+    for table in tx.tables.values():
+        for name, target in table.links.items():
+            if target == effect.table.name and (users := tx.find(table, table.c[name] == effect.id, limit=1)):
+                problem = f"The {table.noun} “{label_of(tx, table, users[0])}” depends on it."
+                yield Violation(effect, [], Refusal("conflict", problem, "Remove that first."), users[0])
+                return
+
+
+def _duplicates(tx: Transaction, effect: Effect[Any], changed: set[str]) -> Iterator[Violation]:
+    table = effect.table
+
+    def values(record: Record, names: Iterable[str]) -> dict[str, Any]:
+        return {n: table.derived[n](record) if n in table.derived else getattr(record, n) for n in names}
+
+    for names in table.unique:
+        key = values(effect.record, names)
+        if None in key.values() or (effect.before and values(effect.before, names) == key):
+            continue
+        if others := tx.find(table, table.c.id != effect.id, limit=1, **key):
+            problem = f"The {table.noun} “{label_of(tx, table, others[0])}” exists already."
+            refusal = Refusal("conflict", problem, "Choose another name.", id=others[0].id)
+            yield Violation(effect, _sources(effect, names, changed), refusal, others[0])
+
+
+def _sources(effect: Effect[Any], names: Iterable[str], changed: set[str]) -> list[str]:
+    """The changed fields behind these columns, some of which may be derived."""
+    if effect.before is None:
+        return list(changed)
+    sources = [name for name in names if name in changed]
+    for derive in (effect.table.derived[name] for name in names if name in effect.table.derived):
+        for name in changed:
+            without = effect.table.record(**vars(effect.after) | {name: getattr(effect.before, name)})
+            if derive(without) != derive(effect.after):
+                sources.append(name)
+    return sources or list(changed)
+
+
+def _broken_guards(tx: Transaction, effect: Effect[Any], changed: set[str]) -> Iterator[Violation]:
+    for guard in effect.table.guards:
+        if changed.intersection(guard.fields):
+            try:
+                guard.check(tx, effect.after)
+            except Refusal as refusal:
+                yield Violation(effect, guard.fields, refusal)

@@ -1,0 +1,120 @@
+"""The SQL for a declared table. Every statement here is confined to one owner."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import sqlalchemy as sa
+
+from deskhand.store.values import Kind, moment_from_text, moment_to_text
+
+if TYPE_CHECKING:
+    from deskhand.store.table import Table
+
+
+class Moment(sa.TypeDecorator[date]):
+    """A date or an instant, as text that sorts in time order on every database."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: date | None, dialect: sa.Dialect) -> str | None:
+        return None if value is None else moment_to_text(value)
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> date | None:
+        return None if value is None else moment_from_text(value)
+
+
+class _Json(sa.TypeDecorator[Any]):
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
+        return None if value is None else json.dumps(value, ensure_ascii=False)
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
+        return None if value is None else json.loads(value)
+
+
+class _JsonTuple(_Json):
+    cache_ok = True
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
+        return None if value is None else tuple(json.loads(value))
+
+
+_TYPES: dict[Kind, Callable[[], sa.types.TypeEngine[Any]]] = {
+    "text": sa.Text,
+    "integer": sa.BigInteger,
+    "number": sa.Double,
+    "boolean": sa.Boolean,
+    "moment": Moment,
+    "tuple": _JsonTuple,
+    "json": _Json,
+    "bytes": sa.LargeBinary,
+}
+
+
+def owner_index(table: sa.Table, *names: str) -> sa.Index:
+    """An index within one owner's rows. Rows with no value in its first column cost it nothing."""
+    first = table.c[names[0]]
+    where = first.is_not(None) if first.nullable else None
+    columns = (table.c[name] for name in ("owner", *names))
+    return sa.Index(
+        f"{table.name}_by_{'_'.join(names)}", *columns, sqlite_where=where, postgresql_where=where
+    )
+
+
+class Statements:
+    """Builds each statement once: making one costs more than running it."""
+
+    def __init__(self, declared: Table[Any]) -> None:
+        columns = [
+            sa.Column(name, _TYPES[column.kind](), nullable=column.optional, primary_key=name == "id")
+            for name, column in declared.columns.items()
+        ]
+        columns += [sa.Column(name, sa.Text) for name in declared.derived]
+        # SQLite walks through every earlier column to reach a later one, so long text goes last.
+        columns.sort(key=lambda column: column.name in declared.prose)
+        self.table = sa.Table(
+            declared.name, sa.MetaData(), sa.Column("owner", sa.Text, primary_key=True), *columns
+        )
+        indexed = [*declared.indexes, *declared.unique, *([name] for name in declared.links)]
+        for names in dict.fromkeys(map(tuple, indexed)):
+            owner_index(self.table, *names)
+
+        one_row = (self.table.c.owner == sa.bindparam("_owner"), self.table.c.id == sa.bindparam("_id"))
+        self.insert = self.table.insert()
+        self.update = self.table.update().where(*one_row)
+        self.delete = self.table.delete().where(*one_row)
+        self._select = lru_cache(maxsize=None)(self._build_select)
+
+    def select(
+        self, owner: str, what: tuple[str, ...], conditions: Sequence[Any], equal: Mapping[str, Any]
+    ) -> tuple[sa.Select[Any], dict[str, Any]]:
+        """A query and its parameters. Each of `what` is a column, `count()` or `max(column)`."""
+        statement = self._select(what, tuple((name, value is None) for name, value in equal.items()))
+        parameters = {f"_{name}": value for name, value in equal.items() if value is not None}
+        return statement.where(*conditions) if conditions else statement, {**parameters, "_owner": owner}
+
+    def subquery(self, owner: str, column: str, conditions: Sequence[Any]) -> sa.Select[Any]:
+        return sa.select(self.table.c[column]).where(self.table.c.owner == owner, *conditions).correlate(None)
+
+    def _build_select(self, what: tuple[str, ...], equal: tuple[tuple[str, bool], ...]) -> sa.Select[Any]:
+        columns = self.table.c
+        conditions = (
+            columns[name].is_(None) if is_null else columns[name] == sa.bindparam(f"_{name}")
+            for name, is_null in (("owner", False), *equal)
+        )
+        return sa.select(*map(self._expression, what)).select_from(self.table).where(*conditions)
+
+    def _expression(self, what: str) -> sa.ColumnElement[Any]:
+        if what == "count()":
+            return sa.func.count()
+        if what.startswith("max("):
+            return sa.func.max(self.table.c[what[4:-1]])
+        return self.table.c[what]

@@ -1,0 +1,111 @@
+"""A store: declared tables and their journal, in one SQLite file or a PostgreSQL database."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from deskhand.store.gate import Transaction
+from deskhand.store.migrations import STORE_MIGRATIONS, Migrations
+from deskhand.store.table import Table
+
+if TYPE_CHECKING:
+    from deskhand.store.database import Database
+
+Clock = Callable[[], datetime]
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class Store:
+    """Connects and migrates at first use. Threads and processes may share one."""
+
+    def __init__(
+        self,
+        location: Path | str,
+        tables: Iterable[Table[Any]],
+        migrations: Sequence[Migrations] = (),
+        *,
+        unmigrated: Iterable[Table[Any]] = (),
+        clock: Clock = system_clock,
+    ) -> None:
+        """`location` is a SQLite file or a database URL. The `unmigrated` tables are made if missing."""
+        self.location = location if "://" in str(location) else Path(location)
+        self.tables = {table.name: table for table in tables}
+        self.clock = clock
+        self._migrations = (STORE_MIGRATIONS, *migrations)
+        self._unmigrated = list(unmigrated)
+        self._database: Database | None = None
+        self._opening = threading.Lock()
+
+    def open(self) -> Database:
+        with self._opening:
+            self._database = self._database or self._connect()
+            return self._database
+
+    @contextmanager
+    def transaction(self, owner: str, *, writable: bool) -> Iterator[Transaction]:
+        """Rolls back on leaving, unless `commit` was called."""
+        database = self._database or self.open()
+        with database.writing(owner) if writable else database.reading() as connection:
+            tx = Transaction(connection, self.tables, owner, self.clock().astimezone(UTC), writable=writable)
+            yield tx
+        if writable and tx.journal.erases:
+            database.scrub()
+
+    def peek(self, table: Table[Any], owner: str, record_id: str, field: str) -> Any:
+        """One JSON field of one record, or `None` if there is no such record.
+
+        An MCP server needs one such value to list its tools, and a client waits for that list at
+        every start. So a SQLite store that is not open yet is read without loading SQLAlchemy.
+        """
+        if self._database is None and isinstance(self.location, Path):
+            if not self.location.exists():
+                return None
+            query = f'SELECT "{field}" FROM "{table.name}" WHERE owner = ? AND id = ?'
+            with suppress(sqlite3.Error), closing(sqlite3.connect(self.location)) as connection:
+                row = connection.execute(query, (owner, record_id)).fetchone()
+                return table.columns[field].from_json(json.loads(row[0])) if row else None
+        with self.transaction(owner, writable=False) as tx:
+            return getattr(tx.get(table, record_id), field, None)
+
+    def check(self) -> list[str]:
+        """Replay the journal against the data. Gives a sentence for each disagreement."""
+        from deskhand.store.audit import audit
+
+        with self.open().reading() as connection:
+            return list(audit(connection, self.tables, self.clock()))
+
+    def copy_to(self, target: Path) -> None:
+        self.open().copy_to(target)
+
+    def close(self) -> None:
+        with self._opening:
+            if self._database:
+                self._database.close()
+            self._database = None
+
+    def _connect(self) -> Database:
+        from deskhand.store.database import Database
+        from deskhand.store.upgrade import upgrade
+
+        database = Database(self.location)
+        try:
+            upgrade(database, self._migrations, self.clock())
+            if self._unmigrated:
+                with database.migrating() as connection:
+                    for table in self._unmigrated:
+                        table.sql.table.create(connection, checkfirst=True)
+                    connection.commit()
+        except BaseException:
+            database.close()
+            raise
+        return database

@@ -1,0 +1,160 @@
+"""Declaring a table. Plain Python, so that tools can be listed before any database code is loaded."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, fields
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    Literal,
+    NamedTuple,
+    TypeVar,
+    dataclass_transform,
+    get_type_hints,
+)
+
+from deskhand.store.values import Column, column_for
+
+if TYPE_CHECKING:
+    from deskhand.store.gate import Transaction
+    from deskhand.store.statements import Statements
+
+# No i, l, o or u: an id gets read aloud and typed in.
+_ID_CHARACTERS = "0123456789abcdefghjkmnpqrstvwxyz"
+_ID_LENGTH = 8
+_NOT_STORED_YET = datetime.fromtimestamp(0, UTC)
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class _FrozenDataclass:
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True, repr=False)(cls)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
+
+
+class Record(_FrozenDataclass):
+    """One row. A subclass is a frozen dataclass whose annotated fields are the columns.
+
+    The write gate fills in the four fields below, though a table with natural keys may give `id`.
+    """
+
+    id: str = ""
+    revision: int = 0
+    """The number of the last change that touched this record."""
+    created_at: datetime = _NOT_STORED_YET
+    updated_at: datetime = _NOT_STORED_YET
+
+
+R = TypeVar("R", bound=Record)
+_BOOKKEEPING = frozenset(get_type_hints(Record))
+
+
+class Verb(NamedTuple):
+    """How a summary words an action: `Verb("trash", "trashed")`."""
+
+    plain: str
+    past: str
+
+
+@dataclass(frozen=True)
+class Guard(Generic[R]):
+    """A rule that holds after every call, undo and redo.
+
+    `check` raises a `Refusal` if a record breaks the rule. It runs once the whole call has been applied,
+    on each record that was added or whose `fields` changed. A call is then refused; an undo keeps those
+    fields as they are and goes on with the rest.
+    """
+
+    fields: Collection[str]
+    check: Callable[[Transaction, R], None]
+
+
+@dataclass(eq=False)
+class Table(Generic[R]):
+    """A kind of record, and what the journal does with it."""
+
+    record: type[R]
+    _: KW_ONLY
+    name: str
+    history: Literal["undoable", "recorded", "operational"]
+    """`recorded` is journaled and never undone; `operational` is not journaled."""
+    read_scope: str | None = None
+    """What a caller needs to see this table's changes. A journaled table must state both scopes."""
+    write_scope: str | None = None
+    """What a caller needs to undo or redo them."""
+    noun: str = ""
+    """What a summary calls one record; by default the class's name."""
+    label: str = "id"
+    """The field that names a record in a summary. A link stands for its target's name."""
+    prose: Collection[str] = ()
+    """Text fields that are journaled as deltas and undone word by word."""
+    together: Sequence[Collection[str]] = ()
+    """Fields that only make sense together, and so are journaled and undone as one."""
+    links: Mapping[str, str] = field(default_factory=dict)
+    """Fields that hold the id of a record in the named table, which must exist."""
+    unique: Sequence[Sequence[str]] = ()
+    indexes: Sequence[Sequence[str]] = ()
+    derived: Mapping[str, Callable[[R], str | None]] = field(default_factory=dict)
+    """Columns to search by. The gate computes them at every write; they are not journaled or read back."""
+    guards: Sequence[Guard[R]] = ()
+    verbs: Mapping[str, tuple[Verb, Verb]] = field(default_factory=dict)
+    """For a field that works as a switch, the words for setting it and for clearing it."""
+    quiet: Collection[str] = ()
+    """Fields whose values mean nothing to a reader, so that a summary leaves them out."""
+
+    def __post_init__(self) -> None:
+        self.noun = self.noun or self.record.__name__.lower()
+        self.fields = [each.name for each in fields(self.record) if each.name not in _BOOKKEEPING]
+        self.journaled = self.history != "operational"
+        if self.journaled and not (self.read_scope and self.write_scope):
+            raise TypeError(f"The table {self.name} is journaled, so it needs read_scope and write_scope.")
+        named = [self.label, *self.prose, *self.links, *self.verbs, *self.quiet]
+        for group in (*self.together, *self.unique, *self.indexes, *(each.fields for each in self.guards)):
+            named += group
+        if unknown := set(named) - {*self.fields, *_BOOKKEEPING, *self.derived}:
+            raise TypeError(f"The table {self.name} names fields that its record lacks: {sorted(unknown)}.")
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        hints = get_type_hints(self.record)
+        return {each.name: column_for(each.name, hints[each.name]) for each in fields(self.record)}
+
+    @cached_property
+    def sql(self) -> Statements:
+        from deskhand.store.statements import Statements
+
+        return Statements(self)
+
+    @property
+    def c(self) -> Any:
+        """The columns as SQLAlchemy expressions, for conditions such as `TASKS.c.title != ""`."""
+        return self.sql.table.c
+
+    def new_id(self) -> str:
+        return new_id(self.noun[0])
+
+    def with_companions(self, names: Collection[str]) -> list[str]:
+        """`names` and the fields that go together with them, in declared order."""
+        wanted = set(names).union(*(group for group in self.together if set(group) & set(names)))
+        return [name for name in self.fields if name in wanted]
+
+    def to_json(self, record: R) -> dict[str, Any]:
+        values = vars(record)
+        return {name: self.columns[name].to_json(values[name]) for name in (*self.fields, "created_at")}
+
+    def from_json(self, record_id: str, values: Mapping[str, Any]) -> R:
+        """A field that was added after `values` was written takes its default."""
+        known = {name: self.columns[name].from_json(values[name]) for name in values if name in self.columns}
+        return self.record(**{**known, "id": record_id})
+
+
+def new_id(prefix: str) -> str:
+    """A short random id. Counted ones would let a model's guess hit somebody's real record."""
+    return prefix + "".join(_ID_CHARACTERS[byte % 32] for byte in secrets.token_bytes(_ID_LENGTH))

@@ -1,0 +1,62 @@
+"""How a record's fields are written down, in a column and in the journal."""
+
+from datetime import UTC, date, datetime
+from types import NoneType, UnionType
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
+
+Kind = Literal["text", "integer", "number", "boolean", "moment", "tuple", "json", "bytes"]
+
+_KINDS: dict[Any, Kind] = {
+    str: "text",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    date: "moment",
+    datetime: "moment",
+    tuple: "tuple",
+    list: "json",
+    dict: "json",
+    bytes: "bytes",
+}
+
+
+class Column(NamedTuple):
+    kind: Kind
+    optional: bool
+
+    def to_json(self, value: Any) -> Any:
+        return moment_to_text(value) if self.kind == "moment" and value is not None else value
+
+    def from_json(self, value: Any) -> Any:
+        if value is not None and self.kind == "moment":
+            return moment_from_text(value)
+        return tuple(value) if value is not None and self.kind == "tuple" else value
+
+
+def column_for(name: str, annotation: Any) -> Column:
+    options = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+    kinds = {_kind(option) for option in options if option is not NoneType}
+    kind = kinds.pop()
+    if kinds or kind is None:
+        allowed = ", ".join(stored.__name__ for stored in _KINDS)
+        raise TypeError(f"The field {name} cannot be stored as {annotation}. Use one of: {allowed}.")
+    return Column(kind, NoneType in options)
+
+
+def _kind(annotation: Any) -> Kind | None:
+    if get_origin(annotation) is Literal:
+        return _KINDS.get(type(get_args(annotation)[0]))
+    return _KINDS.get(get_origin(annotation) or annotation)
+
+
+def moment_to_text(moment: date) -> str:
+    """A plain date stays one. An instant is in UTC at a fixed width, so that text order is time order."""
+    if not isinstance(moment, datetime):
+        return moment.isoformat()
+    if moment.tzinfo is None:
+        raise ValueError("A stored time needs a zone.")
+    return moment.astimezone(UTC).isoformat(timespec="microseconds")
+
+
+def moment_from_text(text: str) -> date:
+    return datetime.fromisoformat(text) if "T" in text else date.fromisoformat(text)
