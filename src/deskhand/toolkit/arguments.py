@@ -1,0 +1,147 @@
+"""Validating a call's arguments, forgiving what models get wrong harmlessly."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from deskhand.store import Refusal
+from deskhand.toolkit.shapes import Shape
+
+_LARGEST_NUMBER = 2**53
+# NUL cannot be stored in PostgreSQL, and half a surrogate pair cannot be encoded at all.
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_WANTED = {
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "an object",
+}
+
+
+def validate(model: type[BaseModel], shape: Shape, arguments: Any) -> BaseModel:
+    try:
+        return model.model_validate(_clean(shape, {} if _is_blank(arguments) else arguments, ""))
+    except ValidationError as error:
+        first = error.errors(include_url=False)[0]
+        path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"]).lstrip(
+            "."
+        )
+        problem = first["msg"].removeprefix("Value error, ").rstrip(".")
+        raise invalid(path, f"{problem[:1].lower()}{problem[1:]}.", "Correct it and call again.") from None
+
+
+def invalid(field: str, problem: str, next_step: str, **details: Any) -> Refusal:
+    """`invalid_arguments`, with the field named in the sentence and in the details."""
+    field = field or "arguments"
+    return Refusal("invalid_arguments", f"{field}: {problem}", next_step, field=field, **details)
+
+
+def near_names(name: str, names: Iterable[str]) -> list[str]:
+    """The names that someone who wrote `name` most likely meant, best first."""
+    by_key = {_key(each): each for each in names}
+    return [by_key[key] for key in get_close_matches(_key(name[:100]), by_key)]
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name.casefold())
+
+
+def _is_blank(value: Any) -> bool:
+    return value is None or value in ("", [], ())
+
+
+def _clean(shape: Shape, value: Any, path: str) -> Any:
+    if shape.type in ("array", "object"):
+        value = _decoded(value, path)
+        return (
+            _clean_array(shape, value, path) if shape.type == "array" else _clean_object(shape, value, path)
+        )
+    if isinstance(value, Mapping | list) or (isinstance(value, bool) and shape.type != "boolean"):
+        raise _wrong_type(shape, path)
+    if isinstance(value, int | float) and (abs(value) > _LARGEST_NUMBER or math.isnan(value)):
+        raise invalid(path, "this number is out of range.", "Give a smaller one.")
+    if shape.type == "string" and isinstance(value, int | float):
+        value = str(value)
+    if isinstance(value, str):
+        _check_length(shape, len(value), "characters", path)
+        if _NOT_TEXT.search(value):
+            raise invalid(path, "this holds a NUL or half of a surrogate pair.", "Send plain Unicode text.")
+    return _choice(shape, value, path) if shape.choices else value
+
+
+def _decoded(value: Any, path: str) -> Any:
+    if not (isinstance(value, str) and value.lstrip().startswith(("[", "{"))):
+        return value
+    try:
+        return json.loads(value)
+    except (ValueError, RecursionError) as error:
+        raise invalid(path, f"this is not valid JSON ({error}).", "Send it again, whole.") from None
+
+
+def _clean_array(shape: Shape, value: Any, path: str) -> list[Any]:
+    assert shape.items
+    items = value if isinstance(value, list | tuple) else [value]
+    _check_length(shape, len(items), "items", path)
+    return [
+        _clean(shape.items, item, f"{path}[{at}]") for at, item in enumerate(items) if not _is_blank(item)
+    ]
+
+
+def _clean_object(shape: Shape, value: Any, path: str) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise _wrong_type(shape, path)
+    if shape.properties is None:
+        return dict(value)
+    prefix = f"{path}." if path else ""
+    cleaned = {}
+    for name, given in value.items():
+        if (inner := shape.properties.get(name)) is None:
+            raise _unknown_field(shape.properties, str(name), prefix)
+        value_given = given if _is_blank(given) else _clean(inner, given, prefix + name)
+        if not _is_blank(value_given) or (inner.keeps_blank and given == ""):
+            cleaned[name] = value_given
+    for name in shape.required:
+        if name not in cleaned:
+            wanted = _WANTED[shape.properties[name].type]
+            raise invalid(prefix + name, "this is required, and cannot be blank.", f"Give {wanted} for it.")
+    return cleaned
+
+
+def _unknown_field(properties: Mapping[str, Shape], name: str, prefix: str) -> Refusal:
+    meanings = {synonym: known for known, shape in properties.items() for synonym in (known, *shape.synonyms)}
+    likely = next((meanings[near] for near in near_names(name, meanings)), None)
+    guess = f"Did you mean {likely}? " if likely else ""
+    next_step = f"{guess}Use only: {', '.join(properties)}." if properties else "Give no arguments."
+    shown = name[:80].encode(errors="replace").decode()
+    return invalid(
+        prefix + shown, "there is no such field.", next_step, allowed=list(properties), did_you_mean=likely
+    )
+
+
+def _choice(shape: Shape, value: Any, path: str) -> Any:
+    for choice in shape.choices:
+        if _key(str(choice)) == _key(str(value)):
+            return choice
+    allowed = [str(choice) for choice in shape.choices]
+    likely = next(iter(near_names(str(value), allowed)), None)
+    problem = f"{str(value)[:80]!r} is not allowed."
+    raise invalid(path, problem, f"Use one of: {', '.join(allowed)}.", allowed=allowed, did_you_mean=likely)
+
+
+def _check_length(shape: Shape, length: int, unit: str, path: str) -> None:
+    if length > shape.limit:
+        problem = f"{path}: {length:,} {unit} is more than the limit of {shape.limit:,}."
+        next_step = "Split it over several calls." if unit == "items" else "Shorten it."
+        raise Refusal("too_large", problem, next_step, field=path, limit=shape.limit)
+
+
+def _wrong_type(shape: Shape, path: str) -> Refusal:
+    fields = f" with these fields: {', '.join(shape.properties)}" if shape.properties else ""
+    return invalid(path, "this has the wrong type.", f"Give {_WANTED[shape.type]}{fields}.")

@@ -1,0 +1,15 @@
+"""The tools and tables that every catalog gets."""
+
+from deskhand.toolkit.agents import AGENTS, PERSON_SCOPE, list_agents, update_agent
+from deskhand.toolkit.approvals import APPROVALS, get_approval, list_approvals
+from deskhand.toolkit.catalog import Catalog
+from deskhand.toolkit.history_tools import HISTORY_SCOPE, list_changes, redo_changes, undo_changes
+
+BUILT_IN = Catalog(
+    [list_changes, undo_changes, redo_changes, get_approval, list_approvals, list_agents, update_agent],
+    tables=[AGENTS, APPROVALS],
+    scopes={
+        HISTORY_SCOPE: "See the history, and undo and redo within its other scopes",
+        PERSON_SCOPE: "What only the person may do",
+    },
+)

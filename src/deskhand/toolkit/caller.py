@@ -1,0 +1,78 @@
+"""Who is calling."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from deskhand.store import Refusal
+from deskhand.store.table import new_id
+from deskhand.text.folding import name_key
+
+Role = Literal["person", "assistant", "mcp"]
+
+LOCAL_OWNER = "local"
+"""The owner of every row where one person has the store to themselves."""
+LONGEST_AGENT_NAME = 64
+
+
+@dataclass(frozen=True, kw_only=True)
+class Caller:
+    """A surface says who is calling. What they may do is stored, and looked up at each call."""
+
+    name: str
+    role: Role
+    surface: str
+    owner: str = LOCAL_OWNER
+    scopes: frozenset[str] | None = None
+    """Narrows the stored scopes, and never widens them."""
+    group: str | None = None
+
+    @classmethod
+    def person(cls, surface: str = "python", *, owner: str = LOCAL_OWNER) -> Self:
+        return cls(name="person", role="person", surface=surface, owner=owner)
+
+    @classmethod
+    def assistant(cls, *, owner: str = LOCAL_OWNER) -> Self:
+        return cls(name="assistant", role="assistant", surface="assistant", owner=owner)
+
+    @classmethod
+    def agent(cls, name: str, surface: str = "mcp", *, owner: str = LOCAL_OWNER) -> Self:
+        """An outside agent. Raises a `Refusal` for a name that it may not have."""
+        name = " ".join(name.split())
+        if not name or len(name) > LONGEST_AGENT_NAME or not name.isprintable():
+            problem = f"An agent's name must be 1 to {LONGEST_AGENT_NAME} printable characters."
+            raise Refusal("invalid_arguments", problem, "Choose another name.", field="name")
+        if name_key(name) in ("person", "assistant"):
+            raise Refusal(
+                "forbidden", f"No agent may take the name {name}.", "Choose another name.", field="name"
+            )
+        return cls(name=name, role="mcp", surface=surface, owner=owner)
+
+    def narrowed(self, scopes: Collection[str] | None) -> Self:
+        if scopes is None:
+            return self
+        return replace(self, scopes=frozenset(scopes) if self.scopes is None else self.scopes & set(scopes))
+
+    def in_new_group(self) -> Self:
+        """The same caller, whose changes from now on go back as one."""
+        return replace(self, group=new_id("g"))
+
+
+@dataclass(frozen=True)
+class Grant:
+    """What a caller may do at this moment."""
+
+    actor: str
+    """The caller's name as the journal spells it."""
+    scopes: frozenset[str]
+    waivers: frozenset[str] = frozenset()
+
+    def holds(self, scope: str | None) -> bool:
+        return scope is None or scope in self.scopes
+
+    def require(self, scope: str | None, purpose: str) -> None:
+        if not self.holds(scope):
+            problem = f"{purpose} needs the scope {scope}, which {self.actor} does not hold."
+            raise Refusal(
+                "forbidden", problem, "Leave it to the person, or ask them for that scope.", scope=scope
+            )

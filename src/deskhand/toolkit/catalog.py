@@ -1,0 +1,128 @@
+"""The catalog: the one list of tools and tables, from which every other list is derived."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from deskhand.store import Refusal, Table
+from deskhand.toolkit.arguments import invalid, near_names
+from deskhand.toolkit.caller import Role
+from deskhand.toolkit.context import Session
+from deskhand.toolkit.tool import Tool
+
+Call = Callable[[str, Mapping[str, Any]], dict[str, Any]]
+"""Runs a tool as the caller in hand. Gives its result, or raises its `Refusal`."""
+Named = TypeVar("Named", Tool, Table[Any])
+
+
+@dataclass(frozen=True)
+class Sync:
+    """Keeps a table in step with something outside the store, whichever tool changes it, undo included."""
+
+    table: Table[Any]
+    pull: Callable[[Session, Collection[str] | None], None]
+    """Brings in outside changes before these records' history is used. `None` is all; ids may be unknown."""
+    push: Callable[[Session, Collection[str]], None] | None = None
+    """Runs after a call's commit has changed these records. If it fails, the result gets a warning."""
+    resume: Callable[[Session], None] | None = None
+    """Runs before a process's first call, to finish any push that a crash cut short."""
+
+
+@dataclass(frozen=True)
+class Resources:
+    """Records that a client can attach as documents. They are reached through tools, so scopes hold."""
+
+    name: str
+    description: str
+    uri_prefix: str
+    mime_type: str
+    page: Callable[[Call, str | None], tuple[Mapping[str, str], str | None]]
+    """From a cursor: titles by id, and the next cursor."""
+    read: Callable[[Call, str], str]
+
+
+class Catalog:
+    """Tools, the tables that they use, and the scopes that they name. Catalogs add up with `+`."""
+
+    def __init__(
+        self,
+        tools: Iterable[Tool] = (),
+        *,
+        tables: Iterable[Table[Any]] = (),
+        scopes: Mapping[str, str] | None = None,
+        syncs: Iterable[Sync] = (),
+        resources: Iterable[Resources] = (),
+    ) -> None:
+        """`scopes` says what each scope allows, in words for the person who grants it."""
+        self.tools = _by_name(tools, "tools")
+        self.tables = _by_name(tables, "tables")
+        self.scopes = dict(scopes or {})
+        self.syncs = tuple(dict.fromkeys(syncs))
+        self.resources = tuple(dict.fromkeys(resources))
+
+    def __add__(self, other: "Catalog") -> "Catalog":
+        return Catalog(
+            [*self.tools.values(), *other.tools.values()],
+            tables=[*self.tables.values(), *other.tables.values()],
+            scopes=self.scopes | other.scopes,
+            syncs=self.syncs + other.syncs,
+            resources=self.resources + other.resources,
+        )
+
+    def check_complete(self) -> None:
+        """Raise `TypeError` if something names a scope or a table that the catalog lacks."""
+        users = [(f"tool {tool.name}", tool.scope) for tool in self.tools.values()]
+        for table in self.tables.values():
+            users += [(f"table {table.name}", scope) for scope in (table.read_scope, table.write_scope)]
+            if missing := set(table.links.values()) - set(self.tables):
+                raise TypeError(
+                    f"The table {table.name} links to {missing.pop()}. Add that to the catalog's tables."
+                )
+        for user, scope in users:
+            if scope is not None and scope not in self.scopes:
+                known = ", ".join(self.scopes)
+                raise TypeError(
+                    f"The {user} names the scope {scope}. Use one of {known}, or add it to `scopes`."
+                )
+
+    def offered_to(self, role: Role) -> list[Tool]:
+        return [tool for tool in self.tools.values() if role in tool.audience]
+
+    def find(self, name: str, role: Role) -> Tool:
+        """A tool that is not offered to this role is unknown to it."""
+        tool = self.tools.get(name)
+        if tool and role in tool.audience:
+            return tool
+        near = near_names(name, (each.name for each in self.offered_to(role)))
+        next_step = f"Did you mean {' or '.join(near)}?" if near else "Use one from the list of tools."
+        raise Refusal("unknown_tool", f"There is no tool named {name[:80]!r}.", next_step, near=near)
+
+    def scopes_for(self, role: Role) -> list[str]:
+        """The scopes that a role can hold: all but those whose every tool is for others."""
+        if role == "person":
+            return list(self.scopes)
+        used = {tool.scope for tool in self.tools.values()}
+        offered = {tool.scope for tool in self.offered_to(role)}
+        return [scope for scope in self.scopes if scope in offered or scope not in used]
+
+    def check_scopes(self, scopes: Iterable[str], role: Role) -> list[str]:
+        """The scopes in their own spelling and order, or a refusal of one that the role cannot hold."""
+        allowed = self.scopes_for(role)
+        wanted = {scope.strip().lower() for scope in scopes}
+        for scope in sorted(wanted - set(allowed)):
+            problem = f"{scope[:80]!r} is not a scope that can be granted."
+            raise invalid("scopes", problem, f"Use any of: {', '.join(allowed)}.", allowed=allowed)
+        return [scope for scope in allowed if scope in wanted]
+
+    @property
+    def destructive(self) -> list[str]:
+        """The tools for which an agent needs approval, unless it has a waiver."""
+        return [tool.name for tool in self.tools.values() if tool.effect == "destructive"]
+
+
+def _by_name(items: Iterable[Named], kind: str) -> dict[str, Named]:
+    named: dict[str, Named] = {}
+    for item in items:
+        if named.setdefault(item.name, item) is not item:
+            raise TypeError(f"Two {kind} are named {item.name}. Rename one.")
+    return named

@@ -1,0 +1,88 @@
+"""What a tool is handed: a `Context` inside its transaction, a `Session` outside it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from deskhand.store import Origin, Store, Transaction
+from deskhand.toolkit.caller import Caller, Grant
+from deskhand.toolkit.timekeeper import Timekeeper
+from deskhand.toolkit.wording import Wording
+
+if TYPE_CHECKING:
+    from deskhand.toolkit.catalog import Catalog
+
+S = TypeVar("S")
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """What all of an executor's calls share."""
+
+    catalog: Catalog
+    store: Store
+    time: Timekeeper
+    services: Sequence[object]
+
+
+@dataclass
+class _Call:
+    runtime: Runtime
+    caller: Caller
+    grant: Grant
+    warnings: list[str]
+
+    @property
+    def time(self) -> Timekeeper:
+        return self.runtime.time
+
+    def service(self, kind: type[S]) -> S:
+        """The object of this class that the executor was opened with."""
+        for service in self.runtime.services:
+            if isinstance(service, kind):
+                return service
+        raise LookupError(f"The executor was opened without a {kind.__name__} among its services.")
+
+    def warn(self, sentence: str) -> None:
+        """Add to the `warnings` of the call's result."""
+        if sentence not in self.warnings:
+            self.warnings.append(sentence)
+
+
+@dataclass
+class Context(_Call):
+    """A tool's view of its call. Touch no file and no network here: the transaction may yet roll back."""
+
+    tx: Transaction
+    dry_run: bool
+    refreshed: Any
+    """What the tool's `refresh` returned."""
+    approval_reason: str | None = field(default=None, init=False)
+
+    def require_approval(self, reason: str) -> None:
+        """Make an agent's call wait for a yes, whatever the tool's effect and the agent's waivers."""
+        self.approval_reason = reason
+
+
+@dataclass
+class Session(_Call):
+    """For work on files and other services, which opens short transactions of its own."""
+
+    origin: Origin
+    secret: str | None = field(default=None, repr=False)
+    """What the person typed when approving, if the manifest asked for it."""
+    last_change_id: str | None = field(default=None, init=False)
+
+    def read(self) -> AbstractContextManager[Transaction]:
+        return self.runtime.store.transaction(self.caller.owner, writable=False)
+
+    @contextmanager
+    def write(self, origin: Origin | None = None) -> Iterator[Transaction]:
+        """Commits on leaving, as a change of the caller's unless `origin` says whose it is."""
+        with self.runtime.store.transaction(self.caller.owner, writable=True) as tx:
+            yield tx
+            change_id = tx.commit(origin or self.origin, Wording(tx, self.time).sentence(tx.effects))
+        self.last_change_id = change_id or self.last_change_id

@@ -1,0 +1,179 @@
+"""The executor: the one way in which any caller runs any tool."""
+
+import logging
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from deskhand.store import Migrations, Origin, Refusal, Store
+from deskhand.store.store import Clock, system_clock
+from deskhand.store.table import new_id
+from deskhand.toolkit import approvals
+from deskhand.toolkit.agents import Roster
+from deskhand.toolkit.built_in import BUILT_IN
+from deskhand.toolkit.caller import LOCAL_OWNER, Caller, Grant
+from deskhand.toolkit.catalog import Catalog
+from deskhand.toolkit.context import Runtime, Session
+from deskhand.toolkit.migrations import TOOLKIT_MIGRATIONS
+from deskhand.toolkit.run import Asking, Result, Run
+from deskhand.toolkit.timekeeper import Timekeeper
+from deskhand.toolkit.tool import Tool
+
+_STATE_AFTER: dict[str | None, approvals.State] = {None: "done", "stale": "stale"}
+
+
+class Executor:
+    """Runs a catalog's tools on a store. Threads may share one.
+
+    `call`, `approve` and `deny` never raise: a failure is a result with an `error`.
+    """
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        location: Path | str,
+        *,
+        migrations: Sequence[Migrations] = (),
+        services: Sequence[object] = (),
+        time: Timekeeper | None = None,
+        clock: Clock = system_clock,
+        where_to_approve: str = "in the app",
+        log: logging.Logger | None = None,
+    ) -> None:
+        """Nothing is read or written until the first call.
+
+        Args:
+            catalog: The app's tools. The history, approval and agent tools are added to them.
+            location: A SQLite file, or a PostgreSQL URL.
+            migrations: The history of the catalog's tables. With none, missing tables are made.
+            services: Objects that tools get from `Context.service`.
+            where_to_approve: Completes "The person can answer …". `{id}` stands for the approval's id.
+        """
+        self.catalog = catalog + BUILT_IN
+        self.catalog.check_complete()
+        tables = self.catalog.tables.values()
+        unmigrated = [] if migrations else [table for table in tables if table.name not in BUILT_IN.tables]
+        self.store = Store(
+            location, tables, [TOOLKIT_MIGRATIONS, *migrations], unmigrated=unmigrated, clock=clock
+        )
+        self.log = log or logging.getLogger("deskhand")
+        self._runtime = Runtime(self.catalog, self.store, time or Timekeeper(), services)
+        self._roster = Roster(self.catalog, self.store)
+        self._where_to_approve = where_to_approve
+        self._started: set[str] = set()
+
+    def start(self, owner: str = LOCAL_OWNER) -> None:
+        """Open the store and finish what a crash left owed, as a first call does. May raise a `Refusal`."""
+        self.store.open()
+        self._started.add(owner)
+        person = Caller.person(owner=owner)
+        grant = Grant(person.name, frozenset(self.catalog.scopes))
+        session = Session(self._runtime, person, grant, [], Origin(person.name, person.surface, "start"))
+        for resume in filter(None, (sync.resume for sync in self.catalog.syncs)):
+            try:
+                resume(session)
+            except Refusal as refusal:
+                # Tools that need the same thing will say so, and the others must go on working.
+                self.log.warning("Left for later: %s", refusal)
+
+    def tools_for(self, caller: Caller) -> list[Tool]:
+        """The tools that this caller can call now. Raises a `Refusal` if the store cannot be read."""
+        scopes = self._roster.scopes(caller)
+        return [
+            tool
+            for tool in self.catalog.offered_to(caller.role)
+            if tool.scope is None or tool.scope in scopes
+        ]
+
+    def call(self, caller: Caller, name: str, arguments: Any = None) -> Result:
+        """Run one tool. `arguments` is an object, or JSON text for one."""
+        return self._answer(lambda: self._call(caller, name, arguments))
+
+    def approve(
+        self,
+        approval_id: str,
+        *,
+        by: Literal["person", "client"],
+        owner: str = LOCAL_OWNER,
+        secret: str | None = None,
+    ) -> Result:
+        """Run a waiting call once, if it would still do what its preview said.
+
+        Call this only with an answer that came from outside any agent's reach. `by` is `person` where the
+        program asked them itself, and `client` for a yes that was passed on, which cannot send anything out.
+        """
+        return self._answer(lambda: self._approve(approval_id, by, owner, secret))
+
+    def deny(self, approval_id: str, *, owner: str = LOCAL_OWNER) -> Result:
+        """Refuse a waiting call. Under `result` is the `denied` error that its caller is to get."""
+        return self._answer(lambda: self._deny(approval_id, owner))
+
+    def close(self) -> None:
+        self.store.close()
+
+    def _call(self, caller: Caller, name: str, arguments: Any) -> Result:
+        run = self._run(caller, name, arguments)
+        try:
+            return run.execute()
+        except Asking as asking:
+            with self.store.transaction(caller.owner, writable=True) as tx:
+                approval = approvals.ask(tx, caller, asking.actor, name, asking.arguments, asking.question)
+                tx.commit()
+            preview, where = asking.question.preview, self._where_to_approve.format(id=approval.id)
+            raise Refusal(
+                "approval_required",
+                f"This needs the person's yes, and nothing has been done yet: {preview['summary']}",
+                f"The person can answer {where}; get_approval then gives the outcome.",
+                approval_id=approval.id,
+                preview=preview,
+                where=where,
+            ) from None
+
+    def _approve(self, approval_id: str, by: str, owner: str, secret: str | None) -> Result:
+        with self.store.transaction(owner, writable=False) as tx:
+            approval = approvals.pending(tx, approval_id)
+        run = self._run(approval.caller(owner), approval.tool, approval.arguments)
+        if run.tool.effect == "outward" and by != "person":
+            problem = "This call sends something out, so only the person's own yes can settle it."
+            where = self._where_to_approve.format(id=approval.id)
+            raise Refusal("forbidden", problem, f"They can answer {where}.", approval_id=approval.id)
+        result = self._answer(lambda: run.execute(approval, secret))
+        code = result.get("error", {}).get("code")
+        # A call that could not be tried, because a folder or the store was away, goes on waiting.
+        if run.is_sending or code not in (None, "unavailable"):
+            with self.store.transaction(owner, writable=True) as tx:
+                # Another process may have settled it meanwhile.
+                ours = "sending" if run.is_sending else "pending"
+                if tx.require(approvals.APPROVALS, approval_id).state == ours:
+                    approvals.settle(tx, approval_id, _STATE_AFTER.get(code, "failed"), result)
+                    tx.commit()
+        return result
+
+    def _deny(self, approval_id: str, owner: str) -> Result:
+        with self.store.transaction(owner, writable=True) as tx:
+            approval = approvals.pending(tx, approval_id)
+            result = approvals.denial(approval).as_result()
+            approvals.settle(tx, approval_id, "denied", result)
+            tx.commit()
+        summary = f"Denied {approval.tool} for {approval.actor}."
+        return {"approval_id": approval_id, "state": "denied", "summary": summary, "result": result}
+
+    def _run(self, caller: Caller, name: str, arguments: Any) -> Run:
+        tool = self.catalog.find(name, caller.role)
+        if caller.owner not in self._started:
+            self.start(caller.owner)
+        self._roster.enrol(caller)
+        return Run(self._runtime, self._roster, caller, tool, arguments, self._answer)
+
+    def _answer(self, work: Callable[[], Result]) -> Result:
+        try:
+            return work()
+        except Refusal as refusal:
+            return refusal.as_result()
+        except Exception:
+            # The exception's own text may hold anything, so it goes to the log alone.
+            reference = new_id("e")
+            self.log.exception("Unexpected error %s", reference)
+            problem = "Something went wrong inside the program."
+            next_step = f"Do not repeat the call; tell the person to look for {reference} in the log."
+            return Refusal("internal", problem, next_step, reference=reference, retry=False).as_result()

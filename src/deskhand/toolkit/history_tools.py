@@ -1,0 +1,107 @@
+"""The journal's tools: list, undo and redo."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from deskhand.store import Refusal
+from deskhand.toolkit.agents import actor_named
+from deskhand.toolkit.context import Context, Session
+from deskhand.toolkit.models import Model, Synonyms
+from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, read_cursor
+from deskhand.toolkit.tool import EVERYONE, tool
+from deskhand.toolkit.undo_report import ChangeView, KeptView, change_view
+
+HISTORY_SCOPE = "history"
+
+Actor = Annotated[
+    str | None, Field(description="person, assistant, or an agent's name"), Synonyms("agent", "by")
+]
+ChangeIds = Annotated[list[str] | None, Synonyms("ids", "changes")]
+
+
+class Changes(Page):
+    changes: list[ChangeView]
+
+
+class Undone(Model):
+    undone: list[ChangeView]
+    kept: list[KeptView]
+    summary: str
+
+
+class Redone(Model):
+    redone: list[ChangeView]
+    kept: list[KeptView]
+    summary: str
+
+
+def _pull_readable(session: Session, arguments: Any) -> None:
+    for sync in session.runtime.catalog.syncs:
+        if session.grant.holds(sync.table.read_scope):
+            try:
+                sync.pull(session, [arguments.record] if arguments.record else None)
+            except Refusal as refusal:
+                session.warn(str(refusal))
+
+
+@tool(effect="read", idempotent=True, scope=HISTORY_SCOPE, audience=EVERYONE, refresh=_pull_readable)
+def list_changes(
+    ctx: Context,
+    actor: Actor = None,
+    since: str | None = None,
+    record: Annotated[str | None, Field(description="A record's id")] = None,
+    limit: Limit = PAGE_SIZE,
+    cursor: str | None = None,
+) -> Changes:
+    """See who changed what and when, newest first. Use it to find the ids for undo_changes."""
+    from deskhand.store.history import ChangeFilter
+
+    wanted = ChangeFilter(
+        actor=actor and actor_named(ctx.tx, actor),
+        since=ctx.time.read_past(ctx.tx, since, "since") if since else None,
+        record=record,
+        hidden_tables=[
+            name for name, table in ctx.tx.tables.items() if not ctx.grant.holds(table.read_scope)
+        ],
+    )
+    found, total = ctx.tx.history.page(wanted, below=read_cursor(cursor) or None, limit=limit + 1)
+    return Changes(
+        changes=[change_view(ctx, change, change.summary) for change in found[:limit]],
+        total=total,
+        next_cursor=str(found[limit - 1].number) if len(found) > limit else None,
+    )
+
+
+def _pull_for_undo(session: Session, arguments: Any) -> None:
+    from deskhand.toolkit.reverting import Request, pull_targets
+
+    pull_targets(session, Request("undo", arguments.change_ids, arguments.actor, arguments.since))
+
+
+def _pull_for_redo(session: Session, arguments: Any) -> None:
+    from deskhand.toolkit.reverting import Request, pull_targets
+
+    pull_targets(session, Request("redo", arguments.change_ids))
+
+
+@tool(effect="write", idempotent=False, scope=HISTORY_SCOPE, audience=EVERYONE, refresh=_pull_for_undo)
+def undo_changes(
+    ctx: Context, change_ids: ChangeIds = None, actor: Actor = None, since: str | None = None
+) -> Undone:
+    """Take back your last change, or those in change_ids, or all of one actor's since a time. Use this
+    rather than editing back by hand. What others have changed since stays, and is listed under kept: tell
+    the person. Undoing someone else's change waits for approval."""
+    from deskhand.toolkit.reverting import Request, revert
+
+    report = revert(ctx, Request("undo", change_ids, actor, since))
+    return Undone(undone=report.reversed, kept=report.kept, summary=report.remark)
+
+
+@tool(effect="write", idempotent=False, scope=HISTORY_SCOPE, audience=EVERYONE, refresh=_pull_for_redo)
+def redo_changes(ctx: Context, change_ids: ChangeIds = None) -> Redone:
+    """Bring back what your last undo took back, or what the undos in change_ids did. Later work is kept."""
+    from deskhand.toolkit.reverting import Request, revert
+
+    report = revert(ctx, Request("redo", change_ids))
+    return Redone(redone=report.reversed, kept=report.kept, summary=report.remark)

@@ -1,0 +1,32 @@
+"""What a tool's arguments and results are written with."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Model(BaseModel):
+    """A Pydantic model that builds its validator at first use, so that a large catalog loads quickly."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+class Manifest(Model):
+    """All that an outward call will send. The person's yes holds for exactly these values.
+
+    A field marked `exclude` reaches the tool's `send` but is neither shown nor compared, so give its
+    digest a field too.
+    """
+
+    summary: str
+    asks_for: str | None = None
+    """The name of a secret that the person types when approving."""
+
+
+class KeepBlank:
+    """In `Annotated`, makes `""` a value of this argument. Elsewhere a blank means "leave it"."""
+
+
+class Synonyms:
+    """In `Annotated`, names that callers try for this argument. They are refused, and told the right one."""
+
+    def __init__(self, *names: str) -> None:
+        self.names = names

@@ -1,0 +1,164 @@
+"""A tool: one typed function and its metadata."""
+
+import inspect
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cached_property
+from types import NoneType
+from typing import Any, Literal, get_args, get_type_hints
+
+from pydantic import BaseModel, create_model
+
+from deskhand.toolkit.caller import Role
+from deskhand.toolkit.context import Session
+from deskhand.toolkit.models import Model
+from deskhand.toolkit.shapes import Shape, shape_of
+
+Effect = Literal["read", "write", "destructive", "outward"]
+Refresh = Callable[[Session, Any], Any]
+Send = Callable[[Session, Any], BaseModel]
+
+EVERYONE: frozenset[Role] = frozenset({"person", "assistant", "mcp"})
+PERSON_ONLY: frozenset[Role] = frozenset({"person"})
+ASSISTANT_ONLY: frozenset[Role] = frozenset({"assistant"})
+
+# Cursor hides a tool whose name and server name together pass 60 characters.
+LONGEST_NAME = 32
+_NAME = re.compile(rf"[a-z][a-z0-9_]{{0,{LONGEST_NAME - 1}}}")
+_ADDED_TO_RESULTS = {
+    "summary": Shape("string"),
+    "change_id": Shape("string"),
+    "dry_run": Shape("boolean"),
+    "preview": Shape("object"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    """Made by the `tool` decorator."""
+
+    name: str
+    description: str
+    effect: Effect
+    idempotent: bool
+    scope: str | None
+    audience: frozenset[Role]
+    function: Callable[..., BaseModel | None]
+    arguments: type[BaseModel]
+    takes: Shape
+    gives: Shape
+    refresh: Refresh | None
+    send: Send | None
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+    @cached_property
+    def input_schema(self) -> dict[str, Any]:
+        return self.takes.schema()
+
+    @cached_property
+    def output_schema(self) -> dict[str, Any]:
+        return self.gives.schema()
+
+    def describe(self) -> dict[str, Any]:
+        """Everything that a caller can rely on, as JSON."""
+        return {
+            "name": self.name,
+            "title": self.title,
+            "description": self.description,
+            "effect": self.effect,
+            "idempotent": self.idempotent,
+            "scope": self.scope,
+            "audience": [role for role in get_args(Role) if role in self.audience],
+            "input_schema": self.input_schema,
+            "output_schema": self.output_schema,
+        }
+
+
+def tool(
+    *,
+    effect: Effect,
+    idempotent: bool,
+    scope: str | None,
+    audience: Collection[Role],
+    refresh: Refresh | None = None,
+    send: Send | None = None,
+) -> Callable[[Callable[..., BaseModel | None]], Tool]:
+    """Make a tool of a function whose first parameter is a `Context` and whose others are its arguments.
+
+    The docstring is the description, which models read as a prompt. The function returns a Pydantic
+    model or nothing. The toolkit words the summary of what changed; a `summary` field of the result is
+    added after it.
+
+    Args:
+        effect: `read`; `write`, which can be undone; `destructive`, for which an agent needs approval;
+            or `outward`, which reaches another service and always needs the person's yes.
+        idempotent: Whether a second identical call changes nothing.
+        scope: What the caller must hold, or `None` if anyone in the audience may call it.
+        audience: Any of `person`, `assistant` and `mcp`.
+        refresh: Runs before the transaction, with the validated arguments, to bring in what changed
+            outside. What it returns is `Context.refreshed`.
+        send: The second half of an outward tool, whose function only returns a `Manifest`. It runs after
+            the yes, outside any transaction, and returns the result.
+    """
+
+    def define(function: Callable[..., BaseModel | None]) -> Tool:
+        name = function.__name__
+        description = " ".join((function.__doc__ or "").split())
+        mistakes = {
+            f"Name it in snake_case, in {LONGEST_NAME} characters at most": not _NAME.fullmatch(name),
+            "Give it a docstring that says when to use it and when not": not description,
+            f"Give it one of these effects: {', '.join(get_args(Effect))}": effect not in get_args(Effect),
+            f"Give it an audience from: {', '.join(get_args(Role))}": not audience
+            or not set(audience) <= EVERYONE,
+            "Give `send` to an outward tool, and to no other": (effect == "outward") != bool(send),
+            "Make it a plain function, not an async one": inspect.iscoroutinefunction(function),
+        }
+        for mend, is_made in mistakes.items():
+            if is_made:
+                raise TypeError(f"The tool {name} is not well defined. {mend}.")
+        arguments = _arguments_model(function, effect)
+        return Tool(
+            name=name,
+            description=description,
+            effect=effect,
+            idempotent=idempotent,
+            scope=scope,
+            audience=frozenset(audience),
+            function=function,
+            arguments=arguments,
+            takes=shape_of(arguments, name),
+            gives=_result_shape(name, send or function, effect),
+            refresh=refresh,
+            send=send,
+        )
+
+    return define
+
+
+def _arguments_model(function: Callable[..., Any], effect: Effect) -> type[BaseModel]:
+    hints = get_type_hints(function, include_extras=True)
+    fields: dict[str, Any] = {}
+    for name, parameter in list(inspect.signature(function).parameters.items())[1:]:
+        if name not in hints or name == "dry_run":
+            mend = "The toolkit adds it; read `Context.dry_run`" if name in hints else "Annotate its type"
+            raise TypeError(f"The tool {function.__name__} cannot take the argument {name}. {mend}.")
+        fields[name] = (hints[name], ... if parameter.default is parameter.empty else parameter.default)
+    if effect != "read":
+        fields["dry_run"] = (bool, False)
+    return create_model(function.__name__, __base__=Model, **fields)
+
+
+def _result_shape(name: str, function: Callable[..., Any], effect: Effect) -> Shape:
+    returned = get_type_hints(function).get("return")
+    shape = Shape("object", properties={}) if returned is NoneType else shape_of(returned, f"{name}'s result")
+    if shape.properties is None:
+        raise TypeError(f"The tool {name} must return a Pydantic model or None.")
+    if effect != "read":
+        shape.properties |= _ADDED_TO_RESULTS
+    if effect == "outward":
+        shape.required = []  # A dry run gives only the manifest.
+    return shape

@@ -1,0 +1,156 @@
+"""Saying what a transaction does, in a sentence and as a preview, from its effects alone."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from deskhand.store import Effect, Record, Table, Transaction, Verb
+from deskhand.store.rules import label_of
+from deskhand.store.values import moment_to_text
+from deskhand.text.passages import changed_passages
+from deskhand.toolkit.timekeeper import Timekeeper
+
+ADD, REMOVE, CHANGE = Verb("add", "added"), Verb("remove", "removed"), Verb("change", "changed")
+
+_MOST_NAMED = 5
+_LONGEST_IN_SENTENCE = 80
+_LONGEST_IN_PREVIEW = 2_000
+
+
+def clip(text: str, length: int = _LONGEST_IN_PREVIEW) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def counted(count: int, noun: str) -> str:
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun[:-1]}ies" if noun.endswith("ry") else f"{count:,} {noun}s"
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+class Wording:
+    def __init__(self, tx: Transaction, time: Timekeeper) -> None:
+        self._tx = tx
+        self._time = time
+
+    def sentence(self, effects: Sequence[Effect[Any]], *, done: bool = True) -> str:
+        """Such as `Added task “Proofs”.`, or `Add task “Proofs”.` for what is not `done` yet."""
+        groups: defaultdict[tuple[Verb, str], list[Effect[Any]]] = defaultdict(list)
+        for effect in effects:
+            groups[_verb(effect), effect.table.noun].append(effect)
+        text = "; ".join(self._clause(verb, noun, alike, done) for (verb, noun), alike in groups.items())
+        return f"{text[0].upper()}{text[1:]}." if text else ""
+
+    def preview(self, effects: Sequence[Effect[Any]]) -> list[dict[str, Any]]:
+        return [self._preview(effect) for effect in effects]
+
+    def fingerprint(self, effects: Sequence[Effect[Any]]) -> str:
+        """The same for two runs that do the same, whatever ids they draw and whenever they run."""
+        facts = []
+        for effect in effects:
+            fields = [name for name in effect.changed_fields if name not in effect.table.quiet]
+            values = {name: _exact_change(effect, name) for name in fields}
+            facts.append([effect.table.name, effect.id, self.label(effect.table, effect.record), values])
+        text = json.dumps(facts).replace(moment_to_text(self._tx.now), "now")
+        fresh = {
+            json.dumps(effect.id): f'"new {at}"' for at, effect in enumerate(effects) if not effect.before
+        }
+        for fresh_id, placeholder in fresh.items():
+            text = text.replace(fresh_id, placeholder)
+        return digest(text)
+
+    def label(self, table: Table[Any], record: Record) -> str:
+        return clip(" ".join(label_of(self._tx, table, record).split()), _LONGEST_IN_SENTENCE)
+
+    def _clause(self, verb: Verb, noun: str, effects: Sequence[Effect[Any]], done: bool) -> str:
+        named = [
+            f"“{self.label(each.table, each.record)}”{self._particulars(each) if verb is CHANGE else ''}"
+            for each in effects[:_MOST_NAMED]
+        ]
+        rest = f" and {len(effects) - _MOST_NAMED:,} more" if len(effects) > _MOST_NAMED else ""
+        what = noun if len(effects) == 1 else f"{counted(len(effects), noun)}:"
+        return f"{verb.past if done else verb.plain} {what} {', '.join(named)}{rest}"
+
+    def _particulars(self, effect: Effect[Any]) -> str:
+        parts = []
+        for name in effect.changed_fields:
+            said = name.replace("_", " ")
+            if name in effect.table.prose or name in effect.table.quiet:
+                parts.append(said)
+            else:
+                before, after = (
+                    self._words(effect.table, each, name) for each in (effect.before, effect.after)
+                )
+                parts.append(f"{said}: {before} → {after}")
+        return f" ({', '.join(parts)})"
+
+    def _words(self, table: Table[Any], record: Record | None, name: str) -> str:
+        value = getattr(record, name)
+        if isinstance(value, date):
+            return self._time.words(self._tx, value)
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if value in (None, "", ()):
+            return "none"
+        shown = self._shown(table, record, name)
+        text = " ".join(map(str, shown)) if isinstance(shown, list) else str(shown)
+        return clip(" ".join(text.split()), _LONGEST_IN_SENTENCE)
+
+    def _shown(self, table: Table[Any], record: Record | None, name: str) -> Any:
+        value = getattr(record, name, None)
+        if value is not None and name in table.links:
+            target = self._tx.tables[table.links[name]]
+            linked = self._tx.last_known(target, value)
+            return self.label(target, linked) if linked else value
+        if isinstance(value, date):
+            return self._time.iso(self._tx, value)
+        if isinstance(value, str | tuple):
+            return (clip(value) if isinstance(value, str) else list(value)) or None
+        return value
+
+    def _preview(self, effect: Effect[Any]) -> dict[str, Any]:
+        table = effect.table
+        fields: dict[str, Any] = {}
+        for name in effect.changed_fields:
+            if name in table.prose and effect.before and effect.after:
+                passages = _exact_change(effect, name)
+                fields[name] = {
+                    "passages": [{"before": clip(old), "after": clip(new)} for old, new in passages]
+                }
+            elif name not in table.quiet:
+                sides = {
+                    side: self._shown(table, getattr(effect, side), name) for side in ("before", "after")
+                }
+                if any(value is not None and value is not False for value in sides.values()):
+                    fields[name] = {side: value for side, value in sides.items() if value is not None}
+        title = self.label(table, effect.record)
+        return {
+            "action": _verb(effect).plain,
+            "kind": table.noun,
+            "id": effect.id,
+            "title": title,
+            "fields": fields,
+        }
+
+
+def _verb(effect: Effect[Any]) -> Verb:
+    if effect.before is None or effect.after is None:
+        return ADD if effect.after else REMOVE
+    for name, (setting, clearing) in effect.table.verbs.items():
+        if bool(getattr(effect.before, name)) != (is_set := bool(getattr(effect.after, name))):
+            return setting if is_set else clearing
+    return CHANGE
+
+
+def _exact_change(effect: Effect[Any], name: str) -> list[Any]:
+    """A field's values before and after; for prose, its passages without their places, which others shift."""
+    before, after = (getattr(record, name, None) for record in (effect.before, effect.after))
+    if name in effect.table.prose and effect.before and effect.after:
+        return [(passage.old, passage.new) for passage in changed_passages(before or "", after or "")]
+    return [effect.table.columns[name].to_json(value) for value in (before, after)]
