@@ -1,0 +1,28 @@
+"""The command line. A module under `commands` adds its commands by being there.
+
+Those modules are all loaded for `--help`, so they import the desk and the surfaces inside their functions.
+"""
+
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from deskhand.cli import commands
+from deskhand.cli.app import app
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
+        import_module(module.name)
+    try:
+        app(arguments, prog_name="deskhand")
+    except Exception as error:
+        from deskhand.cli.output import fail
+        from deskhand.store import Refusal
+
+        if isinstance(error, Refusal):
+            fail(str(error))
+        raise
+    sys.exit(0)

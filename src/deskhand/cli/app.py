@@ -1,0 +1,82 @@
+"""The `deskhand` command, and the desk that it works at."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from deskhand import __version__
+
+if TYPE_CHECKING:
+    from deskhand.desk import Desk
+
+DEFAULT_DESK = Path("~/Deskhand")
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _remember_desk(ctx: typer.Context, path: Path | None) -> None:
+    if path is not None:
+        ctx.meta["desk"] = path
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"deskhand {__version__}")
+        raise typer.Exit
+
+
+DeskOption = Annotated[
+    Path | None, typer.Option("--desk", metavar="FOLDER", callback=_remember_desk, help="The desk's folder.")
+]
+"""Every command that opens the desk declares this, so that `--desk` may also follow the command's name."""
+
+
+@app.callback()
+def _deskhand(
+    desk: Annotated[
+        Path,
+        typer.Option(
+            envvar="DESKHAND_DESK", metavar="FOLDER", callback=_remember_desk, help="The desk's folder."
+        ),
+    ] = DEFAULT_DESK,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """A writer's desk that agents can work at."""
+
+
+def desk_path(ctx: typer.Context) -> Path:
+    path: Path = ctx.meta["desk"]
+    return path.expanduser().resolve()
+
+
+def open_desk(ctx: typer.Context) -> Desk:
+    """The command's desk, which is closed when the command ends."""
+    from deskhand.desk import Desk
+
+    if "open_desk" not in ctx.meta:
+        ctx.meta["open_desk"] = ctx.with_resource(Desk(desk_path(ctx)))
+    desk: Desk = ctx.meta["open_desk"]
+    return desk
+
+
+def call(ctx: typer.Context, tool: str, /, **arguments: Any) -> dict[str, Any]:
+    """Call a tool as the person. Warnings are shown, and a failure ends the command with status 1."""
+    from deskhand.cli.output import warn
+    from deskhand.toolkit import Caller, Refusal
+
+    result = Refusal.raise_from(open_desk(ctx).executor.call(Caller.person("cli"), tool, arguments))
+    for warning in result.get("warnings", ()):
+        warn(warning)
+    return result

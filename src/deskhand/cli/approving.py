@@ -1,0 +1,61 @@
+"""Showing the person a preview, and taking their answer at the terminal."""
+
+import sys
+from collections.abc import Mapping
+from getpass import getpass
+from typing import Any
+
+from deskhand.cli.output import say
+from deskhand.toolkit import Executor
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def show_preview(preview: Mapping[str, Any]) -> None:
+    """A call's changes, or an outward call's manifest."""
+    if "summary" in preview:
+        say((preview["summary"], "bold"))
+    for name, value in preview.items():
+        if name not in ("summary", "changes", "asks_for"):
+            _show_value(name.replace("_", " "), value, "  ")
+    for change in preview.get("changes", ()):
+        say(f"  {change['action']} {change['kind']} “{change['title']}” ", (change["id"], "dim"))
+        for name, field in change["fields"].items():
+            for sides in field.get("passages", [field]):
+                before, after = (_words(sides.get(side)) for side in ("before", "after"))
+                say((f"    {name.replace('_', ' ')}: ", "dim"), (before, "red"), " → ", (after, "green"))
+
+
+def ask_yes(question: str) -> bool:
+    try:
+        return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return False
+
+
+def approve_as_person(executor: Executor, approval_id: str, preview: Mapping[str, Any]) -> dict[str, Any]:
+    """Run a call that the person has said yes to, first asking for the secret that it needs."""
+    secret = getpass(f"{preview['asks_for']}: ") if preview.get("asks_for") else None
+    return executor.approve(approval_id, by="person", secret=secret)
+
+
+def _show_value(name: str, value: Any, indent: str) -> None:
+    if isinstance(value, Mapping):
+        say((f"{indent}{name}:", "dim"))
+        for inner, each in value.items():
+            _show_value(inner.replace("_", " "), each, f"{indent}  ")
+    elif isinstance(value, list):
+        for each in value:
+            _show_value(name, each, indent)
+    else:
+        say((f"{indent}{name}: ", "dim"), _words(value))
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return "(none)" if value in (None, "") else str(value).replace("\r", "").replace("\n", "⏎")

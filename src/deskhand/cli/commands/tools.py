@@ -1,0 +1,72 @@
+"""Calling and listing tools, for scripts."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, open_desk
+from deskhand.cli.options import AgentOption, ScopesOption, split_commas
+
+
+@app.command()
+def call(
+    ctx: typer.Context,
+    tool: Annotated[str, typer.Argument(help="The tool's name.")],
+    arguments: Annotated[str, typer.Argument(metavar="[JSON]", help="An object, or - to read it in.")] = "{}",
+    agent: AgentOption = None,
+    scopes: ScopesOption = None,
+    desk: DeskOption = None,
+) -> None:
+    """Make one call, and print its result as JSON."""
+    from deskhand.cli.output import print_json
+    from deskhand.toolkit import Caller, Refusal
+
+    try:
+        executor = open_desk(ctx).executor
+        caller = Caller.person("cli") if agent is None else Caller.agent(agent, "cli")
+        if scopes is not None:
+            caller = caller.narrowed(executor.catalog.check_scopes(split_commas(scopes), caller.role))
+        result = executor.call(caller, tool, _read_input() if arguments == "-" else arguments)
+    except Refusal as refusal:
+        result = refusal.as_result()
+    print_json(result)
+    if "error" in result:
+        raise typer.Exit(1)
+
+
+def _read_input() -> str:
+    from deskhand.toolkit.arguments import invalid
+
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig").strip()
+    except UnicodeDecodeError:
+        raise invalid("arguments", "standard input is not UTF-8.", "Send JSON as UTF-8.") from None
+
+
+@app.command()
+def tools(
+    as_json: Annotated[bool, typer.Option("--json", help="Print everything, schemas too.")] = False,
+    desk: DeskOption = None,
+) -> None:
+    """List the tools, with their effects and scopes."""
+    from deskhand.cli.output import print_json, show_table
+    from deskhand.desk.catalog import CATALOG
+
+    described = [tool.describe() for tool in CATALOG.tools.values()]
+    if as_json:
+        print_json(described)
+        return
+    colours = {"read": "", "write": "green", "destructive": "yellow", "outward": "red"}
+    show_table(
+        [
+            (
+                (tool["name"], "bold"),
+                (tool["effect"], colours[tool["effect"]]),
+                tool["scope"] or "",
+                ", ".join(tool["audience"]),
+            )
+            for tool in described
+        ],
+        ("Tool", "Effect", "Scope", "For"),
+    )

@@ -1,0 +1,33 @@
+"""The desk's whole catalog."""
+
+from deskhand.desk.assistant_catalog import ASSISTANT_CATALOG
+from deskhand.integrations.catalog import INTEGRATIONS_CATALOG
+from deskhand.planning.catalog import PLANNING_CATALOG
+from deskhand.planning.imports.catalog import IMPORTS_CATALOG
+from deskhand.planning.time_catalog import TIME_CATALOG
+from deskhand.settings.catalog import SETTINGS_CATALOG
+from deskhand.toolkit import BUILT_IN, Catalog
+from deskhand.writing.catalog import WRITING_CATALOG
+
+_SCOPES = Catalog(
+    scopes={
+        "tasks:read": "Read tasks, the schedule and logged time",
+        "tasks:write": "Add, change, schedule and trash tasks",
+        "drafts:read": "Read drafts and the writing profile",
+        "drafts:write": "Write, edit and trash drafts",
+        "integrations": "See connections, and ask to add or remove one",
+        "publish": "Ask to publish a draft",
+    }
+)
+
+CATALOG = (
+    _SCOPES
+    + PLANNING_CATALOG
+    + TIME_CATALOG
+    + IMPORTS_CATALOG
+    + WRITING_CATALOG
+    + INTEGRATIONS_CATALOG
+    + BUILT_IN
+    + SETTINGS_CATALOG
+    + ASSISTANT_CATALOG
+)

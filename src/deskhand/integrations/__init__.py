@@ -1,0 +1,1 @@
+"""Connections to other services, their secrets, and the one HTTP client."""

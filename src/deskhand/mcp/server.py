@@ -1,0 +1,134 @@
+"""A catalog as an MCP server, for clients of both protocol eras."""
+
+import json
+from collections.abc import Collection
+from functools import partial
+from typing import Any
+
+import anyio
+import anyio.to_thread
+import mcp_types as types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.request_state import RequestStateBoundary, RequestStateSecurity
+from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
+
+from deskhand.mcp import elicitation
+from deskhand.mcp.resources import ResourceHandlers
+from deskhand.toolkit import Caller, Executor, Refusal, Tool
+
+_UNNAMED_CLIENT = "mcp"
+
+
+class McpServer:
+    """Lists and runs an executor's tools as one outside agent. `server` is the SDK's low-level server."""
+
+    def __init__(
+        self,
+        executor: Executor,
+        *,
+        name: str,
+        version: str = "",
+        instructions: str | None = None,
+        agent: str | None = None,
+        scopes: Collection[str] | None = None,
+    ) -> None:
+        """`agent` is the name in the journal, by default the client's own. `scopes` narrows what it holds.
+
+        Raises a `Refusal` for a name or a scope that no agent may have.
+        """
+        self._executor = executor
+        self._agent = Caller.agent(agent) if agent is not None else None
+        self._scopes = None if scopes is None else executor.catalog.check_scopes(scopes, "mcp")
+        resources = ResourceHandlers(executor, self._caller)
+        self.server: Server[Any] = Server(
+            name,
+            version=version,
+            instructions=instructions,
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            on_list_resources=resources.list_resources,
+            on_list_resource_templates=resources.list_templates,
+            on_read_resource=resources.read_resource,
+        )
+        self.server.middleware.append(
+            RequestStateBoundary(RequestStateSecurity.ephemeral(), default_audience=name)
+        )
+
+    def run_stdio(self) -> None:
+        """Serve until the client closes standard input. Stray output goes to standard error meanwhile."""
+
+        async def serve() -> None:
+            async with stdio_server() as (reader, writer):
+                await self.server.run(reader, writer, self.server.create_initialization_options())
+
+        anyio.run(serve)
+
+    def _caller(self, ctx: ServerRequestContext[Any]) -> Caller:
+        client = ctx.session.client_params
+        caller = self._agent or Caller.agent(client.client_info.name if client else _UNNAMED_CLIENT)
+        return caller.narrowed(self._scopes)
+
+    async def _list_tools(
+        self, ctx: ServerRequestContext[Any], params: types.PaginatedRequestParams | None
+    ) -> types.ListToolsResult:
+        try:
+            tools = await anyio.to_thread.run_sync(self._executor.tools_for, self._caller(ctx))
+        except Refusal as refusal:
+            raise MCPError(types.INVALID_REQUEST, str(refusal)) from None
+        return types.ListToolsResult(tools=[_advertised(tool) for tool in tools])
+
+    async def _call_tool(
+        self, ctx: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        try:
+            caller = self._caller(ctx)
+        except Refusal as refusal:
+            return _tool_result(refusal.as_result())
+        answered = elicitation.answer_in(params)
+        if answered and (settled := await self._settle(caller, *answered)):
+            return _tool_result(settled)
+        result = await anyio.to_thread.run_sync(self._executor.call, caller, params.name, params.arguments)
+        error = result.get("error", {})
+        if error.get("code") != "approval_required" or answered or not elicitation.is_possible(ctx):
+            return _tool_result(result)
+        if self._executor.catalog.tools[params.name].effect == "outward":
+            return _tool_result(result)
+        asked = await elicitation.ask(ctx, caller.name, error["details"])
+        if isinstance(asked, types.InputRequiredResult):
+            return asked
+        return _tool_result(await self._settle(caller, error["details"]["approval_id"], asked) or result)
+
+    async def _settle(self, caller: Caller, approval_id: str, is_yes: bool | None) -> dict[str, Any] | None:
+        """The call's outcome, or `None` if the question was dismissed and the call goes on waiting."""
+        if is_yes is None:
+            return None
+        if is_yes:
+            approve = partial(self._executor.approve, approval_id, by="client", owner=caller.owner)
+            return await anyio.to_thread.run_sync(approve)
+        denied = await anyio.to_thread.run_sync(partial(self._executor.deny, approval_id, owner=caller.owner))
+        outcome: dict[str, Any] = denied.get("result", denied)
+        return outcome
+
+
+def _advertised(tool: Tool) -> types.Tool:
+    return types.Tool(
+        name=tool.name,
+        title=tool.title,
+        description=tool.description,
+        input_schema=tool.input_schema,
+        output_schema=tool.output_schema,
+        annotations=types.ToolAnnotations(
+            read_only_hint=tool.effect == "read",
+            destructive_hint=tool.effect in ("destructive", "outward"),
+            idempotent_hint=tool.idempotent,
+            open_world_hint=tool.effect == "outward",
+        ),
+    )
+
+
+def _tool_result(result: dict[str, Any]) -> types.CallToolResult:
+    text = types.TextContent(text=json.dumps(result, ensure_ascii=False, separators=(",", ":")))
+    if "error" in result:
+        return types.CallToolResult(content=[text], is_error=True)
+    return types.CallToolResult(content=[text], structured_content=result, is_error=False)

@@ -1,0 +1,1 @@
+"""Tasks, the schedule and logged time."""

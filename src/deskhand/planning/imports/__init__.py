@@ -1,0 +1,1 @@
+"""Bringing tasks in from other programs."""

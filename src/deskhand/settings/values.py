@@ -1,0 +1,43 @@
+"""The stored settings."""
+
+from functools import cache
+from zoneinfo import ZoneInfo
+
+from deskhand.toolkit import Record, Table, Transaction
+from deskhand.toolkit.agents import PERSON_SCOPE
+
+SETTINGS_ID = "desk"
+
+
+class Settings(Record):
+    """One record an owner. `None` stands for a default that depends on the machine."""
+
+    timezone: str | None = None
+    working_hours: str = "Mon-Fri 09:00-17:00"
+    drafts_folder: str | None = None
+    model: str | None = None
+    model_url: str | None = None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone) if self.timezone else _system_zone()
+
+
+SETTINGS = Table(
+    Settings, name="settings", history="recorded", read_scope=PERSON_SCOPE, write_scope=PERSON_SCOPE
+)
+
+
+def settings_of(tx: Transaction) -> Settings:
+    return tx.once(_load)
+
+
+def _load(tx: Transaction) -> Settings:
+    return tx.get(SETTINGS, SETTINGS_ID) or Settings(id=SETTINGS_ID)
+
+
+@cache
+def _system_zone() -> ZoneInfo:
+    from tzlocal import get_localzone
+
+    return get_localzone()

@@ -1,0 +1,1 @@
+"""Drafts, their working copy, and the tools to write with."""

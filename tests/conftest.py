@@ -1,0 +1,68 @@
+import os
+import shutil
+from functools import partial
+
+import pytest
+
+from deskhand.desk.desk import STORE_FILE, Desk
+from deskhand.settings.values import SETTINGS, SETTINGS_ID, Settings
+from deskhand.toolkit import Caller, Origin
+from tests.support import FixedClock
+from tests.support.cards import CardApp
+from tests.support.command_line import run_here
+
+pytest_plugins = ["tests.support.postgres"]
+
+
+@pytest.fixture(autouse=True)
+def _away_from_the_real_desk(monkeypatch, tmp_path):
+    for name in list(os.environ):
+        if name.startswith(("DESKHAND_", "ANTHROPIC_", "OPENAI_")) and name != "DESKHAND_CORPORA":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("DESKHAND_DESK", str(tmp_path / "desk"))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+
+
+@pytest.fixture
+def clock():
+    """Monday 10 May 2027, 09:00 in Berlin."""
+    return FixedClock()
+
+
+@pytest.fixture(scope="session")
+def _empty_store(tmp_path_factory):
+    """Migrated once, and copied for each test."""
+    with Desk.open(tmp_path_factory.mktemp("empty")) as desk:
+        pass
+    return desk.path / STORE_FILE
+
+
+@pytest.fixture
+def desk(tmp_path, clock, _empty_store):
+    """A desk in Berlin on the fixed clock, at the path in DESKHAND_DESK. It must end as its journal says."""
+    with Desk(tmp_path / "desk", clock=clock) as desk:
+        shutil.copy(_empty_store, desk.path)
+        with desk.executor.store.transaction("local", writable=True) as tx:
+            tx.insert(SETTINGS, Settings(id=SETTINGS_ID, timezone="Europe/Berlin"))
+            tx.commit(Origin("person", "python", "update_settings"), "Set the zone.")
+        yield desk
+        assert desk.executor.store.check() == []
+
+
+@pytest.fixture
+def claude(desk):
+    """Calls a tool as the outside agent claude."""
+    return lambda tool, arguments=None: desk.executor.call(Caller.agent("claude"), tool, arguments)
+
+
+@pytest.fixture
+def app(location, clock):
+    """The card app, once on each database."""
+    with CardApp(location, clock) as app:
+        yield app
+
+
+@pytest.fixture
+def cli(desk, clock):
+    """Runs a `deskhand` command at the test's desk."""
+    return partial(run_here, clock)
