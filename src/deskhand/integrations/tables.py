@@ -1,0 +1,99 @@
+"""Connections, and what is kept of each calendar between fetches."""
+
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from deskhand.integrations.secrets import Place, variable_for
+from deskhand.toolkit import Record, Table
+
+SCOPE = "integrations"
+LONG_EVENT = timedelta(days=2)
+
+AllDay = Literal["as_marked", "busy", "free"]
+
+
+class Connection(Record):
+    name: str
+    kind: str
+    origin: str
+    """All that is ever shown of the address: its origin, or a file's name."""
+    address: str | None
+    """`None` for a private address, which is kept with the secrets."""
+    username: str | None = None
+    key_in: Place | None = None
+    address_in: Place | None = None
+    all_day: AllDay = "as_marked"
+
+
+CONNECTIONS = Table(
+    Connection,
+    name="connections",
+    history="recorded",
+    read_scope=SCOPE,
+    write_scope=SCOPE,
+    label="name",
+    # Two names that share an environment variable would share a key, so they count as one name.
+    derived={"variable": lambda connection: variable_for(connection.name)},
+    unique=[["variable"]],
+    quiet=["address", "key_in", "address_in"],
+)
+
+
+class Leftover(Record):
+    """Secrets of a connection that is gone, which are still to be removed from where they are kept."""
+
+    name: str
+    origin: str
+    key_in: Place | None
+    address_in: Place | None
+
+
+LEFTOVERS = Table(Leftover, name="leftover_secrets", history="operational")
+
+
+class CalendarState(Record):
+    """Has its connection's id."""
+
+    read_at: datetime
+    due_at: datetime
+    version: str | None = None
+    """What the source gave to tell whether it has changed since."""
+    file: str | None = None
+    file_stamp: str | None = None
+    failure: str | None = None
+    failures: int = 0
+    years: dict[str, list[str]]
+    """The years whose events are stored, each with a sentence for whatever could not be read in it."""
+
+
+CALENDAR_STATES = Table(CalendarState, name="calendar_states", history="operational")
+
+
+class Feed(Record):
+    """A calendar as it was last read, from which any other year is worked out with no network."""
+
+    documents: list[dict[str, Any]]
+
+
+FEEDS = Table(Feed, name="calendar_feeds", history="operational")
+
+
+class Occurrence(Record):
+    connection: str
+    title: str
+    starts_at: datetime
+    ends_at: datetime
+    floating: bool
+    """The times are on the desk's wall clock, whatever its zone, and are stored as if that were UTC."""
+    all_day: bool
+    busy: bool
+    long_until: datetime | None
+    """The end of an event longer than `LONG_EVENT`. Any other is found by its start alone."""
+
+
+OCCURRENCES = Table(
+    Occurrence,
+    name="calendar_events",
+    history="operational",
+    indexes=[["starts_at"], ["long_until"], ["connection"]],
+)
