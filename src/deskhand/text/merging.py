@@ -132,9 +132,24 @@ def _separate(base: str, cluster: _Cluster) -> list[Passage] | None:
         return None
     for placement in product(*(_placements(base, passage) for passage in passages)):
         ordered = sorted(placement)
-        if all(first.end < second.start for first, second in pairwise(ordered)):
+        if all(_apart(base, first, second) for first, second in pairwise(ordered)):
             return ordered
     return None
+
+
+def _apart(base: str, first: Passage, second: Passage) -> bool:
+    """Neighbours are apart too, if one of them brings its own space or full stop to where they meet."""
+    if first.end != second.start:
+        return first.end < second.start
+    left, right = (
+        first.new or base[first.start - 1 : first.start],
+        second.new or base[second.end : second.end + 1],
+    )
+    if left[-1:].isalnum() and right[:1].isalnum():
+        return False
+    ends = [text[-1] for text in (first.old, first.new) if text]
+    starts = [text[0] for text in (second.old, second.new) if text]
+    return all(end.isspace() or end in "。！？" for end in ends) or all(map(str.isspace, starts))
 
 
 def _compete(first: Passage, second: Passage) -> bool:
