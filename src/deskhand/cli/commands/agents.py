@@ -1,0 +1,60 @@
+"""Who may do what."""
+
+from typing import Annotated
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, call
+from deskhand.cli.options import ScopesOption, split_commas
+
+
+@app.command()
+def agents(
+    ctx: typer.Context,
+    name: Annotated[str | None, typer.Argument(help="The agent to show or change.")] = None,
+    scopes: ScopesOption = None,
+    waive: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="The destructive tools that it may call unasked, or none."),
+    ] = None,
+    revoke: Annotated[bool, typer.Option("--revoke", help="Take away all its scopes and waivers.")] = False,
+    desk: DeskOption = None,
+) -> None:
+    """List the agents, or set one's scopes and waivers."""
+    from deskhand.cli.output import fail, say, show_table
+    from deskhand.text.folding import name_key
+
+    if revoke:
+        scopes = waive = "none"
+    given = {
+        field: split_commas(text)
+        for field, text in (("scopes", scopes), ("waivers", waive))
+        if text is not None
+    }
+    if given and name is None:
+        raise typer.BadParameter("Say which agent to change.", param_hint="NAME")
+    if given:
+        cleared = [field for field, values in given.items() if values in ([], ["none"])]
+        changes = {field: values for field, values in given.items() if field not in cleared}
+        say(call(ctx, "update_agent", name=name, clear=cleared, **changes)["summary"])
+        return
+    known = [
+        each
+        for each in call(ctx, "list_agents")["agents"]
+        if not name or name_key(each["name"]) == name_key(name)
+    ]
+    if not known and name:
+        fail(f"No agent named {name} has worked here. `deskhand agents` lists those that have.")
+    if not known:
+        say("No agent has worked here yet. `deskhand mcp --print-config` shows how to connect one.")
+    show_table(
+        (
+            (
+                (each["name"], "bold"),
+                " ".join(each["scopes"]) or ("revoked", "red"),
+                " ".join(each["waivers"]),
+            )
+            for each in known
+        ),
+        ("Agent", "Scopes", "May call unasked"),
+    )

@@ -1,0 +1,86 @@
+"""Seeing what was done, and taking it back."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, call
+from deskhand.cli.options import DryRunOption
+
+_Actor = Annotated[
+    str | None,
+    typer.Option("--actor", "--agent", metavar="NAME", help="person, assistant, or an agent's name."),
+]
+_Since = Annotated[str | None, typer.Option(metavar="TIME", help='Such as "12:30" or "yesterday".')]
+_ChangeIds = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Ids from `deskhand log`.")]
+
+
+@app.command()
+def log(
+    ctx: typer.Context,
+    actor: _Actor = None,
+    since: _Since = None,
+    record: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only this task's or draft's changes.")
+    ] = None,
+    limit: Annotated[int, typer.Option(help="How many to show.")] = 20,
+    desk: DeskOption = None,
+) -> None:
+    """Show who changed what, newest first."""
+    from deskhand.cli.output import say, short_time, show_table
+
+    result = call(ctx, "list_changes", actor=actor, since=since, record=record, limit=limit)
+    show_table(
+        ((each["id"], "bold"), (short_time(each["at"]), "dim"), (each["actor"], "cyan"), each["summary"])
+        for each in result["changes"]
+    )
+    if not result["changes"]:
+        say("No changes.")
+    elif older := result["total"] - len(result["changes"]):
+        say((f"{older:,} older; see more with --limit.", "dim"))
+
+
+@app.command()
+def undo(
+    ctx: typer.Context,
+    change_ids: _ChangeIds = None,
+    actor: _Actor = None,
+    since: _Since = None,
+    dry_run: DryRunOption = False,
+    desk: DeskOption = None,
+) -> None:
+    """Take back your last change, some changes, or all of an agent's.
+
+    Whatever was done since stays, and is listed as kept.
+    """
+    result = call(ctx, "undo_changes", change_ids=change_ids, actor=actor, since=since, dry_run=dry_run)
+    _show(result, "undone", "Would undo" if dry_run else "Undid")
+    if result["undone"] and not dry_run:
+        from deskhand.cli.output import say
+
+        say((f"To bring it back: deskhand redo {result['change_id']}", "dim"))
+
+
+@app.command()
+def redo(
+    ctx: typer.Context, change_ids: _ChangeIds = None, dry_run: DryRunOption = False, desk: DeskOption = None
+) -> None:
+    """Bring back what your last undo, or the named ones, took back."""
+    result = call(ctx, "redo_changes", change_ids=change_ids, dry_run=dry_run)
+    _show(result, "redone", "Would reverse the undo" if dry_run else "Reversed the undo")
+
+
+def _show(result: Mapping[str, Any], key: str, verb: str) -> None:
+    from deskhand.cli.output import say, short_time
+
+    if not result[key]:
+        say(result["summary"])
+    for change in result[key]:
+        made = f" {change['id']} by {change['actor']}, {short_time(change['at'])}: "
+        say((verb, "green"), (made, "dim"), change["summary"])
+    for kept in result["kept"]:
+        part = f"the {kept['field']} of " if "field" in kept else ""
+        record = f"{kept['kind']} “{kept['title']}”" if "title" in kept else f"{kept['kind']} {kept['id']}"
+        passage = f" at “{' '.join(kept['passage'].split())}”" if "passage" in kept else ""
+        say(("Kept ", "yellow"), f"{part}{record}{passage}. {kept['reason']}")
