@@ -20,6 +20,8 @@ def _away_from_the_real_desk(monkeypatch, tmp_path):
         if name.startswith(("DESKHAND_", "ANTHROPIC_", "OPENAI_")) and name != "DESKHAND_CORPORA":
             monkeypatch.delenv(name)
     monkeypatch.setenv("DESKHAND_DESK", str(tmp_path / "desk"))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
 
 

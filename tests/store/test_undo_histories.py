@@ -188,3 +188,13 @@ def test_undoing_an_undo_is_a_redo(app):
     app.a.set(x=1)
     app.a.undo(app.a.undo()["change_id"])
     assert app.value("x") == 1
+
+
+def test_a_record_that_was_deleted_twice_returns_as_it_last_was(app):
+    edit = app.a.set(x=1)
+    deletion = app.person.do("delete_card", id="k")["change_id"]
+    undo = app.person.undo()["change_id"]
+    app.a.undo(edit)
+    app.person.redo(undo)
+    app.person.undo(deletion)
+    assert app.value("x") == 0

@@ -1,5 +1,6 @@
 """Showing the person a preview, and taking their answer at the terminal."""
 
+import os
 import sys
 from collections.abc import Mapping
 from getpass import getpass
@@ -18,7 +19,7 @@ def show_preview(preview: Mapping[str, Any]) -> None:
     if "summary" in preview:
         say((preview["summary"], "bold"))
     for name, value in preview.items():
-        if name not in ("summary", "changes", "asks_for"):
+        if name not in ("summary", "changes", "asks_for", "secret_variable"):
             _show_value(name.replace("_", " "), value, "  ")
     for change in preview.get("changes", ()):
         say(f"  {change['action']} {change['kind']} “{change['title']}” ", (change["id"], "dim"))
@@ -37,7 +38,8 @@ def ask_yes(question: str) -> bool:
 
 def approve_as_person(executor: Executor, approval_id: str, preview: Mapping[str, Any]) -> dict[str, Any]:
     """Run a call that the person has said yes to, first asking for the secret that it needs."""
-    secret = getpass(f"{preview['asks_for']}: ") if preview.get("asks_for") else None
+    must_type = preview.get("asks_for") and not os.environ.get(preview.get("secret_variable", ""))
+    secret = getpass(f"{preview['asks_for']}: ") if must_type else None
     return executor.approve(approval_id, by="person", secret=secret)
 
 

@@ -60,6 +60,7 @@ class Transaction:
         self._connection = connection
         self._effects: dict[tuple[str, str], Effect[Any]] = {}
         self._remembered: dict[Any, Any] = {}
+        self._unchanged: dict[Any, Any] = {}
         self._checked = True
 
     def get(self, table: Table[R], record_id: str) -> R | None:
@@ -129,6 +130,13 @@ class Transaction:
         value: T = self._remembered[read]
         return value
 
+    def until_write(self, read: Callable[[Transaction], T]) -> T:
+        """Like `once`, but worked out again after any write. For a guard that checks many records."""
+        if read not in self._unchanged:
+            self._unchanged[read] = read(self)
+        value: T = self._unchanged[read]
+        return value
+
     def insert(self, table: Table[R], record: R) -> R:
         if record.id and self.get(table, record.id):
             raise Refusal("conflict", f"The {table.noun} {record.id!r} exists already.", "Update it instead.")
@@ -172,7 +180,7 @@ class Transaction:
     @property
     def has_changes(self) -> bool:
         """Whether it would change anything, in any table."""
-        return self.journal.erases or any(each.changed_fields for each in self._effects.values())
+        return bool(self.journal.erased) or any(each.changed_fields for each in self._effects.values())
 
     def check(self) -> None:
         """Refuse the transaction if it has broken a link, a unique field or a guard."""
@@ -242,6 +250,7 @@ class Transaction:
         if record == current:
             return
         self._checked = False
+        self._unchanged.clear()
         key = {"_owner": self.owner, "_id": record_id}
         if record is None:
             self._connection.execute(table.sql.delete, key)

@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from deskhand.store.journal_schema import Change, ChangeKind, Entry, attempts, changes, entries
+from deskhand.store.journal_schema import EXISTENCE, Change, ChangeKind, Entry, attempts, changes, entries
 
 _CHANGE_ID = re.compile(r"c([0-9]{1,15})")
 _ENTRY_COLUMNS = [entries.c[each.name] for each in fields(Entry)]
@@ -109,6 +109,21 @@ class History:
         return self._find(
             changes.c.kind == "undo", changes.c.number > change.number, changes.c.number.in_(undoing)
         )
+
+    def removed(self, table: str) -> dict[str, dict[str, Any]]:
+        """The records of a table that only the journal still holds, each as it last was."""
+        query = _ENTRIES.where(
+            entries.c.table == table, entries.c.field == EXISTENCE, entries.c.after.is_(None)
+        )
+        later = entries.alias("later")
+        returned = sa.exists().where(
+            later.c.owner == entries.c.owner,
+            later.c.record == entries.c.record,
+            later.c.table == table,
+            sa.tuple_(later.c.change, later.c.position) > sa.tuple_(entries.c.change, entries.c.position),
+        )
+        rows = self._connection.execute(query.where(~returned), {"owner": self._owner})
+        return {row.record: row.before for row in rows}
 
     def actors(self) -> list[str]:
         query = sa.select(changes.c.actor).where(changes.c.owner == self._owner).distinct()

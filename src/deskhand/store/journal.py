@@ -44,17 +44,13 @@ class Journal:
         self._connection = connection
         self._owner = owner
         self._now = now
-        self._erased: dict[tuple[str, str], None] = {}
+        self.erased: set[tuple[str, str]] = set()
         self.attempt: Attempt | None = None
 
     @cached_property
     def number(self) -> int:
         """This change's number. One owner's writers take turns, so nobody else can get it."""
         return int(self._connection.execute(_LAST_NUMBER, {"owner": self._owner}).scalar_one() or 0) + 1
-
-    @property
-    def erases(self) -> bool:
-        return bool(self._erased)
 
     def erase(self, table: Table[Any], record_id: str) -> None:
         """Forget all that was journaled of a record, and the summaries that may quote it."""
@@ -71,16 +67,16 @@ class Journal:
         blank = changes.update().where(changes.c.owner == self._owner, quoting).values(summary=ERASED_SUMMARY)
         self._connection.execute(blank)
         self._connection.execute(entries.delete().where(*of_record))
-        self._erased[table.name, record_id] = None
+        self.erased.add((table.name, record_id))
 
     def append(self, effects: Sequence[Effect[Any]], origin: Origin | None, summary: str) -> str | None:
-        if not (effects or self.attempt or self._erased):
+        if not (effects or self.attempt or self.erased):
             return None
         if origin is None:
             raise RuntimeError("A change to a journaled table needs an origin.")
-        effects = [effect for effect in effects if (effect.table.name, effect.id) not in self._erased]
-        tables = {effect.table.name for effect in effects} | {name for name, _ in self._erased}
-        undoable = not self._erased and any(effect.table.history == "undoable" for effect in effects)
+        effects = [effect for effect in effects if (effect.table.name, effect.id) not in self.erased]
+        tables = {effect.table.name for effect in effects} | {name for name, _ in self.erased}
+        undoable = not self.erased and any(effect.table.history == "undoable" for effect in effects)
         if self.attempt:
             rows = list(self.attempt.entries)
             tables.update(name for target in self.attempt.targets for name in target.tables.split())

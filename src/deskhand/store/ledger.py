@@ -19,11 +19,13 @@ class Ledger:
         self._found: dict[tuple[int, int], Standing] = {}
         self._latest: dict[tuple[int, str], Entry] = {}
         self._last_touched: dict[str, int] = {}
+        self._made_on: dict[int, int] = {}
         for entry in entries:
             self.add(entry)
 
     def add(self, entry: Entry) -> None:
         stamps = self._stamps[entry.field]
+        self._made_on.setdefault(entry.edit, self.stamp(EXISTENCE))
         found = self._found[entry.change, entry.position] = self.standing(entry)
         if found != "gone":
             stamps.remove(entry.edit)
@@ -42,6 +44,10 @@ class Ledger:
         latest = self._latest.get((entry.edit, entry.field))
         return latest.standing if latest else "gone"
 
+    def latest(self, entry: Entry) -> Entry:
+        """The newest entry about the same write."""
+        return self._latest[entry.edit, entry.field]
+
     def is_reversed(self, entry: Entry) -> bool:
         return self.standing(entry) == ("gone" if entry.forward else "stands")
 
@@ -55,10 +61,7 @@ class Ledger:
 
     def replaced_by(self, entry: Entry) -> int | None:
         """The change that removed this entry's record, or made another one under its id."""
-        existence = self.stamp(EXISTENCE)
-        if not existence:
-            return self._last_touched[EXISTENCE]
-        return existence if existence > entry.edit else None
+        return None if self.stamp(EXISTENCE) == self._made_on[entry.edit] else self._last_touched[EXISTENCE]
 
     def built_on_by(self, entry: Entry) -> int | None:
         """The newest edit after this entry's that still stands in some field."""
@@ -72,6 +75,6 @@ class Ledger:
         answer is "partly", which only means that the next attempt compares the texts again.
         """
         found = self._found[entry.change, entry.position]
-        latest = self._latest[entry.edit, entry.field]
+        latest = self.latest(entry)
         is_latest = (latest.change, latest.position) == (entry.change, entry.position)
         return found if is_latest or "partly" not in (found, entry.standing) else "partly"

@@ -58,7 +58,7 @@ class Store:
         with database.writing(owner) if writable else database.reading() as connection:
             tx = Transaction(connection, self.tables, owner, self.clock().astimezone(UTC), writable=writable)
             yield tx
-        if writable and tx.journal.erases:
+        if writable and tx.journal.erased:
             database.scrub()
 
     def peek(self, table: Table[Any], owner: str, record_id: str, field: str) -> Any:

@@ -105,13 +105,15 @@ class _Planner:
         self._versions = lru_cache(maxsize=None)(lambda *key: Versions(tx.history, *key))
 
     def hold_back(self, broken: Sequence[Violation]) -> None:
-        held = len(self._held_back)
+        held = set(self._held_back)
         for violation in broken:
             effect = violation.effect
-            came_or_went = effect.before is None or effect.after is None
-            for name in [EXISTENCE] if came_or_went else effect.table.with_companions(violation.fields):
-                self._held_back[(effect.table.name, effect.id), name] = violation
-        if len(self._held_back) == held:
+            key, names = (effect.table.name, effect.id), effect.table.with_companions(violation.fields)
+            # If holding the fields back did not help, the record's coming or going breaks the rule.
+            if effect.before is None or all((key, name) in held for name in names):
+                names = [EXISTENCE]
+            self._held_back.update({(key, name): violation for name in names})
+        if len(self._held_back) == len(held):
             raise broken[0].refusal
 
     def apply(self) -> Reversal:
@@ -148,16 +150,23 @@ class _Planner:
             assert record is not None
             yield from self._reverse_prose(table, source, record, ledger)
         else:
-            if source.field == EXISTENCE:
-                restored = None if source.before is None else table.from_json(source.record, source.before)
-            else:
-                assert record is not None
-                restored = replace(
-                    record, **{source.field: table.columns[source.field].from_json(source.before)}
-                )
+            restored = self._restored(table, source, record, ledger)
             yield Step(
                 source, Effect(table, source.record, record, restored), "gone" if source.forward else "stands"
             )
+
+    def _restored(
+        self, table: Table[Any], source: Entry, record: Record | None, ledger: Ledger
+    ) -> Record | None:
+        if source.field != EXISTENCE:
+            assert record is not None
+            return replace(record, **{source.field: table.columns[source.field].from_json(source.before)})
+        if record is not None:
+            return None
+        # It may have come back and gone again since, and returns as it last was.
+        (removal,) = self._tx.history.entries_between(ledger.latest(source), ledger.latest(source))
+        restored: Record = table.from_json(source.record, removal.before)
+        return restored
 
     def _obstacle(
         self, table: Table[Any], source: Entry, record: Record | None, ledger: Ledger

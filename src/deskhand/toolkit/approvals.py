@@ -1,5 +1,6 @@
 """Calls that wait for a yes. They are stored, so they survive a restart and any process can settle them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Literal
@@ -55,8 +56,7 @@ def ask(
     tx: Transaction, caller: Caller, actor: str, name: str, arguments: dict[str, Any], question: Question
 ) -> Approval:
     """Store a call that needs a yes. Asking the same again gives the approval that is already waiting."""
-    for old in tx.values(APPROVALS, ["id"], APPROVALS.c.expires_at < tx.now - KEPT_FOR):
-        tx.delete(APPROVALS, old.id)
+    _clear_out(tx)
     waiting = tx.values(
         APPROVALS,
         ["id", "tool", "fingerprint"],
@@ -100,7 +100,25 @@ def pending(tx: Transaction, approval_id: str) -> Approval:
 
 def settle(tx: Transaction, approval_id: str, state: State, result: dict[str, Any] | None) -> None:
     """The arguments and preview are dropped, since they may quote what is later erased."""
+    if state == "stale" and result:
+        result = {"error": result["error"] | {"details": {"approval_id": approval_id}}}
     tx.update(APPROVALS, approval_id, state=state, result=result, arguments=None, preview=None)
+
+
+def forget(tx: Transaction, erased_ids: Collection[str]) -> None:
+    """Drop whatever approvals may still quote of records that have been erased."""
+    for approval in tx.find(APPROVALS):
+        if approval.state != "pending":
+            settle(tx, approval.id, approval.state, None)
+        elif any(each.get("id") in erased_ids for each in (approval.preview or {}).get("changes", ())):
+            settle(tx, approval.id, "stale", None)
+
+
+def _clear_out(tx: Transaction) -> None:
+    for old in tx.values(APPROVALS, ["id"], APPROVALS.c.expires_at < tx.now - KEPT_FOR):
+        tx.delete(APPROVALS, old.id)
+    for expired in tx.values(APPROVALS, ["id"], APPROVALS.c.expires_at <= tx.now, state="pending"):
+        settle(tx, expired.id, "expired", None)
 
 
 def denial(approval: Approval) -> Refusal:

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
@@ -65,7 +66,11 @@ def _clean(shape: Shape, value: Any, path: str) -> Any:
         )
     if isinstance(value, Mapping | list) or (isinstance(value, bool) and shape.type != "boolean"):
         raise _wrong_type(shape, path)
-    if isinstance(value, int | float) and (abs(value) > _LARGEST_NUMBER or math.isnan(value)):
+    if isinstance(value, str) and shape.type in ("integer", "number"):
+        with suppress(ValueError):
+            value = float(value)
+            value = int(value) if value.is_integer() else value
+    if isinstance(value, int | float) and (abs(value) >= _LARGEST_NUMBER or math.isnan(value)):
         raise invalid(path, "this number is out of range.", "Give a smaller one.")
     if shape.type == "string" and isinstance(value, int | float):
         value = str(value)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from deskhand.store import Refusal, Table
 from deskhand.toolkit.arguments import invalid, near_names
 from deskhand.toolkit.caller import Role
-from deskhand.toolkit.context import Session
+from deskhand.toolkit.context import Context, Session
 from deskhand.toolkit.tool import Tool
 
 Call = Callable[[str, Mapping[str, Any]], dict[str, Any]]
@@ -52,13 +52,19 @@ class Catalog:
         scopes: Mapping[str, str] | None = None,
         syncs: Iterable[Sync] = (),
         resources: Iterable[Resources] = (),
+        policies: Iterable[Callable[[Context], None]] = (),
     ) -> None:
-        """`scopes` says what each scope allows, in words for the person who grants it."""
+        """`scopes` says what each scope allows, in words for the person who grants it.
+
+        A policy is a rule about callers, where a table's guard is one about data. It runs after every tool
+        that writes, undo and redo too, sees `ctx.tx.effects`, and may refuse or require approval.
+        """
         self.tools = _by_name(tools, "tools")
         self.tables = _by_name(tables, "tables")
         self.scopes = dict(scopes or {})
         self.syncs = tuple(dict.fromkeys(syncs))
         self.resources = tuple(dict.fromkeys(resources))
+        self.policies = tuple(dict.fromkeys(policies))
 
     def __add__(self, other: "Catalog") -> "Catalog":
         return Catalog(
@@ -67,6 +73,7 @@ class Catalog:
             scopes=self.scopes | other.scopes,
             syncs=self.syncs + other.syncs,
             resources=self.resources + other.resources,
+            policies=self.policies + other.policies,
         )
 
     def check_complete(self) -> None:

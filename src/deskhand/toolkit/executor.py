@@ -147,6 +147,7 @@ class Executor:
                 if tx.require(approvals.APPROVALS, approval_id).state == ours:
                     approvals.settle(tx, approval_id, _STATE_AFTER.get(code, "failed"), result)
                     tx.commit()
+            self._scrub_after(approval)
         return result
 
     def _deny(self, approval_id: str, owner: str) -> Result:
@@ -155,8 +156,14 @@ class Executor:
             result = approvals.denial(approval).as_result()
             approvals.settle(tx, approval_id, "denied", result)
             tx.commit()
+        self._scrub_after(approval)
         summary = f"Denied {approval.tool} for {approval.actor}."
         return {"approval_id": approval_id, "state": "denied", "summary": summary, "result": result}
+
+    def _scrub_after(self, approval: approvals.Approval) -> None:
+        """An outward call's arguments may have held a private address."""
+        if (tool := self.catalog.tools.get(approval.tool)) and tool.effect == "outward":
+            self.store.open().scrub()
 
     def _run(self, caller: Caller, name: str, arguments: Any) -> Run:
         tool = self.catalog.find(name, caller.role)

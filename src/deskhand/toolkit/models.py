@@ -19,6 +19,8 @@ class Manifest(Model):
     summary: str
     asks_for: str | None = None
     """The name of a secret that the person types when approving."""
+    secret_variable: str | None = None
+    """An environment variable which, if set where they approve, spares them the typing."""
 
 
 class KeepBlank:

@@ -99,6 +99,11 @@ class Run:
     def _refresh(self) -> Any:
         if self.tool.refresh is None:
             return None
+        try:
+            if self.tool.refresh_if and not self.tool.refresh_if(self._arguments):
+                return None
+        except Refusal:
+            return None  # Bad arguments are refused in their turn, after the scope.
         with self._runtime.store.transaction(self._caller.owner, writable=False) as tx:
             grant = self._authorize(tx)
         return self.tool.refresh(self._session(grant), self._arguments)
@@ -109,6 +114,8 @@ class Run:
         try:
             output = self.tool.function(ctx, **arguments)
             ctx.tx.check()
+            for policy in self._runtime.catalog.policies if changes_data else ():
+                policy(ctx)
         except Refusal as refusal:
             if approval and refusal.code not in ("forbidden", "unavailable"):
                 raise _stale(approval, refusal.as_result()) from None
@@ -134,8 +141,10 @@ class Run:
             fingerprint = wording.fingerprint(effects) if effects else digest(remark)
             self._obtain_yes(ctx, Question(preview, fingerprint), approval)
         result["summary"] = summary(done=True)
-        if effects or tx.journal.attempt or tx.journal.erases:
+        if effects or tx.journal.attempt or tx.journal.erased:
             result["change_id"] = f"c{tx.journal.number}"
+        if tx.journal.erased:
+            approvals.forget(tx, {record_id for _, record_id in tx.journal.erased})
         if approval:
             approvals.settle(tx, approval.id, "done", result)
         tx.commit(self._origin(ctx.grant), result["summary"])

@@ -49,6 +49,7 @@ class Tool:
     takes: Shape
     gives: Shape
     refresh: Refresh | None
+    refresh_if: Callable[[Any], bool] | None
     send: Send | None
 
     @property
@@ -85,6 +86,7 @@ def tool(
     scope: str | None,
     audience: Collection[Role],
     refresh: Refresh | None = None,
+    refresh_if: Callable[[Any], bool] | None = None,
     send: Send | None = None,
 ) -> Callable[[Callable[..., BaseModel | None]], Tool]:
     """Make a tool of a function whose first parameter is a `Context` and whose others are its arguments.
@@ -101,6 +103,7 @@ def tool(
         audience: Any of `person`, `assistant` and `mcp`.
         refresh: Runs before the transaction, with the validated arguments, to bring in what changed
             outside. What it returns is `Context.refreshed`.
+        refresh_if: Tells from the arguments whether `refresh` is needed, where most calls can skip it.
         send: The second half of an outward tool, whose function only returns a `Manifest`. It runs after
             the yes, outside any transaction, and returns the result.
     """
@@ -133,6 +136,7 @@ def tool(
             takes=shape_of(arguments, name),
             gives=_result_shape(name, send or function, effect),
             refresh=refresh,
+            refresh_if=refresh_if,
             send=send,
         )
 

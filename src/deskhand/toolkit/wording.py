@@ -14,6 +14,7 @@ from deskhand.text.passages import changed_passages
 from deskhand.toolkit.timekeeper import Timekeeper
 
 ADD, REMOVE, CHANGE = Verb("add", "added"), Verb("remove", "removed"), Verb("change", "changed")
+ERASE = Verb("erase", "erased")
 
 _MOST_NAMED = 5
 _LONGEST_IN_SENTENCE = 80
@@ -43,7 +44,8 @@ class Wording:
         """Such as `Added task “Proofs”.`, or `Add task “Proofs”.` for what is not `done` yet."""
         groups: defaultdict[tuple[Verb, str], list[Effect[Any]]] = defaultdict(list)
         for effect in effects:
-            groups[_verb(effect), effect.table.noun].append(effect)
+            is_erased = (effect.table.name, effect.id) in self._tx.journal.erased
+            groups[ERASE if is_erased else _verb(effect), effect.table.noun].append(effect)
         text = "; ".join(self._clause(verb, noun, alike, done) for (verb, noun), alike in groups.items())
         return f"{text[0].upper()}{text[1:]}." if text else ""
 
@@ -69,6 +71,8 @@ class Wording:
         return clip(" ".join(label_of(self._tx, table, record).split()), _LONGEST_IN_SENTENCE)
 
     def _clause(self, verb: Verb, noun: str, effects: Sequence[Effect[Any]], done: bool) -> str:
+        if verb is ERASE and done:  # This sentence is journaled, and must not bring the names back.
+            return f"{verb.past} {counted(len(effects), noun)}"
         named = [
             f"“{self.label(each.table, each.record)}”{self._particulars(each) if verb is CHANGE else ''}"
             for each in effects[:_MOST_NAMED]
