@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise, product
+from itertools import pairwise, product, starmap
 
 from deskhand.text.passages import Passage, apply_passages, changed_passages
 
 _MOST_PASSAGES_TO_SEPARATE = 4
 _LONGEST_SLIDE = 1_000
+_FIRST_CJK = "\u2e80"
 
 
 @dataclass(frozen=True)
@@ -132,24 +133,27 @@ def _separate(base: str, cluster: _Cluster) -> list[Passage] | None:
         return None
     for placement in product(*(_placements(base, passage) for passage in passages)):
         ordered = sorted(placement)
-        if all(_apart(base, first, second) for first, second in pairwise(ordered)):
+        if all(starmap(_apart, pairwise(ordered))) and not _runs_words_together(base, ordered):
             return ordered
     return None
 
 
-def _apart(base: str, first: Passage, second: Passage) -> bool:
+def _apart(first: Passage, second: Passage) -> bool:
     """Neighbours are apart too, if one of them brings its own space or full stop to where they meet."""
     if first.end != second.start:
         return first.end < second.start
-    left, right = (
-        first.new or base[first.start - 1 : first.start],
-        second.new or base[second.end : second.end + 1],
-    )
-    if left[-1:].isalnum() and right[:1].isalnum():
-        return False
     ends = [text[-1] for text in (first.old, first.new) if text]
     starts = [text[0] for text in (second.old, second.new) if text]
     return all(end.isspace() or end in "。！？" for end in ends) or all(map(str.isspace, starts))
+
+
+def _runs_words_together(base: str, passages: list[Passage]) -> bool:
+    pieces, at = [], max(0, passages[0].start - 1)
+    for passage in passages:
+        pieces += [base[at : passage.start], passage.new]
+        at = passage.end
+    meetings = (left[-1] + right[0] for left, right in pairwise(filter(None, [*pieces, base[at : at + 1]])))
+    return any(pair.isalnum() and max(pair) < _FIRST_CJK for pair in meetings)
 
 
 def _compete(first: Passage, second: Passage) -> bool:
