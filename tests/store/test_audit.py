@@ -1,0 +1,41 @@
+"""The replay notices each way in which data and journal can disagree."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support.cards import CardApp
+
+COPY_A_CARD = """INSERT INTO cards (owner, id, revision, created_at, updated_at, title, x, y, start, "end", text, trashed)
+    SELECT owner, 'z', revision, created_at, updated_at, title, x, y, start, "end", text, trashed FROM cards LIMIT 1"""
+
+
+@pytest.mark.parametrize(
+    ("damage", "finding"),
+    [
+        ("UPDATE cards SET x = 7 WHERE id = 'k'", "k differs from the journal in: x"),
+        ("UPDATE cards SET text = 'Other.' WHERE id = 'k'", "k differs from the journal in: text"),
+        ("DELETE FROM cards WHERE id = 'j'", "j is missing"),
+        ("DELETE FROM cards WHERE id = 'k'", "j has a parent that does not exist"),
+        (COPY_A_CARD, "z is in the store, but not in the journal"),
+        ("DELETE FROM journal_entries WHERE change = 2", "does not replay"),
+        ("DELETE FROM journal_entries WHERE change = 1", "does not replay"),
+        ("DELETE FROM journal_changes WHERE number = 2", "numbered up to 4"),
+        ("DELETE FROM journal_changes WHERE number = 4", "entries of the change c4"),
+        ("UPDATE journal_entries SET after = x'7800' WHERE change = 1", "cannot be read"),
+        ("UPDATE cards SET created_at = 'soon'", "does not replay"),
+    ],
+)
+def test_damage_is_found(tmp_path, clock, damage, finding):
+    app = CardApp(tmp_path / "store.db", clock)
+    app.person.set(text="One.")
+    app.a.set(x=1, text="Two.")
+    app.a.set(x=2, text="Three.")
+    app.a.set("j", parent="k")
+    assert app.executor.store.check() == []
+    with closing(sqlite3.connect(tmp_path / "store.db")) as connection, connection:
+        connection.execute(damage)
+    findings = app.executor.store.check()
+    app.executor.close()
+    assert any(finding in each for each in findings), findings
