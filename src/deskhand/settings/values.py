@@ -1,8 +1,9 @@
 """The stored settings."""
 
-from functools import cache
 from zoneinfo import ZoneInfo
 
+from deskhand.settings.hours import WorkingHours
+from deskhand.settings.zones import system_zone
 from deskhand.toolkit import Record, Table, Transaction
 from deskhand.toolkit.agents import PERSON_SCOPE
 
@@ -20,11 +21,19 @@ class Settings(Record):
 
     @property
     def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.timezone) if self.timezone else _system_zone()
+        return ZoneInfo(self.timezone) if self.timezone else system_zone()
+
+    @property
+    def hours(self) -> WorkingHours:
+        return WorkingHours.parse(self.working_hours)
 
 
 SETTINGS = Table(
-    Settings, name="settings", history="recorded", read_scope=PERSON_SCOPE, write_scope=PERSON_SCOPE
+    Settings,
+    name="settings",
+    history="recorded",
+    read_scope=PERSON_SCOPE,
+    write_scope=PERSON_SCOPE,
 )
 
 
@@ -34,10 +43,3 @@ def settings_of(tx: Transaction) -> Settings:
 
 def _load(tx: Transaction) -> Settings:
     return tx.get(SETTINGS, SETTINGS_ID) or Settings(id=SETTINGS_ID)
-
-
-@cache
-def _system_zone() -> ZoneInfo:
-    from tzlocal import get_localzone
-
-    return get_localzone()

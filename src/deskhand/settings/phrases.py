@@ -1,0 +1,215 @@
+"""Reading dates and times as people and models write them. Every word must be understood."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from zoneinfo import ZoneInfo
+
+from deskhand.settings.chinese import in_english
+from deskhand.settings.days import DayReader, Days, check_year, out_of_range
+from deskhand.settings.times_of_day import TimeOfDay, take_time
+from deskhand.settings.words import WEEKDAY, Unreadable, plain
+from deskhand.settings.zones import day_end, day_start, wall_time, zone_or_offset
+from deskhand.toolkit.arguments import invalid
+
+LONGEST_PHRASE = 120
+_NO_DATE = {"none", "no date", "no deadline", "no due date", "null", "never", "无", "没有"}
+_LONGEST_ZONE_IN_WORDS = 4
+_EXAMPLES = "Give one such as 2027-05-14, 2027-05-14T17:00, “tomorrow 9am” or “Friday 17:00 New York”."
+_ISO = (
+    r"\d{4}(?:-\d\d-\d\d|\d{4}|-w\d\d-\d)(?:[t ]\d\d(?::?\d\d){0,2}(?:[.,]\d+)?(?:z|[+-]\d\d(?::?\d\d)?)?)?"
+)
+_HOURS = r"(\d{1,6}(?:\.\d+)?|an) ?(?:h|hrs?|hours?)"
+_MINUTES = r"(\d{1,6}|a(?= )) ?(?:m|mins?|minutes?)"
+_DURATION = rf"(in |\+|-)?(?:{_HOURS})?(?: and | ?)(?:{_MINUTES})?(?: (ago|later|from now))?"
+
+
+def is_no_date(text: str) -> bool:
+    """Whether the text asks for a date to be removed."""
+    return " ".join(text.casefold().replace("_", " ").split()) in _NO_DATE
+
+
+def read_moment(
+    text: str, *, now: datetime, zone: ZoneInfo, field: str, past: bool = False, on_day: date | None = None
+) -> date | datetime:
+    """A plain date, or an instant in the zone that the text names, and otherwise in `zone`.
+
+    Args:
+        field: The argument that a refusal names.
+        past: Reads "Monday" or "3 May" as the last such day, and not the next.
+        on_day: The day of a bare time; by default today.
+    """
+    with refusing(field, text):
+        context = _Context(now, zone, past, on_day)
+        reading = context.read(text)
+        moment = reading.moment(now.astimezone(zone).date(), past)
+        if isinstance(moment, datetime) and reading.recurs_in and (moment > now if past else moment < now):
+            # "Friday 9am", said on Friday afternoon, is a week away.
+            shift = -reading.recurs_in if past else reading.recurs_in
+            moment = wall_time(moment.date() + shift, moment.time(), reading.zone)
+        return moment
+
+
+def read_range(
+    start: str | None, end: str | None, *, now: datetime, zone: ZoneInfo, past: bool = False
+) -> tuple[datetime, datetime]:
+    """From the beginning of `start` (by default today) to the end of `end`, in UTC.
+
+    With no `end`, it is all of what `start` names, or the rest of that day.
+    """
+    context = _Context(now, zone, past)
+    with refusing("start", start or ""):
+        first = context.read(start or "today")
+        begins, ends = first.span()
+    if end:
+        day = begins.astimezone(first.zone).date()
+        with refusing("end", end):
+            last = replace(context, past=False, on_day=day, after=day, zone_of_bare_time=first.zone).read(end)
+            ends = last.span()[0 if last.is_instant else 1]
+    if ends <= begins:
+        shown = [each.astimezone(zone).isoformat(timespec="minutes") for each in (ends, begins)]
+        raise invalid("end", f"{shown[0]} is not after the start, {shown[1]}.", "Give a later end.")
+    return begins, ends
+
+
+@contextmanager
+def refusing(field: str, text: str) -> Iterator[None]:
+    """Turns what cannot be read into a refusal that names the field."""
+    try:
+        try:
+            yield
+        except OverflowError:
+            raise out_of_range() from None
+    except Unreadable as error:
+        raise invalid(field, f"{text[:80]!r} cannot be read: {error.why}.", error.next_step) from None
+
+
+@dataclass(frozen=True)
+class _Reading:
+    zone: tzinfo
+    days: Days
+    time: TimeOfDay | None = None
+    exact: datetime | None = None
+    recurs_in: timedelta | None = None
+    """How soon the same words are true again, if they name a bare time or weekday."""
+
+    @property
+    def is_instant(self) -> bool:
+        return bool(self.exact or (self.time and not self.time.span))
+
+    def moment(self, today: date, past: bool) -> date:
+        if self.days.is_vague:
+            raise Unreadable("it names no day of the month", "Add the day, or say “end of” the month.")
+        if self.exact:
+            return self.exact
+        # What is due "this week" is due when the week ends.
+        is_under_way = self.days.first <= today <= self.days.last
+        day = self.days.last if is_under_way and not past else self.days.first
+        if self.time is None:
+            return day
+        return self._at(day, self.time.span[0] if past and self.time.span else self.time.at)
+
+    def span(self) -> tuple[datetime, datetime]:
+        first, last = self.days.first, self.days.last
+        if self.time and self.time.span:
+            begins, ends = self._at(first, self.time.span[0]), self._at(last, self.time.span[1])
+        elif instant := self.exact or (self.time and self._at(first, self.time.at)):
+            begins, ends = instant, day_end(instant.astimezone(self.zone).date(), self.zone)
+        else:
+            begins, ends = day_start(first, self.zone), day_end(last, self.zone)
+        return begins.astimezone(UTC), ends.astimezone(UTC)
+
+    def _at(self, day: date, since_midnight: timedelta) -> datetime:
+        shown = datetime.combine(day, time.min) + since_midnight
+        return wall_time(shown.date(), shown.time(), self.zone)
+
+
+@dataclass(frozen=True)
+class _Context:
+    now: datetime
+    zone: tzinfo
+    past: bool
+    on_day: date | None = None
+    after: date | None = None
+    """The start of the range whose end is being read."""
+    zone_of_bare_time: tzinfo | None = None
+
+    def read(self, text: str) -> _Reading:
+        if len(text) > LONGEST_PHRASE:
+            raise Unreadable("it is too long for a date", _EXAMPLES)
+        words = re.sub(r"(?<=\d)\[[a-z_/]+\]$|(?<=z)\[utc\]$", "", plain(text))
+        words = words if words.isascii() else in_english(words)
+        reading = self._iso(words) or self._with_any_zone(words)
+        if reading is None:
+            raise Unreadable("it is not a date or a time", _EXAMPLES)
+        check_year(reading.days.first.year)
+        check_year(reading.days.last.year)
+        return reading
+
+    def _iso(self, text: str) -> _Reading | None:
+        if not re.fullmatch(_ISO, text):
+            return None
+        check_year(int(text[:4]))
+        try:
+            read = datetime.fromisoformat(text.upper())
+        except ValueError:
+            return None  # The other forms say what is wrong with it.
+        if not re.search("[t ]", text):
+            return _Reading(self.zone, Days(read.date(), read.date()))
+        return self._exactly(read if read.tzinfo else wall_time(read.date(), read.time(), self.zone))
+
+    def _exactly(self, moment: datetime) -> _Reading:
+        return _Reading(self.zone, Days(moment.date(), moment.date()), exact=moment)
+
+    def _with_any_zone(self, text: str) -> _Reading | None:
+        text = re.sub(r"(?<=-\d\d)t(?=\d)|[,()\[\]]", " ", text)
+        text = re.sub(r"(:\d\d)(z|[+]\d\d(?::?\d\d)?)$", r"\1 \2", text)
+        words = re.sub(r"^ ?(?:by|due|due by) ", "", text).split()
+        if reading := self._phrase(" ".join(words)):
+            return reading
+        for cut in range(max(1, len(words) - _LONGEST_ZONE_IN_WORDS), len(words)):
+            name = re.sub(r"^in | (?:standard |daylight |summer )?time$", "", " ".join(words[cut:]))
+            if name in ("cst", "ist"):
+                raise Unreadable(
+                    f"{name.upper()} is ambiguous", "Name a city, or a zone such as Asia/Shanghai."
+                )
+            if named := zone_or_offset(name):
+                there = replace(self, zone=named, zone_of_bare_time=None)
+                if reading := there._phrase(" ".join(words[:cut]), self.zone):
+                    return reading
+        return None
+
+    def _phrase(self, text: str, home: tzinfo | None = None) -> _Reading | None:
+        """`home` is the speaker's zone, whose day "tomorrow" follows, if the text names another."""
+        if (distance := self._duration(text)) is not None:
+            return self._exactly((self.now.astimezone(UTC) + distance).astimezone(self.zone))
+        today = self.now.astimezone(home or self.zone).date()
+        time_of_day, rest = take_time(text)
+        if time_of_day and not rest:
+            day = self.on_day or today
+            recurs_in = timedelta(days=1) if self.past and not self.on_day else None
+            return _Reading(self.zone_of_bare_time or self.zone, Days(day, day), time_of_day, None, recurs_in)
+        rest = re.sub(r"^(?:eod|end of day) (?=.)|(?<=.) (?:eod|end of day)$", "", rest)
+        days = DayReader(today, self.past, self.after or today).read(rest)
+        is_weekday = days and days.first == today and re.fullmatch(rf"(?:on )?{WEEKDAY}", rest)
+        recurs_in = timedelta(weeks=1) if is_weekday and time_of_day and not time_of_day.span else None
+        return days and _Reading(self.zone, days, time_of_day, None, recurs_in)
+
+    def _duration(self, text: str) -> timedelta | None:
+        if text in ("now", "right now", "just now"):
+            return timedelta()
+        found = re.fullmatch(_DURATION, text.replace("half an hour", "30 minutes"))
+        if not found:
+            return None
+        before, hours, minutes, after = found.groups()
+        # Alone, "17h" may be five o'clock; only when looking back is it plainly a length of time.
+        if not (hours or minutes) or (before and after == "ago") or not (before or after or self.past):
+            return None
+        length = timedelta(hours=_amount(hours), minutes=_amount(minutes))
+        return -length if before == "-" or after == "ago" or not (before or after) else length
+
+
+def _amount(word: str | None) -> float:
+    return 1 if word in ("a", "an") else float(word or 0)

@@ -1,0 +1,124 @@
+"""The person's tools for the settings."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import Field
+
+from deskhand.settings.folder import DeskFolder
+from deskhand.settings.hours import WorkingHours
+from deskhand.settings.values import SETTINGS, Settings, settings_of
+from deskhand.settings.zones import named_zone, zone_names
+from deskhand.toolkit import PERSON_ONLY, Context, Model, Session, Synonyms, tool
+from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit.arguments import invalid, near_names
+
+Key = Literal["timezone", "working_hours", "drafts_folder", "model", "model_url"]
+Short = Annotated[str, Field(max_length=1_000)]
+
+_OVERRIDES = {"model": "DESKHAND_MODEL", "model_url": "DESKHAND_MODEL_URL"}
+
+
+class SettingsInForce(Model):
+    timezone: str
+    working_hours: str
+    drafts_folder: str
+    model: str | None
+    model_url: str | None
+
+
+@tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY)
+def get_settings(ctx: Context) -> SettingsInForce:
+    """Show the settings that are in force, with the default for each one that is not set."""
+    return _in_force(ctx, settings_of(ctx.tx))
+
+
+def _find_drafts_folder(session: Session, arguments: Any) -> str | None:
+    if not (given := (arguments.drafts_folder or "").strip()):
+        return None
+    try:
+        path = Path(given).expanduser().resolve()
+        if path.is_dir():
+            return str(path)
+    except (OSError, RuntimeError):
+        pass
+    raise invalid("drafts_folder", f"{given[:200]!r} is not a folder.", "Name one that exists.")
+
+
+@tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_find_drafts_folder)
+def update_settings(
+    ctx: Context,
+    timezone: Annotated[Short | None, Synonyms("zone", "tz")] = None,
+    working_hours: Annotated[Short | None, Synonyms("hours")] = None,
+    drafts_folder: Annotated[Short | None, Synonyms("folder")] = None,
+    model: Short | None = None,
+    model_url: Annotated[Short | None, Synonyms("url", "base_url")] = None,
+    clear: list[Key] | None = None,
+) -> SettingsInForce:
+    """Change settings; `clear` puts one back to its default. `timezone` is a name such as Europe/Berlin,
+    `working_hours` reads like "Mon-Fri 09:00-12:30,13:30-17:00; Sat 10:00-12:00", and `model_url` is the
+    address of an OpenAI-compatible server. Settings are in the history, but undo leaves them alone."""
+    readers: dict[str, tuple[str | None, Callable[[str], str]]] = {
+        "timezone": (timezone, _zone_name),
+        "working_hours": (working_hours, lambda text: str(WorkingHours.parse(text))),
+        "drafts_folder": (ctx.refreshed, str),
+        "model": (model, _model_name),
+        "model_url": (model_url, _server_address),
+    }
+    changes: dict[str, Any] = {
+        key: read(text.strip()) for key, (text, read) in readers.items() if text and text.strip()
+    }
+    for key in set(clear or ()):
+        if key in changes:
+            raise invalid("clear", f"{key} is both set and cleared.", "Do one or the other.")
+        changes[key] = getattr(Settings(), key)
+    settings = replace(settings_of(ctx.tx), **changes)
+    if settings != settings_of(ctx.tx):
+        ctx.tx.save(SETTINGS, settings)
+    for name, variable in _OVERRIDES.items():
+        if name in changes and os.environ.get(variable):
+            ctx.warn(f"{variable} is set, and overrides {name} for as long as it is.")
+    return _in_force(ctx, settings)
+
+
+def _in_force(ctx: Context, settings: Settings) -> SettingsInForce:
+    return SettingsInForce(
+        timezone=str(settings.zone),
+        working_hours=settings.working_hours,
+        drafts_folder=str(ctx.service(DeskFolder).drafts(settings)),
+        **{key: os.environ.get(variable) or getattr(settings, key) for key, variable in _OVERRIDES.items()},
+    )
+
+
+def _zone_name(text: str) -> str:
+    if zone := named_zone(text):
+        return zone.key
+    likely = next(iter(near_names(text, zone_names())), None)
+    next_step = f"Did you mean {likely}?" if likely else "Give a name such as Europe/Berlin, or its city."
+    raise invalid("timezone", f"{text[:80]!r} is not a time zone.", next_step, did_you_mean=likely)
+
+
+def _model_name(text: str) -> str:
+    if not text.isprintable():
+        raise invalid("model", "this holds a line break or a control character.", "Give the name alone.")
+    return text
+
+
+def _server_address(text: str) -> str:
+    try:
+        parts = urlsplit(text)
+        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_address = False
+    if not is_address or " " in text or not text.isprintable():
+        raise invalid(
+            "model_url", "this is not a web address.", "Give one such as http://localhost:11434/v1."
+        )
+    if parts.username or parts.password:
+        problem = "this holds a user name or a password, which would be stored in the history."
+        raise invalid("model_url", problem, "Give the address alone.")
+    return text
