@@ -116,6 +116,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("owner", "id"),
     )
     op.create_table(
+        "lists",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("archived", sa.Boolean(), nullable=False),
+        sa.Column("name_key", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index(
+        "lists_by_name_key",
+        "lists",
+        ["owner", "name_key"],
+        unique=False,
+        sqlite_where=sa.text("name_key IS NOT NULL"),
+        postgresql_where=sa.text("name_key IS NOT NULL"),
+    )
+    op.create_table(
         "memories",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
@@ -138,4 +158,129 @@ def upgrade() -> None:
         sa.Column("model", sa.Text(), nullable=True),
         sa.Column("model_url", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_table(
+        "tasks",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("position", sa.Text(), nullable=False),
+        sa.Column("list", sa.Text(), nullable=True),
+        sa.Column("parent", sa.Text(), nullable=True),
+        sa.Column("deadline", sa.Text(), nullable=True),
+        sa.Column("not_before", sa.Text(), nullable=True),
+        sa.Column("estimate_minutes", sa.BigInteger(), nullable=True),
+        sa.Column("priority", sa.Text(), nullable=True),
+        sa.Column("tags", sa.Text(), nullable=False),
+        sa.Column("repeat", sa.Text(), nullable=True),
+        sa.Column("occurrence", sa.Text(), nullable=True),
+        sa.Column("exceptions", sa.Text(), nullable=False),
+        sa.Column("follows", sa.Text(), nullable=True),
+        sa.Column("done_at", sa.Text(), nullable=True),
+        sa.Column("outcome", sa.Text(), nullable=True),
+        sa.Column("done_in", sa.BigInteger(), nullable=True),
+        sa.Column("trashed_at", sa.Text(), nullable=True),
+        sa.Column("trashed_in", sa.BigInteger(), nullable=True),
+        sa.Column("source", sa.Text(), nullable=True),
+        sa.Column("state", sa.Text(), nullable=True),
+        sa.Column("rank", sa.Text(), nullable=True),
+        sa.Column("title_key", sa.Text(), nullable=True),
+        sa.Column("tag_keys", sa.Text(), nullable=True),
+        sa.Column("open_deadline", sa.Text(), nullable=True),
+        sa.Column("open_estimate", sa.Text(), nullable=True),
+        sa.Column("open_fixed", sa.Text(), nullable=True),
+        sa.Column("words", sa.Text(), nullable=True),
+        sa.Column("notes", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index(
+        "tasks_by_follows",
+        "tasks",
+        ["owner", "follows"],
+        unique=False,
+        sqlite_where=sa.text("follows IS NOT NULL"),
+        postgresql_where=sa.text("follows IS NOT NULL"),
+    )
+    op.create_index(
+        "tasks_by_list",
+        "tasks",
+        ["owner", "list"],
+        unique=False,
+        sqlite_where=sa.text("list IS NOT NULL"),
+        postgresql_where=sa.text("list IS NOT NULL"),
+    )
+    op.create_index(
+        "tasks_by_list_state_rank",
+        "tasks",
+        ["owner", "list", "state", "rank"],
+        unique=False,
+        sqlite_where=sa.text("list IS NOT NULL"),
+        postgresql_where=sa.text("list IS NOT NULL"),
+    )
+    op.create_index(
+        "tasks_by_open_deadline",
+        "tasks",
+        ["owner", "open_deadline"],
+        unique=False,
+        sqlite_where=sa.text("open_deadline IS NOT NULL"),
+        postgresql_where=sa.text("open_deadline IS NOT NULL"),
+    )
+    op.create_index(
+        "tasks_by_open_estimate",
+        "tasks",
+        ["owner", "open_estimate"],
+        unique=False,
+        sqlite_where=sa.text("open_estimate IS NOT NULL"),
+        postgresql_where=sa.text("open_estimate IS NOT NULL"),
+    )
+    op.create_index(
+        "tasks_by_open_fixed",
+        "tasks",
+        ["owner", "open_fixed"],
+        unique=False,
+        sqlite_where=sa.text("open_fixed IS NOT NULL"),
+        postgresql_where=sa.text("open_fixed IS NOT NULL"),
+    )
+    op.create_index(
+        "tasks_by_parent",
+        "tasks",
+        ["owner", "parent"],
+        unique=False,
+        sqlite_where=sa.text("parent IS NOT NULL"),
+        postgresql_where=sa.text("parent IS NOT NULL"),
+    )
+    op.create_index(
+        "tasks_by_source",
+        "tasks",
+        ["owner", "source"],
+        unique=False,
+        sqlite_where=sa.text("source IS NOT NULL"),
+        postgresql_where=sa.text("source IS NOT NULL"),
+    )
+    op.create_index(
+        "tasks_by_state_rank",
+        "tasks",
+        ["owner", "state", "rank"],
+        unique=False,
+        sqlite_where=sa.text("state IS NOT NULL"),
+        postgresql_where=sa.text("state IS NOT NULL"),
+    )
+    op.create_index(
+        "tasks_by_tag_keys",
+        "tasks",
+        ["owner", "tag_keys"],
+        unique=False,
+        sqlite_where=sa.text("tag_keys IS NOT NULL"),
+        postgresql_where=sa.text("tag_keys IS NOT NULL"),
+    )
+    op.create_index(
+        "tasks_by_title_key_state",
+        "tasks",
+        ["owner", "title_key", "state"],
+        unique=False,
+        sqlite_where=sa.text("title_key IS NOT NULL"),
+        postgresql_where=sa.text("title_key IS NOT NULL"),
     )

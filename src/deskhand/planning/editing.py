@@ -1,0 +1,59 @@
+"""Adding and changing a task."""
+
+from typing import Any
+
+from deskhand.planning.lookup import find_task
+from deskhand.planning.ordering import last_position, position_before
+from deskhand.planning.task_fields import NewTask, TaskChange, read_fields
+from deskhand.planning.tasks import TASKS, Task, ancestors, descendants, title_key
+from deskhand.toolkit import Context, Refusal
+from deskhand.toolkit.arguments import invalid
+
+_EMPTY: dict[str, Any] = {"notes": "", "tags": ()}
+
+
+def add_task(ctx: Context, new: NewTask, field: str = "tasks[0]", *, source: str | None = None) -> Task:
+    """`field` is how a refusal names this item. A subtask is in its parent's list unless it names one."""
+    tx = ctx.tx
+    values = read_fields(ctx, new, field)
+    if "parent" in values:
+        values.setdefault("list", tx.require(TASKS, values["parent"]).list)
+    return tx.insert(TASKS, Task(**values, position=last_position(tx), source=source))
+
+
+def warn_of_namesake(ctx: Context, task: Task) -> None:
+    """A retried call adds the same task again. Subtasks of different parents often share a title."""
+    for other in ctx.tx.values(TASKS, ["id", "parent"], title_key=title_key(task.title), state="open"):
+        if other.id != task.id and (other.parent == task.parent or not (other.parent and task.parent)):
+            ctx.warn(f"An open task already has the title “{task.title}” ({other.id}).")
+            return
+
+
+def change_task(ctx: Context, task: Task, change: TaskChange, field: str = "tasks[0]") -> Task:
+    tx = ctx.tx
+    if task.trashed_at:
+        problem = f"{field}.id: “{task.title}” is in the trash."
+        raise Refusal("conflict", problem, "Bring it back with restore_tasks first.", field=f"{field}.id")
+    values = read_fields(ctx, change, field)
+    for name in change.clear or ():
+        if values.get(name) or (name == "repeat" and change.repeat):
+            raise invalid(f"{field}.{name}", "this is both given and in clear.", "Do one or the other.")
+        values[name] = _EMPTY.get(name)
+    if values.get("parent") not in (None, task.parent):
+        parent = tx.require(TASKS, values["parent"])
+        if task.id in (parent.id, *(each.id for each in ancestors(tx, parent))):
+            problem = f"“{task.title}” would be a subtask of itself."
+            raise invalid(f"{field}.parent", problem, "Choose a parent outside it.")
+        values = {"list": parent.list, "position": last_position(tx)} | values
+    if change.before:
+        target = find_task(tx, change.before, f"{field}.before")
+        if target.id == task.id or target.parent != values.get("parent", task.parent):
+            problem = f"“{target.title}” is not another task under the same parent."
+            raise invalid(f"{field}.before", problem, "Name a sibling, or give parent too.")
+        values["position"] = position_before(tx, task, target)
+    changed = tx.update(TASKS, task.id, **values)
+    if changed.list != task.list:
+        for subtask in descendants(tx, task):
+            if subtask.list == task.list:
+                tx.update(TASKS, subtask.id, list=changed.list)
+    return changed

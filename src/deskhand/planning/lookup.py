@@ -1,0 +1,80 @@
+"""Finding the one task that an argument names."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from deskhand.planning.lists import list_name
+from deskhand.planning.tasks import TASKS, State, Task, title_key
+from deskhand.text.folding import search_key
+from deskhand.toolkit import Refusal, Transaction
+from deskhand.toolkit.arguments import near_names
+
+_MOST_CANDIDATES = 10
+_MOST_COMPARED = 500
+_MOST_WORDS = 30
+
+
+def find_task(tx: Transaction, given: str, field: str, states: Collection[State] = ("open",)) -> Task:
+    """The task with this id or, failing that, the only one in `states` with exactly this title.
+
+    Anything less exact is refused with candidates: acting on a guess would change the wrong task.
+    """
+    if task := tx.get(TASKS, given.strip().lower()):
+        return task
+    titled = tx.find(TASKS, title_key=title_key(given))
+    exact = [task for task in titled if task.state in states]
+    if len(exact) == 1:
+        return exact[0]
+    in_states = TASKS.c.state.in_(states)
+    similar = exact or tx.find(TASKS, in_states, *containing(given), limit=_MOST_CANDIDATES)
+    if len(similar) > 1:
+        problem = f"{field}: {given[:80]!r} matches several tasks: {_named(similar)}."
+        next_step = "Ask which one is meant, and use its id."
+        raise Refusal("ambiguous", problem, next_step, field=field, candidates=_candidates(tx, similar))
+    similar = similar or titled or _near(tx, given, in_states)
+    problem = f"{field}: no task has the id {given[:80]!r}."
+    next_step = f"Did you mean {_named(similar)}?" if similar else "Look it up with find_tasks."
+    raise Refusal("not_found", problem, next_step, field=field, candidates=_candidates(tx, similar))
+
+
+def find_each(tx: Transaction, ids: Sequence[str], states: Collection[State] = ("open",)) -> list[Task]:
+    """The tasks that the argument `ids` names, each once."""
+    found = (find_task(tx, given, f"ids[{at}]", states) for at, given in enumerate(ids))
+    return list({task.id: task for task in found}.values())
+
+
+def require_open(task: Task, field: str) -> Task:
+    if task.is_open:
+        return task
+    problem = f"{field}: “{task.title}” is {'done' if task.state == 'done' else 'in the trash'}."
+    raise Refusal("conflict", problem, "Bring it back with restore_tasks first.", field=field, id=task.id)
+
+
+def containing(query: str) -> list[Any]:
+    """Conditions that each word is in the title, tags or notes. Parts of words count, as Chinese needs."""
+    words = [word.strip('"#') or word for word in search_key(query).split()[:_MOST_WORDS]]
+    return [TASKS.c.words.contains(word[:1000], autoescape=True) for word in words]
+
+
+def _near(tx: Transaction, given: str, in_states: Any) -> list[Task]:
+    """Recent tasks whose id or title is a slip of the hand away."""
+    recent = tx.values(
+        TASKS, ["id", "title"], in_states, order_by=[TASKS.c.rank.desc()], limit=_MOST_COMPARED
+    )
+    ids = {name: row.id for row in recent for name in row}
+    return [tx.require(TASKS, each) for each in dict.fromkeys(ids[name] for name in near_names(given, ids))]
+
+
+def _named(tasks: Sequence[Task]) -> str:
+    return " or ".join(
+        f"“{task.title}” ({task.id}{'' if task.is_open else ', ' + task.state})"
+        for task in tasks[:_MOST_CANDIDATES]
+    )
+
+
+def _candidates(tx: Transaction, tasks: Sequence[Task]) -> list[dict[str, str]]:
+    described = (
+        {"id": task.id, "title": task.title, "status": task.state, "list": list_name(tx, task.list)}
+        for task in tasks[:_MOST_CANDIDATES]
+    )
+    return [{name: value for name, value in each.items() if value} for each in described]

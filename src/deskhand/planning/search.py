@@ -1,0 +1,92 @@
+"""Finding tasks by their fields."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal
+
+from deskhand.planning.days import DAY, day_of, end_of, start_of
+from deskhand.planning.lists import archived_lists, find_list, is_inbox
+from deskhand.planning.lookup import containing
+from deskhand.planning.tasks import TASKS, State, Task, tag_key
+from deskhand.settings.values import settings_of
+from deskhand.store.values import moment_to_text
+from deskhand.toolkit import Transaction
+
+Due = Literal["today", "overdue", "week", "none"]
+
+
+def search_tasks(
+    tx: Transaction,
+    *,
+    query: str | None = None,
+    ids: Sequence[str] = (),
+    list_name: str | None = None,
+    tags: Sequence[str] = (),
+    state: State | None = "open",
+    due: Due | None = None,
+    limit: int,
+    offset: int = 0,
+) -> tuple[list[Task], int]:
+    """One page of the tasks that pass every filter, and how many do."""
+    column = TASKS.c
+    conditions = containing(query or "")
+    if ids:
+        conditions.append(column.id.in_(ids))
+    if list_name:
+        conditions.append(
+            column.list == (None if is_inbox(list_name) else find_list(tx, list_name, "list").id)
+        )
+    elif state == "open" and not ids:
+        conditions += _not_archived(tx)
+    if tags:
+        conditions.append(column.tag_keys > "")  # A range, so that only tasks with tags are looked at.
+        conditions += [column.tag_keys.contains(tag_key(tag.lstrip("#")), autoescape=True) for tag in tags]
+    if due:
+        conditions += _due_conditions(tx, due, state)
+    by_deadline = due not in (None, "none")
+    # SQLite keeps no statistics here and would walk all of a state in order. An expression, unlike a
+    # bare column, makes it start from the narrower filter.
+    is_narrowed = bool(ids or tags or (by_deadline and state == "open"))
+    state_column, rank = (column.state + "", column.rank + "") if is_narrowed else (column.state, column.rank)
+    if state:
+        conditions.append(state_column == state)
+    order = [column.deadline] if by_deadline else []
+    order += [rank.desc() if state in ("done", "trashed") else rank, column.position]
+    page = tx.find(TASKS, *conditions, order_by=order, limit=limit, offset=offset)
+    is_last_page = len(page) < limit and bool(page or not offset)
+    return page, offset + len(page) if is_last_page else tx.count(TASKS, *conditions)
+
+
+def due_between(tx: Transaction, start: datetime | None, end: datetime, *more: Any) -> list[Task]:
+    """Open tasks whose deadline falls in a range, soonest first. A date counts if its day is touched."""
+    zone = settings_of(tx).zone
+    found = tx.find(TASKS, *_within(tx, TASKS.c.open_deadline, start, end), *_not_archived(tx), *more)
+    return sorted(found, key=lambda task: (end_of(task.deadline or end, zone), task.position))
+
+
+def _not_archived(tx: Transaction) -> list[Any]:
+    archived = tx.once(archived_lists)
+    return [TASKS.c.list.is_(None) | TASKS.c.list.not_in(archived)] if archived else []
+
+
+def _due_conditions(tx: Transaction, due: Due, state: State | None) -> list[Any]:
+    if due == "none":
+        return [TASKS.c.deadline.is_(None)]
+    zone = settings_of(tx).zone
+    today = day_of(tx.now, zone)
+    column = TASKS.c.open_deadline if state == "open" else TASKS.c.deadline.cast(TASKS.c.open_deadline.type)
+    if due == "overdue":
+        return [*_within(tx, column, None, tx.now), column != today.isoformat()]
+    return _within(tx, column, start_of(today, zone), end_of(today + (6 if due == "week" else 0) * DAY, zone))
+
+
+def _within(tx: Transaction, column: Any, start: datetime | None, end: datetime) -> list[Any]:
+    """A column holds plain dates, which are local, among instants, which are UTC. Each has its own bounds."""
+    zone = settings_of(tx).zone
+    days = (day_of(start, zone).isoformat() if start else "", day_of(end - end.resolution, zone).isoformat())
+    instants = (moment_to_text(start) if start else "", moment_to_text(end - end.resolution))
+    is_instant = column.contains("T")
+    return [
+        column.between(min(days[0], instants[0]), max(days[1], instants[1])),
+        (is_instant & column.between(*instants)) | (~is_instant & column.between(*days)),
+    ]

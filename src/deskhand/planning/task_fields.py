@@ -1,0 +1,93 @@
+"""A task's fields as callers give them, and how they are read."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from deskhand.planning.lists import LONGEST_NAME, clean_name, list_to_use
+from deskhand.planning.lookup import find_task, require_open
+from deskhand.planning.tasks import Priority
+from deskhand.settings.phrases import is_no_date, read_moment
+from deskhand.settings.values import settings_of
+from deskhand.text.folding import name_key
+from deskhand.toolkit import Context, Model, Synonyms, Transaction
+
+LONGEST_TITLE = 500
+LONGEST_ESTIMATE = 600_000
+
+Title = Annotated[str, Field(max_length=LONGEST_TITLE), Synonyms("name", "content", "text", "task")]
+Name = Annotated[str, Field(max_length=LONGEST_NAME)]
+Tags = Annotated[list[Name], Field(max_length=50)]
+Clearable = Literal[
+    "list",
+    "notes",
+    "deadline",
+    "not_before",
+    "estimate_minutes",
+    "priority",
+    "tags",
+    "repeat",
+    "parent",
+    "draft",
+]
+Cleared = list[Clearable]
+
+
+class TaskFields(Model):
+    list: Annotated[Name | None, Synonyms("project", "client", "category")] = None
+    notes: Annotated[str | None, Synonyms("description", "note", "body")] = None
+    deadline: Annotated[str | None, Synonyms("due", "due_date", "due_string", "date")] = None
+    not_before: Annotated[str | None, Synonyms("start", "start_date", "defer", "snooze_until", "wait")] = None
+    estimate_minutes: Annotated[
+        int | None, Field(ge=1, le=LONGEST_ESTIMATE), Synonyms("estimate", "duration", "minutes")
+    ] = None
+    priority: Priority | None = None
+    tags: Annotated[Tags | None, Synonyms("labels")] = None
+    repeat: Annotated[str | None, Synonyms("recurrence", "recur", "rrule", "every")] = None
+    parent: Annotated[str | None, Synonyms("parent_id")] = None
+    draft: str | None = None
+
+
+class NewTask(TaskFields):
+    title: Title
+
+
+class TaskChange(TaskFields):
+    id: Annotated[str, Synonyms("task_id")]
+    title: Annotated[Title | None, Synonyms("name", "content")] = None
+    before: Annotated[str | None, Field(description="Id of the task that it should precede")] = None
+    clear: Cleared | None = None
+
+
+def read_fields(ctx: Context, given: NewTask | TaskChange, field: str) -> dict[str, Any]:
+    """The stored values of the fields that were given, apart from the repeat."""
+    values: dict[str, Any] = {}
+    if given.title is not None:
+        values["title"] = clean_name(given.title, f"{field}.title")
+    if given.list and given.list.strip():
+        values["list"] = list_to_use(ctx, given.list, f"{field}.list")
+    if given.parent and given.parent.strip():
+        parent = find_task(ctx.tx, given.parent, f"{field}.parent")
+        values["parent"] = require_open(parent, f"{field}.parent").id
+    if tags := _clean_tags(given.tags or ()):
+        values["tags"] = tags
+    for name in ("deadline", "not_before"):
+        if (text := getattr(given, name)) and text.strip():
+            values[name] = _read_date(ctx.tx, text, f"{field}.{name}")
+    for name in ("notes", "estimate_minutes", "priority"):
+        if value := getattr(given, name):
+            values[name] = value
+    return values
+
+
+def _read_date(tx: Transaction, text: str, field: str) -> date | None:
+    return None if is_no_date(text) else read_moment(text, now=tx.now, zone=settings_of(tx).zone, field=field)
+
+
+def _clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
+    by_key: dict[str, str] = {}
+    for tag in (" ".join(tag.strip().lstrip("#").split()) for tag in tags):
+        by_key.setdefault(name_key(tag), tag)
+    return tuple(tag for tag in by_key.values() if tag)

@@ -1,0 +1,148 @@
+"""The tools for tasks and lists."""
+
+from typing import Annotated
+
+from deskhand.planning.closing import close_task, restore_task, trash_task
+from deskhand.planning.editing import add_task, change_task, warn_of_namesake
+from deskhand.planning.lists import INBOX, clean_name, find_list, is_inbox, new_lists
+from deskhand.planning.lookup import find_each, find_task, require_open
+from deskhand.planning.search import Due, search_tasks
+from deskhand.planning.task_fields import Name, NewTask, Tags, TaskChange
+from deskhand.planning.task_views import TaskView, view_tasks
+from deskhand.planning.tasks import LISTS, READ, TASKS, WRITE, Outcome, State, Task
+from deskhand.toolkit import EVERYONE, Context, Model, Synonyms, tool
+from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, next_cursor, read_cursor
+
+Ids = Annotated[list[str], Synonyms("id", "tasks", "task_ids")]
+
+
+class Found(Page):
+    tasks: list[TaskView]
+
+
+class Tasks(Model):
+    tasks: list[TaskView]
+
+
+class Edited(Tasks):
+    new_lists: list[str]
+    warnings: list[str]
+
+
+class Completed(Tasks):
+    next: list[TaskView]
+
+
+@tool(effect="read", idempotent=True, scope=READ, audience=EVERYONE)
+def find_tasks(
+    ctx: Context,
+    query: Annotated[str | None, Synonyms("search", "text", "title")] = None,
+    ids: Ids | None = None,
+    list: Annotated[Name | None, Synonyms("project")] = None,
+    tags: Tags | None = None,
+    status: State | None = None,
+    due: Due | None = None,
+    limit: Limit = PAGE_SIZE,
+    cursor: str | None = None,
+) -> Found:
+    """Find tasks and their ids; open ones unless status or ids say otherwise. All filters must match. query
+    searches titles, tags and notes. week is the next 7 days. For a day's schedule use get_agenda."""
+    offset = read_cursor(cursor)
+    page, total = search_tasks(
+        ctx.tx,
+        query=query,
+        ids=[task.id for task in find_each(ctx.tx, ids or ())],
+        list_name=list,
+        tags=tags or (),
+        state=status or (None if ids else "open"),
+        due=due,
+        limit=limit,
+        offset=offset,
+    )
+    return Found(tasks=view_tasks(ctx, page), total=total, next_cursor=next_cursor(offset, limit, total))
+
+
+@tool(effect="write", idempotent=False, scope=WRITE, audience=EVERYONE)
+def add_tasks(ctx: Context, tasks: list[NewTask]) -> Edited:
+    """Add tasks, all in one call. Give only what the person said: invent no date or priority. Pass dates and
+    repeats in their words ("Friday 5pm New York", "every other Tuesday at 9"). A deadline books no time;
+    schedule_tasks does. A new list is made on first use. Subtasks (parent) are done in order. To answer
+    "can I take this on?", use dry_run and read at_risk."""
+    added = [add_task(ctx, new, f"tasks[{at}]") for at, new in enumerate(tasks)]
+    for task in added:
+        warn_of_namesake(ctx, task)
+    return _edited(ctx, added)
+
+
+@tool(effect="write", idempotent=True, scope=WRITE, audience=EVERYONE)
+def update_tasks(ctx: Context, tasks: list[TaskChange]) -> Edited:
+    """Change only the fields given; to erase one, name it in clear. tags replaces all tags. To move when work
+    happens, use schedule_tasks and leave the deadline alone."""
+    found = [find_task(ctx.tx, change.id, f"tasks[{at}].id") for at, change in enumerate(tasks)]
+    for at, (task, change) in enumerate(zip(found, tasks, strict=True)):
+        change_task(ctx, _latest(ctx, task), change, f"tasks[{at}]")
+    return _edited(ctx, [_latest(ctx, task) for task in found])
+
+
+@tool(effect="write", idempotent=True, scope=WRITE, audience=EVERYONE)
+def complete_tasks(ctx: Context, ids: Ids, outcome: Outcome = "done", early: bool = False) -> Completed:
+    """Mark finished tasks done, with their subtasks, or skip one occurrence of a repeat. Never to free time
+    ("clear my afternoon"): use block_time. Set early only if the person means an occurrence that was just
+    made."""
+    tasks = find_each(ctx.tx, ids)
+    for at, task in enumerate(tasks):
+        if task.state == "done":
+            ctx.warn(f"“{task.title}” was done already.")
+        else:
+            require_open(task, f"ids[{at}]")
+            close_task(ctx, _latest(ctx, task), outcome)
+    return Completed(tasks=view_tasks(ctx, [_latest(ctx, task) for task in tasks]), next=[])
+
+
+@tool(effect="destructive", idempotent=True, scope=WRITE, audience=EVERYONE)
+def trash_tasks(ctx: Context, ids: Ids) -> Tasks:
+    """Move tasks and their subtasks to the trash, only when asked to delete them. To free time ("clear my
+    afternoon") use block_time; for finished work, complete_tasks."""
+    tasks = find_each(ctx.tx, ids)
+    for task in tasks:
+        trash_task(ctx, _latest(ctx, task))
+    return Tasks(tasks=view_tasks(ctx, [_latest(ctx, task) for task in tasks]))
+
+
+@tool(effect="write", idempotent=False, scope=WRITE, audience=EVERYONE)
+def restore_tasks(ctx: Context, ids: Ids) -> Tasks:
+    """Bring tasks back from the trash, or reopen done ones, with the subtasks that went with them. Find their
+    ids with find_tasks and status."""
+    tasks = find_each(ctx.tx, ids, ("trashed", "done"))
+    restored: dict[str, Task] = {}
+    for task in tasks:
+        if task.id not in restored:
+            restored |= {each.id: each for each in restore_task(ctx, task)}
+    return Tasks(tasks=view_tasks(ctx, [*({task.id: task for task in tasks} | restored).values()]))
+
+
+@tool(effect="write", idempotent=True, scope=WRITE, audience=EVERYONE)
+def update_list(ctx: Context, list: Name, name: Name | None = None, archived: bool | None = None) -> None:
+    """Rename or archive a list. An archived list's tasks are hidden from searches and plans."""
+    if is_inbox(list):
+        raise invalid("list", f"the {INBOX} cannot be renamed or archived.", "Name another list.")
+    found = find_list(ctx.tx, list, "list")
+    if name and is_inbox(name):
+        raise invalid("name", f"{INBOX} is where tasks with no list go.", "Choose another name.")
+    if name:
+        ctx.tx.update(LISTS, found.id, name=clean_name(name, "name"))
+    if archived is not None:
+        ctx.tx.update(LISTS, found.id, archived=archived)
+    if archived and (hidden := ctx.tx.count(TASKS, list=found.id, state="open")):
+        ctx.warn(f"Its open tasks ({hidden}) are hidden, unless find_tasks names the list.")
+
+
+def _latest(ctx: Context, task: Task) -> Task:
+    """An earlier item of the batch may have changed it."""
+    return ctx.tx.require(TASKS, task.id)
+
+
+def _edited(ctx: Context, tasks: list[Task]) -> Edited:
+    made = new_lists(ctx.tx) if any(task.list for task in tasks) else []
+    return Edited(tasks=view_tasks(ctx, tasks), new_lists=made, warnings=[])

@@ -1,0 +1,172 @@
+"""Tasks and their lists, as they are stored."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+from typing import Literal
+
+from deskhand.store.values import moment_to_text
+from deskhand.text.folding import name_key, search_key
+from deskhand.toolkit import Guard, Record, Refusal, Table, Transaction, Verb
+
+READ, WRITE = "tasks:read", "tasks:write"
+
+Priority = Literal["high", "medium", "low"]
+Outcome = Literal["done", "skipped"]
+State = Literal["open", "done", "trashed"]
+
+
+class TaskList(Record):
+    name: str
+    archived: bool = False
+
+
+LISTS = Table(
+    TaskList,
+    name="lists",
+    history="undoable",
+    read_scope=READ,
+    write_scope=WRITE,
+    noun="list",
+    label="name",
+    derived={"name_key": lambda each: name_key(each.name)},
+    unique=[["name_key"]],
+    verbs={"archived": (Verb("archive", "archived"), Verb("unarchive", "unarchived"))},
+)
+
+
+class Task(Record):
+    title: str
+    position: str
+    """Digits that sort in the order of the tasks. See `ordering`."""
+    list: str | None = None
+    """`None` is the inbox."""
+    parent: str | None = None
+    notes: str = ""
+    deadline: date | datetime | None = None
+    not_before: date | datetime | None = None
+    estimate_minutes: int | None = None
+    priority: Priority | None = None
+    tags: tuple[str, ...] = ()
+    repeat: str | None = None
+    occurrence: date | datetime | None = None
+    """Where the rule put this occurrence. It stays when the deadline or the block is moved."""
+    exceptions: tuple[str, ...] = ()
+    """Later occurrences that were skipped or moved ahead of time."""
+    follows: str | None = None
+    """The occurrence whose completion made this one."""
+    done_at: datetime | None = None
+    outcome: Outcome | None = None
+    done_in: int | None = None
+    """The change that completed it, so that the subtasks which it took along can come back with it."""
+    trashed_at: datetime | None = None
+    trashed_in: int | None = None
+    source: str | None = None
+    """What an imported task was called where it came from."""
+
+    @property
+    def state(self) -> State:
+        return "trashed" if self.trashed_at else "done" if self.done_at else "open"
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == "open"
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether every occurrence holds a block of its own: a repeat with a time and an estimate."""
+        return bool(self.repeat and isinstance(self.occurrence, datetime) and self.estimate_minutes)
+
+
+def ancestors(tx: Transaction, task: Task) -> Iterator[Task]:
+    """Its parent first. In a cycle, the task itself comes last."""
+    seen = set()
+    parent_id = task.parent
+    while parent_id and parent_id not in seen and (parent := tx.get(TASKS, parent_id)):
+        yield parent
+        seen.add(parent_id)
+        parent_id = parent.parent
+
+
+def descendants(tx: Transaction, task: Task) -> list[Task]:
+    """Each comes after its parent, and siblings are in order."""
+    found = [task]
+    for each in found:
+        found += sorted(tx.find(TASKS, parent=each.id), key=lambda child: child.position)
+    return found[1:]
+
+
+def title_key(title: str) -> str:
+    # Cut, because PostgreSQL limits the size of an index entry.
+    return name_key(title)[:500]
+
+
+def tag_key(tag: str) -> str:
+    return f"\n{name_key(tag)}\n"
+
+
+def _rank(task: Task) -> str:
+    """Open tasks are listed in their order, and the others by when they were closed."""
+    closed_at = task.trashed_at or task.done_at
+    return moment_to_text(closed_at) if closed_at else task.position
+
+
+def _no_cycle(tx: Transaction, task: Task) -> None:
+    if any(each.id == task.id for each in ancestors(tx, task)):
+        problem = f"“{task.title}” would be a subtask of itself."
+        raise Refusal("conflict", problem, "Choose a parent outside it.", field="parent", id=task.id)
+
+
+def _nothing_live_under_the_trash(tx: Transaction, task: Task) -> None:
+    if task.trashed_at:
+        if live := [child for child in tx.find(TASKS, parent=task.id) if not child.trashed_at]:
+            problem = f"“{task.title}” has the subtask “{live[0].title}”, which is not in the trash."
+            raise Refusal("conflict", problem, "Trash or move that first.", id=live[0].id)
+    elif task.parent and (parent := tx.get(TASKS, task.parent)) and parent.trashed_at:
+        problem = f"The parent of “{task.title}”, “{parent.title}”, is in the trash."
+        raise Refusal("conflict", problem, "Restore that first.", field="parent", id=parent.id)
+
+
+TASKS: Table[Task] = Table(
+    Task,
+    name="tasks",
+    history="undoable",
+    read_scope=READ,
+    write_scope=WRITE,
+    label="title",
+    prose=["notes"],
+    together=[["repeat", "occurrence"], ["done_at", "outcome", "done_in"], ["trashed_at", "trashed_in"]],
+    links={"list": "lists", "parent": "tasks"},
+    # A column that is None costs its index nothing, so a bare task touches only the first two.
+    indexes=[
+        ["state", "rank"],
+        ["title_key", "state"],
+        ["list", "state", "rank"],
+        ["tag_keys"],
+        ["open_deadline"],
+        ["open_estimate"],
+        ["open_fixed"],
+        ["follows"],
+        ["source"],
+    ],
+    derived={
+        "state": lambda task: task.state,
+        "rank": _rank,
+        "title_key": lambda task: title_key(task.title),
+        "tag_keys": lambda task: "".join(map(tag_key, task.tags)) or None,
+        "open_deadline": lambda task: (
+            moment_to_text(task.deadline) if task.is_open and task.deadline else None
+        ),
+        "open_estimate": lambda task: "yes" if task.is_open and task.estimate_minutes else None,
+        "open_fixed": lambda task: "yes" if task.is_open and task.is_fixed else None,
+        "words": lambda task: search_key(" ".join((task.title, *task.tags, task.notes))),
+    },
+    guards=[
+        Guard(["parent"], _no_cycle),
+        Guard(["parent", "trashed_at"], _nothing_live_under_the_trash),
+    ],
+    verbs={
+        "trashed_at": (Verb("trash", "trashed"), Verb("restore", "restored")),
+        "done_at": (Verb("complete", "completed"), Verb("reopen", "reopened")),
+    },
+    quiet=["position", "occurrence", "exceptions", "follows", "done_in", "trashed_in", "source"],
+)

@@ -1,0 +1,46 @@
+"""Short ways to use the planning tools."""
+
+from datetime import datetime
+
+from tests.support import ok
+
+
+class Planner:
+    """One caller. `call` gives any result; everything else must succeed."""
+
+    def __init__(self, call):
+        self._call = call
+
+    def call(self, tool, /, **arguments):
+        return self._call(tool, arguments)
+
+    def do(self, tool, /, **arguments):
+        return ok(self.call(tool, **arguments))
+
+    def add(self, title, **fields):
+        return self.do("add_tasks", tasks=[{"title": title, **fields}])["tasks"][0]["id"]
+
+    def update(self, task_id, **fields):
+        return self.do("update_tasks", tasks=[{"id": task_id, **fields}])
+
+    def task(self, task_id):
+        return self.do("find_tasks", ids=[task_id])["tasks"][0]
+
+    def titles(self, **filters):
+        return [task["title"] for task in self.do("find_tasks", **filters)["tasks"]]
+
+    def schedule(self, task_id, start, **item):
+        return self.do("schedule_tasks", items=[{"id": task_id, "start": start, **item}])
+
+    def blocks(self, start="today", end="in 13 days"):
+        return brief(self.do("get_agenda", start=start, end=end)["blocks"])
+
+
+def when(span):
+    """Such as `Mon 09:00-10:30`."""
+    start, end = (datetime.fromisoformat(span[side]) for side in ("start", "end"))
+    return f"{start:%a %H:%M}-{end:%H:%M}"
+
+
+def brief(blocks):
+    return [f"{block['title']} {when(block)}" for block in blocks]
