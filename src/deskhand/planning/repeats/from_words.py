@@ -1,0 +1,186 @@
+"""Reading a repeat in plain words."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+from deskhand.planning.repeats.request import Request, too_often
+from deskhand.planning.repeats.rule import WHOLE_WEEK, WORK_WEEK, Pick, Repeat, Unit
+from deskhand.settings.chinese import in_english
+from deskhand.settings.times_of_day import take_time
+from deskhand.settings.words import MONTH, ORDINAL, WEEKDAY, Unreadable, month_number, plain, weekday_number
+from deskhand.settings.zones import named_zone
+
+_UNITS: dict[str, tuple[Unit, int]] = {
+    "day": ("day", 1),
+    "week": ("week", 1),
+    "fortnight": ("week", 2),
+    "month": ("month", 1),
+    "quarter": ("month", 3),
+    "year": ("year", 1),
+}
+_UNIT = f"({'|'.join(_UNITS)})s?"
+_DONE = (
+    r"(?:i |it is |it's |its |being |each |last )?(?:completion|completing|completed?|done|finish(?:ed|ing)?)"
+)
+_CHINESE = {
+    "每?个?工作日": " weekdays ",
+    "每[天日]": " daily ",
+    r"每个?月(?![底末])": " monthly ",
+    "每年": " yearly ",
+}
+_CHINESE_LEFT = {r"每 ?(\d*)个?周": r"every \1 week ", r"每(\d+)天": r"every \1 days ", "每": "every "}
+# Applied in order, to bring many ways of saying a thing down to one.
+_SPELLINGS = {
+    r"^(?:repeats?|repeating|recurring) ": "",
+    r"\b(?:each|ev|once (?:an?|per|every))\b": "every",
+    r"\b(?:daily|everyday)\b": "every day",
+    r"\b(?:bi-?weekly|fortnightly)\b": "every 2 weeks",
+    r"\bbi-?monthly\b": "every 2 months",
+    r"\bsemi-?annual(?:ly)?\b": "every 6 months",
+    r"\bannual(?:ly)?\b": "every year",
+    r"\b(week|month|quarter|year)ly\b": r"every \1",
+    r"\b(?:every )?alternate\b": "every other",
+    r"\b(?:work ?|working |business |week)days?\b": "weekday",
+    r"\bweekends?\b": "sat sun",
+    rf"^every (\d+) ({WEEKDAY})s\b": r"every \1 weeks \2",
+    rf"\b({WEEKDAY})s\b": r"\1",
+    r"\bfirst\b": "1st",
+    r"\bsecond\b": "2nd",
+    r"\bthird\b": "3rd",
+    r"\bfourth\b": "4th",
+    r"\bfifth\b": "5th",
+    r"\b(?:at )?(?:the )?end of\b": "last day of",
+    r"\b(?:at )?(?:the )?(?:start|beginning) of\b": "1st of",
+    r"\bmonth[ -]end\b": "last day",
+    r"\b(\d\d?)(?:st|nd|rd|th)[ -](?:to[ -])?last\b": r"-\1",
+    r"\blast\b": "-1",
+    r"\bday (\d\d?)\b": r"\1",
+    rf"\b({WEEKDAY}) ?(?:-|to |through )(?: ?)({WEEKDAY})\b": r"\1..\2",
+}
+_PLACE = r"-?\d\d?(?:st|nd|rd|th)?"
+_LONGEST_ZONE_IN_WORDS = 3
+
+
+def from_words(text: str) -> Request:
+    text = plain(text)
+    text = text if text.isascii() else in_english(_replaced(text, _CHINESE))
+    text = " ".join(_replaced(text, _CHINESE_LEFT).replace(",", " ").split())
+    if re.search(r"\bhourly\b|\bevery!? (?:\d+ ?)?(?:hour|hr|minute|min|sec(?:ond(?=s|$))?)s?\b", text):
+        raise too_often()
+    if re.search(r"\bat \d[\d:]* ?(?:[ap]m)? and \d|\b(?:twice|\d+ times) (?:a day|daily)", text):
+        raise too_often()
+    if re.search(r"\b(?:twice|\d+ times) (?:an?|per|every) ", text):
+        raise Unreadable("it does not say on which days", "Name them, as in “every Monday and Thursday”.")
+    count, text = _take(r" (?:for )?(\d{1,6}) (?:times|occurrences)\b", text)
+    after_completion, text = _take(
+        rf"( (?:after|from) {_DONE}(?: it)?\b|(?<=^every)!|(?<=^ev)!|^after )", text
+    )
+    ends = r"(?= (?:start|from|beginning|until|till|ending|for)|$)"
+    until, text = _take(rf" (?:until|till|ending) (.+?){ends}", text)
+    length, text = _take(rf" for (\d+ {_UNIT}){ends}", text)
+    starting, text = _take(r" (?:starting(?: from)?|starts|from|beginning(?! of)) (.+)", text)
+    if length and not until:
+        until = f"1 day before {length} from {starting or 'today'}"
+    rule = _with_time(text, bool(after_completion))
+    return Request(rule, starting, until, int(count) if count else None)
+
+
+def _replaced(text: str, spellings: dict[str, str]) -> str:
+    for spelling, usual in spellings.items():
+        text = re.sub(spelling, usual, text)
+    return text
+
+
+def _take(pattern: str, text: str) -> tuple[str | None, str]:
+    found = re.search(pattern, text)
+    return (found[1], text[: found.start()] + text[found.end() :]) if found else (None, text)
+
+
+def _with_time(text: str, after_completion: bool) -> Repeat:
+    time_of_day, rest = take_time(text.replace("nightly", "every night"))
+    if time_of_day is None:
+        return _pattern(rest, after_completion)
+    if time_of_day.at > timedelta(days=1):
+        raise Unreadable("that time is on the following day", "Give it as, say, 01:00.")
+    # Midnight ends the day that is named, so its last minute keeps the task on that day.
+    at: time = (datetime.min + min(time_of_day.at, timedelta(hours=23, minutes=59))).time()  # noqa: DTZ901
+    at = at.replace(second=0)
+    words = rest.split()
+    try:
+        return replace(_pattern("every day" if rest == "every" else rest, after_completion), at=at)
+    except Unreadable:
+        for cut in range(max(1, len(words) - _LONGEST_ZONE_IN_WORDS), len(words)):
+            if zone := named_zone(re.sub(r"^in | time$|[()]", "", " ".join(words[cut:]))):
+                return replace(_pattern(" ".join(words[:cut]), after_completion), at=at, own_zone=zone)
+        raise
+
+
+def _pattern(text: str, after_completion: bool) -> Repeat:
+    if after_completion:
+        text = re.sub(r"^(?:an?|(?=\d))", "every ", text)
+    text = " ".join(_replaced(text, _SPELLINGS).split())
+    is_in_quarter = bool(re.search(r"\bof (?:the |every )?quarter\b", text))
+    text = re.sub(r"\bof (?:the |a )?(?=month|year|quarter)", "of every ", text)
+    every = rf"\bevery (other |\d{{1,6}} ?|{ORDINAL} (?!day of))?{_UNIT}\b"
+    unit, interval = None, 1
+    if found := re.search(every, text):
+        (unit, multiple), said = _UNITS[found[2]], found[1] or "1"
+        interval = multiple * (2 if said == "other " else int(re.sub(r"\D", "", said)))
+        text = text[: found.start()] + text[found.end() :]
+    elif re.match(rf"every other {WEEKDAY}\b", text):
+        interval, text = 2, text.removeprefix("every other")
+    elif not re.search(rf"^every |^weekday|\b{WEEKDAY}\b|-1 day", text):
+        raise _not_a_repeat()
+    weekdays, picks, months = _days(re.sub(r"\b(?:every|on|the|of|and|in)\b|[&/]", " ", text))
+    if is_in_quarter and picks and not months:
+        unit, interval = "year", 1
+        months = frozenset(range(3 if min(picks).nth < 0 else 1, 13, 3))
+    unit = unit or ("year" if months else "month" if picks else "week" if weekdays else None)
+    if unit is None:
+        raise _not_a_repeat()
+    # With its days named, a rule falls on the next of them however late the task is done.
+    from_completion = after_completion and not (weekdays or picks or months)
+    return Repeat(unit, interval, weekdays, picks, months, after_completion=from_completion)
+
+
+def _days(text: str) -> tuple[frozenset[int], frozenset[Pick], frozenset[int]]:
+    weekdays: set[int] = set()
+    picks: set[Pick] = set()
+    months: set[int] = set()
+    places: list[int] = []
+    order = ""
+    for word in text.split():
+        among = _weekdays(word)
+        if re.fullmatch(_PLACE, word):
+            places.append(int(word.rstrip("stndrh")))
+            order += "p"
+        elif re.fullmatch(MONTH, word):
+            months.add(month_number(word))
+            order += "m"
+        elif places and among and ".." not in word:
+            picks.update(Pick(place, among) for place in places)
+            places = []
+        elif among and word != "day":
+            weekdays |= among
+        else:
+            raise _not_a_repeat()
+    picks.update(map(Pick, places))
+    if re.search("pm+p|mp+m", order) and len(picks) > 1:
+        raise Unreadable("its months have different days", "Add one task for each.")
+    return frozenset(weekdays), frozenset(picks), frozenset(months)
+
+
+def _weekdays(word: str) -> frozenset[int] | None:
+    if found := re.fullmatch(rf"({WEEKDAY})(?:\.\.({WEEKDAY}))?", word):
+        first, last = weekday_number(found[1]), weekday_number(found[2] or found[1])
+        return frozenset((first + step) % 7 for step in range((last - first) % 7 + 1))
+    return {"weekday": WORK_WEEK, "day": WHOLE_WEEK}.get(word)
+
+
+def _not_a_repeat() -> Unreadable:
+    return Unreadable(
+        "it is not a repeat",
+        "Give one such as “every other Tuesday at 9”, “last day of the month”, “3 days after completion”, "
+        "or an RRULE.",
+    )

@@ -1,0 +1,131 @@
+"""From what someone wrote to a whole rule and its first occurrence."""
+
+from calendar import monthrange
+from dataclasses import replace
+from datetime import date, datetime
+from functools import lru_cache
+from itertools import islice
+from zoneinfo import ZoneInfo
+
+from deskhand.planning.repeats.from_rrule import from_rrule
+from deskhand.planning.repeats.from_words import from_words
+from deskhand.planning.repeats.rule import WHOLE_WEEK, WORK_WEEK, Pick, Repeat
+from deskhand.settings.phrases import read_moment, refusing
+from deskhand.settings.words import Unreadable
+
+LONGEST_RULE = 500
+MOST_IN_INTERVAL = 1_000
+MOST_OCCURRENCES = 1_000
+_MOST_IN_MONTH = {WHOLE_WEEK: 31, WORK_WEEK: 23}
+_LEAP_YEAR = 2000
+
+
+def read_repeat(
+    text: str, *, now: datetime, zone: ZoneInfo, field: str, start: date | None = None
+) -> tuple[Repeat, date]:
+    """The rule, and its first occurrence on or after `start`, which is by default now.
+
+    What the text leaves open (the weekday, the day of the month, the time) is taken from `start` and
+    becomes part of the rule, so that no later occurrence can drift. A count becomes a last day.
+    """
+    with refusing(field, text):
+        if len(text) > LONGEST_RULE:
+            raise Unreadable("it is too long for a repeat", "Shorten it.")
+        request = from_rrule(text) if "=" in text else from_words(text)
+        if request.starting and not start:
+            start = read_moment(request.starting, now=now, zone=zone, field=field)
+        rule = _with_time_of(_checked(request.rule), start, zone)
+        day = rule.day_of(start, zone) if start else now.astimezone(rule.own_zone or zone).date()
+        rule = _with_days_of(rule, day)
+        if request.until:
+            end = read_moment(request.until, now=now, zone=zone, field=field)
+            rule = replace(rule, until=_last_day(rule, end, zone))
+        first = _first_day(rule, day, zone, None if start else now)
+        if request.count is not None:
+            rule = _ending_after(rule, first, request.count)
+        return rule, rule.on(first, zone)
+
+
+@lru_cache(maxsize=1024)
+def load_repeat(words: str) -> Repeat:
+    """The rule whose `words` were stored."""
+    request = from_words(words)
+    return replace(request.rule, until=date.fromisoformat(request.until) if request.until else None)
+
+
+def _checked(rule: Repeat) -> Repeat:
+    """The rule in the unit that its days belong to, or a refusal of one that cannot be followed."""
+    if not 1 <= rule.interval <= MOST_IN_INTERVAL:
+        raise Unreadable("its interval is out of range", f"Give one from 1 to {MOST_IN_INTERVAL:,}.")
+    needed = "week" if rule.weekdays else "year" if rule.months else "month" if rule.picks else rule.unit
+    if needed == "month" and rule.unit == "year":
+        needed = "year"
+    if needed != rule.unit:
+        can_change = rule.weekdays or rule.unit == "month" or (rule.unit == "day" and rule.picks)
+        if rule.interval > 1 or not can_change:
+            raise _mixed()
+        rule = replace(rule, unit=needed)
+    if rule.weekdays and (rule.picks or rule.months):
+        raise _mixed()
+    longest = max((monthrange(_LEAP_YEAR, month)[1] for month in rule.months), default=31)
+    if not all(1 <= abs(pick.nth) <= min(longest, _MOST_IN_MONTH.get(pick.among, 5)) for pick in rule.picks):
+        raise _never()
+    if rule.weekdays == WHOLE_WEEK and rule.interval == 1:
+        return replace(rule, unit="day", weekdays=frozenset())
+    return rule
+
+
+def _with_time_of(rule: Repeat, start: date | None, zone: ZoneInfo) -> Repeat:
+    if rule.at is None and isinstance(start, datetime):
+        # A place's clocks are followed. A bare offset says nothing about its summer time.
+        named = start.tzinfo if isinstance(start.tzinfo, ZoneInfo) and start.tzinfo != zone else None
+        at = start.astimezone(named or zone).time().replace(second=0, microsecond=0, fold=0)
+        return replace(rule, at=at, own_zone=named)
+    return rule
+
+
+def _with_days_of(rule: Repeat, day: date) -> Repeat:
+    if rule.after_completion or rule.unit == "day":
+        return rule
+    if rule.unit == "week":
+        return replace(rule, weekdays=rule.weekdays or frozenset([day.weekday()]))
+    months = rule.months or frozenset([day.month] if rule.unit == "year" else [])
+    return replace(rule, picks=rule.picks or frozenset([Pick(day.day)]), months=months)
+
+
+def _last_day(rule: Repeat, end: date, zone: ZoneInfo) -> date:
+    day = rule.day_of(end, zone)
+    occurrence = rule.on(day, zone)
+    is_too_late = isinstance(end, datetime) and isinstance(occurrence, datetime) and occurrence > end
+    return date.fromordinal(day.toordinal() - is_too_late)
+
+
+def _first_day(rule: Repeat, earliest: date, zone: ZoneInfo, now: datetime | None) -> date:
+    """The first match starts the series, whatever the interval."""
+    each = replace(rule, interval=1, unit="day" if rule.after_completion else rule.unit)
+    for day in each.days(earliest, earliest):
+        occurrence = rule.on(day, zone)
+        if not (now and isinstance(occurrence, datetime) and occurrence < now):
+            return day
+    raise _never()
+
+
+def _ending_after(rule: Repeat, first: date, count: int) -> Repeat:
+    if rule.after_completion:
+        raise Unreadable(
+            "a repeat from completion cannot be counted ahead", "End it with “until” and a date."
+        )
+    if not 1 <= count <= MOST_OCCURRENCES:
+        raise Unreadable("its count is out of range", f"Give one from 1 to {MOST_OCCURRENCES:,}, or none.")
+    return replace(rule, until=max(islice(rule.days(first, first), count)))
+
+
+def _never() -> Unreadable:
+    return Unreadable("it would never occur", "Check its days and its end.")
+
+
+def _mixed() -> Unreadable:
+    return Unreadable(
+        "its days do not go with how often it repeats",
+        "Give weekdays for a weekly repeat, and days such as the 15th or the 2nd Monday for a monthly one.",
+    )
