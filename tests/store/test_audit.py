@@ -7,9 +7,6 @@ import pytest
 
 from tests.support.cards import CardApp
 
-COPY_A_CARD = """INSERT INTO cards (owner, id, revision, created_at, updated_at, title, x, y, start, "end", text, trashed)
-    SELECT owner, 'z', revision, created_at, updated_at, title, x, y, start, "end", text, trashed FROM cards LIMIT 1"""
-
 
 @pytest.mark.parametrize(
     ("damage", "finding"),
@@ -18,7 +15,7 @@ COPY_A_CARD = """INSERT INTO cards (owner, id, revision, created_at, updated_at,
         ("UPDATE cards SET text = 'Other.' WHERE id = 'k'", "k differs from the journal in: text"),
         ("DELETE FROM cards WHERE id = 'j'", "j is missing"),
         ("DELETE FROM cards WHERE id = 'k'", "j has a parent that does not exist"),
-        (COPY_A_CARD, "z is in the store, but not in the journal"),
+        ("UPDATE cards SET id = 'z' WHERE id = 'j'", "z is in the store, but not in the journal"),
         ("DELETE FROM journal_entries WHERE change = 2", "does not replay"),
         ("DELETE FROM journal_entries WHERE change = 1", "does not replay"),
         ("DELETE FROM journal_changes WHERE number = 2", "numbered up to 4"),

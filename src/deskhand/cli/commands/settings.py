@@ -1,0 +1,64 @@
+"""Reading and changing the desk's settings."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, call
+
+settings = typer.Typer()
+app.add_typer(settings, name="settings")
+
+
+@settings.callback(invoke_without_command=True)
+def _show_all(ctx: typer.Context, desk: DeskOption = None) -> None:
+    """Show or change the settings."""
+    if ctx.invoked_subcommand is None:
+        get(ctx)
+
+
+@settings.command()
+def get(
+    ctx: typer.Context, key: Annotated[str | None, typer.Argument()] = None, desk: DeskOption = None
+) -> None:
+    """Print one setting's value, or all of them."""
+    from deskhand.cli.output import say, show_table
+
+    values = call(ctx, "get_settings")
+    if key is None:
+        show_table(((name, "bold"), values.get(name, ("not set", "dim"))) for name in _keys())
+    else:
+        say(values.get(_known(key), ""))
+
+
+@settings.command("set")
+def set_(
+    ctx: typer.Context,
+    key: str,
+    value: Annotated[str, typer.Argument(help="Leave it out to go back to the default.")] = "",
+    desk: DeskOption = None,
+) -> None:
+    """Change a setting."""
+    from deskhand.cli.output import say
+
+    key = _known(key)
+    if key == "drafts_folder" and value:
+        value = str(Path(value).expanduser().absolute())
+    result = call(ctx, "update_settings", **{key: value} if value else {"clear": [key]})
+    say(f"{key} is {result.get(key, 'not set')}.")
+
+
+def _keys() -> list[str]:
+    from deskhand.desk.catalog import CATALOG
+
+    return list(CATALOG.tools["get_settings"].output_schema["properties"])
+
+
+def _known(key: str) -> str:
+    from deskhand.toolkit.arguments import invalid
+
+    name = key.lower().replace("-", "_")
+    if name not in _keys():
+        raise invalid(key, "there is no such setting.", f"Use one of: {', '.join(_keys())}.")
+    return name

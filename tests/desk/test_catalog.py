@@ -1,0 +1,116 @@
+"""What must hold of every tool, whoever adds it."""
+
+import json
+import subprocess
+import sys
+
+import jsonschema
+import pytest
+
+from deskhand.desk.catalog import CATALOG
+from scripts.make_migrations import declared_tables, missing_steps
+from scripts.make_reference import SNAPSHOTS, generated_files
+
+each_tool = pytest.mark.parametrize("tool", CATALOG.tools.values(), ids=CATALOG.tools)
+
+
+def nodes(schema):
+    yield schema
+    for inner in [*schema.get("properties", {}).values(), *filter(None, [schema.get("items")])]:
+        yield from nodes(inner)
+
+
+@each_tool
+def test_schemas_are_portable(tool):
+    for schema in (tool.input_schema, tool.output_schema):
+        jsonschema.Draft202012Validator.check_schema(schema)
+        assert schema["type"] == "object"
+        for node in nodes(schema):
+            assert set(node) <= {"type", "description", "enum", "items", "properties", "required"}
+            assert node["type"] in ("object", "array", "string", "integer", "number", "boolean")
+            assert ("items" in node) == (node["type"] == "array")
+    assert len(f"mcp__deskhand__{tool.name}") <= 60
+    assert ("dry_run" in tool.input_schema["properties"]) == (tool.effect != "read")
+
+
+def test_an_optional_field_is_advertised_as_its_plain_type():
+    task = CATALOG.tools["add_tasks"].input_schema["properties"]["tasks"]["items"]
+    assert (task["properties"]["deadline"]["type"], task["required"]) == ("string", ["title"])
+
+
+def test_the_snapshots_and_the_reference_are_current():
+    files = generated_files()
+    stale = [
+        path.name for path, text in files.items() if not path.exists() or path.read_text("utf-8") != text
+    ]
+    assert stale + [path.name for path in SNAPSHOTS.iterdir() if path not in files] == [], (
+        "Run scripts/make_reference.py, and review the difference as a change of public interface."
+    )
+
+
+def test_the_migrations_lead_to_the_declared_tables():
+    assert not any(missing_steps(history, tables) for history, tables in declared_tables().items())
+
+
+def test_the_tool_list_fits_its_budget():
+    def size(*keys):
+        listed = [{key: tool.describe()[key] for key in keys} for tool in CATALOG.offered_to("mcp")]
+        return len(json.dumps(listed, separators=(",", ":"), ensure_ascii=False).encode())
+
+    assert size("name", "description", "input_schema") <= 25_000
+    assert size("name", "description", "input_schema", "output_schema") <= 60_000
+
+
+def test_only_the_seven_scopes_can_be_granted():
+    granted = {
+        "tasks:read",
+        "tasks:write",
+        "drafts:read",
+        "drafts:write",
+        "integrations",
+        "publish",
+        "history",
+    }
+    assert set(CATALOG.scopes_for("mcp")) == granted
+    assert set(CATALOG.scopes_for("assistant")) == granted | {"memory"}
+
+
+def loaded_by(code):
+    listing = f"import sys\n{code}\nprint(*sys.modules, file=sys.stderr)"
+    return set(
+        subprocess.run(
+            [sys.executable, "-c", listing], capture_output=True, text=True, check=True
+        ).stderr.split()
+    )
+
+
+def test_listing_tools_loads_no_heavy_library(desk, claude):
+    claude("find_tasks")
+    modules = loaded_by(
+        "from pathlib import Path\nfrom deskhand import Desk\nfrom deskhand.toolkit import Caller\n"
+        f"assert Desk(Path({str(desk.path)!r})).executor.tools_for(Caller.agent('claude'))"
+    )
+    heavy = {
+        "sqlalchemy",
+        "alembic",
+        "pydantic_ai",
+        "rapidfuzz",
+        "regex",
+        "icalendar",
+        "httpx2",
+        "keyring",
+        "rich",
+    }
+    assert not modules & heavy
+
+
+def test_help_loads_neither_the_desk_nor_its_libraries():
+    modules = loaded_by("from deskhand.cli import main\ntry: main(['--help'])\nexcept SystemExit: pass")
+    assert not modules & {"deskhand.desk", "sqlalchemy", "pydantic", "mcp", "rich"}
+
+
+def test_the_toolkit_loads_no_subject_and_no_surface():
+    packages = {
+        name.split(".")[1] for name in loaded_by("import deskhand.toolkit") if name.startswith("deskhand.")
+    }
+    assert packages == {"toolkit", "store", "text"}
