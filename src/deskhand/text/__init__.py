@@ -1,5 +1,28 @@
-"""Pure functions on text. Nothing here reads a file, a clock or a desk."""
+"""Pure functions on text. Nothing here reads a file, a clock or a desk.
 
-from deskhand.text.merging import merge
+Each is loaded on first use, because every command imports this package and few of them parse Markdown.
+"""
 
-__all__ = ["merge"]
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from deskhand.text.counting import count_words
+    from deskhand.text.diffing import compute_diff
+    from deskhand.text.front_matter import split_front_matter
+    from deskhand.text.merging import merge
+
+__all__ = ["compute_diff", "count_words", "merge", "split_front_matter"]
+
+_MODULES = {
+    "compute_diff": "diffing",
+    "count_words": "counting",
+    "merge": "merging",
+    "split_front_matter": "front_matter",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

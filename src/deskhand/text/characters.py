@@ -1,0 +1,37 @@
+"""Kinds of character. The capitalized names go between the brackets of a regular expression."""
+
+import re
+import unicodedata
+
+CJK_LETTERS = (
+    "\u2e80-\u2fdf\u3005-\u3007\u3040-\u30ff\u3100-\u312f\u31a0-\u31ff\u3400-\u4dbf\u4e00-\u9fff"
+    "\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"
+)
+"""Chinese and Japanese. Korean is written with spaces, and so is treated as English is."""
+
+FULL_WIDTH = "\u3001-\u303f\ufe10-\ufe1f\ufe30-\ufe6f\uff01-\uff65\uffe0-\uffe6"
+ZERO_WIDTH = "\u200b\u2060\ufeff"
+"""Not the joiners or direction marks, which emoji and several scripts need."""
+
+ODD_SPACES = "\u00a0\u2000-\u200a\u202f\u3000"
+
+_CJK = re.compile(f"[{CJK_LETTERS}{FULL_WIDTH}]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def has_cjk(text: str) -> bool:
+    return _CJK.search(text) is not None
+
+
+def is_punctuation(character: str) -> bool:
+    """As CommonMark has it, which takes in symbols."""
+    return unicodedata.category(character)[0] in "PS"
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def without_surrogates(text: str) -> str:
+    """A text of the same length that can be written as UTF-8, which the parser needs."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

@@ -1,0 +1,94 @@
+"""How much of a text was changed."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from deskhand.text.alignment import Gap, align, longest_chain
+from deskhand.text.characters import CJK_LETTERS, with_line_feeds
+from deskhand.text.front_matter import split_front_matter
+from deskhand.text.passages import Passage
+
+_TOKEN = re.compile(rf"[^\W_{CJK_LETTERS}]+|\s+|.")
+_SHORTEST_ANCHOR = 20
+
+
+@dataclass(frozen=True)
+class Diff:
+    share: float
+    """From 0 to 1: the longer side of each hunk, summed, over the length of the earlier text."""
+    inserted: int
+    deleted: int
+    hunks: list[Passage]
+    """Placed in the earlier text as it was compared: see `comparable`."""
+    approximate: bool
+    """A long stretch had no line in common, so the figures may be a little high."""
+
+
+def comparable(text: str) -> str:
+    """The text without front matter, in NFC, with LF line endings."""
+    return unicodedata.normalize("NFC", with_line_feeds(split_front_matter(text)[1]))
+
+
+def compute_diff(before: str, after: str) -> Diff:
+    """Compare two versions word by word, and Chinese character by character. Counts are in code points."""
+    before, after = comparable(before), comparable(after)
+    hunks, approximate = [], False
+    for stretch in _between_anchors(before, after):
+        old_text = before[stretch.old_start : stretch.old_end]
+        new_text = after[stretch.new_start : stretch.new_end]
+        if old_text == new_text:
+            continue
+        old, new = _TOKEN.findall(old_text), _TOKEN.findall(new_text)
+        alignment = align(old, new)
+        approximate |= alignment.approximate
+        position, passed = stretch.old_start, 0
+        for gap in _joined(alignment.gaps):
+            position += len("".join(old[passed : gap.old_start]))
+            passed = gap.old_start
+            removed, added = old[gap.old_start : gap.old_end], new[gap.new_start : gap.new_end]
+            hunks.append(Passage(position, "".join(removed), "".join(added)))
+    changed = sum(max(len(hunk.old), len(hunk.new)) for hunk in hunks)
+    return Diff(
+        share=min(1.0, changed / max(1, len(before))),
+        inserted=sum(len(hunk.new) for hunk in hunks),
+        deleted=sum(len(hunk.old) for hunk in hunks),
+        hunks=hunks,
+        approximate=approximate,
+    )
+
+
+def _joined(gaps: list[Gap]) -> list[Gap]:
+    """An approximate alignment may cut one run of unmatched tokens in two."""
+    joined: list[Gap] = []
+    for gap in gaps:
+        if joined and joined[-1].old_end == gap.old_start:
+            joined[-1] = joined[-1]._replace(old_end=gap.old_end, new_end=gap.new_end)
+        else:
+            joined.append(gap)
+    return joined
+
+
+def _between_anchors(before: str, after: str) -> Iterator[Gap]:
+    in_before, in_after = _unique_lines(before), _unique_lines(after)
+    lengths = {start: len(line) for line, start in in_before.items()}
+    shared = [(start, in_after[line]) for line, start in in_before.items() if line in in_after]
+    old_at = new_at = 0
+    for old_anchor, new_anchor in longest_chain(shared):
+        yield Gap(old_at, old_anchor, new_at, new_anchor)
+        old_at, new_at = old_anchor + lengths[old_anchor], new_anchor + lengths[old_anchor]
+    yield Gap(old_at, len(before), new_at, len(after))
+
+
+def _unique_lines(text: str) -> dict[str, int]:
+    lines = text.split("\n")
+    counts = Counter(lines)
+    starts = accumulate((len(line) + 1 for line in lines), initial=0)
+    return {
+        line: start
+        for line, start in zip(lines, starts, strict=False)
+        if len(line) >= _SHORTEST_ANCHOR and counts[line] == 1
+    }
