@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from deskhand.assistant import erase_conversations_mentioning
 from deskhand.text.folding import name_key
 from deskhand.toolkit import (
     ASSISTANT_ONLY,
@@ -20,6 +21,7 @@ from deskhand.toolkit import (
 )
 from deskhand.toolkit.agents import PERSON_SCOPE
 from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit.wording import counted
 
 MEMORY_SCOPE = "memory"
 # Every memory goes into every request to the model.
@@ -69,6 +71,7 @@ class Memories(Model):
 
 class Forgotten(Model):
     forgotten: list[str]
+    summary: str
 
 
 @tool(effect="write", idempotent=True, scope=MEMORY_SCOPE, audience=ASSISTANT_ONLY)
@@ -110,8 +113,20 @@ def find_memories(ctx: Context, query: str | None = None) -> Memories:
 
 @tool(effect="destructive", idempotent=False, scope=PERSON_SCOPE, audience=PERSON_ONLY)
 def forget_memories(ctx: Context, ids: list[str]) -> Forgotten:
-    """Erase memories for good, with their history. This cannot be undone."""
-    found = {ctx.tx.require(MEMORIES, each, field=f"ids[{at}]").id: None for at, each in enumerate(ids)}
-    for memory_id in found:
+    """Erase memories for good, with their history and the conversations in which they were made or
+    changed. This cannot be undone."""
+    forgotten = list(dict.fromkeys(_memory_id(ctx.tx, each, f"ids[{at}]") for at, each in enumerate(ids)))
+    for memory_id in forgotten:
         ctx.tx.erase(MEMORIES, memory_id)
-    return Forgotten(forgotten=list(found))
+    erased = erase_conversations_mentioning(ctx.tx, forgotten)
+    remark = f"That includes {counted(erased, 'conversation')} in which it came up." if erased else ""
+    return Forgotten(forgotten=forgotten, summary=remark)
+
+
+def _memory_id(tx: Transaction, given: str, field: str) -> str:
+    """A memory that was undone is gone from the table, but can still be erased from the history."""
+    from deskhand.store.history import ChangeFilter
+
+    changes = tx.history.matching(ChangeFilter(record=given))
+    is_known = any(MEMORIES.name in change.tables.split() for change in changes)
+    return given if is_known else tx.require(MEMORIES, given, field=field).id

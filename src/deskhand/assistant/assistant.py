@@ -1,0 +1,110 @@
+"""A catalog behind a language model, in stored conversations."""
+
+import asyncio
+from collections.abc import Callable, Collection
+
+from pydantic_ai.messages import InstructionPart, ModelMessage
+from pydantic_ai.models import Model
+
+from deskhand.assistant.events import Ending, Listener
+from deskhand.assistant.tables import CONVERSATIONS, Conversation
+from deskhand.assistant.toolset import CatalogToolset
+from deskhand.assistant.transcript import Transcript
+from deskhand.assistant.turn import Turn
+from deskhand.models.language_model import LanguageModel
+from deskhand.toolkit import Caller, Executor, Refusal
+from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit.caller import LOCAL_OWNER
+
+MOST_STEPS = 30
+LONGEST_MESSAGE = 200_000
+
+Briefing = Callable[[Caller, str], str]
+"""From the turn's caller and the conversation's id: what the model should know right now. It may block."""
+
+
+class Assistant:
+    """Holds no conversation's state, and cannot approve: a yes goes from the person to the executor.
+
+    `send` and `resume` raise a `Refusal` if the turn cannot begin. Once it has, a failure is a `Done` with
+    an error. Cancel their task to stop a turn; a call that is running is finished and recorded first.
+    """
+
+    def __init__(
+        self,
+        executor: Executor,
+        model: LanguageModel | Model,
+        *,
+        instructions: str,
+        briefing: Briefing | None = None,
+        tools: Collection[str] | None = None,
+        scopes: Collection[str] | None = None,
+        most_steps: int = MOST_STEPS,
+        owner: str = LOCAL_OWNER,
+    ) -> None:
+        """Raises a `Refusal` for a tool or a scope that the assistant cannot have.
+
+        Args:
+            instructions: What never changes. It comes first, so that a provider can cache it.
+            briefing: Asked before every request, and never stored, so compaction cannot lose it.
+            tools: Offer no tools but these.
+            scopes: Narrows the assistant's stored scopes.
+            most_steps: How many times one turn may ask the model, across its pauses.
+        """
+        catalog = executor.catalog
+        if CONVERSATIONS.name not in catalog.tables:
+            raise TypeError("The assistant stores conversations. Add CONVERSATION_CATALOG to the catalog.")
+        held = None if scopes is None else catalog.check_scopes(scopes, "assistant")
+        only = None if tools is None else [catalog.find(name, "assistant").name for name in tools]
+        self.toolset = CatalogToolset(executor, Caller.assistant(owner=owner).narrowed(held), only)
+        self._model = model if isinstance(model, LanguageModel) else LanguageModel.of(model)
+        self._store = executor.store
+        self._owner = owner
+        self._instructions = instructions
+        self._briefing = briefing
+        self._most_steps = most_steps
+
+    async def send(
+        self, text: str, conversation_id: str | None = None, listener: Listener = lambda event: None
+    ) -> Ending:
+        """Start a turn, by default in a new conversation. A call that still waits there is denied."""
+        _check_message(text)
+        return await (await self._turn(conversation_id, listener)).start(text.strip())
+
+    async def resume(self, conversation_id: str, listener: Listener = lambda event: None) -> Ending:
+        """Go on with a turn that paused, failed or was stopped. An unanswered approval pauses it again."""
+        return await (await self._turn(conversation_id, listener)).resume()
+
+    def last_conversation(self) -> Conversation | None:
+        with self._store.transaction(self._owner, writable=False) as tx:
+            found = tx.find(CONVERSATIONS, order_by=[CONVERSATIONS.c.updated_at.desc()], limit=1)
+        return found[0] if found else None
+
+    def messages(self, conversation_id: str) -> list[ModelMessage]:
+        """The whole transcript, however much of it has been compacted."""
+        return Transcript.load(self._store, self._owner, conversation_id).messages
+
+    async def _turn(self, conversation_id: str | None, listener: Listener) -> Turn:
+        if conversation_id is None:
+            transcript = Transcript.new(self._store, self._owner)
+        else:
+            transcript = await asyncio.to_thread(Transcript.load, self._store, self._owner, conversation_id)
+        return Turn(transcript, self.toolset, self._model, self._instruct, self._most_steps, listener)
+
+    def _instruct(self, caller: Caller, conversation_id: str) -> list[InstructionPart]:
+        parts = [InstructionPart(self._instructions)]
+        if self._briefing and (briefing := self._briefing(caller, conversation_id)):
+            parts.append(InstructionPart(briefing, dynamic=True))
+        return parts
+
+
+def _check_message(text: str) -> None:
+    if not text.strip():
+        raise invalid("text", "the message is empty.", "Say what you want.")
+    if len(text) > LONGEST_MESSAGE:
+        problem = f"text: {len(text):,} characters is more than the limit of {LONGEST_MESSAGE:,}."
+        raise Refusal("too_large", problem, "Shorten it.", field="text", limit=LONGEST_MESSAGE)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise invalid("text", "the message is not valid Unicode.", "Send it as UTF-8.") from None

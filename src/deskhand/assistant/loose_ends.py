@@ -1,0 +1,42 @@
+"""Results for calls that did not simply run: no model accepts a history in which a call has none."""
+
+from typing import Any
+
+from deskhand.toolkit import Caller, Executor, Refusal
+
+Result = dict[str, Any]
+
+NOT_RUN = Refusal(
+    "unavailable",
+    "This call was not run, because the turn was interrupted before it.",
+    "Make it again only if it is still wanted.",
+    retry=True,
+).as_result()
+
+OUTCOME_UNKNOWN = Refusal(
+    "outcome_unknown",
+    "The program stopped during this call, which may or may not have run.",
+    "Look at how things stand before you repeat it.",
+).as_result()
+
+PASSED_OVER = Refusal(
+    "denied",
+    "The person wrote a new message instead of approving this call, and nothing was changed.",
+    "Go by that message.",
+).as_result()
+
+_EXPIRED = Refusal(
+    "stale",
+    "The person did not answer in time, and nothing was changed.",
+    "Make the call again only if it is still wanted.",
+).as_result()
+
+
+def look_up_approval(executor: Executor, caller: Caller, approval_id: str) -> tuple[Result | None, Result]:
+    """The result of the call that waited, wherever it was answered; or `None` and its preview."""
+    found = executor.call(caller, "get_approval", {"approval_id": approval_id})
+    if found.get("error", {}).get("code") == "not_found":
+        return _EXPIRED, {}
+    if Refusal.raise_from(found)["state"] == "pending":
+        return None, found["preview"]
+    return found.get("result") or (_EXPIRED if found["state"] == "expired" else OUTCOME_UNKNOWN), {}

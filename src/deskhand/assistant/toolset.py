@@ -1,0 +1,74 @@
+"""A catalog as a pydantic-ai toolset."""
+
+import asyncio
+import json
+from collections.abc import Collection
+from typing import Any, Self
+
+from pydantic_ai.exceptions import ToolFailed
+from pydantic_ai.tools import RunContext, ToolDefinition
+from pydantic_ai.toolsets import AbstractToolset, ToolsetTool
+from pydantic_core import SchemaValidator, core_schema
+
+from deskhand.toolkit import Caller, Executor, Refusal
+from deskhand.toolkit.arguments import near_names
+
+# The executor validates, so that a model gets the same forgiveness and the same errors as any caller.
+_ANYTHING = SchemaValidator(core_schema.any_schema())
+
+
+class CatalogToolset(AbstractToolset[Any]):
+    """Lists and runs an executor's tools as one caller; with `only`, no tools but those.
+
+    `definitions` and `run` block. Any pydantic-ai agent can also take this among its toolsets: there a call
+    that needs a yes fails with `approval_required`, as it does for an MCP client.
+    """
+
+    def __init__(self, executor: Executor, caller: Caller, only: Collection[str] | None = None) -> None:
+        self.executor = executor
+        self.caller = caller
+        self.only = None if only is None else frozenset(only)
+
+    @property
+    def id(self) -> str:
+        return "catalog"
+
+    def narrowed(self, caller: Caller, only: Collection[str] | None) -> Self:
+        """For another caller, and with no tool that either list lacks."""
+        if only is None or self.only is None:
+            return type(self)(self.executor, caller, self.only if only is None else only)
+        return type(self)(self.executor, caller, self.only.intersection(only))
+
+    def definitions(self) -> list[ToolDefinition]:
+        return [
+            ToolDefinition(
+                name=tool.name,
+                description=tool.description,
+                parameters_json_schema=tool.input_schema,
+                strict=False,  # A strict schema would make the model fill in every optional field.
+                sequential=True,
+            )
+            for tool in self.executor.tools_for(self.caller)
+            if self.only is None or tool.name in self.only
+        ]
+
+    def run(self, name: str, arguments: Any) -> dict[str, Any]:
+        if self.only is None or name in self.only:
+            return self.executor.call(self.caller, name, arguments)
+        problem = f"There is no tool named {name[:80]!r} in this conversation."
+        next_step = f"Use one of: {', '.join(sorted(self.only))}."
+        return Refusal("unknown_tool", problem, next_step, near=near_names(name, self.only)).as_result()
+
+    async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
+        return {
+            each.name: ToolsetTool(toolset=self, tool_def=each, max_retries=1, args_validator=_ANYTHING)
+            for each in await asyncio.to_thread(self.definitions)
+        }
+
+    async def call_tool(
+        self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
+    ) -> dict[str, Any]:
+        result = await asyncio.to_thread(self.run, name, tool_args)
+        if "error" in result:
+            raise ToolFailed(json.dumps(result, ensure_ascii=False))
+        return result

@@ -1,0 +1,87 @@
+"""One conversation's messages, each stored as soon as it exists. Everything here blocks."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+from pydantic_ai.messages import (
+    ModelMessage,
+    ModelMessagesTypeAdapter,
+    ModelRequest,
+    ModelResponse,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
+
+from deskhand.assistant.tables import CONVERSATIONS, MESSAGES, Conversation, Message
+from deskhand.store import Refusal, Store
+
+
+class Transcript:
+    def __init__(
+        self, store: Store, owner: str, conversation: Conversation, messages: list[ModelMessage]
+    ) -> None:
+        self._store = store
+        self._owner = owner
+        self.conversation = conversation
+        self.messages = messages
+
+    @classmethod
+    def new(cls, store: Store, owner: str) -> Self:
+        """It is stored with its first message."""
+        return cls(store, owner, Conversation(id=CONVERSATIONS.new_id()), [])
+
+    @classmethod
+    def load(cls, store: Store, owner: str, conversation_id: str) -> Self:
+        with store.transaction(owner, writable=False) as tx:
+            conversation = tx.get(CONVERSATIONS, conversation_id)
+            rows = tx.values(MESSAGES, ["body"], conversation=conversation_id, order_by=[MESSAGES.c.position])
+        if conversation is None:
+            raise _gone()
+        messages = [ModelMessagesTypeAdapter.validate_json(row.body)[0] for row in rows]
+        return cls(store, owner, conversation, messages)
+
+    def save(self, message: ModelMessage | None = None, /, **changes: Any) -> None:
+        """Add a message and change the conversation's fields, both or neither."""
+        known = self.conversation
+        with self._store.transaction(self._owner, writable=True) as tx:
+            stored = tx.get(CONVERSATIONS, known.id)
+            if stored is None and known.length:
+                raise _gone()
+            if stored and stored.length != known.length:
+                problem = "This conversation has gone on somewhere else."
+                raise Refusal("conflict", problem, "Send your message again, or start a new conversation.")
+            if message:
+                body = ModelMessagesTypeAdapter.dump_json([message]).decode()
+                tx.insert(MESSAGES, Message(conversation=known.id, position=known.length, body=body))
+                changes["length"] = known.length + 1
+            conversation = tx.save(CONVERSATIONS, replace(known, **changes))
+            tx.commit()
+        self.conversation = conversation
+        if message:
+            self.messages.append(message)
+
+    def save_result(self, call: ToolCallPart, result: dict[str, Any]) -> None:
+        """Answer the first of the `unanswered` calls, which then waits for nothing."""
+        part = ToolReturnPart(
+            call.tool_name, result, call.tool_call_id, outcome="failed" if "error" in result else "success"
+        )
+        self.save(ModelRequest([part]), approval_id=None)
+
+    @property
+    def unanswered(self) -> list[ToolCallPart]:
+        """The calls of the last response that have no result. Each result is a message, in their order."""
+        for answered, message in enumerate(reversed(self.messages)):
+            if isinstance(message, ModelResponse):
+                return message.tool_calls[answered:]
+        return []
+
+
+def persons_words(message: ModelMessage) -> str | None:
+    """What the person wrote, if the message is theirs."""
+    return next((str(part.content) for part in message.parts if isinstance(part, UserPromptPart)), None)
+
+
+def _gone() -> Refusal:
+    problem = "There is no such conversation. It may have been erased with something that it mentioned."
+    return Refusal("not_found", problem, "Start a new one.", field="conversation")

@@ -1,0 +1,229 @@
+"""One turn: ask the model, run its calls in order, and ask again, until it answers or needs a yes.
+
+The loop is written here, on pydantic-ai's models and messages, because its `Agent` would run a response's
+later calls ahead of an approval, and would answer unknown tools and broken arguments in its own words.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal, TypeVar
+
+from pydantic_ai.messages import InstructionPart, ModelRequest, ModelResponse, TextPart, ToolCallPart
+
+from deskhand.assistant import compaction, loose_ends
+from deskhand.assistant.events import (
+    ApprovalNeeded,
+    Changes,
+    Done,
+    Ending,
+    Listener,
+    Text,
+    ToolCall,
+    ToolResult,
+)
+from deskhand.assistant.toolset import CatalogToolset
+from deskhand.assistant.transcript import Transcript, persons_words
+from deskhand.models.failures import unavailable
+from deskhand.models.language_model import LanguageModel
+from deskhand.store.history import ChangeFilter
+from deskhand.toolkit import Caller, Refusal
+
+T = TypeVar("T")
+Instruct = Callable[[Caller, str], Sequence[InstructionPart]]
+
+
+class Turn:
+    """One run of a turn, up to its end or its next pause. All that outlasts the run is in the transcript."""
+
+    def __init__(
+        self,
+        transcript: Transcript,
+        toolset: CatalogToolset,
+        model: LanguageModel,
+        instruct: Instruct,
+        most_steps: int,
+        listener: Listener,
+    ) -> None:
+        self._transcript = transcript
+        self._toolset = toolset
+        self._executor = toolset.executor
+        self._model = model
+        self._instruct = instruct
+        self._most_steps = most_steps
+        self._tell = listener
+        self._unsaved_text: list[str] = []
+
+    async def start(self, text: str) -> Ending:
+        await self._close_last_turn()
+        caller, only = self._toolset.caller.in_new_group(), self._toolset.only
+        await _finish(
+            self._transcript.save,
+            ModelRequest.user_text_prompt(text),
+            is_open=True,
+            group=caller.group,
+            steps=0,
+            tools=None if only is None else tuple(sorted(only)),
+            scopes=None if caller.scopes is None else tuple(sorted(caller.scopes)),
+        )
+        return await self._run(self._go_on)
+
+    async def resume(self) -> Ending:
+        if not self._transcript.conversation.is_open:
+            raise Refusal("conflict", "This conversation's last turn is over.", "Send a new message.")
+        return await self._run(self._pick_up)
+
+    async def _run(self, work: Callable[[], Awaitable[Ending]]) -> Ending:
+        # A turn keeps its group and its narrowing, whichever process goes on with it.
+        turn = self._transcript.conversation
+        caller = replace(self._toolset.caller, group=turn.group).narrowed(turn.scopes)
+        self._toolset = self._toolset.narrowed(caller, turn.tools)
+        try:
+            ending = await work()
+        except Refusal as refusal:
+            ending = await _finish(self._break_off, "failed", refusal)
+        except asyncio.CancelledError:
+            self._tell(await _finish(self._break_off, "stopped", None))
+            raise
+        self._tell(ending)
+        return ending
+
+    async def _pick_up(self) -> Ending:
+        if approval_id := self._transcript.conversation.approval_id:
+            call = self._transcript.unanswered[0]
+            result, preview = await _finish(self._look_up, approval_id)
+            if result is None:
+                return await _finish(self._paused, call, approval_id, preview)
+            await self._hand_over(call, result)
+        else:
+            await self._close_calls(loose_ends.OUTCOME_UNKNOWN)
+        return await self._go_on()
+
+    async def _go_on(self) -> Ending:
+        while True:
+            for call in self._transcript.unanswered:
+                self._tell(ToolCall(call.tool_call_id, call.tool_name, call.args))
+                result = await _finish(self._call, call)
+                if approval_id := self._transcript.conversation.approval_id:
+                    return await _finish(
+                        self._paused, call, approval_id, result["error"]["details"]["preview"]
+                    )
+                self._tell(ToolResult(call.tool_call_id, call.tool_name, result))
+            steps = self._transcript.conversation.steps
+            if steps >= self._most_steps:
+                await _finish(self._transcript.save, is_open=False)
+                problem = f"The assistant stopped at its limit of {self._most_steps} steps for one turn."
+                refusal = Refusal(
+                    "too_large", problem, "Tell it to go on if there is more to do.", limit=steps
+                )
+                return await _finish(self._done, "step_limit", refusal)
+            response = await self._respond()
+            is_blank = not (response.tool_calls or (response.text or "").strip())
+            if is_blank and persons_words(self._transcript.messages[-1]):
+                raise unavailable(
+                    self._model.label, "empty", "gave an empty answer", "Try again.", retry=True
+                )
+            self._unsaved_text.clear()
+            is_open = bool(response.tool_calls)
+            await _finish(
+                self._transcript.save, None if is_blank else response, steps=steps + 1, is_open=is_open
+            )
+            if not is_open:
+                return await _finish(self._done, "answered", None)
+
+    async def _respond(self) -> ModelResponse:
+        await self._compact(must=False)
+        try:
+            return await self._request()
+        except Refusal as refusal:
+            if refusal.details.get("reason") != "too_long" or not await self._compact(must=True):
+                raise
+        return await self._request()
+
+    async def _request(self) -> ModelResponse:
+        instructions = await _finish(self._instruct, self._toolset.caller, self._transcript.conversation.id)
+        tools = await _finish(self._toolset.definitions)
+        messages = compaction.messages_for_model(self._transcript, self._model.history_bytes)
+        return await self._model.respond(messages, instructions, tools, self._say)
+
+    async def _compact(self, *, must: bool) -> bool:
+        if cut := compaction.where_to_cut(self._transcript, self._model.history_bytes, must=must):
+            notes = await compaction.take_notes(self._model, self._transcript, cut)
+            await _finish(self._transcript.save, notes=notes, noted=cut)
+        return bool(cut)
+
+    async def _close_last_turn(self) -> None:
+        """A new message ends a turn that was paused, or that a crash cut short."""
+        approval_id = self._transcript.conversation.approval_id
+        first = await _finish(self._withdraw, approval_id) if approval_id else loose_ends.OUTCOME_UNKNOWN
+        await self._close_calls(first)
+
+    async def _close_calls(self, first: dict[str, Any]) -> None:
+        for at, call in enumerate(self._transcript.unanswered):
+            await self._hand_over(call, loose_ends.NOT_RUN if at else first)
+
+    async def _hand_over(self, call: ToolCallPart, result: dict[str, Any]) -> None:
+        await _finish(self._transcript.save_result, call, result)
+        self._tell(ToolResult(call.tool_call_id, call.tool_name, result))
+
+    def _say(self, text: str) -> None:
+        self._unsaved_text.append(text)
+        self._tell(Text(text))
+
+    # The methods below block, and so are called through `_finish`.
+
+    def _call(self, call: ToolCallPart) -> dict[str, Any]:
+        result = self._toolset.run(call.tool_name, call.args)
+        if result.get("error", {}).get("code") == "approval_required":
+            self._transcript.save(approval_id=result["error"]["details"]["approval_id"])
+        else:
+            self._transcript.save_result(call, result)
+        return result
+
+    def _look_up(self, approval_id: str) -> tuple[dict[str, Any] | None, dict[str, Any]]:
+        return loose_ends.look_up_approval(self._executor, self._toolset.caller, approval_id)
+
+    def _withdraw(self, approval_id: str) -> dict[str, Any]:
+        denied = self._executor.deny(approval_id, owner=self._toolset.caller.owner)
+        if "error" not in denied:
+            return loose_ends.PASSED_OVER
+        return self._look_up(approval_id)[0] or Refusal.raise_from(denied)
+
+    def _break_off(self, outcome: Literal["stopped", "failed"], refusal: Refusal | None) -> Done:
+        # If the store is what failed, the next message ties up what is left.
+        with suppress(Refusal):
+            if text := "".join(self._unsaved_text).strip():
+                self._transcript.save(ModelResponse([TextPart(text)], state="interrupted"))
+            if outcome == "stopped" and not self._transcript.conversation.approval_id:
+                for call in self._transcript.unanswered:
+                    self._transcript.save_result(call, loose_ends.NOT_RUN)
+        return self._done(outcome, refusal)
+
+    def _paused(self, call: ToolCallPart, approval_id: str, preview: dict[str, Any]) -> ApprovalNeeded:
+        conversation_id = self._transcript.conversation.id
+        return ApprovalNeeded(conversation_id, call.tool_name, approval_id, preview, self._changes())
+
+    def _done(
+        self, outcome: Literal["answered", "step_limit", "stopped", "failed"], refusal: Refusal | None
+    ) -> Done:
+        error = refusal.as_result()["error"] if refusal else None
+        return Done(self._transcript.conversation.id, outcome, self._changes(), error)
+
+    def _changes(self) -> Changes:
+        group = self._transcript.conversation.group
+        with self._executor.store.transaction(self._toolset.caller.owner, writable=False) as tx:
+            changes = tx.history.matching(ChangeFilter(group=group))
+        can_go_back = any(change.undo != "never" for change in changes)
+        return Changes(tuple(change.summary for change in reversed(changes)), group if can_go_back else None)
+
+
+async def _finish(work: Callable[..., T], /, *arguments: Any, **named: Any) -> T:
+    """Run blocking work off the event loop. A cancellation waits for it, so no result goes unrecorded."""
+    running = asyncio.ensure_future(asyncio.to_thread(partial(work, *arguments, **named)))
+    try:
+        return await asyncio.shield(running)
+    except asyncio.CancelledError:
+        await asyncio.gather(running, return_exceptions=True)
+        raise

@@ -1,0 +1,93 @@
+"""Talking to the assistant."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, open_desk
+from deskhand.cli.options import ScopesOption, split_commas
+
+if TYPE_CHECKING:
+    from deskhand.cli.talking import Talk
+
+ContinueOption = Annotated[bool, typer.Option("--continue", "-c", help="Go on with the last conversation.")]
+ToolsOption = Annotated[str | None, typer.Option(metavar="A,B", help="Offer the model no tools but these.")]
+
+_WAYS_TO_LEAVE = ("/exit", "/quit", "exit", "quit")
+
+
+@app.command()
+def ask(
+    ctx: typer.Context,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="TEXT", help="What you want, or - to read it in.")
+    ] = None,
+    go_on: ContinueOption = False,
+    tools: ToolsOption = None,
+    scopes: ScopesOption = None,
+    desk: DeskOption = None,
+) -> None:
+    """Give the assistant one turn.
+
+    With --continue and no text, it picks up a turn that paused or broke off.
+    """
+    if not words and not go_on:
+        raise typer.BadParameter('Say what you want, as in: deskhand ask "What is due?"', param_hint="TEXT")
+    talk = _open_talk(ctx, go_on, tools, scopes)
+    if words == ["-"]:
+        words = [sys.stdin.buffer.read().decode("utf-8-sig", errors="surrogateescape")]
+    if not (talk.send(" ".join(words)) if words else talk.resume()):
+        raise typer.Exit(1)
+
+
+@app.command()
+def chat(
+    ctx: typer.Context,
+    go_on: ContinueOption = False,
+    tools: ToolsOption = None,
+    scopes: ScopesOption = None,
+    desk: DeskOption = None,
+) -> None:
+    """Have a conversation with the assistant."""
+    from deskhand.cli.approving import has_terminal
+    from deskhand.cli.output import say, warn
+    from deskhand.cli.talking import typed_lines
+    from deskhand.toolkit import Refusal
+
+    talk = _open_talk(ctx, go_on, tools, scopes)
+    if has_terminal():
+        say(("Ctrl-C stops a turn. /new starts a new conversation, and /exit or Ctrl-D leaves.", "dim"))
+    went_well = talk.take_up_last()
+    for line in typed_lines():
+        if line.lower() in _WAYS_TO_LEAVE:
+            break
+        if line.lower() == "/new":
+            talk.start_over()
+            continue
+        try:
+            went_well = talk.send(line)
+        except Refusal as refusal:
+            warn(str(refusal))
+            went_well = False
+    if not went_well and not has_terminal():
+        raise typer.Exit(1)
+
+
+def _open_talk(ctx: typer.Context, go_on: bool, tools: str | None, scopes: str | None) -> Talk:
+    from deskhand.cli.talking import Talk
+    from deskhand.desk.assistant import open_assistant
+    from deskhand.toolkit import Refusal
+
+    desk = open_desk(ctx)
+    assistant = open_assistant(
+        desk,
+        tools=None if tools is None else split_commas(tools),
+        scopes=None if scopes is None else split_commas(scopes),
+    )
+    last = assistant.last_conversation() if go_on else None
+    if go_on and last is None:
+        raise Refusal("not_found", "There is no conversation to continue.", "Leave out --continue.")
+    return Talk(assistant, desk.executor, last)

@@ -1,0 +1,152 @@
+"""The assistant's turns at a terminal: showing them as they happen, and asking when they pause."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Coroutine, Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from deskhand.assistant.events import ApprovalNeeded, Changes, Done, Ending, Event, Text, ToolResult
+from deskhand.assistant.tables import Conversation
+from deskhand.cli.approving import approve_as_person, ask_yes, has_terminal, show_preview
+from deskhand.cli.output import fail, say, warn
+from deskhand.toolkit import Executor
+from deskhand.toolkit.wording import clip
+
+if TYPE_CHECKING:
+    from deskhand.assistant import Assistant
+
+_LONGEST_FAILURE = 200
+
+
+class Talk:
+    """One conversation. Its methods say whether the turn ended in an answer."""
+
+    def __init__(self, assistant: Assistant, executor: Executor, last: Conversation | None) -> None:
+        self._assistant = assistant
+        self._executor = executor
+        self._conversation_id = last.id if last else None
+        self._was_paused = bool(last and last.approval_id)
+        self._ending: Ending | None = None
+        self._is_mid_line = False
+
+    def send(self, text: str) -> bool:
+        return self._see_through(self._assistant.send(text, self._conversation_id, self._show))
+
+    def resume(self) -> bool:
+        assert self._conversation_id
+        return self._see_through(self._assistant.resume(self._conversation_id, self._show))
+
+    def take_up_last(self) -> bool:
+        """Finish a turn that an earlier run left waiting for a yes."""
+        return self.resume() if self._was_paused else True
+
+    def start_over(self) -> None:
+        self._conversation_id = None
+
+    def _see_through(self, turn: Coroutine[Any, Any, Ending]) -> bool:
+        ending = self._run(turn)
+        while isinstance(ending, ApprovalNeeded) and self._ask(ending):
+            ending = self._run(self._assistant.resume(ending.conversation_id, self._show))
+        if isinstance(ending, ApprovalNeeded):
+            _show_how_to_answer(ending.approval_id)
+            _show_undo(ending.changes)
+        elif ending:
+            _show_done(ending)
+        return isinstance(ending, Done) and ending.outcome == "answered"
+
+    def _run(self, turn: Coroutine[Any, Any, Ending]) -> Ending | None:
+        """Ctrl-C cancels the turn, which still tells how it ended."""
+        self._ending = None
+        with suppress(KeyboardInterrupt):
+            asyncio.run(turn)
+        return self._ending
+
+    def _ask(self, pause: ApprovalNeeded) -> bool:
+        """Show the preview, and say whether the approval is settled."""
+        show_preview(pause.preview)
+        if not has_terminal():
+            return False
+        try:
+            if not ask_yes("Go ahead?"):
+                result = self._executor.deny(pause.approval_id)
+            else:
+                result = approve_as_person(self._executor, pause.approval_id, pause.preview)
+        except (KeyboardInterrupt, EOFError):
+            say()
+            return False
+        # Any other failure is the call's outcome, which the model is about to be handed.
+        if result.get("error", {}).get("code") == "unavailable":
+            warn(result["error"]["message"])
+        return True
+
+    def _show(self, event: Event) -> None:
+        if isinstance(event, Text):
+            say(event.text, end="")
+            self._is_mid_line = not event.text.endswith("\n")
+            return
+        if self._is_mid_line:
+            say()
+            self._is_mid_line = False
+        if isinstance(event, ToolResult):
+            _show_result(event.tool, event.result)
+        elif isinstance(event, ApprovalNeeded | Done):
+            self._ending, self._conversation_id = event, event.conversation_id
+
+
+def typed_lines() -> Iterator[str]:
+    """What the person types, until the input ends. Ctrl-C drops the line in hand."""
+    if has_terminal():
+        with suppress(ImportError):
+            import readline  # noqa: F401 - Importing it gives `input` line editing and a history.
+    while True:
+        try:
+            line = input("\n> " if has_terminal() else "").strip()
+        except EOFError:
+            return
+        except KeyboardInterrupt:
+            if not has_terminal():
+                raise
+            continue
+        if line:
+            yield line
+
+
+def _show_result(tool: str, result: dict[str, Any]) -> None:
+    title = tool.replace("_", " ").capitalize()
+    if error := result.get("error"):
+        reason = "not approved." if error["code"] == "denied" else clip(error["message"], _LONGEST_FAILURE)
+        say(("  ✗ ", "yellow"), (f"{title}: {reason}", "dim"))
+    elif "change_id" in result:
+        say(("  ✓ ", "green"), result["summary"])
+    else:
+        say((f"  · {result.get('summary', title)}", "dim"))
+    for warning in result.get("warnings", ()):
+        say(("    ! ", "yellow"), (str(warning), "dim"))
+
+
+def _show_how_to_answer(approval_id: str) -> None:
+    say("This waits for your yes, as approval ", (approval_id, "bold"), ".")
+    say(f"Answer with `deskhand approve {approval_id}` or `deskhand deny {approval_id}`.")
+    say("Then `deskhand ask --continue` finishes the turn.")
+
+
+def _show_done(done: Done) -> None:
+    if done.error:
+        with suppress(SystemExit):
+            fail(done.error["message"])
+    elif done.outcome == "stopped":
+        say(("Stopped.", "yellow"))
+    if done.outcome != "answered":
+        say("This turn had already changed:" if done.changes.summaries else "This turn changed nothing.")
+        for summary in done.changes.summaries:
+            say(f"  {summary}")
+    if done.outcome == "failed" and done.error and done.error["code"] == "unavailable":
+        say(("To pick it up again: deskhand ask --continue", "dim"))
+    _show_undo(done.changes)
+
+
+def _show_undo(changes: Changes) -> None:
+    if changes.undo_id:
+        say((f"To take this turn back: deskhand undo {changes.undo_id}", "dim"))

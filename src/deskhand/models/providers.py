@@ -1,0 +1,95 @@
+"""A chosen model as pydantic-ai reaches it. Only the provider in use is imported: each takes seconds."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+
+import httpx2
+from pydantic_ai.models import Model
+from pydantic_ai.settings import ModelSettings
+
+from deskhand.models.choice import ModelChoice
+from deskhand.models.language_model import LanguageModel, Line
+from deskhand.toolkit import Refusal
+
+KeyGetter = Callable[[str], str | None]
+"""Gives the key that the person has stored for the model at this address, if any. It may block."""
+
+_CONNECT_SECONDS = 5
+_LONGEST_ANSWER_IN_TIMEOUTS = 10
+_LONGEST_ANSWER_IN_TOKENS = 32_000
+# A server on the person's own machine often has a small window, and does not say how small.
+_HISTORY_BYTES = {"anthropic": 240_000, "openai": 240_000, "compatible": 48_000}
+
+
+def reach(choice: ModelChoice, stored_key: KeyGetter = lambda url: None) -> LanguageModel:
+    """Nothing is read or sent until the first request."""
+    return LanguageModel(
+        choice.label,
+        partial(_open, choice, stored_key),
+        history_bytes=_HISTORY_BYTES[choice.provider],
+        has_error_flag=choice.provider == "anthropic",
+        where_key_goes=_where_key_goes(choice),
+    )
+
+
+@asynccontextmanager
+async def _open(choice: ModelChoice, stored_key: KeyGetter) -> AsyncIterator[Line]:
+    key = await asyncio.to_thread(_read_key, choice, stored_key)
+    settings = ModelSettings(
+        timeout=httpx2.Timeout(choice.timeout, connect=min(choice.timeout, _CONNECT_SECONDS)),
+        request_timeout=choice.timeout * _LONGEST_ANSWER_IN_TIMEOUTS,
+        max_retries=0,
+    )
+    build = _anthropic if choice.provider == "anthropic" else _chat_completions
+    # A redirect would carry the key, and the person's text, to an address that they never gave.
+    async with httpx2.AsyncClient(follow_redirects=False) as http:
+        yield Line(await asyncio.to_thread(build, choice, key, http, settings), key)
+
+
+def _read_key(choice: ModelChoice, stored_key: KeyGetter) -> str | None:
+    usual = os.environ.get(choice.key_variable, "").strip() if choice.key_variable else ""
+    key = usual or (stored_key(choice.url) or "").strip()
+    if not key and choice.provider != "compatible":
+        problem = f"There is no key for the model {choice.label}."
+    elif not (key.isascii() and key.isprintable()):
+        problem = f"The key for the model {choice.label} has a character that no key has."
+    else:
+        return key or None
+    raise Refusal("unavailable", problem, f"Put the key in {_where_key_goes(choice)}.", retry=False)
+
+
+def _where_key_goes(choice: ModelChoice) -> str:
+    return choice.key_variable or "DESKHAND_SECRET_MODEL"
+
+
+def _anthropic(
+    choice: ModelChoice, key: str | None, http: httpx2.AsyncClient, settings: ModelSettings
+) -> Model:
+    from pydantic_ai.models.anthropic import AnthropicModel
+    from pydantic_ai.providers.anthropic import AnthropicProvider
+
+    provider = AnthropicProvider(api_key=key, base_url=choice.url, http_client=http)
+    own = ModelSettings(cache=True, max_tokens=_LONGEST_ANSWER_IN_TOKENS)
+    return AnthropicModel(choice.name, provider=provider, settings=settings | own)
+
+
+def _chat_completions(
+    choice: ModelChoice, key: str | None, http: httpx2.AsyncClient, settings: ModelSettings
+) -> Model:
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.profiles.openai import OpenAIModelProfile
+    from pydantic_ai.providers.openai import OpenAIProvider
+    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+    # Without this, a stream that is cut off between two chunks reads as a whole answer.
+    profile = OpenAIModelProfile(openai_chat_streaming_requires_finish_reason=True)
+    if choice.provider == "openai":
+        own = OpenAIProvider(api_key=key, base_url=choice.url, http_client=http)
+        return OpenAIChatModel(choice.name, provider=own, profile=profile, settings=settings)
+    other = OpenAICompatibleProvider("compatible", api_key=key, base_url=choice.url, http_client=http)
+    # Many servers' chat templates take one system message, and no more.
+    profile["openai_chat_supports_multiple_system_messages"] = False
+    return OpenAIChatModel(choice.name, provider=other, profile=profile, settings=settings)
