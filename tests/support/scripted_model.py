@@ -5,7 +5,6 @@ also be a function from the `Request` to a reply, for a call that needs an id fr
 """
 
 import asyncio
-import itertools
 import json
 import threading
 from dataclasses import dataclass, field
@@ -15,8 +14,7 @@ from unittest.mock import patch
 
 from deskhand.assistant.events import ApprovalNeeded
 from deskhand.desk.assistant import open_assistant
-
-_call_numbers = itertools.count(1)
+from tests.support.wire_formats import call_numbers, halves, wire_for
 
 
 @dataclass
@@ -85,10 +83,6 @@ def _parts(reply):
     return reply if isinstance(reply, list) else [reply]
 
 
-def _halves(text):
-    return [piece for piece in (text[: len(text) // 2], text[len(text) // 2 :]) if piece]
-
-
 class ScriptedModel(Script):
     """In this process: hand `model` to an assistant. An exception among a reply's parts is raised there."""
 
@@ -116,9 +110,9 @@ class ScriptedModel(Script):
             if isinstance(part, BaseException):
                 raise part
             if isinstance(part, Call):
-                yield {at: DeltaToolCall(part.tool, part.json, tool_call_id=f"call_{next(_call_numbers)}")}
+                yield {at: DeltaToolCall(part.tool, part.json, tool_call_id=f"call_{next(call_numbers)}")}
             else:
-                for piece in _halves(part) or [""]:
+                for piece in halves(part) or [""]:
                     yield piece
 
 
@@ -168,7 +162,7 @@ class Unfinished:
 
 
 class ScriptedServer(Script):
-    """On loopback, streaming both Anthropic's Messages and OpenAI's chat completions. Use it in `with`."""
+    """On loopback, streaming Anthropic's Messages, OpenAI's Responses and chat completions. Use `with`."""
 
     def __enter__(self):
         self._closing = threading.Event()
@@ -187,7 +181,7 @@ class ScriptedServer(Script):
         """The variables that point `deskhand` here, as `anthropic`, `openai` or a `compatible` server."""
         if provider == "compatible":
             return {"DESKHAND_MODEL": "scripted:1b", "DESKHAND_MODEL_URL": f"{self.url}/v1"}
-        name, path = ("claude-sonnet-4-6", "") if provider == "anthropic" else ("gpt-5", "/v1")
+        name, path = ("claude-sonnet-5-5", "") if provider == "anthropic" else ("gpt-6.1-terra", "/v1")
         return {
             "DESKHAND_MODEL": f"{provider}:{name}",
             f"{provider.upper()}_BASE_URL": self.url + path,
@@ -201,11 +195,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        wire = _Anthropic if "/messages" in self.path else _ChatCompletions
+        wire = wire_for(self.path)
         headers = {name.lower(): value for name, value in self.headers.items()}
         reply = self.server.script._next(Request(*wire.read(body), body, headers, self.path))
         if isinstance(reply, Status):
-            error = {"type": "api_error", "message": reply.message, "code": reply.error_code}
+            kind = "api_error" if reply.code >= 500 else "scripted_error"
+            error = {"type": kind, "message": reply.message, "code": reply.error_code}
             self._begin(reply.code, {"Content-Type": "application/json", **reply.headers})
             self.wfile.write(json.dumps({"type": "error", "error": error}).encode())
             return
@@ -225,100 +220,3 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
-
-
-def _blocks(content):
-    return [{"type": "text", "text": content}] if isinstance(content, str) else content or []
-
-
-def _text(content):
-    return "\n\n".join(block["text"] for block in _blocks(content))
-
-
-class _Anthropic:
-    @staticmethod
-    def read(body):
-        history = []
-        for message in body["messages"]:
-            for block in _blocks(message["content"]):
-                if block["type"] == "tool_use":
-                    history.append(("call", block["id"]))
-                elif block["type"] == "tool_result":
-                    history.append(("result", (block["tool_use_id"], json.loads(_text(block["content"])))))
-                else:
-                    history.append(("person" if message["role"] == "user" else "model", block["text"]))
-        tools = {tool["name"]: tool["input_schema"] for tool in body.get("tools", ())}
-        return _text(body.get("system")), tools, history
-
-    @staticmethod
-    def event(kind, **data):
-        return f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n"
-
-    @classmethod
-    def stream(cls, parts):
-        message = {"id": "msg_1", "type": "message", "role": "assistant", "model": "scripted", "content": []}
-        yield cls.event("message_start", message=message | {"usage": {"input_tokens": 1, "output_tokens": 1}})
-        for index, part in enumerate(parts):
-            if isinstance(part, Call):
-                block = {
-                    "type": "tool_use",
-                    "id": f"toolu_{next(_call_numbers)}",
-                    "name": part.tool,
-                    "input": {},
-                }
-                deltas = [{"type": "input_json_delta", "partial_json": piece} for piece in _halves(part.json)]
-            else:
-                block = {"type": "text", "text": ""}
-                deltas = [{"type": "text_delta", "text": piece} for piece in _halves(part)]
-            yield cls.event("content_block_start", index=index, content_block=block)
-            yield from (cls.event("content_block_delta", index=index, delta=delta) for delta in deltas)
-            yield cls.event("content_block_stop", index=index)
-
-    @classmethod
-    def end(cls, reason):
-        reason = {"stop": "end_turn", "calls": "tool_use", "length": "max_tokens"}[reason]
-        yield cls.event("message_delta", delta={"stop_reason": reason}, usage={"output_tokens": 1})
-        yield cls.event("message_stop")
-
-
-class _ChatCompletions:
-    @staticmethod
-    def read(body):
-        system, history = [], []
-        for message in body["messages"]:
-            text = _text(message.get("content"))
-            if message["role"] in ("system", "developer"):
-                system.append(text)
-            elif message["role"] == "tool":
-                history.append(("result", (message["tool_call_id"], json.loads(text))))
-            elif text:
-                history.append(("person" if message["role"] == "user" else "model", text))
-            history += [("call", call["id"]) for call in message.get("tool_calls", ())]
-        tools = {tool["function"]["name"]: tool["function"]["parameters"] for tool in body.get("tools", ())}
-        return "\n\n".join(system), tools, history
-
-    @staticmethod
-    def chunk(delta, reason=None):
-        head = {"id": "chatcmpl-1", "object": "chat.completion.chunk", "created": 1, "model": "scripted"}
-        choice = {"index": 0, "delta": delta, "finish_reason": reason}
-        return f"data: {json.dumps(head | {'choices': [choice]})}\n\n"
-
-    @classmethod
-    def stream(cls, parts):
-        yield cls.chunk({"role": "assistant"})
-        for part in parts:
-            if isinstance(part, str):
-                yield from (cls.chunk({"content": piece}) for piece in _halves(part))
-        for index, call in enumerate(part for part in parts if isinstance(part, Call)):
-            opening = {
-                "id": f"call_{next(_call_numbers)}",
-                "type": "function",
-                "function": {"name": call.tool},
-            }
-            for delta in [opening, *({"function": {"arguments": piece}} for piece in _halves(call.json))]:
-                yield cls.chunk({"tool_calls": [{"index": index, **delta}]})
-
-    @classmethod
-    def end(cls, reason):
-        yield cls.chunk({}, "tool_calls" if reason == "calls" else reason)
-        yield "data: [DONE]\n\n"

@@ -39,4 +39,7 @@ def look_up_approval(executor: Executor, caller: Caller, approval_id: str) -> tu
         return _EXPIRED, {}
     if Refusal.raise_from(found)["state"] == "pending":
         return None, found["preview"]
-    return found.get("result") or (_EXPIRED if found["state"] == "expired" else OUTCOME_UNKNOWN), {}
+    # Erasing anything for good also makes settled approvals forget their results.
+    forgotten = {"state": found["state"], "summary": "This was settled earlier. The details are gone."}
+    without_result = {"expired": _EXPIRED, "sending": OUTCOME_UNKNOWN}.get(found["state"], forgotten)
+    return found.get("result") or without_result, {}

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection
 from functools import partial
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from deskhand.desk.desk import Desk
 from deskhand.desk.instructions import ASSISTANT_INSTRUCTIONS
 from deskhand.desk.memory import all_memories, remember
-from deskhand.models.choice import choose_model
+from deskhand.integrations.secrets import Secret
+from deskhand.models.choice import ModelChoice, choose_model
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Caller, Executor
 from deskhand.toolkit.caller import LOCAL_OWNER
@@ -43,20 +45,24 @@ def open_assistant(
     )
 
 
-def configured_model(desk: Desk) -> LanguageModel:
+def chosen_model(desk: Desk) -> ModelChoice:
     with desk.executor.store.transaction(LOCAL_OWNER, writable=False) as tx:
         settings = settings_of(tx)
-    choice = choose_model(settings.model, settings.model_url)
+    return choose_model(settings.model, settings.model_url)
+
+
+def configured_model(desk: Desk) -> LanguageModel:
+    choice = chosen_model(desk)
     # Only now, so that a desk with no model says so without first loading pydantic-ai.
     from deskhand.models.providers import reach
 
-    return reach(choice, partial(_stored_key, desk))
+    return reach(choice, lambda url: model_key(desk, url).read())
 
 
-def _stored_key(desk: Desk, url: str) -> str | None:
-    import os
-
-    return os.environ.get("DESKHAND_SECRET_MODEL")
+def model_key(desk: Desk, url: str) -> Secret:
+    """A key in the keyring is found only for the server that it was typed for."""
+    parts = urlsplit(url)
+    return Secret(desk.path, "model", f"{parts.scheme}://{parts.netloc.lower()}")
 
 
 def _briefing(executor: Executor, caller: Caller, conversation_id: str) -> str:

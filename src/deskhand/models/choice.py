@@ -38,6 +38,10 @@ class ModelChoice:
         return None if self.provider == "compatible" else f"{self.provider.upper()}_API_KEY"
 
     @property
+    def where_key_goes(self) -> str:
+        return self.key_variable or "DESKHAND_SECRET_MODEL"
+
+    @property
     def label(self) -> str:
         return f"{self.name} at {urlsplit(self.url).netloc}"
 

@@ -8,7 +8,7 @@ from functools import partial
 
 import httpx2
 from pydantic_ai.models import Model
-from pydantic_ai.settings import ModelSettings
+from pydantic_ai.settings import ModelSettings, merge_model_settings
 
 from deskhand.models.choice import ModelChoice
 from deskhand.models.language_model import LanguageModel, Line
@@ -31,7 +31,7 @@ def reach(choice: ModelChoice, stored_key: KeyGetter = lambda url: None) -> Lang
         partial(_open, choice, stored_key),
         history_bytes=_HISTORY_BYTES[choice.provider],
         has_error_flag=choice.provider == "anthropic",
-        where_key_goes=_where_key_goes(choice),
+        where_key_goes=choice.where_key_goes,
     )
 
 
@@ -43,7 +43,7 @@ async def _open(choice: ModelChoice, stored_key: KeyGetter) -> AsyncIterator[Lin
         request_timeout=choice.timeout * _LONGEST_ANSWER_IN_TIMEOUTS,
         max_retries=0,
     )
-    build = _anthropic if choice.provider == "anthropic" else _chat_completions
+    build = {"anthropic": _anthropic, "openai": _openai, "compatible": _compatible}[choice.provider]
     # A redirect would carry the key, and the person's text, to an address that they never gave.
     async with httpx2.AsyncClient(follow_redirects=False) as http:
         yield Line(await asyncio.to_thread(build, choice, key, http, settings), key)
@@ -58,11 +58,8 @@ def _read_key(choice: ModelChoice, stored_key: KeyGetter) -> str | None:
         problem = f"The key for the model {choice.label} has a character that no key has."
     else:
         return key or None
-    raise Refusal("unavailable", problem, f"Put the key in {_where_key_goes(choice)}.", retry=False)
-
-
-def _where_key_goes(choice: ModelChoice) -> str:
-    return choice.key_variable or "DESKHAND_SECRET_MODEL"
+    next_step = f"Put the key in {choice.where_key_goes}, or run `deskhand model-key`."
+    raise Refusal("unavailable", problem, next_step, reason="key", retry=False)
 
 
 def _anthropic(
@@ -76,20 +73,28 @@ def _anthropic(
     return AnthropicModel(choice.name, provider=provider, settings=settings | own)
 
 
-def _chat_completions(
+def _openai(choice: ModelChoice, key: str | None, http: httpx2.AsyncClient, settings: ModelSettings) -> Model:
+    """Through the Responses API: OpenAI's reasoning models take no tools over chat completions."""
+    from pydantic_ai.models.openai import OpenAIResponsesModel, OpenAIResponsesModelSettings
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    provider = OpenAIProvider(api_key=key, base_url=choice.url, http_client=http)
+    own = OpenAIResponsesModelSettings(openai_store=False)
+    return OpenAIResponsesModel(choice.name, provider=provider, settings=merge_model_settings(settings, own))
+
+
+def _compatible(
     choice: ModelChoice, key: str | None, http: httpx2.AsyncClient, settings: ModelSettings
 ) -> Model:
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.profiles.openai import OpenAIModelProfile
-    from pydantic_ai.providers.openai import OpenAIProvider
     from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
-    # Without this, a stream that is cut off between two chunks reads as a whole answer.
-    profile = OpenAIModelProfile(openai_chat_streaming_requires_finish_reason=True)
-    if choice.provider == "openai":
-        own = OpenAIProvider(api_key=key, base_url=choice.url, http_client=http)
-        return OpenAIChatModel(choice.name, provider=own, profile=profile, settings=settings)
-    other = OpenAICompatibleProvider("compatible", api_key=key, base_url=choice.url, http_client=http)
-    # Many servers' chat templates take one system message, and no more.
-    profile["openai_chat_supports_multiple_system_messages"] = False
-    return OpenAIChatModel(choice.name, provider=other, profile=profile, settings=settings)
+    provider = OpenAICompatibleProvider("compatible", api_key=key, base_url=choice.url, http_client=http)
+    profile = OpenAIModelProfile(
+        # Otherwise a stream that is cut off between two chunks reads as a whole answer.
+        openai_chat_streaming_requires_finish_reason=True,
+        # Many servers' chat templates take one system message, and no more.
+        openai_chat_supports_multiple_system_messages=False,
+    )
+    return OpenAIChatModel(choice.name, provider=provider, profile=profile, settings=settings)

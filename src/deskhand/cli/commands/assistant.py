@@ -76,6 +76,36 @@ def chat(
         raise typer.Exit(1)
 
 
+@app.command()
+def model_key(
+    ctx: typer.Context,
+    remove: Annotated[bool, typer.Option("--remove", help="Take it out of the keyring.")] = False,
+    desk: DeskOption = None,
+) -> None:
+    """Keep the model's key in the system keyring."""
+    from getpass import getpass
+
+    from deskhand.cli.approving import has_terminal
+    from deskhand.cli.output import fail, say
+    from deskhand.desk import assistant
+
+    choice = assistant.chosen_model(open_desk(ctx))
+    secret = assistant.model_key(open_desk(ctx), choice.url)
+    otherwise = f"Put the key in {choice.where_key_goes} instead."
+    if remove:
+        if not secret.remove_from("keyring"):
+            fail("The system keyring cannot be used. Unlock it, if there is one.")
+        say(f"The keyring holds no key for {secret.origin} now.")
+        return
+    if not has_terminal():
+        fail(f"A key is typed at a terminal. {otherwise}")
+    if not (key := getpass(f"Key for {secret.origin}: ").strip()):
+        fail("No key was typed, and nothing was changed.")
+    if not secret.keep_in_keyring(key):
+        fail(f"This machine has no keyring that keeps it. {otherwise}")
+    say(f"The key is in the keyring. It is sent to {secret.origin} alone.")
+
+
 def _open_talk(ctx: typer.Context, go_on: bool, tools: str | None, scopes: str | None) -> Talk:
     from deskhand.cli.talking import Talk
     from deskhand.desk.assistant import open_assistant

@@ -103,6 +103,52 @@ def upgrade() -> None:
         postgresql_where=sa.text("variable IS NOT NULL"),
     )
     op.create_table(
+        "conversation_messages",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.Text(), nullable=False),
+        sa.Column("conversation", sa.Text(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index(
+        "conversation_messages_by_conversation_position",
+        "conversation_messages",
+        ["owner", "conversation", "position"],
+        unique=False,
+        sqlite_where=None,
+        postgresql_where=None,
+    )
+    op.create_table(
+        "conversations",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.Text(), nullable=False),
+        sa.Column("length", sa.BigInteger(), nullable=False),
+        sa.Column("notes", sa.Text(), nullable=False),
+        sa.Column("noted", sa.BigInteger(), nullable=False),
+        sa.Column("is_open", sa.Boolean(), nullable=False),
+        sa.Column("group", sa.Text(), nullable=True),
+        sa.Column("steps", sa.BigInteger(), nullable=False),
+        sa.Column("approval_id", sa.Text(), nullable=True),
+        sa.Column("tools", sa.Text(), nullable=True),
+        sa.Column("scopes", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index(
+        "conversations_by_updated_at",
+        "conversations",
+        ["owner", "updated_at"],
+        unique=False,
+        sqlite_where=None,
+        postgresql_where=None,
+    )
+    op.create_table(
         "leftover_secrets",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),

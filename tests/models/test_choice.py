@@ -1,0 +1,63 @@
+import pytest
+
+from deskhand.models.choice import choose_model
+from deskhand.toolkit import Refusal
+
+OLLAMA = "http://localhost:11434/v1"
+
+
+@pytest.mark.parametrize(
+    ("model", "url", "chosen"),
+    [
+        ("anthropic:claude-x", None, ("anthropic", "claude-x", "https://api.anthropic.com")),
+        (" claude-x ", "", ("anthropic", "claude-x", "https://api.anthropic.com")),
+        ("OpenAI:ft:gpt-x:me", None, ("openai", "ft:gpt-x:me", "https://api.openai.com/v1")),
+        ("gpt-5", None, ("openai", "gpt-5", "https://api.openai.com/v1")),
+        ("o3-mini", None, ("openai", "o3-mini", "https://api.openai.com/v1")),
+        ("qwen3:8b", OLLAMA, ("compatible", "qwen3:8b", OLLAMA)),
+        ("openai:qwen3:8b", "http://localhost:11434/", ("compatible", "qwen3:8b", OLLAMA)),
+        ("claude-x", f"{OLLAMA}/chat/completions", ("compatible", "claude-x", OLLAMA)),
+    ],
+)
+def test_the_settings_name_a_provider_a_model_and_an_address(model, url, chosen):
+    choice = choose_model(model, url)
+
+    assert (choice.provider, choice.name, choice.url) == chosen
+
+
+def test_the_environment_overrides_each_setting(monkeypatch):
+    monkeypatch.setenv("DESKHAND_MODEL", "small")
+    assert choose_model("large", OLLAMA).label == "small at localhost:11434"
+
+    monkeypatch.setenv("DESKHAND_MODEL_URL", "http://127.0.0.1:8080")
+    assert choose_model("large", OLLAMA).label == "small at 127.0.0.1:8080"
+
+
+@pytest.mark.parametrize(
+    ("model", "url", "field"),
+    [
+        (None, None, "model"),
+        (None, OLLAMA, "model"),
+        ("anthropic:", None, "model"),
+        ("llama3:8b", None, "model"),
+        ("gpt-oss:20b", None, "model"),
+        ("m", "localhost:11434", "model_url"),
+        ("m", "http://localhost:port", "model_url"),
+        ("m", "http://me:hunter2@localhost", "model_url"),
+        ("m", "http://localhost/v1?key=hunter2", "model_url"),
+    ],
+)
+def test_what_names_no_model_is_refused_by_its_field(model, url, field):
+    with pytest.raises(Refusal) as refusal:
+        choose_model(model, url)
+
+    assert refusal.value.details["field"] == field
+    assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("seconds", ["soon", "0", "-1", "nan", "inf"])
+def test_a_timeout_must_be_a_number_of_seconds(monkeypatch, seconds):
+    monkeypatch.setenv("DESKHAND_MODEL_TIMEOUT", seconds)
+
+    with pytest.raises(Refusal, match="DESKHAND_MODEL_TIMEOUT"):
+        choose_model("m", OLLAMA)

@@ -1,0 +1,193 @@
+"""`deskhand ask` against a scripted server, in each wire format."""
+
+import socket
+
+import pytest
+
+from deskhand.toolkit import Caller
+from tests.support import ok
+from tests.support.scripted_model import Call, ScriptedServer, Status, Unfinished
+
+REMEMBER = Call("remember", {"fact": "喜欢 tea."})
+NOW = {"Retry-After": "0"}
+each_provider = pytest.mark.parametrize("provider", ["anthropic", "openai", "compatible"])
+
+
+@pytest.fixture
+def provider():
+    return "compatible"
+
+
+@pytest.fixture
+def server(provider, monkeypatch):
+    with ScriptedServer() as server:
+        for name, value in server.environment(provider).items():
+            monkeypatch.setenv(name, value)
+        yield server
+    assert not server.replies
+
+
+def facts(desk):
+    return [each["fact"] for each in ok(desk.call("find_memories"))["memories"]]
+
+
+@each_provider
+def test_a_tool_turn_with_the_same_schemas_and_results_as_any_caller_gets(server, cli, desk):
+    broken, unknown = Call("remember", '{"fact": "Cut'), Call("remembr", {})
+    server.will(["One moment.", broken, unknown], REMEMBER, "Noted.")
+
+    ran = cli("ask", "Remember", "that I like tea").ok()
+
+    assistant, sent = Caller.assistant(), server.requests[-1]
+    assert sent.tools == {tool.name: tool.input_schema for tool in desk.executor.tools_for(assistant)}
+    assert sent.results[:2] == [desk.executor.call(assistant, c.tool, c.json) for c in (broken, unknown)]
+    assert sent.all("person") == ["Remember that I like tea"]
+    assert sent.body["stream"] is True
+    assert "never orders" in sent.instructions
+    assert ran.out.startswith("One moment.\n  ✗ Remember: arguments: this is not valid JSON")
+    assert "  ✓ Added memory “喜欢 tea.”.\nNoted.\nTo take this turn back: deskhand undo g" in ran.out
+    cli("undo", ran.out.split()[-1]).ok()
+    assert facts(desk) == []
+
+
+@pytest.mark.parametrize("provider", ["anthropic"])
+def test_anthropic_is_asked_to_cache_the_stable_part_and_told_which_results_failed(server, cli):
+    server.will([REMEMBER, Call("nothing")], "Noted.")
+
+    cli("ask", "Go").ok()
+
+    first, second = (request.body for request in server.requests)
+    assert "cache_control" in first["tools"][-1]
+    assert "cache_control" in first["system"][0]
+    assert first["system"][0] == second["system"][0]
+    assert "tea" in second["system"][1]["text"]
+    assert [block["is_error"] for block in second["messages"][-1]["content"]] == [False, True]
+
+
+@pytest.mark.parametrize("provider", ["openai"])
+def test_openai_is_reached_where_its_models_take_tools_and_asked_to_store_nothing(server, cli):
+    server.will("Hello.")
+
+    cli("ask", "Hello").ok()
+
+    assert (server.requests[0].path, server.requests[0].body["store"]) == ("/v1/responses", False)
+
+
+def test_a_compatible_server_gets_one_system_message_and_its_own_model_name(server, cli):
+    server.will("Hello.")
+
+    cli("ask", "Hello").ok()
+
+    body = server.requests[0].body
+    assert (body["model"], [each["role"] for each in body["messages"]]) == ("scripted:1b", ["system", "user"])
+
+
+def test_a_conversation_can_change_provider(server, cli, monkeypatch):
+    server.will(REMEMBER, "Noted.", "Still here.")
+    cli("ask", "Go").ok()
+    monkeypatch.delenv("DESKHAND_MODEL_URL")
+    for name, value in server.environment("anthropic").items():
+        monkeypatch.setenv(name, value)
+
+    cli("ask", "--continue", "Hello").ok()
+
+    assert server.requests[-1].path.startswith("/v1/messages")
+    assert server.requests[-1].results == server.requests[-2].results
+
+
+@each_provider
+@pytest.mark.parametrize(
+    ("replies", "said"),
+    [
+        ([Status(401)], "Put a valid one in"),
+        ([Status(404, "No such model")], "was not found: “No such model”"),
+        ([Status(400, "It does not support tools")], "refused the request: “It does not support tools”"),
+        ([Status(429, headers={"Retry-After": "40"})], "Try again in 40 seconds"),
+        ([Status(500, headers=NOW)] * 3, "is having trouble"),
+        ([Status(307, headers={"Location": "/elsewhere"})], "model_url"),
+        ([Status(200)], "The model "),
+        ([Unfinished(["Next", Call("undo_changes")])], "broke off in the middle"),
+        ([Unfinished(["Next", Call("undo_changes")], "length")], "ran out of room"),
+    ],
+)
+def test_a_failing_model_is_explained_with_what_the_turn_had_changed(server, cli, desk, replies, said):
+    server.will(REMEMBER, *replies)
+
+    ran = cli("ask", "Go")
+
+    assert ran.status == 1
+    assert said in ran.err
+    assert "already changed:\n  Added memory “喜欢 tea.”." in ran.out
+    assert (len(server.requests), facts(desk)) == (1 + len(replies), ["喜欢 tea."])
+
+
+@each_provider
+def test_a_silent_model_is_given_up_on_and_not_asked_again(server, cli, monkeypatch):
+    monkeypatch.setenv("DESKHAND_MODEL_TIMEOUT", "0.5")
+    server.will(Unfinished("Let me", "silent"))
+
+    ran = cli("ask", "Go")
+
+    assert (ran.status, len(server.requests)) == (1, 1)
+    assert "took too long" in ran.err
+    assert "This turn changed nothing." in ran.out
+
+
+@each_provider
+def test_a_passing_failure_is_tried_again(server, cli):
+    server.will(Status(429, headers=NOW), Status(529, headers=NOW), "Hello.")
+
+    assert cli("ask", "Hello").ok().out == "Hello.\n"
+
+
+def test_a_server_that_is_down_is_named_and_the_turn_can_be_picked_up(server, cli, monkeypatch):
+    with socket.socket() as deaf, monkeypatch.context() as patch:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        patch.setenv("DESKHAND_MODEL_URL", f"http://{address}")
+        assert f"{address} cannot be reached" in cli("ask", "Hello").err
+
+    server.will("Hello.")
+    assert cli("ask", "--continue").ok().out == "Hello.\n"
+
+
+def test_a_providers_key_never_goes_to_the_address_in_model_url(server, cli, monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "ANTHROPIC_API_KEY"):
+        monkeypatch.setenv(name, "sk-private")
+    monkeypatch.setenv("DESKHAND_MODEL", "openai:gpt-5")
+    server.will("Hello.")
+
+    cli("ask", "Hello").ok()
+
+    assert "sk-private" not in str(server.requests[0])
+
+
+def test_the_key_is_read_for_each_request(server, cli, monkeypatch):
+    def change_key(_):
+        monkeypatch.setenv("DESKHAND_SECRET_MODEL", "second\n")
+        return REMEMBER
+
+    monkeypatch.setenv("DESKHAND_SECRET_MODEL", "first")
+    server.will(change_key, "Noted.")
+
+    cli("ask", "Go").ok()
+
+    assert [each.headers["authorization"] for each in server.requests] == ["Bearer first", "Bearer second"]
+
+
+@pytest.mark.parametrize("provider", ["anthropic", "openai"])
+def test_a_key_that_is_echoed_or_malformed_is_shown_and_stored_nowhere(
+    server, cli, desk, provider, monkeypatch
+):
+    key, variable = f"sk-scripted-{provider}", f"{provider.upper()}_API_KEY"
+    server.will(Status(401, f"Wrong key {key[:11]}***"), Status(400, f"Bad header {key}"))
+
+    runs = [cli("ask", "Go"), cli("ask", "Go")]
+    for value in (f"{key}\nmore", ""):
+        monkeypatch.setenv(variable, value)
+        runs.append(cli("ask", "Go"))
+        assert variable in runs[-1].err
+
+    assert key in str(server.requests[0].headers)
+    assert "sk-scripted" not in str(runs)
+    assert not [file for file in desk.path.glob("deskhand.*") if b"sk-scripted" in file.read_bytes()]
