@@ -33,8 +33,12 @@ def warn(sentence: str) -> None:
     _console(True).print(styled(("Warning: ", "yellow"), sentence), soft_wrap=True)
 
 
-def fail(sentence: str) -> NoReturn:
+def complain(sentence: str) -> None:
     _console(True).print(styled(("Error: ", "bold red"), sentence), soft_wrap=True)
+
+
+def fail(sentence: str) -> NoReturn:
+    complain(sentence)
     sys.exit(1)
 
 

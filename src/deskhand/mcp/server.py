@@ -10,11 +10,11 @@ import anyio.to_thread
 import mcp_types as types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.request_state import RequestStateBoundary, RequestStateSecurity
-from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from deskhand.mcp import elicitation
 from deskhand.mcp.resources import ResourceHandlers
+from deskhand.mcp.stdio import serve_stdio
 from deskhand.toolkit import Caller, Executor, Refusal, Tool
 
 _UNNAMED_CLIENT = "mcp"
@@ -51,18 +51,14 @@ class McpServer:
             on_list_resource_templates=resources.list_templates,
             on_read_resource=resources.read_resource,
         )
-        self.server.middleware.append(
+        # This also drops the SDK's tracing, which costs every call time with nobody listening.
+        self.server.middleware = [
             RequestStateBoundary(RequestStateSecurity.ephemeral(), default_audience=name)
-        )
+        ]
 
     def run_stdio(self) -> None:
         """Serve until the client closes standard input. Stray output goes to standard error meanwhile."""
-
-        async def serve() -> None:
-            async with stdio_server() as (reader, writer):
-                await self.server.run(reader, writer, self.server.create_initialization_options())
-
-        anyio.run(serve)
+        anyio.run(serve_stdio, self.server)
 
     def _caller(self, ctx: ServerRequestContext[Any]) -> Caller:
         client = ctx.session.client_params

@@ -78,25 +78,26 @@ class Database:
     @contextmanager
     def _begin(self, statement: str) -> Iterator[sa.Connection]:
         with self._translating_errors(), self._engine.connect() as connection:
-            connection.exec_driver_sql(statement).close()
+            connection.begin()
+            with closing(connection.connection.cursor()) as cursor:
+                cursor.execute(statement)
             yield connection
 
     @contextmanager
     def _translating_errors(self) -> Iterator[None]:
+        driver = self._engine.dialect.loaded_dbapi
         try:
             yield
-        except (sa.exc.OperationalError, sqlite3.OperationalError) as error:
-            raise Refusal(
-                "unavailable",
-                f"The store cannot be used just now ({getattr(error, 'orig', error)}). Nothing was changed.",
-                "Check that its disk has room and can be written to, then try again.",
-                retry=True,
-            ) from error
-        except sa.exc.DatabaseError as error:
-            if type(error.orig) is not sqlite3.DatabaseError:
-                raise
-            problem = f"The store's file is damaged ({error.orig})."
-            raise Refusal("unavailable", problem, "Go back to a backup.", retry=False) from error
+        except (sa.exc.DBAPIError, driver.Error) as error:
+            cause = getattr(error, "orig", error)
+            if isinstance(cause, driver.OperationalError):
+                problem = f"The store cannot be used just now ({cause}). Nothing was changed."
+                next_step = "Check that its disk has room and can be written to, then try again."
+                raise Refusal("unavailable", problem, next_step, retry=True) from error
+            if type(cause) is sqlite3.DatabaseError:
+                problem = f"The store's file is damaged ({cause})."
+                raise Refusal("unavailable", problem, "Go back to a backup.", retry=False) from error
+            raise
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: Any) -> None:

@@ -14,7 +14,7 @@ from deskhand.store.rules import violations
 from deskhand.store.table import R, Table
 
 if TYPE_CHECKING:
-    from sqlalchemy import Connection, Result
+    from sqlalchemy import Connection
 
     from deskhand.store.history import History
     from deskhand.store.journal import Journal
@@ -111,13 +111,13 @@ class Transaction:
         **equal: Any,
     ) -> Sequence[Any]:
         """Only the named columns, as named tuples: cheaper than `find` for many or large records."""
-        return self._select(table, tuple(names), conditions, equal, order_by, limit).all()
+        return self._select(table, tuple(names), conditions, equal, order_by, limit)
 
     def count(self, table: Table[Any], /, *conditions: Any, **equal: Any) -> int:
-        return int(self._select(table, ("count()",), conditions, equal).scalar_one())
+        return int(self._select(table, ("count()",), conditions, equal)[0][0])
 
     def largest(self, table: Table[Any], name: str, /, *conditions: Any, **equal: Any) -> Any:
-        return self._select(table, (f"max({name})",), conditions, equal).scalar_one()
+        return self._select(table, (f"max({name})",), conditions, equal)[0][0]
 
     def subquery(self, table: Table[Any], name: str, /, *conditions: Any) -> Any:
         """One column's values, for a condition's `in_`."""
@@ -218,11 +218,12 @@ class Transaction:
         order_by: Sequence[Any] = (),
         limit: int | None = None,
         offset: int = 0,
-    ) -> Result[Any]:
-        statement, parameters = table.sql.select(self.owner, what, conditions, equal)
-        if order_by or limit is not None or offset:
-            statement = statement.order_by(*order_by).limit(limit).offset(offset or None)
-        return self._connection.execute(statement, parameters)
+    ) -> Sequence[Any]:
+        query, parameters = table.sql.select(self.owner, what, equal)
+        if not (conditions or order_by or offset) and limit is None:
+            return query.rows(self._connection, parameters)
+        statement = query.statement.where(*conditions).order_by(*order_by).limit(limit).offset(offset or None)
+        return self._connection.execute(statement, parameters).all()
 
     def _write(self, table: Table[R], current: R | None, record: R) -> R:
         # In UTC, equal times are equal instants, even in the hour that a clock change repeats.
@@ -253,13 +254,13 @@ class Transaction:
         self._unchanged.clear()
         key = {"_owner": self.owner, "_id": record_id}
         if record is None:
-            self._connection.execute(table.sql.delete, key)
+            table.sql.delete.run(self._connection, key)
         else:
             row = vars(record) | {name: derive(record) for name, derive in table.derived.items()}
             if current is None:
-                self._connection.execute(table.sql.insert, {**row, "owner": self.owner})
+                table.sql.insert.run(self._connection, {**row, "owner": self.owner})
             else:
-                self._connection.execute(table.sql.update, row | key)
+                table.sql.update.run(self._connection, row | key)
         earlier = self._effects.get((table.name, record_id))
         before = earlier.before if earlier else current
         self._effects[table.name, record_id] = Effect(table, record_id, before, record)

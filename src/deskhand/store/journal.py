@@ -14,6 +14,7 @@ import sqlalchemy as sa
 from deskhand.store.effects import Effect
 from deskhand.store.history import History
 from deskhand.store.journal_schema import EXISTENCE, Change, ChangeKind, Entry, attempts, changes, entries
+from deskhand.store.prepared import Prepared
 from deskhand.store.table import Table
 from deskhand.text.passages import changed_passages
 
@@ -24,8 +25,10 @@ CHECKPOINT_EVERY = 100
 AUTOSAVE_PAUSE = timedelta(minutes=10)
 ERASED_SUMMARY = "Changed something that has since been erased."
 
-_LAST_NUMBER = sa.select(sa.func.max(changes.c.number)).where(changes.c.owner == sa.bindparam("owner"))
-_INSERT_CHANGE, _INSERT_ENTRY = changes.insert(), entries.insert()
+_LAST_NUMBER = Prepared(
+    sa.select(sa.func.max(changes.c.number)).where(changes.c.owner == sa.bindparam("owner"))
+)
+_INSERT_CHANGE, _INSERT_ENTRY = Prepared(changes.insert()), Prepared(entries.insert())
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Journal:
     @cached_property
     def number(self) -> int:
         """This change's number. One owner's writers take turns, so nobody else can get it."""
-        return int(self._connection.execute(_LAST_NUMBER, {"owner": self._owner}).scalar_one() or 0) + 1
+        return int(_LAST_NUMBER.rows(self._connection, {"owner": self._owner})[0][0] or 0) + 1
 
     def erase(self, table: Table[Any], record_id: str) -> None:
         """Forget all that was journaled of a record, and the summaries that may quote it."""
@@ -101,13 +104,12 @@ class Journal:
         return change.id
 
     def _insert(self, change: Change, rows: Sequence[Entry]) -> None:
-        self._connection.execute(_INSERT_CHANGE, vars(change))
+        _INSERT_CHANGE.run(self._connection, vars(change))
         stored = [
             vars(entry) | {"owner": self._owner, "position": position}
             for position, entry in enumerate(self._thinned(rows))
         ]
-        if stored:
-            self._connection.execute(_INSERT_ENTRY, stored)
+        _INSERT_ENTRY.run(self._connection, *stored)
         if self.attempt:
             tried = {"owner": self._owner, "change": change.number, "actor": change.actor}
             targets = [tried | {"target": target.number} for target in self.attempt.targets]

@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
-from functools import lru_cache
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
+from deskhand.store.prepared import Prepared
 from deskhand.store.values import Kind, moment_from_text, moment_to_text
 
 if TYPE_CHECKING:
@@ -88,29 +89,30 @@ class Statements:
             owner_index(self.table, *names)
 
         one_row = (self.table.c.owner == sa.bindparam("_owner"), self.table.c.id == sa.bindparam("_id"))
-        self.insert = self.table.insert()
-        self.update = self.table.update().where(*one_row)
-        self.delete = self.table.delete().where(*one_row)
-        self._select = lru_cache(maxsize=None)(self._build_select)
+        values = {column.name: sa.bindparam(column.name, type_=column.type) for column in columns}
+        self.insert = Prepared(self.table.insert())
+        self.update = Prepared(self.table.update().where(*one_row).values(values))
+        self.delete = Prepared(self.table.delete().where(*one_row))
+        self._select = cache(self._build_select)
 
     def select(
-        self, owner: str, what: tuple[str, ...], conditions: Sequence[Any], equal: Mapping[str, Any]
-    ) -> tuple[sa.Select[Any], dict[str, Any]]:
+        self, owner: str, what: tuple[str, ...], equal: Mapping[str, Any]
+    ) -> tuple[Prepared, dict[str, Any]]:
         """A query and its parameters. Each of `what` is a column, `count()` or `max(column)`."""
-        statement = self._select(what, tuple((name, value is None) for name, value in equal.items()))
+        query = self._select(what, tuple((name, value is None) for name, value in equal.items()))
         parameters = {f"_{name}": value for name, value in equal.items() if value is not None}
-        return statement.where(*conditions) if conditions else statement, {**parameters, "_owner": owner}
+        return query, {**parameters, "_owner": owner}
 
     def subquery(self, owner: str, column: str, conditions: Sequence[Any]) -> sa.Select[Any]:
         return sa.select(self.table.c[column]).where(self.table.c.owner == owner, *conditions).correlate(None)
 
-    def _build_select(self, what: tuple[str, ...], equal: tuple[tuple[str, bool], ...]) -> sa.Select[Any]:
+    def _build_select(self, what: tuple[str, ...], equal: tuple[tuple[str, bool], ...]) -> Prepared:
         columns = self.table.c
         conditions = (
             columns[name].is_(None) if is_null else columns[name] == sa.bindparam(f"_{name}")
             for name, is_null in (("owner", False), *equal)
         )
-        return sa.select(*map(self._expression, what)).select_from(self.table).where(*conditions)
+        return Prepared(sa.select(*map(self._expression, what)).select_from(self.table).where(*conditions))
 
     def _expression(self, what: str) -> sa.ColumnElement[Any]:
         if what == "count()":

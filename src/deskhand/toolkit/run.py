@@ -146,7 +146,7 @@ class Run:
         if tx.journal.erased:
             approvals.forget(tx, {record_id for _, record_id in tx.journal.erased})
         if approval:
-            approvals.settle(tx, approval.id, "done", result)
+            approvals.settle(tx, approval.id, "done", self._with_warnings(result))
         tx.commit(self._origin(ctx.grant), result["summary"])
         return result
 
