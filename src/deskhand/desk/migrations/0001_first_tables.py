@@ -330,3 +330,42 @@ def upgrade() -> None:
         sqlite_where=sa.text("title_key IS NOT NULL"),
         postgresql_where=sa.text("title_key IS NOT NULL"),
     )
+    op.create_table(
+        "time_entries",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.Text(), nullable=False),
+        sa.Column("task", sa.Text(), nullable=False),
+        sa.Column("start", sa.Text(), nullable=False),
+        sa.Column("end", sa.Text(), nullable=True),
+        sa.Column("manual", sa.Boolean(), nullable=False),
+        sa.Column("day_only", sa.Boolean(), nullable=False),
+        sa.Column("running", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index(
+        "time_entries_by_end",
+        "time_entries",
+        ["owner", "end"],
+        unique=False,
+        sqlite_where=sa.text('"end" IS NOT NULL'),
+        postgresql_where=sa.text('"end" IS NOT NULL'),
+    )
+    op.create_index(
+        "time_entries_by_running",
+        "time_entries",
+        ["owner", "running"],
+        unique=False,
+        sqlite_where=sa.text("running IS NOT NULL"),
+        postgresql_where=sa.text("running IS NOT NULL"),
+    )
+    op.create_index(
+        "time_entries_by_task",
+        "time_entries",
+        ["owner", "task"],
+        unique=False,
+        sqlite_where=None,
+        postgresql_where=None,
+    )

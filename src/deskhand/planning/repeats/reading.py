@@ -41,8 +41,8 @@ def read_repeat(
             end = read_moment(request.until, now=now, zone=zone, field=field)
             rule = replace(rule, until=_last_day(rule, end, zone))
         first = _first_day(rule, day, zone, None if start else now)
-        if request.count is not None:
-            rule = _ending_after(rule, first, request.count)
+        if request.times is not None:
+            rule = _ending_after(rule, first, request.times)
         return rule, rule.on(first, zone)
 
 

@@ -11,7 +11,7 @@ class Request(NamedTuple):
     starting: str | None = None
     until: str | None = None
     """Like `starting`, a date phrase."""
-    count: int | None = None
+    times: int | None = None
 
 
 def too_often() -> Unreadable:

@@ -1,0 +1,114 @@
+"""Logged time, as a table or as CSV for an invoice."""
+
+import csv
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, call
+
+_PAGE = 500
+_FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_MINUTES = {"logged_minutes": "Logged", "estimate_minutes": "Estimate", "manual_minutes": "Typed in"}
+_COUNTS = {
+    "done": "Done",
+    "done_early": "Early",
+    "done_late": "Late",
+    "under_estimate": "Under",
+    "over_estimate": "Over",
+}
+# For each grouping, the headings of the columns that name a row, and the fields that fill them.
+_NAMING = {
+    "list": {"list": "name"},
+    "tag": {"tag": "name"},
+    "task": {"task": "name", "list": "list"},
+    "day": {"day": "name"},
+    "entry": {"start": "start", "task": "name", "list": "list", "entry": "id"},
+}
+
+
+@app.command()
+def report(
+    ctx: typer.Context,
+    start: Annotated[str, typer.Argument(help='A day, or a period such as "last month".')] = "this week",
+    end: Annotated[str | None, typer.Argument(help="The last day.")] = None,
+    by: Annotated[
+        Literal["list", "tag", "task", "day", "entry"],
+        typer.Option("--by", "--group-by", case_sensitive=False, help="What each row is."),
+    ] = "list",
+    only: Annotated[str | None, typer.Option("--list", metavar="NAME", help="Only this list.")] = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, in UTF-8.")] = False,
+    desk: DeskOption = None,
+) -> None:
+    """Show logged time against estimates."""
+    arguments = {"start": start, "end": end, "group_by": by, "list": only, "limit": _PAGE}
+    whole = page = call(ctx, "get_report", **arguments)
+    while cursor := page.get("next_cursor"):
+        page = call(ctx, "get_report", **arguments, cursor=cursor)
+        whole["groups"] += page["groups"]
+    if as_csv:
+        _print_csv(whole["groups"], by)
+    else:
+        _show(whole, by)
+
+
+def _show(whole: dict[str, Any], by: str) -> None:
+    from datetime import date, timedelta
+
+    from deskhand.cli.output import say, short_time, show_table
+
+    start, end = whole["start"], whole["end"]
+    if start[11:19] == end[11:19] == "00:00:00":
+        start, end = start[:10], str(date.fromisoformat(end[:10]) - timedelta(days=1))
+    say((" to ".join(dict.fromkeys(map(short_time, (start, end)))), "bold"))
+    if not (groups := whole["groups"]):
+        say("No time was logged.")
+        return
+    headings = _MINUTES | _COUNTS
+    shown = [name for name in headings if name == "logged_minutes" or any(name in group for group in groups)]
+
+    def names(group: dict[str, Any]) -> list[str]:
+        return [
+            short_time(group[name]) if heading in ("start", "day") else group[name]
+            for heading, name in _NAMING[by].items()
+        ]
+
+    def figures(row: dict[str, Any]) -> list[str]:
+        return [_figure(name, row.get(name)).rjust(len(headings[name])) for name in shown]
+
+    total = ["Total", *[""] * (len(_NAMING[by]) - 1), *figures(whole)]
+    show_table(
+        [*([*names(group), *figures(group)] for group in groups), [(cell, "bold") for cell in total]],
+        [*map(str.capitalize, _NAMING[by]), *(headings[name] for name in shown)],
+    )
+
+
+def _figure(name: str, value: int | None) -> str:
+    if name in _MINUTES and value is not None:
+        return f"{value // 60}:{value % 60:02}"
+    return str(value or "")
+
+
+def _print_csv(groups: Sequence[dict[str, Any]], by: str) -> None:
+    figures = ["logged_minutes", "manual_minutes"] if by == "entry" else [*_MINUTES, *_COUNTS]
+    text = io.StringIO()
+    csv.writer(text).writerow([*_NAMING[by], "hours", *figures])
+    # Quoted, so that a spreadsheet which also splits at semicolons finds no formula inside a title.
+    rows = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    for group in groups:
+        names = [_as_text(group[name]) for name in _NAMING[by].values()]
+        numbers = [group.get(name, "" if name == "estimate_minutes" else 0) for name in figures]
+        rows.writerow([*names, round(group["logged_minutes"] / 60, 2), *numbers])
+    sys.stdout.buffer.write(text.getvalue().encode("utf-8"))
+    sys.stdout.flush()
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet takes a leading apostrophe to mean text."""
+    from deskhand.cli.output import styled
+
+    cell = styled(cell).plain
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_SIGNS) else cell
