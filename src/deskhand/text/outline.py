@@ -1,0 +1,70 @@
+"""A Markdown text's headings, and the section under each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from deskhand.text.front_matter import split_front_matter
+
+_BOM = "\ufeff"
+
+
+@dataclass(frozen=True)
+class Section:
+    """Offsets count characters. The body runs to the next heading of the same level or a higher one."""
+
+    level: int
+    title: str
+    """As a reader sees it, without markup."""
+    start: int
+    """Of the heading's line."""
+    body_start: int
+    end: int
+    parents: tuple[str, ...]
+    """The titles above it, outermost first."""
+
+
+def sections_of(text: str) -> list[Section]:
+    """In order. A heading inside code, a quote, a list or the front matter starts no section."""
+    headings = list(_headings(text))
+    ends = [len(text)] * len(headings)
+    parents = []
+    above: list[int] = []
+    for index, (level, _, start, _) in enumerate(headings):
+        while above and headings[above[-1]][0] >= level:
+            ends[above.pop()] = start
+        parents.append(tuple(headings[each][1] for each in above))
+        above.append(index)
+    return [Section(*heading, *rest) for heading, *rest in zip(headings, ends, parents, strict=True)]
+
+
+def _headings(text: str) -> Iterator[tuple[int, str, int, int]]:
+    body = split_front_matter(text)[1].removeprefix(_BOM)
+    source = body.encode()
+    byte_at, character_at = 0, len(text) - len(body)
+    for level, title, first, last in _parsed(body):
+        first = max(source.rfind(b"\n", byte_at, first) + 1, byte_at)
+        start = character_at + len(source[byte_at:first].decode())
+        byte_at, character_at = last, start + len(source[first:last].decode())
+        yield level, title, start, character_at
+
+
+def _parsed(body: str) -> Iterator[tuple[int, str, int, int]]:
+    """Each top-level heading's level, title and range of bytes."""
+    import pyromark
+
+    options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_WIKILINKS
+    options |= pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_STRIKETHROUGH
+    depth, words = 0, []
+    event: Any
+    for event, span in pyromark.events_with_range(body, options=options):
+        kind, value = next(iter(event.items())) if isinstance(event, dict) else (event, " ")
+        if kind == "Start":
+            words = words if depth else []
+            depth += 1
+        elif kind == "End":
+            depth -= 1
+            if depth == 0 and isinstance(value, dict) and "Heading" in value:
+                yield int(value["Heading"][1]), " ".join("".join(words).split()), span["start"], span["end"]
+        elif kind in ("Text", "Code", "SoftBreak", "HardBreak"):
+            words.append(value)

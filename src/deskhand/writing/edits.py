@@ -1,0 +1,147 @@
+"""The forms of an edit, each worked out as one passage of the text."""
+
+from os.path import commonprefix
+from typing import Annotated
+
+from pydantic import Field
+
+from deskhand.text.outline import Section, sections_of
+from deskhand.text.passages import Passage
+from deskhand.toolkit import Context, KeepBlank, Model, Refusal, Synonyms
+from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit.wording import clip
+from deskhand.writing.drafts import MOST_BYTES, Draft
+from deskhand.writing.matching import line_ending, replace_once
+from deskhand.writing.past import draft_as_of, text_of_version
+from deskhand.writing.sections import (
+    append_to,
+    body_of,
+    find_section,
+    replace_body,
+    section_names,
+    sections_named,
+)
+
+_LONG = Field(max_length=MOST_BYTES)
+_FORMS = "Give find with replace; section with replace or append; append alone; or restore_from."
+
+
+class Edit(Model):
+    find: Annotated[str | None, _LONG, Synonyms("old", "old_text", "old_string", "search")] = None
+    replace: Annotated[str | None, _LONG, KeepBlank, Synonyms("new", "new_text", "new_string", "text")] = None
+    section: Annotated[str | None, Synonyms("heading")] = None
+    append: Annotated[str | None, _LONG, Synonyms("add", "insert")] = None
+    restore_from: Annotated[str | None, Field(description="A time or change id")] = None
+
+
+class Editor:
+    """Works out one call's edits. `version` is the one that its caller read, if it said."""
+
+    def __init__(self, ctx: Context, draft: Draft, version: int | None) -> None:
+        self._ctx = ctx
+        self._draft = draft
+        self._version = version
+
+    def passage_for(self, text: str, edit: Edit, field: str) -> Passage:
+        _check_form(edit, field)
+        if edit.restore_from:
+            return self._restore(text, edit.restore_from, edit.section, field)
+        if edit.section and not (edit.find or edit.append):
+            return self._replace_section(text, edit.section, edit.replace or "", field)
+        section = find_section(text, edit.section, f"{field}.section") if edit.section else None
+        if edit.append:
+            return append_to(text, edit.append, section)
+        span = (section.start, section.end) if section else (0, len(text))
+        match = replace_once(text, edit.find or "", edit.replace or "", f"{field}.find", *span)
+        if match.is_loose:
+            self._ctx.warn(
+                f"{field} was a loose match: the draft has other quotes, dashes, spaces or accents there, "
+                "and they were kept."
+            )
+        return match.passage
+
+    def _replace_section(self, text: str, name: str, new: str, field: str) -> Passage:
+        section = find_section(text, name, f"{field}.section")
+        if self._version is None:
+            next_step = "Read the section, and pass the version that comes with it."
+            raise invalid("version", "replacing a section needs this.", next_step)
+        self._require_unchanged(name, field)
+        passage = replace_body(text, section, new)
+        if not passage.new.strip():
+            raise _emptying(field)
+        return passage
+
+    def _restore(self, text: str, when: str, name: str | None, field: str) -> Passage:
+        _, past = draft_as_of(self._ctx, self._draft, when, f"{field}.restore_from")
+        self._require_unchanged(name, field)
+        if name is None:
+            return _difference(text, past)
+        then = find_section(past, name, f"{field}.section")
+        if not sections_named(text, name, sections_of(text)):
+            return _put_back(text, past, then)
+        now = find_section(text, name, f"{field}.section")
+        if body_of(past, then).strip():
+            return replace_body(text, now, body_of(past, then))
+        return Passage(now.body_start, body_of(text, now), body_of(past, then))
+
+    def _require_unchanged(self, name: str | None, field: str) -> None:
+        draft = self._draft
+        if self._version in (None, draft.revision):
+            return
+        read = text_of_version(self._ctx.tx, draft, self._version or 0)
+        was, now = (_part(text, name) for text in (read, draft.text))
+        if was != now:
+            what = f"the section {name[:80]!r}" if name else "the draft"
+            problem = f"{field}: {what} has changed since version {self._version}. Nothing was changed."
+            next_step = "Read it again, and make the edit on what is there now."
+            change = _difference("\n".join(was), "\n".join(now))
+            changed = {"before": clip(change.old), "after": clip(change.new)}
+            raise Refusal("stale", problem, next_step, field=field, version=draft.revision, changed=changed)
+
+
+def _check_form(edit: Edit, field: str) -> None:
+    given = [name for name in ("find", "append", "restore_from") if getattr(edit, name)]
+    if len(given) > 1 or (edit.replace and given not in ([], ["find"])):
+        other = given[1] if len(given) > 1 else "replace"
+        raise invalid(f"{field}.{other}", f"this cannot be combined with {given[0]}.", _FORMS)
+    if edit.find and edit.replace is None:
+        raise invalid(f"{field}.replace", "find needs this.", 'Give the new text, or "" to delete the passage.')
+    if edit.append and not edit.append.strip():
+        raise invalid(f"{field}.append", "this holds only white space.", "Give the text to add.")
+    if not given and not edit.section:
+        raise invalid(field, "this does not say where to edit.", _FORMS)
+    if not given and not (edit.replace or "").strip():
+        raise _emptying(field)
+
+
+def _emptying(field: str) -> Refusal:
+    next_step = 'Give its new text, or append. To delete a passage, use find with replace "".'
+    return invalid(f"{field}.replace", "a blank never empties a section.", next_step)
+
+
+def _part(text: str, name: str | None) -> list[str]:
+    """The whole text, or what the sections of this name hold apart from the blank lines around it."""
+    if name is None:
+        return [text]
+    return [body_of(text, each).strip() for each in sections_named(text, name, sections_of(text))]
+
+
+def _difference(old: str, new: str) -> Passage:
+    """The whole lines from the first that differs to the last."""
+    before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    head = len(commonprefix([before, after]))
+    tail = len(commonprefix([before[head:][::-1], after[head:][::-1]]))
+    changed = ("".join(lines[head : len(lines) - tail]) for lines in (before, after))
+    return Passage(sum(map(len, before[:head])), *changed)
+
+
+def _put_back(text: str, past: str, section: Section) -> Passage:
+    """A deleted section returns before the first of its old followers that is still there."""
+    old, new = sections_of(past), sections_of(text)
+    starts = {name: each.start for name, each in zip(section_names(new), new, strict=True)}
+    followers = (name for name, each in zip(section_names(old), old, strict=True) if each.start >= section.end)
+    whole = past[section.start : section.end]
+    place = next((starts[name] for name in followers if name in starts), None)
+    if place is None:
+        return append_to(text, whole)
+    return Passage(place, "", whole.rstrip() + (line_ending(text, place) or "\n") * 2)

@@ -1,0 +1,52 @@
+"""What the store remembers of folders and files."""
+
+from pathlib import Path
+
+from deskhand.settings.values import settings_of
+from deskhand.toolkit import Record, Table, Transaction
+
+DEFAULT_FOLDER = "drafts"
+
+
+class Folder(Record):
+    """A drafts folder that the desk has been pointed at. Its drafts stay its own when the setting changes."""
+
+    setting: str | None
+    """The `drafts_folder` that names it, blank for the default. A backup has none for folders it lacks."""
+    identity: str = ""
+    """Its device and inode when it last held files."""
+
+
+class DraftFile(Record):
+    """A draft's file as it was last read or written. Its id is the draft's.
+
+    A file that differs from this has changed on disk. A draft that differs from this is owed a write.
+    """
+
+    folder: str
+    path: str
+    digest: str
+    version: int
+    """The draft's version when the two last matched."""
+    signature: str | None = None
+    """While the file's `stat` gives this, a scan need not read it."""
+    inode: str = ""
+    base: str | None = None
+    """The file's text, held only from a merge until the merged text is written."""
+
+
+FOLDERS = Table(Folder, name="draft_folders", history="operational")
+FILES = Table(DraftFile, name="draft_files", history="operational", indexes=[["path"]])
+
+
+def folder_setting(tx: Transaction) -> str:
+    return settings_of(tx).drafts_folder or ""
+
+
+def current_folder(tx: Transaction) -> str:
+    """The id of the folder in use. Blank on a desk with no working copy."""
+    return next((folder.id for folder in tx.find(FOLDERS, setting=folder_setting(tx))), "")
+
+
+def root_of(desk: Path, setting: str) -> Path:
+    return (desk / Path(setting or DEFAULT_FOLDER).expanduser()).resolve()

@@ -1,0 +1,184 @@
+"""Making, describing, moving, trashing and restoring drafts."""
+
+import posixpath
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from deskhand.text.folding import name_key
+from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, tool
+from deskhand.toolkit.arguments import invalid
+from deskhand.writing.drafts import DRAFTS, FIRST_STATUS, Draft, DraftName, Prose, check_size
+from deskhand.writing.files import current_folder
+from deskhand.writing.lookup import draft_named, ids_named, open_draft, require_in_use
+from deskhand.writing.paths import file_name_for, new_path, numbered
+from deskhand.writing.reading_tools import TRASHED
+from deskhand.writing.working_copy import open_copy, refresh_named
+from deskhand.writing.working_copy.copy import WorkingCopy
+
+Title = Annotated[str, Field(max_length=500), Synonyms("name")]
+Label = Annotated[str, Field(max_length=100)]
+TargetWords = Annotated[int, Field(ge=1, le=10_000_000)]
+DraftNames = Annotated[list[DraftName], Synonyms("ids", "draft")]
+Neighbours = dict[str, str]
+"""The paths in use on disk near some path, by `name_key`. The store does not know every file."""
+
+
+class Filed(Model):
+    id: str
+    path: str
+    title: str
+    version: int
+
+
+class FiledMany(Model):
+    drafts: list[Filed]
+
+
+def _before_creating(session: Session, arguments: Any) -> Neighbours:
+    return _neighbours(open_copy(session), [file_name_for(arguments.title)])
+
+
+@tool(effect="write", idempotent=False, scope="drafts:write", audience=EVERYONE, refresh=_before_creating)
+def create_draft(
+    ctx: Context,
+    title: Title,
+    text: Annotated[Prose, Field(description="Markdown, stored as given"), Synonyms("content", "body")] = "",
+    genre: Label | None = None,
+    brief: Annotated[str | None, Field(description="What the piece is for, and for whom")] = None,
+    target_words: TargetWords | None = None,
+) -> Filed:
+    """Start a new draft, as a Markdown file named after its title. It never replaces one: to change a draft
+    that exists, use edit_draft."""
+    check_size(text, "text")
+    title = _one_line(title, "title")
+    if ctx.tx.count(DRAFTS, title_key=name_key(title), folder=current_folder(ctx.tx), trashed=False):
+        ctx.warn(f"Another draft is titled “{title}”, so refer to this one by its id.")
+    draft = Draft(
+        title=title,
+        folder=current_folder(ctx.tx),
+        path=_free_path(ctx, file_name_for(title)),
+        text=text,
+        genre=genre and _one_line(genre, "genre"),
+        brief=brief,
+        target_words=target_words,
+    )
+    return _filed(ctx.tx.insert(DRAFTS, draft))
+
+
+def _before_updating(session: Session, arguments: Any) -> Neighbours:
+    paths = [new_path(arguments.path, "path")] if arguments.path else []
+    copy = refresh_named(session, [arguments.draft])
+    if copy and paths:
+        copy.disk.check_room_for(paths[0], "path")
+    return _neighbours(copy, paths)
+
+
+@tool(effect="write", idempotent=True, scope="drafts:write", audience=EVERYONE, refresh=_before_updating)
+def update_draft(
+    ctx: Context,
+    draft: DraftName,
+    title: Title | None = None,
+    path: Annotated[str | None, Field(description="Moves its file, within the drafts folder")] = None,
+    genre: Label | None = None,
+    brief: str | None = None,
+    target_words: TargetWords | None = None,
+    status: Annotated[Label | None, Field(description="Such as idea, draft, revising or final")] = None,
+    clear: list[Literal["genre", "brief", "target_words", "status"]] | None = None,
+) -> Filed:
+    """Change a draft's details or move its file. A new title leaves the file's name alone. For the text, use
+    edit_draft."""
+    found = open_draft(ctx.tx, draft)
+    given = {
+        "title": title and _one_line(title, "title"),
+        "path": path and _unclaimed(ctx, found, new_path(path, "path")),
+        "genre": genre and _one_line(genre, "genre"),
+        "brief": brief,
+        "target_words": target_words,
+        "status": status and name_key(_one_line(status, "status")),
+    }
+    changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    if changes.get("status") == TRASHED:
+        raise invalid("status", "this does not move a draft to the trash.", "Use trash_drafts.")
+    for name in dict.fromkeys(clear or ()):
+        if name in changes:
+            raise invalid("clear", f"{name} is both set and cleared.", "Do one or the other.")
+        changes[name] = FIRST_STATUS if name == "status" else None
+    return _filed(ctx.tx.update(DRAFTS, found.id, **changes))
+
+
+def _before_trashing(session: Session, arguments: Any) -> None:
+    refresh_named(session, arguments.drafts)
+
+
+@tool(effect="destructive", idempotent=True, scope="drafts:write", audience=EVERYONE, refresh=_before_trashing)
+def trash_drafts(ctx: Context, drafts: DraftNames) -> FiledMany:
+    """Move drafts to the trash, which removes their files. restore_drafts brings them back. To cut only some
+    text, use edit_draft."""
+    found = _all_named(ctx, drafts, prefer_trashed=False)
+    return FiledMany(drafts=[_filed(ctx.tx.update(DRAFTS, each.id, trashed=True)) for each in found])
+
+
+def _before_restoring(session: Session, arguments: Any) -> Neighbours:
+    copy = refresh_named(session, arguments.drafts)
+    with session.read() as tx:
+        ids = [each for name in arguments.drafts for each in ids_named(tx, name, trashed=True)]
+        paths = [row.path for each in ids for row in tx.values(DRAFTS, ["path"], id=each)]
+    return _neighbours(copy, paths)
+
+
+@tool(effect="write", idempotent=True, scope="drafts:write", audience=EVERYONE, refresh=_before_restoring)
+def restore_drafts(ctx: Context, drafts: DraftNames) -> FiledMany:
+    """Bring drafts back from the trash, with their files. For an earlier text, use edit_draft's
+    restore_from."""
+    restored = []
+    for draft in _all_named(ctx, drafts, prefer_trashed=True):
+        path = _free_path(ctx, draft.path) if draft.trashed else draft.path
+        if path != draft.path:
+            ctx.warn(f"Another file is named {draft.path} now, so “{draft.title}” returns as {path}.")
+        restored.append(_filed(ctx.tx.update(DRAFTS, draft.id, trashed=False, path=path)))
+    return FiledMany(drafts=restored)
+
+
+def _all_named(ctx: Context, names: Sequence[str], *, prefer_trashed: bool) -> list[Draft]:
+    found = {}
+    for at, name in enumerate(names):
+        draft = draft_named(ctx.tx, name, f"drafts[{at}]", prefer_trashed=prefer_trashed)
+        require_in_use(ctx.tx, draft, f"drafts[{at}]")
+        found[draft.id] = draft
+    return list(found.values())
+
+
+def _neighbours(copy: WorkingCopy | None, paths: Sequence[str]) -> Neighbours:
+    if copy is None:
+        return {}
+    folders = {posixpath.dirname(path) for path in paths}
+    return {name_key(path): path for folder in folders for path in copy.disk.paths_in(folder)}
+
+
+def _holders(ctx: Context, path: str) -> set[str]:
+    """The drafts and files that would clash with this path where letter case is ignored."""
+    key = name_key(path)
+    rows = ctx.tx.values(DRAFTS, ["path"], path_key=key, folder=current_folder(ctx.tx), trashed=False)
+    return {row.path for row in rows} | ({ctx.refreshed[key]} if key in ctx.refreshed else set())
+
+
+def _free_path(ctx: Context, wanted: str) -> str:
+    return next(path for path in numbered(wanted) if not _holders(ctx, path))
+
+
+def _unclaimed(ctx: Context, draft: Draft, path: str) -> str:
+    if path != draft.path and (others := _holders(ctx, path) - {draft.path}):
+        raise Refusal("conflict", f"path: {min(others)} exists already.", "Choose another name.", field="path")
+    return path
+
+
+def _one_line(text: str, field: str) -> str:
+    if not text.strip():
+        raise invalid(field, "this holds only white space.", "Give some words.")
+    return " ".join(text.split())
+
+
+def _filed(draft: Draft) -> Filed:
+    return Filed(id=draft.id, path=draft.path, title=draft.title, version=draft.revision)

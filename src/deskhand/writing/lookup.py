@@ -1,0 +1,85 @@
+"""Which draft a caller means by an id, a path or a title."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from deskhand.text.folding import name_key, search_key
+from deskhand.toolkit import Refusal, Transaction
+from deskhand.toolkit.arguments import near_names
+from deskhand.writing.drafts import DRAFTS, Draft
+from deskhand.writing.files import current_folder
+from deskhand.writing.paths import is_markdown, leaves_folder, plain_path
+
+_MOST_CANDIDATES = 10
+
+
+def ids_named(tx: Transaction, name: str, *, trashed: bool = False) -> list[str]:
+    """The drafts that fit a name best. An id finds any draft; a path or title, those of the folder in use."""
+    if tx.count(DRAFTS, id=name.strip()):
+        return [name.strip()]
+    folder = current_folder(tx)
+    for reading in _readings(name):
+        if rows := tx.values(DRAFTS, ["id", "path"], folder=folder, trashed=trashed, **reading):
+            # Some systems let two files differ in letter case alone.
+            exact = [row for row in rows if row.path == plain_path(name)]
+            return [row.id for row in exact or rows]
+    return []
+
+
+def draft_named(tx: Transaction, name: str, field: str = "draft", *, prefer_trashed: bool = False) -> Draft:
+    """It may be in the trash, if no other has that name."""
+    ids = ids_named(tx, name, trashed=prefer_trashed) or ids_named(tx, name, trashed=not prefer_trashed)
+    if len(ids) == 1:
+        return tx.require(DRAFTS, ids[0])
+    if ids:
+        problem = f"{field}: {len(ids)} drafts are named {name[:80]!r}."
+        raise Refusal("ambiguous", problem, "Use the id of one.", field=field, candidates=_listed(tx, ids))
+    if plain_path(name) is None:
+        raise leaves_folder(name, field)
+    candidates = _listed(tx, _near(tx, name))
+    next_step = "Use the id of a candidate, or find_drafts." if candidates else "Look for it with find_drafts."
+    problem = f"{field}: no draft has the id, path or title {name[:80]!r}."
+    raise Refusal("not_found", problem, next_step, field=field, candidates=candidates)
+
+
+def open_draft(tx: Transaction, name: str, field: str = "draft") -> Draft:
+    """A draft that may be changed."""
+    return require_open(tx, draft_named(tx, name, field), field)
+
+
+def require_open(tx: Transaction, draft: Draft, field: str) -> Draft:
+    require_in_use(tx, draft, field)
+    if draft.trashed:
+        problem = f"{field}: the draft “{draft.title}” is in the trash."
+        raise Refusal("not_found", problem, "Bring it back with restore_drafts.", field=field, id=draft.id)
+    return draft
+
+
+def require_in_use(tx: Transaction, draft: Draft, field: str) -> None:
+    if draft.folder != current_folder(tx):
+        problem = f"{field}: the draft “{draft.title}” is in a drafts folder that is not in use."
+        next_step = "The person can set drafts_folder back to it."
+        raise Refusal("unavailable", problem, next_step, field=field, retry=False)
+
+
+def _readings(name: str) -> Iterator[dict[str, str]]:
+    path = plain_path(name)
+    if path and is_markdown(path):
+        yield {"path_key": name_key(path)}
+    yield {"title_key": name_key(name)}
+    if path and not is_markdown(path):
+        yield {"path_key": name_key(f"{path}.md")}
+        yield {"stem_key": name_key(name)}
+
+
+def _near(tx: Transaction, name: str) -> list[str]:
+    rows = tx.values(DRAFTS, ["id", "title", "path"], folder=current_folder(tx), trashed=False)
+    titles = near_names(name, (row.title for row in rows))
+    key = search_key(name)
+    return [row.id for row in rows if row.title in titles or key in search_key(f"{row.title} {row.path}")]
+
+
+def _listed(tx: Transaction, ids: list[str]) -> list[dict[str, Any]]:
+    names = ("id", "title", "path")
+    rows = tx.values(DRAFTS, names, DRAFTS.c.id.in_(ids[:_MOST_CANDIDATES]), order_by=[DRAFTS.c.path])
+    return [dict(zip(names, row, strict=True)) for row in rows]

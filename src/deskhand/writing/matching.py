@@ -1,0 +1,127 @@
+"""Finding the one place that an edit quotes, and wording its replacement in the file's own style."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from deskhand.text.alignment import align
+from deskhand.text.passages import Passage
+from deskhand.toolkit import Refusal
+
+# One character for one, so that a place in the folded text is the same place in the real one.
+_LOOK_ALIKES = str.maketrans("‘’‚“”„–—‑\u00a0\u202f", "'''\"\"\"---  ")
+_MOST_PLACES = 5
+_CONTEXT = 60
+_LONGEST_PROBE = 200
+
+
+class Match(NamedTuple):
+    passage: Passage
+    is_loose: bool
+
+
+def replace_once(text: str, find: str, new: str, field: str, start: int = 0, end: int | None = None) -> Match:
+    """The change that puts `new` for `find`, which must occur just once in `text[start:end]`."""
+    within = text[start:end]
+    if find != new and _unix(find) == _unix(new) and within.count(find) == 1:
+        return Match(Passage(start + within.index(find), find, new), False)  # It is about the line endings.
+    for is_loose, haystack, needle in _readings(_unix(within), _unix(find)):
+        if places := list(islice(_occurrences(haystack, needle), 100)):
+            spans = [(start + first, start + last) for first, last in _real_spans(within, places, len(needle))]
+            if len(spans) > 1:
+                raise _several(text, spans, field)
+            first, last = spans[0]
+            old = text[first:last]
+            return Match(Passage(first, old, in_style_of(old, find, new, line_ending(text, first))), is_loose)
+    problem = f"{field}: this text is not in the draft. Nothing was changed."
+    nearest = [_place(text, start + first, start + last) for first, last in _nearest(within, find)]
+    next_step = "Quote it exactly as one of the candidates does." if nearest else "Read the draft again."
+    raise Refusal("not_found", problem, next_step, field=field, candidates=nearest)
+
+
+def in_style_of(old: str, quoted: str, new: str, ending: str | None) -> str:
+    """`new`, with whatever it shares with `quoted` taken from `old`, the passage as the file has it."""
+    quoted = _unix(quoted)
+    characters = re.findall(r"\r\n|.", old, re.DOTALL)
+    if old == with_endings(quoted, ending) or len(characters) != len(quoted):
+        return with_endings(new, ending)
+    new = _unix(new)
+    pieces, kept_from = [], 0
+    for gap in align(quoted, new).gaps:
+        pieces += characters[kept_from : gap.old_start]
+        pieces.append(with_endings(new[gap.new_start : gap.new_end], ending))
+        kept_from = gap.old_end
+    return "".join([*pieces, *characters[kept_from:]])
+
+
+def line_ending(text: str, place: int) -> str | None:
+    """That of the line at this place, else of the line before. `None` if the text has but one line."""
+    at = text.find("\n", place)
+    at = text.rfind("\n") if at < 0 else at
+    return None if at < 0 else "\r\n" if text[at - 1 : at] == "\r" else "\n"
+
+
+def with_endings(text: str, ending: str | None) -> str:
+    return _unix(text).replace("\n", ending) if ending else text
+
+
+def line_number(text: str, place: int) -> int:
+    return text.count("\n", 0, place) + 1
+
+
+def _unix(text: str) -> str:
+    return text.replace("\r\n", "\n")
+
+
+def _readings(text: str, find: str) -> Iterator[tuple[bool, str, str]]:
+    yield False, text, find
+    folded = text.translate(_LOOK_ALIKES)
+    for form in dict.fromkeys((find, unicodedata.normalize("NFC", find), unicodedata.normalize("NFD", find))):
+        yield True, folded, form.translate(_LOOK_ALIKES)
+
+
+def _occurrences(text: str, find: str) -> Iterator[int]:
+    """Overlapping ones too: `ha ha` is twice in `ha ha ha`."""
+    place = text.find(find)
+    while place >= 0:
+        yield place
+        place = text.find(find, place + 1)
+
+
+def _real_spans(text: str, places: list[int], length: int) -> list[tuple[int, int]]:
+    """From places in the text with Unix line endings to ranges in the text itself."""
+    dropped = [place - count for count, place in enumerate(_occurrences(text, "\r\n"))]
+    return [(at + bisect_left(dropped, at), at + length + bisect_left(dropped, at + length)) for at in places]
+
+
+def _several(text: str, spans: list[tuple[int, int]], field: str) -> Refusal:
+    count = len(spans) if len(spans) < 100 else "100 or more"
+    problem = f"{field}: this text is in {count} places. Nothing was changed."
+    next_step = "Quote more of the words around the one you mean, or name its section."
+    places = [_place(text, *span) for span in spans[:_MOST_PLACES]]
+    return Refusal("ambiguous", problem, next_step, field=field, candidates=places)
+
+
+def _place(text: str, start: int, end: int) -> dict[str, Any]:
+    end = min(end, start + 2 * _LONGEST_PROBE)
+    return {"line": line_number(text, start), "text": text[max(0, start - _CONTEXT) : end + _CONTEXT]}
+
+
+def _nearest(text: str, find: str) -> list[tuple[int, int]]:
+    """The stretches most like the beginning of `find`, best first."""
+    from rapidfuzz import fuzz, process
+
+    probe = find[:_LONGEST_PROBE]
+    step = max(len(probe) // 2, 8, len(text) // 200_000)
+    windows = [text[at : at + len(probe) + step] for at in range(0, len(text), step)]
+    likely = process.extract(probe, windows, scorer=fuzz.ratio, processor=str.lower, limit=200)
+    scored = [(fuzz.partial_ratio(probe.lower(), window.lower()), index) for window, _, index in likely]
+    spans: list[tuple[int, int]] = []
+    for score, index in sorted(scored, key=lambda pair: -pair[0]):
+        start, end = index * step, index * step + len(windows[index])
+        if score >= 50 and all(end <= first or start >= last for first, last in spans):
+            spans.append((start, end))
+    return spans[:3]

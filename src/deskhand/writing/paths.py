@@ -1,0 +1,82 @@
+"""Paths within the drafts folder, and names that every system accepts. Nothing here touches a disk."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import count
+from pathlib import PurePosixPath, PureWindowsPath
+
+from deskhand.toolkit import Refusal
+from deskhand.toolkit.arguments import invalid
+
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+
+# File systems allow 255 bytes, and Windows 260 characters for a whole path.
+_LONGEST_STEM_BYTES = 120
+_LONGEST_NAME_BYTES = 200
+_LONGEST_PATH = 400
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]')
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³])(?= *(\.|$))", re.I)
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def stem_of(path: str) -> str:
+    return PurePosixPath(path).stem
+
+
+def file_name_for(title: str) -> str:
+    stem = " ".join(_FORBIDDEN.sub(" ", unicodedata.normalize("NFC", title)).split()).lstrip(". ")
+    stem = stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore").rstrip(". ") or "Untitled"
+    if device := _WINDOWS_DEVICE.match(stem):
+        stem = f"{device[0]}_{stem[device.end() :]}"
+    return stem if is_markdown(stem) else f"{stem}.md"
+
+
+def numbered(path: str) -> Iterator[str]:
+    """`Notes.md`, then `Notes 2.md`, `Notes 3.md` and so on."""
+    yield path
+    stem, suffix = posixpath.splitext(path)
+    yield from (f"{stem} {number}{suffix}" for number in count(2))
+
+
+def plain_path(given: str) -> str | None:
+    """The path with forward slashes and no detours, or `None` if it leaves the folder."""
+    path = posixpath.normpath(given.strip().replace("\\", "/"))
+    is_absolute = path.startswith(("/", "~/")) or PureWindowsPath(path).is_absolute()
+    return None if is_absolute or path.split("/")[0] == ".." else path
+
+
+def leaves_folder(given: str, field: str) -> Refusal:
+    problem = f"{given[:200]!r} leads out of the drafts folder."
+    return invalid(field, problem, "Give a path within it, such as essays/winter.md.")
+
+
+def new_path(given: str, field: str) -> str:
+    """A path that a caller has chosen for a draft."""
+    path = plain_path(unicodedata.normalize("NFC", given))
+    if path is None:
+        raise leaves_folder(given, field)
+    if given.rstrip().endswith(("/", "\\")):
+        raise invalid(field, "this names a folder.", "Add the file's name, as in essays/winter.md.")
+    if len(path) > _LONGEST_PATH:
+        raise invalid(field, f"this is longer than {_LONGEST_PATH} characters.", "Shorten it.")
+    for name in path.split("/"):
+        if fault := _fault_in(name):
+            raise invalid(field, f"{name[:80]!r} {fault}.", "Choose another name.")
+    if not is_markdown(path) and re.search(r"\.[A-Za-z]{1,5}$", path):
+        raise invalid(field, "a draft is a Markdown file.", "End its name with .md.")
+    return path if is_markdown(path) else f"{path}.md"
+
+
+def _fault_in(name: str) -> str | None:
+    if name.startswith("."):
+        return "begins with a dot, and hidden files and folders hold no drafts"
+    if len(name.encode()) > _LONGEST_NAME_BYTES:
+        return f"is longer than {_LONGEST_NAME_BYTES} bytes"
+    if _FORBIDDEN.search(name) or _WINDOWS_DEVICE.match(name) or name.endswith((".", " ")):
+        return "is not a name that every system accepts"
+    return None

@@ -1,0 +1,121 @@
+"""Naming a section, and changing its body without disturbing the blank lines around it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+
+from deskhand.text.folding import name_key, search_key
+from deskhand.text.outline import Section, sections_of
+from deskhand.text.passages import Passage
+from deskhand.toolkit import Refusal
+from deskhand.toolkit.arguments import near_names
+from deskhand.writing.matching import in_style_of, line_ending, with_endings
+
+_MOST_CHOICES = 50
+_LEADING_BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
+_LIST_ITEM_OR_ROW = re.compile(r"[ \t]*(?:([-*+|])|\d{1,9}([.)])) ")
+
+
+def section_names(sections: Sequence[Section]) -> list[str]:
+    """A different name for each: `Food`, else `Trip > Food`, else `Trip > Food [2]`."""
+    titles = Counter(name_key(each.title) for each in sections)
+    names = [each.title if titles[name_key(each.title)] == 1 else _full_name(each) for each in sections]
+    alike, seen = Counter(map(name_key, names)), Counter[str]()
+    for index, name in enumerate(names):
+        if alike[key := name_key(name)] > 1:
+            seen[key] += 1
+            names[index] = f"{name} [{seen[key]}]"
+    return names
+
+
+def sections_named(text: str, name: str, sections: Sequence[Section]) -> list[Section]:
+    """A name may also be the heading as it is written, or the end of a path of titles."""
+    own_names = [[own] for own in section_names(sections)]
+    other_names = [_other_names(text, each) for each in sections]
+    for fold, names in product((str.strip, search_key), (own_names, other_names)):
+        wanted = fold(name)
+        if found := [each for each, its in zip(sections, names, strict=True) if wanted in map(fold, its)]:
+            return found
+    return []
+
+
+def find_section(text: str, name: str, field: str) -> Section:
+    sections = sections_of(text)
+    found = sections_named(text, name, sections)
+    if len(found) == 1:
+        return found[0]
+    names = dict(zip(sections, section_names(sections), strict=True))
+    if found:
+        choices = [names[each] for each in found[:_MOST_CHOICES]]
+        problem = f"{field}: {len(found)} sections are named {name[:80]!r}."
+        raise Refusal("ambiguous", problem, _choose(choices), field=field, candidates=choices)
+    choices = list(dict.fromkeys([*near_names(name, names.values()), *names.values()]))[:_MOST_CHOICES]
+    next_step = _choose(choices) if choices else "The draft has no headings; leave section out."
+    problem = f"{field}: no section is named {name[:80]!r}."
+    raise Refusal("not_found", problem, next_step, field=field, candidates=choices)
+
+
+def body_of(text: str, section: Section) -> str:
+    return text[section.body_start : section.end]
+
+
+def replace_body(text: str, section: Section, new: str) -> Passage:
+    """The heading stays, so one that `new` repeats at its top is dropped."""
+    first = next(iter(sections_of(new)), None)
+    if first and (first.level, first.title) == (section.level, section.title) and not new[: first.start].strip():
+        new = new[first.body_start :]
+    body = body_of(text, section)
+    if not body.strip():
+        return append_to(text, new, section)
+    start, end = _core(body)
+    old, new = body[start:end], new[slice(*_core(new))]
+    place = section.body_start + start
+    return Passage(place, old, in_style_of(old, old, new, line_ending(text, place)))
+
+
+def append_to(text: str, new: str, section: Section | None = None) -> Passage:
+    """A paragraph of its own, or one more item of the list or table that it follows."""
+    if not text.removeprefix("\ufeff"):
+        return Passage(len(text), "", new)
+    is_last = section is None or section.end == len(text)
+    place = len(text) if section is None or is_last else len(text[: section.end].rstrip("\r\n"))
+    before, ending = text[:place], line_ending(text, place)
+    content = before.rstrip()
+    added = new[slice(*_core(new))]
+    breaks = 1 if _continues(content[content.rfind("\n") + 1 :], new) else 2
+    lead = "\n" * (breaks - before[len(content) :].count("\n"))
+    if is_last:
+        tail = "\n" if before.endswith("\n") or new.endswith("\n") else ""
+    else:
+        tail = "\n" * (2 - text[place : section.end].count("\n")) if section else ""
+    return Passage(place, "", with_endings(lead + added + tail, ending))
+
+
+def _core(text: str) -> tuple[int, int]:
+    """The range of a text without the blank lines at either end."""
+    leading = _LEADING_BLANK_LINES.match(text)
+    content_end = len(text.rstrip())
+    trailing_spaces = re.match(r"[^\r\n]*", text[content_end:])
+    assert leading and trailing_spaces
+    return leading.end(), content_end + trailing_spaces.end()
+
+
+def _continues(last_line: str, new: str) -> bool:
+    last, first = _LIST_ITEM_OR_ROW.match(last_line), _LIST_ITEM_OR_ROW.match(new)
+    return bool(last and first and last.groups() == first.groups())
+
+
+def _full_name(section: Section) -> str:
+    return " > ".join((*section.parents, section.title))
+
+
+def _other_names(text: str, section: Section) -> list[str]:
+    written = text[section.start : section.body_start].strip()
+    path = (*section.parents, section.title)
+    tails = [joint.join(path[start:]) for start in range(len(path)) for joint in (" > ", ">", "/")]
+    return [written, written.strip("# \t"), f"{'#' * section.level} {section.title}", *tails]
+
+
+def _choose(choices: Sequence[str]) -> str:
+    return f"Use one of: {', '.join(repr(choice[:80]) for choice in choices[:10])}."

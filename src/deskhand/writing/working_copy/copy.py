@@ -1,0 +1,223 @@
+"""Keeping one draft and its file in step, in both directions."""
+
+import os
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+from deskhand.text.merging import merge
+from deskhand.toolkit import Origin, Refusal, Session, Transaction
+from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft, digest_of
+from deskhand.writing.past import versions_of
+from deskhand.writing.paths import file_name_for, numbered, stem_of
+from deskhand.writing.working_copy.disk import BadFile, Disk, File
+from deskhand.writing.working_copy.folders import open_folder
+from deskhand.writing.files import FILES, DraftFile
+
+LOCK_FILE = "drafts.lock"
+LOCK_SECONDS = 120
+
+CHANGED_ON_DISK = Origin("person", "disk", "change_file", undo="when_named", autosave=True)
+DELETED_ON_DISK = Origin("person", "disk", "delete_file", destructive=True, undo="when_named")
+TAKEN_UP = Origin("person", "disk", "take_up_file", undo="never")
+
+# Taking in, giving way, moving and writing each take a round, and the disk may change between them.
+_ROUNDS = 8
+
+
+@contextmanager
+def holding_lock(desk: Path) -> Iterator[None]:
+    """Processes take turns at the files. Take this before a write transaction, never inside one."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(desk / LOCK_FILE, timeout=LOCK_SECONDS):
+            yield
+    except Timeout:
+        problem = "Another program has been busy with the drafts folder for too long."
+        raise Refusal("unavailable", problem, "Try again in a minute.", retry=True) from None
+
+
+class WorkingCopy:
+    """The drafts folder in use. Whatever may change a file or a record needs `locked`."""
+
+    def __init__(self, session: Session, desk: Path) -> None:
+        folder, root = open_folder(session, desk)
+        self.session = session
+        self.folder = folder
+        self.disk = Disk(root)
+        self._desk = desk
+
+    def locked(self) -> AbstractContextManager[None]:
+        return holding_lock(self._desk)
+
+    def is_in_step(self, draft_id: str) -> bool:
+        """Reads the file every time: an edit need not change its size or its times."""
+        with self.session.read() as tx:
+            known = tx.get(FILES, draft_id)
+            wanted = tx.values(DRAFTS, ["live_path", "digest"], id=draft_id)
+        if known is None or [tuple(row) for row in wanted] != [(known.path, known.digest)]:
+            return False
+        file = self.disk.read(known.path) if known.folder == self.folder.id else None
+        return file is not None and file.digest == known.digest
+
+    def reconcile(self, draft_id: str) -> bool:
+        """Take in what changed on disk, then write what is owed. False if the file is not where it was."""
+        for _ in range(_ROUNDS):
+            with self.session.read() as tx:
+                draft, known = tx.get(DRAFTS, draft_id), tx.get(FILES, draft_id)
+            if (either := draft or known) is None or either.folder != self.folder.id:
+                return True
+            if known is None:
+                if draft is None or draft.trashed or self._create(draft):
+                    return True
+            elif (file := self.disk.read(known.path)) is None:
+                return False
+            elif file.digest != known.digest:
+                self.take_in(draft_id, file)
+            elif self._write_out(draft_id, draft, file):
+                return True
+        problem = f"The file of the draft {draft_id} keeps changing."
+        raise BadFile("unavailable", problem, "Try again in a moment.", retry=True)
+
+    def take_in(self, draft_id: str, file: File) -> None:
+        """Journal a file's new text or place as the person's, merged with anything that it is still owed."""
+        with self.session.write(CHANGED_ON_DISK) as tx:
+            draft, known = tx.get(DRAFTS, draft_id), tx.get(FILES, draft_id)
+            if draft is None or known is None:
+                # Its creation was undone meanwhile. The file is the person's now, and stays.
+                if known:
+                    tx.delete(FILES, draft_id)
+                return
+            changes: dict[str, Any] = {}
+            if file.path not in (known.path, draft.path):
+                changes |= moved_to(draft, file.path)
+            if file.digest != known.digest and not _is_our_write(tx, draft, known.version, file):
+                changes |= {"text": self._merged(tx, draft, known, file), "trashed": False}
+            if changes and self.draft_at(tx, changes.get("path", draft.path)) not in (None, draft_id):
+                changes["path"] = self._free_path(tx, file.path)
+            self.remember(tx, tx.update(DRAFTS, draft_id, **changes), file)
+
+    def remember(self, tx: Transaction, draft: Draft, file: File) -> None:
+        record = DraftFile(
+            id=draft.id,
+            folder=draft.folder,
+            path=file.path,
+            digest=file.digest,
+            version=draft.revision,
+            signature=file.signature,
+            inode=file.inode,
+            base=None if file.text == draft.text else file.text,
+        )
+        tx.save(FILES, record)
+
+    def draft_at(self, tx: Transaction, path: str) -> str | None:
+        return next((row.id for row in tx.values(DRAFTS, ["id"], live_path=path, folder=self.folder.id)), None)
+
+    def _merged(self, tx: Transaction, draft: Draft, known: DraftFile, file: File) -> str:
+        if tx.count(DRAFTS, id=draft.id, digest=known.digest):
+            return file.text
+        base = versions_of(tx, draft.id).at(known.version) if known.base is None else known.base
+        merged = merge(base or "", file.text, draft.text)
+        fits = len(merged.text.encode()) <= MOST_BYTES
+        kept = (
+            f" Where both changed a passage, the file's words stay; version {draft.revision} has the others."
+            if merged.conflicts or not fits
+            else ""
+        )
+        self.session.warn(f"{file.path} changed on disk at the same time, and the two were merged.{kept}")
+        return merged.text if fits else file.text
+
+    def _create(self, draft: Draft) -> bool:
+        self._make_room(draft)
+        if self.disk.write(draft.path, draft.text, over=None, key=draft.id):
+            return self._written(draft)
+        try:
+            file = self.disk.read(draft.path)
+        except BadFile:
+            file = None
+        with self.session.read() as tx:
+            is_ours = file is not None and _is_our_write(tx, draft, 0, file)
+        if file and is_ours:
+            with self.session.write() as tx:
+                self.remember(tx, draft, file)
+        else:
+            self._give_way(draft)
+        return False
+
+    def _write_out(self, draft_id: str, draft: Draft | None, file: File) -> bool:
+        """False if the disk has changed under us, and must be looked at again."""
+        if draft is None or draft.trashed:
+            if is_removed := self.disk.remove(file):
+                with self.session.write() as tx:
+                    tx.delete(FILES, draft_id)
+            return is_removed
+        if draft.path != file.path:
+            self._make_room(draft)
+            if not self._move(draft_id, file.path, draft.path):
+                self._give_way(draft)
+            return False
+        if draft.text == file.text:
+            with self.session.write() as tx:
+                self.remember(tx, draft, file)
+            return True
+        return self.disk.write(file.path, draft.text, over=file, key=draft_id) and self._written(draft)
+
+    def _written(self, draft: Draft) -> bool:
+        file = File(draft.path, draft.text, digest_of(draft.text), None, self.disk.inode(draft.path))
+        with self.session.write() as tx:
+            self.remember(tx, draft, file)
+        return True
+
+    def _move(self, draft_id: str, path: str, to: str) -> bool:
+        if is_moved := self.disk.move(path, to):
+            with self.session.write() as tx:
+                tx.update(FILES, draft_id, path=to, signature=None)
+        return is_moved
+
+    def _make_room(self, draft: Draft) -> None:
+        """Move aside the file of another draft that has given up this path, and has yet to be told."""
+        with self.session.read() as tx:
+            others = tx.find(FILES, FILES.c.id != draft.id, path=draft.path, folder=self.folder.id)
+            aside = self._free_path(tx, draft.path) if others else ""
+        for other in others:
+            if os.path.lexists(self.disk.locate(other.path)):
+                self._move(other.id, other.path, aside)
+            else:
+                with self.session.write() as tx:
+                    tx.update(FILES, other.id, path=aside)
+
+    def _give_way(self, draft: Draft) -> None:
+        """A file that we do not know has the draft's name, so the draft takes another."""
+        with self.session.write(CHANGED_ON_DISK) as tx:
+            path = tx.update(DRAFTS, draft.id, path=self._free_path(tx, draft.path)).path
+        self.session.warn(f"Another file is named {draft.path}, so “{draft.title}” is in {path}.")
+
+    def _free_path(self, tx: Transaction, wanted: str) -> str:
+        free = (path for path in numbered(wanted) if not os.path.lexists(self.disk.root / path))
+        return next(path for path in free if not self.draft_at(tx, path))
+
+
+def owed(tx: Transaction, folder: str) -> Collection[str]:
+    """The drafts whose files do not yet hold what the store does."""
+    wanted = tx.values(DRAFTS, ["id", "path", "digest"], folder=folder, trashed=False)
+    written = tx.values(FILES, ["id", "path", "digest"], folder=folder)
+    return sorted({row[0] for row in set(map(tuple, wanted)) ^ set(map(tuple, written))})
+
+
+def moved_to(draft: Draft, path: str) -> dict[str, Any]:
+    """A title that was the file's name follows it."""
+    old, new = stem_of(draft.path), stem_of(path)
+    follows = old != new and old in (draft.title, stem_of(file_name_for(draft.title)))
+    return {"path": path, "title": new if follows else draft.title}
+
+
+def _is_our_write(tx: Transaction, draft: Draft, since: int, file: File) -> bool:
+    """Whether the file holds a version that it was owed: then a crash came before we could note the write."""
+    if file.text == draft.text:
+        return True
+    if draft.revision == since:
+        return False
+    versions = versions_of(tx, draft.id)
+    return any(versions.at(entry.change) == file.text for entry in versions.entries if entry.change > since)

@@ -1,0 +1,223 @@
+"""The files of one drafts folder. Paths are relative to it, and none is followed through a link."""
+
+import hashlib
+import os
+import shutil
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from deskhand.text.folding import name_key
+from deskhand.toolkit import Refusal
+from deskhand.toolkit.arguments import invalid
+from deskhand.writing.drafts import MOST_BYTES
+
+# FAT keeps times to two seconds. A file newer than this can change again without its times showing it.
+_SETTLES_IN_NS = 2_500_000_000
+
+
+class BadFile(Refusal):
+    """One file cannot be used. It is left as it is, and the rest of the folder goes on working."""
+
+
+@dataclass(frozen=True)
+class File:
+    path: str
+    text: str
+    digest: str
+    signature: str | None
+    inode: str
+
+
+@dataclass
+class Listing:
+    files: dict[str, os.DirEntry[str]] = field(default_factory=dict)
+    """Links are listed too, so that one in a draft's place is not taken for its deletion."""
+    closed: list[str] = field(default_factory=list)
+    """Folders that could not be read, or are links. Each ends with a slash."""
+    problems: list[str] = field(default_factory=list)
+
+
+def signature_of(status: os.stat_result) -> str:
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
+
+
+class Disk:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def read(self, path: str) -> File | None:
+        """`None` if there is no such file."""
+        with self._reporting(path, "read"):
+            try:
+                status = self.locate(path).stat()
+                if not stat.S_ISREG(status.st_mode):
+                    return None
+                if status.st_size > MOST_BYTES:
+                    problem = f"The file {path} is larger than {MOST_BYTES:,} bytes, and was left untouched."
+                    raise BadFile("too_large", problem, "Split it.", field="draft", limit=MOST_BYTES)
+                is_settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLES_IN_NS
+                content = (self.root / path).read_bytes()
+            except (FileNotFoundError, NotADirectoryError):
+                return None
+        signature = signature_of(status) if is_settled else None
+        digest = hashlib.sha256(content).hexdigest()
+        return File(path, _decoded(content, path), digest, signature, str(status.st_ino))
+
+    def write(self, path: str, text: str, *, over: File | None, key: str) -> bool:
+        """Put the text in place atomically, unless the file is no longer `over`, or is there unexpectedly.
+
+        `key` names the temporary file, so that the next attempt picks up one that a crash left.
+        """
+        with self._reporting(path, "written"):
+            target = self.locate(path)
+            self._make_parents(path)
+            temporary = target.with_name(f".deskhand-{key}.tmp")
+            temporary.unlink(missing_ok=True)
+            try:
+                with temporary.open("xb") as stream:
+                    if over:
+                        shutil.copymode(target, temporary)
+                    stream.write(text.encode())
+                    stream.flush()
+                    os.fsync(stream.fileno())
+                # Flushing is the slow part, so the last look comes after it.
+                is_free = self._is_still(over) if over else not os.path.lexists(target)
+                if is_free:
+                    temporary.replace(target)
+                    _flush_folder(target.parent)
+            finally:
+                temporary.unlink(missing_ok=True)
+        return is_free
+
+    def move(self, path: str, to: str) -> bool:
+        """Rename a file, unless another has that name."""
+        with self._reporting(path, "moved"):
+            source, target = self.locate(path), self.locate(to)
+            # Where names ignore case, a change of case alone finds the file itself in the way.
+            if os.path.lexists(target) and not (name_key(path) == name_key(to) and source.samefile(target)):
+                return False
+            self._make_parents(to)
+            source.replace(target)
+            _flush_folder(target.parent)
+        return True
+
+    def remove(self, file: File) -> bool:
+        """Delete a file, unless it has changed since it was read."""
+        with self._reporting(file.path, "removed"):
+            if is_unchanged := self._is_still(file):
+                self.locate(file.path).unlink()
+        return is_unchanged
+
+    def locate(self, path: str, field: str = "draft") -> Path:
+        place = self.root
+        for name in path.split("/"):
+            place /= name
+            if _is_link(place):
+                problem = f"{field}: {path} is reached through a link, which may leave the drafts folder."
+                next_step = "Use a file that is in the folder itself."
+                raise BadFile("invalid_arguments", problem, next_step, field=field)
+        return place
+
+    def inode(self, path: str) -> str:
+        try:
+            return str((self.root / path).stat().st_ino)
+        except OSError:
+            return ""
+
+    def check_room_for(self, path: str, field: str) -> None:
+        """Refuse a path that passes through a link, or through a file."""
+        self.locate(path, field)
+        for parent in Path(path).parents:
+            if os.path.isfile(self.root / parent):  # noqa: PTH113
+                raise invalid(field, f"{parent.as_posix()} is a file, not a folder.", "Choose another path.")
+
+    def paths_in(self, folder: str) -> list[str]:
+        with self._reporting(folder, "listed"):
+            try:
+                names = os.listdir(self.root / folder)  # noqa: PTH208
+            except FileNotFoundError:
+                return []
+        return [f"{folder}/{name}" for name in names] if folder else names
+
+    def walk(self, suffixes: tuple[str, ...]) -> Listing:
+        """The files with these endings, outside hidden folders."""
+        listing, folders = Listing(), [""]
+        while folders:
+            folder = folders.pop()
+            try:
+                with os.scandir(self.root / folder) as found:
+                    entries = [entry for entry in found if not entry.name.startswith(".")]
+            except OSError as error:
+                listing.closed.append(folder)
+                listing.problems.append(f"The folder {folder or self.root} cannot be read ({error.strerror}).")
+                continue
+            for entry in entries:
+                path, is_folder = folder + entry.name, _is_folder(entry)
+                if not (is_folder or path.lower().endswith(suffixes)):
+                    continue
+                if (shown := path.encode(errors="replace").decode()) != path:
+                    listing.problems.append(f"The name of {shown} is not UTF-8. Rename it.")
+                elif not is_folder:
+                    listing.files[path] = entry
+                else:
+                    (listing.closed if _is_link(self.root / path) else folders).append(f"{path}/")
+        return listing
+
+    def _is_still(self, file: File) -> bool:
+        now = self.read(file.path)
+        return now is not None and now.digest == file.digest
+
+    def _make_parents(self, path: str) -> None:
+        # One by one, so that a drafts folder that has just gone missing is never made anew.
+        for parent in reversed(Path(path).parents[:-1]):
+            (self.root / parent).mkdir(exist_ok=True)
+
+    @contextmanager
+    def _reporting(self, path: str, done: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            problem = f"The file {path} cannot be {done} ({error.strerror})."
+            next_step = "Check its permissions and its disk, then try again."
+            raise BadFile("unavailable", problem, next_step, retry=True) from error
+
+
+def _decoded(content: bytes, path: str) -> str:
+    try:
+        if b"\0" not in content:
+            return content.decode("utf-8")
+    except UnicodeDecodeError:
+        pass
+    problem = f"The file {path} is not UTF-8 text, and was left untouched."
+    raise BadFile("invalid_arguments", problem, "Save it as UTF-8, with no NUL bytes.", field="draft")
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # A link that leads in a circle.
+        return False
+
+
+def _is_link(place: Path) -> bool:
+    """A symbolic link, or a Windows junction."""
+    try:
+        status = place.lstat()
+    except OSError:
+        return False
+    is_junction = getattr(status, "st_reparse_tag", 0) == getattr(stat, "IO_REPARSE_TAG_MOUNT_POINT", None)
+    return stat.S_ISLNK(status.st_mode) or is_junction
+
+
+def _flush_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut. Windows and some network drives cannot."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

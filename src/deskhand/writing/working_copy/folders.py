@@ -1,0 +1,63 @@
+"""Finding the drafts folder, and telling one that is away from one that was emptied."""
+
+import os
+from pathlib import Path
+
+from deskhand.toolkit import Refusal, Session, Transaction
+from deskhand.writing.files import FILES, FOLDERS, Folder, folder_setting, root_of
+
+
+def open_folder(session: Session, desk: Path) -> tuple[Folder, Path]:
+    """The folder that the settings name, and its place. Refuses if it cannot be used."""
+    with session.read() as tx:
+        setting = folder_setting(tx)
+        folder = next(iter(tx.find(FOLDERS, setting=setting)), None)
+        root = root_of(desk, setting)
+        identity = check_folder(tx, folder, root, may_make=not setting)
+    if folder is None or folder.identity != identity:
+        with session.write() as tx:
+            known = _recognized(tx, desk, setting) or tx.insert(FOLDERS, Folder(setting=setting))
+            check_folder(tx, known, root)
+            folder = tx.update(FOLDERS, known.id, setting=setting, identity=identity)
+    return folder, root
+
+
+def check_folder(tx: Transaction, folder: Folder | None, root: Path, *, may_make: bool = False) -> str:
+    """Gives the identity of a folder that can be used."""
+
+    def had_files() -> bool:
+        return bool(folder and tx.values(FILES, ["id"], folder=folder.id, limit=1))
+
+    try:
+        if may_make and not os.path.lexists(root) and not had_files():
+            root.mkdir(exist_ok=True)
+        status = root.stat()
+        with os.scandir(root) as entries:
+            identity = f"{status.st_dev}:{status.st_ino}"
+            # A drive that is not mounted leaves an empty folder in its place.
+            if folder and folder.identity != identity and not any(entries) and had_files():
+                raise folder_away(root, "an empty folder stands in its place")
+    except OSError as error:
+        raise folder_away(root, error.strerror or "it cannot be read") from error
+    return identity
+
+
+def folder_away(root: Path, reason: str) -> Refusal:
+    problem = f"The drafts folder {root} cannot be used ({reason}). No draft was lost."
+    next_step = "Bring it back, or set drafts_folder to where it is now."
+    return Refusal("unavailable", problem, next_step, retry=True)
+
+
+def _recognized(tx: Transaction, desk: Path, setting: str) -> Folder | None:
+    """The known folder that this setting names: in the same words, in other words, or after a move."""
+    root = root_of(desk, setting)
+    known = [(each, root_of(desk, each.setting)) for each in tx.find(FOLDERS) if each.setting is not None]
+    same = (each for each, place in known if each.setting == setting or place == root)
+    moved = (each for each, place in known if _has_moved(tx, each, place, root))
+    return next(same, None) or next(moved, None)
+
+
+def _has_moved(tx: Transaction, folder: Folder, old: Path, new: Path) -> bool:
+    paths = [row.path for row in tx.values(FILES, ["path"], folder=folder.id)]
+    moved = sum(os.path.lexists(new / path) and not os.path.lexists(old / path) for path in paths)
+    return moved * 2 > len(paths)

@@ -1,0 +1,179 @@
+"""Looking over the whole folder, for files that have changed, moved, gone or come."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import cached_property
+
+from deskhand.toolkit import Transaction
+from deskhand.writing.drafts import DRAFTS, Draft
+from deskhand.writing.past import versions_of
+from deskhand.writing.paths import MARKDOWN_SUFFIXES, stem_of
+from deskhand.writing.working_copy.copy import (
+    CHANGED_ON_DISK,
+    DELETED_ON_DISK,
+    TAKEN_UP,
+    WorkingCopy,
+    moved_to,
+    owed,
+)
+from deskhand.writing.working_copy.disk import BadFile, File, Listing, signature_of
+from deskhand.writing.working_copy.folders import check_folder, folder_away
+from deskhand.writing.working_copy.likeness import pair_off, resemble
+from deskhand.writing.files import FILES, DraftFile
+
+# An editor that saves by renaming leaves no file at the path for a moment.
+_SAVE_GAP_SECONDS = 0.1
+_SAME_SAVE = timedelta(seconds=30)
+_BATCH_FILES = 1_000
+_BATCH_CHARACTERS = 20_000_000
+
+
+class Scan:
+    """One pass, under the working copy's lock. Files that cannot be used end up in `problems`."""
+
+    def __init__(self, copy: WorkingCopy) -> None:
+        self._copy = copy
+        self._session = copy.session
+        self.problems: list[str] = []
+
+    def run(self) -> None:
+        with self._session.read() as tx:
+            unwritten = owed(tx, self._copy.folder.id)
+        self._reconcile(unwritten)
+        listing, known, lost = self._look()
+        if lost:
+            time.sleep(_SAVE_GAP_SECONDS)
+            listing, known, lost = self._look()
+        self.problems += listing.problems
+        self._check(each for each in known if _may_differ(each, listing.files.get(each.path)))
+        new_paths = sorted(listing.files.keys() - {each.path for each in known})
+        if lost:
+            moved = self._follow(lost, new_paths)
+            new_paths = [path for path in new_paths if path not in moved]
+        for batch in _batches(self._read(new_paths)):
+            self._take_up([file for file in batch if not self._bring_back(file)])
+
+    def _look(self) -> tuple[Listing, list[DraftFile], list[DraftFile]]:
+        listing = self._copy.disk.walk(MARKDOWN_SUFFIXES)
+        if "" in listing.closed:
+            raise folder_away(self._copy.disk.root, "it cannot be read")
+        with self._session.read() as tx:
+            check_folder(tx, self._copy.folder, self._copy.disk.root)
+            known = tx.find(FILES, folder=self._copy.folder.id)
+        closed = tuple(listing.closed)
+        lost = [each for each in known if each.path not in listing.files and not each.path.startswith(closed)]
+        return listing, known, lost
+
+    def _check(self, suspects: Iterable[DraftFile]) -> None:
+        changed, settled = [], {}
+        for known in suspects:
+            for file in self._read([known.path]):
+                if file.digest != known.digest:
+                    changed.append(known.id)
+                elif file.signature:
+                    settled[known.id] = file
+        if settled:
+            with self._session.write() as tx:
+                for draft_id, file in settled.items():
+                    tx.update(FILES, draft_id, signature=file.signature, inode=file.inode)
+        self._reconcile(changed)
+
+    def _follow(self, lost: Sequence[DraftFile], new_paths: Sequence[str]) -> set[str]:
+        """Find where lost files went, and trash the drafts of the rest. Gives the paths accounted for."""
+        with self._session.read() as tx:
+            last_seen = {_as_last_seen(tx, known): known.id for known in lost}
+        moved = {last_seen[old]: new for old, new in pair_off(list(last_seen), list(self._read(new_paths)))}
+        for draft_id, file in moved.items():
+            self._copy.take_in(draft_id, file)
+        for gone in (known for known in lost if known.id not in moved):
+            with self._session.write(DELETED_ON_DISK) as tx:
+                tx.delete(FILES, gone.id)
+                if tx.get(DRAFTS, gone.id):
+                    tx.update(DRAFTS, gone.id, trashed=True)
+        self._reconcile(moved)
+        return {file.path for file in moved.values()}
+
+    def _bring_back(self, file: File) -> bool:
+        """A deleted file that returns, from a slow save, a checkout or the bin, is the same draft."""
+        returning = next((each for each in self._deleted_on_disk if self._is_return(each, file)), None)
+        if returning is None:
+            return False
+        self._deleted_on_disk.remove(returning)
+        with self._session.write(CHANGED_ON_DISK) as tx:
+            draft = tx.get(DRAFTS, returning.id)
+            if draft is None or not draft.trashed or self._copy.draft_at(tx, file.path):
+                return False
+            draft = tx.update(DRAFTS, draft.id, trashed=False, text=file.text, **moved_to(draft, file.path))
+            self._copy.remember(tx, draft, file)
+        return True
+
+    @cached_property
+    def _deleted_on_disk(self) -> list[Draft]:
+        with self._session.read() as tx:
+            newest_first = [DRAFTS.c.revision.desc()]
+            trashed = tx.find(DRAFTS, folder=self._copy.folder.id, trashed=True, order_by=newest_first)
+            return [each for each in trashed if tx.history.change(each.revision).tool == DELETED_ON_DISK.tool]
+
+    def _is_return(self, draft: Draft, file: File) -> bool:
+        if draft.path != file.path:
+            return draft.text == file.text and bool(file.text.strip())
+        is_recent = self._session.runtime.store.clock() - draft.updated_at < _SAME_SAVE
+        return is_recent or draft.text == file.text or resemble(draft.text, file.text)
+
+    def _take_up(self, files: Sequence[File]) -> None:
+        with self._session.write(TAKEN_UP) as tx:
+            for file in files:
+                # A draft made this instant has a claim on the path too. It will give way when it is written.
+                if not self._copy.draft_at(tx, file.path):
+                    draft = Draft(
+                        title=stem_of(file.path), folder=self._copy.folder.id, path=file.path, text=file.text
+                    )
+                    self._copy.remember(tx, tx.insert(DRAFTS, draft), file)
+
+    def _reconcile(self, ids: Iterable[str]) -> None:
+        for draft_id in ids:
+            with self._noting_problems():
+                self._copy.reconcile(draft_id)
+
+    def _read(self, paths: Iterable[str]) -> Iterator[File]:
+        for path in paths:
+            file = None
+            with self._noting_problems():
+                file = self._copy.disk.read(path)
+            if file:
+                yield file
+
+    @contextmanager
+    def _noting_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except BadFile as bad:
+            self.problems.append(str(bad).removeprefix("draft: "))
+
+
+def _may_differ(known: DraftFile, entry: os.DirEntry[str] | None) -> bool:
+    try:
+        return entry is not None and known.signature != signature_of(os.lstat(entry))
+    except OSError:
+        return True
+
+
+def _as_last_seen(tx: Transaction, known: DraftFile) -> File:
+    text = versions_of(tx, known.id).at(known.version) if known.base is None else known.base
+    return File(known.path, text or "", known.digest, None, known.inode)
+
+
+def _batches(files: Iterable[File]) -> Iterator[list[File]]:
+    batch: list[File] = []
+    size = 0
+    for file in files:
+        batch.append(file)
+        size += len(file.text)
+        if len(batch) == _BATCH_FILES or size > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
