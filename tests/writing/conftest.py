@@ -34,4 +34,6 @@ def read(desk):
 @pytest.fixture
 def paths(desk):
     """The paths that find_drafts gives."""
-    return lambda **arguments: sorted(each["path"] for each in ok(desk.call("find_drafts", arguments))["drafts"])
+    return lambda **arguments: sorted(
+        each["path"] for each in ok(desk.call("find_drafts", arguments))["drafts"]
+    )

@@ -50,7 +50,8 @@ def test_a_loose_match_keeps_the_files_characters_and_says_so(essay, edit, befor
 
 
 @pytest.mark.parametrize(
-    ("text", "find", "lines"), [("She left.\n\nShe left.\n", "She left.", [1, 3]), ("ha ha ha", "ha ha", [1, 1])]
+    ("text", "find", "lines"),
+    [("She left.\n\nShe left.\n", "She left.", [1, 3]), ("ha ha ha", "ha ha", [1, 1])],
 )
 def test_two_matches_change_nothing_and_are_both_shown(essay, edit, text, find, lines):
     file = essay(text)
@@ -114,7 +115,9 @@ def test_a_replaced_section_keeps_its_heading_and_spacing(essay, edit, read, new
 def test_writing_back_a_section_as_it_was_read_changes_nothing(essay, edit, read):
     essay("# A\r\n\r\none  \ntwo\r\n\r\n\r\n# B\n")
     section = read(section="A")
-    assert "change_id" not in ok(edit({"section": "A", "replace": section["text"]}, version=section["version"]))
+    assert "change_id" not in ok(
+        edit({"section": "A", "replace": section["text"]}, version=section["version"])
+    )
 
 
 def test_replacing_a_section_is_stale_only_if_that_section_changed(essay, edit, read):

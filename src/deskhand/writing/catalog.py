@@ -2,16 +2,20 @@
 
 from deskhand.toolkit import Catalog
 from deskhand.writing.drafts import DRAFTS
-from deskhand.writing.editing_tools import edit_draft
+from deskhand.writing.editing_tools import edit_draft, save_draft
 from deskhand.writing.files import FILES, FOLDERS
 from deskhand.writing.filing_tools import create_draft, restore_drafts, trash_drafts, update_draft
 from deskhand.writing.reading_tools import find_drafts, read_draft
 from deskhand.writing.resources import DRAFT_RESOURCES
+from deskhand.writing.suggestions.making import ask_before_other_changes
+from deskhand.writing.suggestions.tables import SUGGEST_MODES, SUGGESTIONS
+from deskhand.writing.suggestions.tools import find_suggestions, resolve_suggestions, set_edit_mode
 from deskhand.writing.working_copy import DRAFT_FILES
 
 WRITING_CATALOG = Catalog(
-    [find_drafts, read_draft, create_draft, edit_draft, update_draft, trash_drafts, restore_drafts],
-    tables=[DRAFTS, FOLDERS, FILES],
+    [find_drafts, read_draft, create_draft, edit_draft, update_draft, trash_drafts, restore_drafts, save_draft, find_suggestions, resolve_suggestions, set_edit_mode],
+    tables=[DRAFTS, FOLDERS, FILES, SUGGESTIONS, SUGGEST_MODES],
+    policies=[ask_before_other_changes],
     syncs=[DRAFT_FILES],
     resources=[DRAFT_RESOURCES],
 )

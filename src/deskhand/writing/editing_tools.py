@@ -1,22 +1,38 @@
 """Changing a draft's text."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from deskhand.text.passages import apply_passages
-from deskhand.toolkit import EVERYONE, Context, Model, Synonyms, tool
-from deskhand.writing.drafts import DRAFTS, DraftName, check_size
+from deskhand.text.merging import merge
+from deskhand.text.passages import Passage, apply_passages, changed_passages
+from deskhand.toolkit import EVERYONE, PERSON_ONLY, Context, KeepBlank, Model, Synonyms, tool
+from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.writing.drafts import DRAFTS, Draft, DraftName, Prose, check_size
 from deskhand.writing.edits import Edit, Editor
 from deskhand.writing.lookup import open_draft
+from deskhand.writing.past import text_of_version
+from deskhand.writing.suggestions.making import must_suggest, suggest
 from deskhand.writing.working_copy import refresh_draft
+
+Version = Annotated[int, Field(ge=1)]
 
 
 class Edited(Model):
     id: str
     state: Literal["applied", "suggested"]
     version: int
+    suggestions: list[str] | None = None
     summary: str = ""
+
+
+class Saved(Model):
+    id: str
+    version: int
+    text: str | None
+    """Given if it is not what was sent."""
+    suggestions: list[str] | None
 
 
 @tool(effect="write", idempotent=False, scope="drafts:write", audience=EVERYONE, refresh=refresh_draft)
@@ -24,7 +40,7 @@ def edit_draft(
     ctx: Context,
     draft: DraftName,
     edits: Annotated[list[Edit], Synonyms("changes")],
-    version: Annotated[int | None, Field(ge=1, description="From read_draft; replacing a section needs it")] = None,
+    version: Annotated[Version | None, Field(description="From read_draft; needed to replace a section")] = None,
     reason: Annotated[str | None, Field(max_length=1_000, description="Why, for the writer")] = None,
 ) -> Edited:
     """Change a draft's text; read it first, and prefer small edits to rewrites. Each edit is one of: find
@@ -33,9 +49,47 @@ def edit_draft(
     suggested means the text is unchanged until the writer accepts: do not repeat the call."""
     found = open_draft(ctx.tx, draft)
     editor, text = Editor(ctx, found, version), found.text
+    reason = " ".join((reason or "").split())
+    if must_suggest(ctx, found.id):
+        ids = _suggest_each(ctx, found, editor, edits, reason or "No reason was given.")
+        return Edited(id=found.id, state="suggested", version=found.revision, suggestions=ids)
     for at, edit in enumerate(edits):
         text = apply_passages(text, [editor.passage_for(text, edit, f"edits[{at}]")])
         check_size(text, f"edits[{at}]")
     edited = ctx.tx.update(DRAFTS, found.id, text=text)
-    remark = f"Reason: {' '.join(reason.split())}" if reason and text != found.text else ""
+    remark = f"Reason: {reason}" if reason and text != found.text else ""
     return Edited(id=found.id, state="applied", version=edited.revision, summary=remark)
+
+
+@tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=refresh_draft)
+def save_draft(ctx: Context, draft: DraftName, text: Annotated[Prose, KeepBlank], version: Version) -> Saved:
+    """Save an editor's whole text, given the version that it began from. It is merged with whatever was
+    written since, and then the result has the merged `text`. Where both changed a passage, the stored words
+    stay and the editor's wait as a suggestion."""
+    check_size(text, "text")
+    found = open_draft(ctx.tx, draft)
+    base = text_of_version(ctx.tx, found, version)
+    merged = merge(base, found.text, text)
+    saved = ctx.tx.update(DRAFTS, found.id, text=merged.text)
+    left_out = changed_passages(merged.text, merge(base, text, found.text).text) if merged.conflicts else []
+    reason = "You wrote this while the same passage was being changed."
+    return Saved(
+        id=saved.id,
+        version=saved.revision,
+        text=None if saved.text == text else saved.text,
+        suggestions=[suggest(ctx, saved, passage, reason) for passage in left_out] or None,
+    )
+
+
+def _suggest_each(ctx: Context, draft: Draft, editor: Editor, edits: Sequence[Edit], reason: str) -> list[str]:
+    """Each may be accepted alone, so each is worked out on the text as it is."""
+    ids = []
+    for at, edit in enumerate(edits):
+        passage = editor.passage_for(draft.text, edit, f"edits[{at}]")
+        check_size(apply_passages(draft.text, [passage]), f"edits[{at}]")
+        if edit.append:
+            added = Passage(passage.start, "", edit.append)
+            ids.append(suggest(ctx, draft, added, reason, appends=True, section=edit.section))
+        elif passage.old != passage.new:
+            ids.append(suggest(ctx, draft, passage, reason))
+    return ids

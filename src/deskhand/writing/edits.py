@@ -1,6 +1,6 @@
 """The forms of an edit, each worked out as one passage of the text."""
 
-from os.path import commonprefix
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
@@ -105,7 +105,9 @@ def _check_form(edit: Edit, field: str) -> None:
         other = given[1] if len(given) > 1 else "replace"
         raise invalid(f"{field}.{other}", f"this cannot be combined with {given[0]}.", _FORMS)
     if edit.find and edit.replace is None:
-        raise invalid(f"{field}.replace", "find needs this.", 'Give the new text, or "" to delete the passage.')
+        raise invalid(
+            f"{field}.replace", "find needs this.", 'Give the new text, or "" to delete the passage.'
+        )
     if edit.append and not edit.append.strip():
         raise invalid(f"{field}.append", "this holds only white space.", "Give the text to add.")
     if not given and not edit.section:
@@ -129,17 +131,25 @@ def _part(text: str, name: str | None) -> list[str]:
 def _difference(old: str, new: str) -> Passage:
     """The whole lines from the first that differs to the last."""
     before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
-    head = len(commonprefix([before, after]))
-    tail = len(commonprefix([before[head:][::-1], after[head:][::-1]]))
+    head = _shared(before, after)
+    tail = _shared(before[head:][::-1], after[head:][::-1])
     changed = ("".join(lines[head : len(lines) - tail]) for lines in (before, after))
     return Passage(sum(map(len, before[:head])), *changed)
+
+
+def _shared(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many lines the two begin with alike."""
+    shorter = min(len(first), len(second))
+    return next((at for at in range(shorter) if first[at] != second[at]), shorter)
 
 
 def _put_back(text: str, past: str, section: Section) -> Passage:
     """A deleted section returns before the first of its old followers that is still there."""
     old, new = sections_of(past), sections_of(text)
     starts = {name: each.start for name, each in zip(section_names(new), new, strict=True)}
-    followers = (name for name, each in zip(section_names(old), old, strict=True) if each.start >= section.end)
+    followers = (
+        name for name, each in zip(section_names(old), old, strict=True) if each.start >= section.end
+    )
     whole = past[section.start : section.end]
     place = next((starts[name] for name in followers if name in starts), None)
     if place is None:

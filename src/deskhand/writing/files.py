@@ -1,5 +1,6 @@
 """What the store remembers of folders and files."""
 
+import os
 from pathlib import Path
 
 from deskhand.settings.values import settings_of
@@ -12,7 +13,7 @@ class Folder(Record):
     """A drafts folder that the desk has been pointed at. Its drafts stay its own when the setting changes."""
 
     setting: str | None
-    """The `drafts_folder` that names it, blank for the default. A backup has none for folders it lacks."""
+    """The `drafts_folder` that names it, blank for the default. `None` if no setting does."""
     identity: str = ""
     """Its device and inode when it last held files."""
 
@@ -49,4 +50,4 @@ def current_folder(tx: Transaction) -> str:
 
 
 def root_of(desk: Path, setting: str) -> Path:
-    return (desk / Path(setting or DEFAULT_FOLDER).expanduser()).resolve()
+    return Path(os.path.realpath(setting or desk / DEFAULT_FOLDER))

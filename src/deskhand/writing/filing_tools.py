@@ -112,7 +112,9 @@ def _before_trashing(session: Session, arguments: Any) -> None:
     refresh_named(session, arguments.drafts)
 
 
-@tool(effect="destructive", idempotent=True, scope="drafts:write", audience=EVERYONE, refresh=_before_trashing)
+@tool(
+    effect="destructive", idempotent=True, scope="drafts:write", audience=EVERYONE, refresh=_before_trashing
+)
 def trash_drafts(ctx: Context, drafts: DraftNames) -> FiledMany:
     """Move drafts to the trash, which removes their files. restore_drafts brings them back. To cut only some
     text, use edit_draft."""
@@ -170,7 +172,9 @@ def _free_path(ctx: Context, wanted: str) -> str:
 
 def _unclaimed(ctx: Context, draft: Draft, path: str) -> str:
     if path != draft.path and (others := _holders(ctx, path) - {draft.path}):
-        raise Refusal("conflict", f"path: {min(others)} exists already.", "Choose another name.", field="path")
+        raise Refusal(
+            "conflict", f"path: {min(others)} exists already.", "Choose another name.", field="path"
+        )
     return path
 
 

@@ -37,7 +37,9 @@ def draft_named(tx: Transaction, name: str, field: str = "draft", *, prefer_tras
     if plain_path(name) is None:
         raise leaves_folder(name, field)
     candidates = _listed(tx, _near(tx, name))
-    next_step = "Use the id of a candidate, or find_drafts." if candidates else "Look for it with find_drafts."
+    next_step = (
+        "Use the id of a candidate, or find_drafts." if candidates else "Look for it with find_drafts."
+    )
     problem = f"{field}: no draft has the id, path or title {name[:80]!r}."
     raise Refusal("not_found", problem, next_step, field=field, candidates=candidates)
 

@@ -30,7 +30,9 @@ def replace_once(text: str, find: str, new: str, field: str, start: int = 0, end
         return Match(Passage(start + within.index(find), find, new), False)  # It is about the line endings.
     for is_loose, haystack, needle in _readings(_unix(within), _unix(find)):
         if places := list(islice(_occurrences(haystack, needle), 100)):
-            spans = [(start + first, start + last) for first, last in _real_spans(within, places, len(needle))]
+            spans = [
+                (start + first, start + last) for first, last in _real_spans(within, places, len(needle))
+            ]
             if len(spans) > 1:
                 raise _several(text, spans, field)
             first, last = spans[0]

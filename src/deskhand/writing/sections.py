@@ -63,7 +63,11 @@ def body_of(text: str, section: Section) -> str:
 def replace_body(text: str, section: Section, new: str) -> Passage:
     """The heading stays, so one that `new` repeats at its top is dropped."""
     first = next(iter(sections_of(new)), None)
-    if first and (first.level, first.title) == (section.level, section.title) and not new[: first.start].strip():
+    if (
+        first
+        and (first.level, first.title) == (section.level, section.title)
+        and not new[: first.start].strip()
+    ):
         new = new[first.body_start :]
     body = body_of(text, section)
     if not body.strip():

@@ -1,5 +1,11 @@
 """The drafts folder as the store's working copy. docs/drafts.md has the rules."""
 
-from deskhand.writing.working_copy.sync import DRAFT_FILES, open_copy, refresh_all, refresh_draft, refresh_named
+from deskhand.writing.working_copy.sync import (
+    DRAFT_FILES,
+    open_copy,
+    refresh_all,
+    refresh_draft,
+    refresh_named,
+)
 
 __all__ = ["DRAFT_FILES", "open_copy", "refresh_all", "refresh_draft", "refresh_named"]

@@ -9,11 +9,11 @@ from typing import Any
 from deskhand.text.merging import merge
 from deskhand.toolkit import Origin, Refusal, Session, Transaction
 from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft, digest_of
+from deskhand.writing.files import FILES, DraftFile
 from deskhand.writing.past import versions_of
 from deskhand.writing.paths import file_name_for, numbered, stem_of
 from deskhand.writing.working_copy.disk import BadFile, Disk, File
 from deskhand.writing.working_copy.folders import open_folder
-from deskhand.writing.files import FILES, DraftFile
 
 LOCK_FILE = "drafts.lock"
 LOCK_SECONDS = 120
@@ -113,7 +113,9 @@ class WorkingCopy:
         tx.save(FILES, record)
 
     def draft_at(self, tx: Transaction, path: str) -> str | None:
-        return next((row.id for row in tx.values(DRAFTS, ["id"], live_path=path, folder=self.folder.id)), None)
+        return next(
+            (row.id for row in tx.values(DRAFTS, ["id"], live_path=path, folder=self.folder.id)), None
+        )
 
     def _merged(self, tx: Transaction, draft: Draft, known: DraftFile, file: File) -> str:
         if tx.count(DRAFTS, id=draft.id, digest=known.digest):

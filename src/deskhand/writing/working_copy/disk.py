@@ -117,7 +117,7 @@ class Disk:
         for name in path.split("/"):
             place /= name
             if _is_link(place):
-                problem = f"{field}: {path} is reached through a link, which may leave the drafts folder."
+                problem = f"The path {path} goes through a link, which may leave the drafts folder."
                 next_step = "Use a file that is in the folder itself."
                 raise BadFile("invalid_arguments", problem, next_step, field=field)
         return place
@@ -153,7 +153,9 @@ class Disk:
                     entries = [entry for entry in found if not entry.name.startswith(".")]
             except OSError as error:
                 listing.closed.append(folder)
-                listing.problems.append(f"The folder {folder or self.root} cannot be read ({error.strerror}).")
+                listing.problems.append(
+                    f"The folder {folder or self.root} cannot be read ({error.strerror})."
+                )
                 continue
             for entry in entries:
                 path, is_folder = folder + entry.name, _is_folder(entry)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from deskhand.toolkit import Transaction
 from deskhand.writing.drafts import DRAFTS, Draft
+from deskhand.writing.files import FILES, DraftFile
 from deskhand.writing.past import versions_of
 from deskhand.writing.paths import MARKDOWN_SUFFIXES, stem_of
 from deskhand.writing.working_copy.copy import (
@@ -22,7 +23,6 @@ from deskhand.writing.working_copy.copy import (
 from deskhand.writing.working_copy.disk import BadFile, File, Listing, signature_of
 from deskhand.writing.working_copy.folders import check_folder, folder_away
 from deskhand.writing.working_copy.likeness import pair_off, resemble
-from deskhand.writing.files import FILES, DraftFile
 
 # An editor that saves by renaming leaves no file at the path for a moment.
 _SAVE_GAP_SECONDS = 0.1
@@ -151,7 +151,7 @@ class Scan:
         try:
             yield
         except BadFile as bad:
-            self.problems.append(str(bad).removeprefix("draft: "))
+            self.problems.append(str(bad))
 
 
 def _may_differ(known: DraftFile, entry: os.DirEntry[str] | None) -> bool:

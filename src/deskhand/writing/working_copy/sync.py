@@ -1,4 +1,4 @@
-"""When the working copy is read and written: before a call that uses a draft, and after one that changes it."""
+"""Reading files before a call that uses their drafts, and writing them after one that changes them."""
 
 import os
 from collections.abc import Collection, Iterable
@@ -7,12 +7,12 @@ from typing import Any
 from deskhand.settings.folder import DeskFolder
 from deskhand.toolkit import Session, Sync
 from deskhand.writing.drafts import DRAFTS
+from deskhand.writing.files import FILES, current_folder
 from deskhand.writing.lookup import ids_named
 from deskhand.writing.paths import is_markdown, plain_path
 from deskhand.writing.working_copy.copy import WorkingCopy, owed
 from deskhand.writing.working_copy.disk import BadFile
 from deskhand.writing.working_copy.scan import Scan
-from deskhand.writing.files import FILES, current_folder
 
 _MOST_WARNINGS = 10
 

@@ -1,0 +1,1 @@
+"""Edits that wait, apart from the text, until the writer accepts them."""

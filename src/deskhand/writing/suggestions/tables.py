@@ -1,0 +1,55 @@
+"""Suggestions, and who has to make them."""
+
+from typing import Literal
+
+from deskhand.toolkit import Record, Table, Verb
+from deskhand.writing.drafts import DRAFTS
+
+Outcome = Literal["accepted", "amended", "rejected"]
+
+
+class Suggestion(Record):
+    """The change that accepts one also changes the draft, so the journal shows whose words those were."""
+
+    draft: str
+    author: str
+    reason: str
+    base_version: int
+    """The draft's version that `start` counts in."""
+    start: int
+    old: str
+    new: str
+    appends: bool = False
+    """Then `new` goes at the end of the draft or of `section`, wherever that is by the time."""
+    section: str | None = None
+    outcome: Outcome | None = None
+    amended_to: str | None = None
+
+
+class SuggestMode(Record):
+    """An agent that only suggests, by the key of its name, or a draft in which every agent does."""
+
+    agent: str | None = None
+    draft: str | None = None
+
+
+SUGGESTIONS = Table(
+    Suggestion,
+    name="suggestions",
+    history="undoable",
+    read_scope="drafts:read",
+    write_scope="drafts:write",
+    noun="suggestion",
+    label="draft",
+    links={"draft": DRAFTS.name},
+    together=[["outcome", "amended_to"]],
+    derived={"waiting": lambda each: None if each.outcome else "yes"},
+    indexes=[["waiting"]],
+    verbs={"outcome": (Verb("resolve", "resolved"), Verb("reopen", "reopened"))},
+    quiet=["base_version", "start", "appends"],
+)
+
+# Like an agent's scopes, these are outside the journal, where no undo can reach them.
+SUGGEST_MODES = Table(
+    SuggestMode, name="suggest_modes", history="operational", noun="mode", links={"draft": DRAFTS.name}
+)

@@ -1,0 +1,202 @@
+"""The person's tools for suggestions."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from deskhand.text.folding import name_key
+from deskhand.text.passages import apply_passages
+from deskhand.toolkit import PERSON_ONLY, Caller, Context, KeepBlank, Model, Refusal, Session, Synonyms, tool
+from deskhand.toolkit.agents import AGENTS, PERSON_SCOPE, actor_named
+from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, next_cursor, read_cursor
+from deskhand.writing.drafts import DRAFTS, MOST_BYTES, DraftName
+from deskhand.writing.files import current_folder
+from deskhand.writing.lookup import draft_named, open_draft
+from deskhand.writing.matching import line_number
+from deskhand.writing.suggestions.following import Follower
+from deskhand.writing.suggestions.tables import SUGGEST_MODES, SUGGESTIONS, Outcome, Suggestion, SuggestMode
+from deskhand.writing.working_copy import DRAFT_FILES, refresh_named
+
+State = Literal["pending", "stale", "accepted", "amended", "rejected"]
+
+
+class SuggestionView(Model):
+    id: str
+    draft: str
+    title: str
+    author: str
+    reason: str
+    state: State
+    line: int | None
+    before: str
+    after: str
+    at: str
+
+
+class Suggestions(Page):
+    suggestions: list[SuggestionView]
+    suggesting_agents: list[str]
+    suggesting_drafts: list[str]
+
+
+class Decision(Model):
+    id: str
+    action: Annotated[Literal["accept", "amend", "reject"], Synonyms("decision", "outcome", "state")]
+    text: Annotated[
+        str | None,
+        Field(max_length=MOST_BYTES, description="To amend: your own wording of `after`"),
+        KeepBlank,
+        Synonyms("replace", "after"),
+    ] = None
+
+
+class Resolution(Model):
+    id: str
+    state: State
+    draft: str
+    version: int
+
+
+class Resolved(Model):
+    suggestions: list[Resolution]
+
+
+class ModeSet(Model):
+    summary: str
+
+
+def _before_finding(session: Session, arguments: Any) -> None:
+    if arguments.draft:
+        refresh_named(session, [arguments.draft])
+        return
+    with session.read() as tx:
+        ids = {row.draft for row in tx.values(SUGGESTIONS, ["draft"], waiting="yes")}
+    DRAFT_FILES.pull(session, ids)
+
+
+@tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_before_finding)
+def find_suggestions(
+    ctx: Context,
+    draft: DraftName | None = None,
+    status: Literal["waiting", "accepted", "amended", "rejected"] = "waiting",
+    limit: Limit = PAGE_SIZE,
+    cursor: str | None = None,
+) -> Suggestions:
+    """List suggestions, oldest first, and the agents and drafts that are set to suggest. One that waits is
+    `pending`, or `stale` if its passage has changed since."""
+    tx, offset = ctx.tx, read_cursor(cursor)
+    wanted: dict[str, Any] = {"waiting": "yes"} if status == "waiting" else {"outcome": status}
+    if draft:
+        wanted["draft"] = draft_named(tx, draft).id
+    live = tx.subquery(DRAFTS, "id", DRAFTS.c.folder == current_folder(tx), DRAFTS.c.live_path.is_not(None))
+    of_live = SUGGESTIONS.c.draft.in_(live)
+    order = [SUGGESTIONS.c.revision, SUGGESTIONS.c.start]
+    found = tx.find(SUGGESTIONS, of_live, order_by=order, limit=limit, offset=offset, **wanted)
+    total = tx.count(SUGGESTIONS, of_live, **wanted)
+    follower = cache(lambda draft_id: Follower(tx, tx.require(DRAFTS, draft_id)))
+    modes = tx.find(SUGGEST_MODES)
+    return Suggestions(
+        suggestions=[_view(ctx, each, follower(each.draft)) for each in found],
+        suggesting_agents=sorted(actor_named(tx, mode.agent) for mode in modes if mode.agent),
+        suggesting_drafts=sorted(tx.require(DRAFTS, mode.draft).path for mode in modes if mode.draft),
+        total=total,
+        next_cursor=next_cursor(offset, limit, total),
+    )
+
+
+def _before_resolving(session: Session, arguments: Any) -> None:
+    with session.read() as tx:
+        found = (tx.get(SUGGESTIONS, each.id) for each in arguments.suggestions if each.action != "reject")
+        ids = {each.draft for each in found if each}
+    if ids:
+        refresh_named(session, ids)
+
+
+@tool(effect="write", idempotent=False, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_before_resolving)
+def resolve_suggestions(
+    ctx: Context, suggestions: Annotated[list[Decision], Synonyms("items", "decisions", "ids")]
+) -> Resolved:
+    """Accept, amend or reject suggestions. Whatever was written since they were made stays. A stale one can
+    only be rejected."""
+    resolved = [_resolve(ctx, each, f"suggestions[{at}]") for at, each in enumerate(suggestions)]
+    return Resolved(suggestions=_resolutions(ctx, resolved))
+
+
+def _before_setting(session: Session, arguments: Any) -> None:
+    if arguments.draft:
+        refresh_named(session, [arguments.draft])
+
+
+@tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_before_setting)
+def set_edit_mode(
+    ctx: Context, mode: Literal["suggest", "apply"], agent: str | None = None, draft: DraftName | None = None
+) -> ModeSet:
+    """Have one agent, or every agent in one draft, suggest its edits instead of applying them. An edit is
+    applied only if neither its agent nor its draft is set to suggest."""
+    if bool(agent) == bool(draft):
+        raise invalid("agent", "give either this or draft.", "Call once for each.")
+    if draft:
+        found = draft_named(ctx.tx, draft)
+        subject, whose = {"draft": found.id}, f"Agents' edits to “{found.title}”"
+    else:
+        key = name_key(agent or "")
+        name = (Caller.assistant() if key == "assistant" else Caller.agent(agent or "")).name
+        if key != "assistant" and not ctx.tx.get(AGENTS, key):
+            ctx.warn(f"No agent named {name} has worked here yet.")
+        subject, whose = {"agent": key}, f"Edits by {name}"
+    for existing in ctx.tx.find(SUGGEST_MODES, **subject):
+        ctx.tx.delete(SUGGEST_MODES, existing.id)
+    if mode == "suggest":
+        ctx.tx.insert(SUGGEST_MODES, SuggestMode(**subject))
+    return ModeSet(summary=f"{whose} are {'suggested' if mode == 'suggest' else 'applied'}.")
+
+
+def _resolve(ctx: Context, decision: Decision, field: str) -> Suggestion:
+    suggestion = ctx.tx.require(SUGGESTIONS, decision.id, field=f"{field}.id")
+    if suggestion.outcome:
+        problem = f"{field}.id: this suggestion has been {suggestion.outcome} already."
+        raise Refusal("conflict", problem, "Undo that to decide again.", field=f"{field}.id")
+    if decision.action == "reject":
+        return ctx.tx.update(SUGGESTIONS, suggestion.id, outcome="rejected")
+    if decision.action == "amend" and decision.text is None:
+        raise invalid(f"{field}.text", "amending needs this.", "Give your own wording.")
+    new = suggestion.new if decision.action == "accept" and not decision.text else decision.text or ""
+    draft = open_draft(ctx.tx, suggestion.draft, f"{field}.id")
+    if (passage := Follower(ctx.tx, draft).passage_for(suggestion, new)) is None:
+        problem = f"{field}.id: the passage has changed since this was suggested. Nothing was changed."
+        raise Refusal("stale", problem, "Reject it.", field=f"{field}.id", id=suggestion.id, was=suggestion.old)
+    ctx.tx.update(DRAFTS, draft.id, text=apply_passages(draft.text, [passage]))
+    outcome: Outcome = "accepted" if new == suggestion.new else "amended"
+    amended_to = new if outcome == "amended" else None
+    return ctx.tx.update(SUGGESTIONS, suggestion.id, outcome=outcome, amended_to=amended_to)
+
+
+def _resolutions(ctx: Context, resolved: Sequence[Suggestion]) -> list[Resolution]:
+    return [
+        Resolution(
+            id=each.id,
+            state=each.outcome or "pending",
+            draft=each.draft,
+            version=ctx.tx.require(DRAFTS, each.draft).revision,
+        )
+        for each in resolved
+    ]
+
+
+def _view(ctx: Context, suggestion: Suggestion, follower: Follower) -> SuggestionView:
+    passage = None if suggestion.outcome else follower.passage_for(suggestion, suggestion.new)
+    return SuggestionView(
+        id=suggestion.id,
+        draft=suggestion.draft,
+        title=follower.draft.title,
+        author=suggestion.author,
+        reason=suggestion.reason,
+        state=suggestion.outcome or ("pending" if passage else "stale"),
+        line=line_number(follower.draft.text, passage.start) if passage else None,
+        before=suggestion.old,
+        after=suggestion.new if suggestion.amended_to is None else suggestion.amended_to,
+        at=ctx.time.iso(ctx.tx, suggestion.created_at),
+    )

@@ -1,0 +1,84 @@
+"""The working copy's part in a backup and in a check-up."""
+
+import shutil
+from pathlib import Path
+
+from deskhand.settings.values import SETTINGS, SETTINGS_ID
+from deskhand.store import Origin, Refusal, Store
+from deskhand.toolkit.caller import LOCAL_OWNER
+from deskhand.writing.drafts import DRAFTS
+from deskhand.writing.files import DEFAULT_FOLDER, FILES, FOLDERS, current_folder, folder_setting, root_of
+from deskhand.writing.paths import MARKDOWN_SUFFIXES
+from deskhand.writing.working_copy.copy import holding_lock, owed
+from deskhand.writing.working_copy.disk import BadFile, Disk
+from deskhand.writing.working_copy.folders import check_folder
+
+
+def copy_store_and_drafts(store: Store, desk: Path, store_copy: Path) -> list[str]:
+    """Copy the store to a file and the drafts folder beside it, as a desk of its own. Gives warnings."""
+    unfinished = store_copy.with_name(f"{store_copy.name}.unfinished")
+    drafts_copy = store_copy.parent / DEFAULT_FOLDER
+    # While this is held no process writes a file, so the files are what the copied store remembers.
+    with holding_lock(desk):
+        store.copy_to(unfinished)
+        copied = Store(unfinished, store.tables.values(), clock=store.clock)
+        try:
+            with copied.transaction(LOCAL_OWNER, writable=True) as tx:
+                setting, folder = folder_setting(tx), current_folder(tx)
+                warnings = _copy_folder(root_of(desk, setting), drafts_copy, desk, is_needed=bool(folder))
+                for file in tx.values(FILES, ["id", "path"], folder=folder) if warnings else ():
+                    if not (drafts_copy / file.path).is_file():
+                        tx.delete(FILES, file.id)  # So the copy writes it out, and sees no deletion.
+                if setting:
+                    for default in tx.find(FOLDERS, setting=""):
+                        tx.update(FOLDERS, default.id, setting=None)
+                    if folder:
+                        tx.update(FOLDERS, folder, setting="")
+                    tx.update(SETTINGS, SETTINGS_ID, drafts_folder=None)
+                tx.commit(Origin("person", "cli", "backup"), "Gave this backup a drafts folder of its own.")
+        finally:
+            copied.close()
+    # Only now can it be opened: until the commit above it still pointed at the original's folder.
+    unfinished.replace(store_copy)
+    return warnings
+
+
+def folder_problems(store: Store, desk: Path) -> list[str]:
+    """What the person should know about the drafts folder. None of it is damage, and nothing is changed."""
+    with store.transaction(LOCAL_OWNER, writable=False) as tx:
+        setting, folder = folder_setting(tx), tx.get(FOLDERS, current_folder(tx))
+        root = root_of(desk, setting)
+        if not (setting or root.exists() or (folder and tx.count(FILES, folder=folder.id))):
+            return []
+        try:
+            check_folder(tx, folder, root)
+        except Refusal as refusal:
+            return [str(refusal)]
+        unwritten = [tx.get(DRAFTS, each) or tx.require(FILES, each) for each in owed(tx, current_folder(tx))]
+    disk = Disk(root)
+    listing = disk.walk(MARKDOWN_SUFFIXES)
+    for path in sorted(listing.files):
+        try:
+            disk.read(path)
+        except BadFile as bad:
+            listing.problems.append(str(bad))
+    behind = [f"The file {each.path} has yet to get its draft's last change." for each in unwritten]
+    return listing.problems + behind
+
+
+def _copy_folder(root: Path, target: Path, desk: Path, *, is_needed: bool) -> list[str]:
+    # The drafts folder may hold the desk, or the place that the backup is going to.
+    left_out = {desk, desk / "backups", target.parent.resolve()}
+
+    def ignored(folder: str, names: list[str]) -> list[str]:
+        return [name for name in names if Path(folder, name) in left_out]
+
+    target.mkdir(exist_ok=True)
+    try:
+        shutil.copytree(root, target, symlinks=True, ignore=ignored, dirs_exist_ok=True)
+    except shutil.Error as error:
+        return [f"{source} could not be copied ({reason})." for source, _, reason in error.args[0]]
+    except OSError as error:
+        problem = f"The drafts folder {root} could not be copied ({error.strerror})."
+        return [f"{problem} The backup has each draft as the desk last saw it."] if is_needed else []
+    return []
