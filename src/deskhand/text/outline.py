@@ -6,8 +6,6 @@ from typing import Any
 
 from deskhand.text.front_matter import split_front_matter
 
-_BOM = "\ufeff"
-
 
 @dataclass(frozen=True)
 class Section:
@@ -35,11 +33,11 @@ def sections_of(text: str) -> list[Section]:
             ends[above.pop()] = start
         parents.append(tuple(headings[each][1] for each in above))
         above.append(index)
-    return [Section(*heading, *rest) for heading, *rest in zip(headings, ends, parents, strict=True)]
+    return [Section(*heading, ends[index], parents[index]) for index, heading in enumerate(headings)]
 
 
 def _headings(text: str) -> Iterator[tuple[int, str, int, int]]:
-    body = split_front_matter(text)[1].removeprefix(_BOM)
+    body = split_front_matter(text)[1]
     source = body.encode()
     byte_at, character_at = 0, len(text) - len(body)
     for level, title, first, last in _parsed(body):
@@ -55,7 +53,8 @@ def _parsed(body: str) -> Iterator[tuple[int, str, int, int]]:
 
     options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_WIKILINKS
     options |= pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_STRIKETHROUGH
-    depth, words = 0, []
+    depth = 0
+    words: list[str] = []
     event: Any
     for event, span in pyromark.events_with_range(body, options=options):
         kind, value = next(iter(event.items())) if isinstance(event, dict) else (event, " ")

@@ -13,7 +13,19 @@ from deskhand.writing.suggestions.tools import find_suggestions, resolve_suggest
 from deskhand.writing.working_copy import DRAFT_FILES
 
 WRITING_CATALOG = Catalog(
-    [find_drafts, read_draft, create_draft, edit_draft, update_draft, trash_drafts, restore_drafts, save_draft, find_suggestions, resolve_suggestions, set_edit_mode],
+    [
+        find_drafts,
+        read_draft,
+        create_draft,
+        edit_draft,
+        update_draft,
+        trash_drafts,
+        restore_drafts,
+        save_draft,
+        find_suggestions,
+        resolve_suggestions,
+        set_edit_mode,
+    ],
     tables=[DRAFTS, FOLDERS, FILES, SUGGESTIONS, SUGGEST_MODES],
     policies=[ask_before_other_changes],
     syncs=[DRAFT_FILES],

@@ -40,7 +40,9 @@ def edit_draft(
     ctx: Context,
     draft: DraftName,
     edits: Annotated[list[Edit], Synonyms("changes")],
-    version: Annotated[Version | None, Field(description="From read_draft; needed to replace a section")] = None,
+    version: Annotated[
+        Version | None, Field(description="From read_draft; needed to replace a section")
+    ] = None,
     reason: Annotated[str | None, Field(max_length=1_000, description="Why, for the writer")] = None,
 ) -> Edited:
     """Change a draft's text; read it first, and prefer small edits to rewrites. Each edit is one of: find
@@ -81,7 +83,9 @@ def save_draft(ctx: Context, draft: DraftName, text: Annotated[Prose, KeepBlank]
     )
 
 
-def _suggest_each(ctx: Context, draft: Draft, editor: Editor, edits: Sequence[Edit], reason: str) -> list[str]:
+def _suggest_each(
+    ctx: Context, draft: Draft, editor: Editor, edits: Sequence[Edit], reason: str
+) -> list[str]:
     """Each may be accepted alone, so each is worked out on the text as it is."""
     ids = []
     for at, edit in enumerate(edits):

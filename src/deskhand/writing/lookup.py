@@ -64,7 +64,7 @@ def require_in_use(tx: Transaction, draft: Draft, field: str) -> None:
         raise Refusal("unavailable", problem, next_step, field=field, retry=False)
 
 
-def _readings(name: str) -> Iterator[dict[str, str]]:
+def _readings(name: str) -> Iterator[dict[str, Any]]:
     path = plain_path(name)
     if path and is_markdown(path):
         yield {"path_key": name_key(path)}

@@ -13,6 +13,7 @@ from deskhand.toolkit import Refusal
 
 # One character for one, so that a place in the folded text is the same place in the real one.
 _LOOK_ALIKES = str.maketrans("‘’‚“”„–—‑\u00a0\u202f", "'''\"\"\"---  ")
+_CHARACTER = re.compile("\r\n|.[\u0300-\u036f\u3099\u309a]*", re.DOTALL)  # With its accents.
 _MOST_PLACES = 5
 _CONTEXT = 60
 _LONGEST_PROBE = 200
@@ -46,17 +47,17 @@ def replace_once(text: str, find: str, new: str, field: str, start: int = 0, end
 
 def in_style_of(old: str, quoted: str, new: str, ending: str | None) -> str:
     """`new`, with whatever it shares with `quoted` taken from `old`, the passage as the file has it."""
-    quoted = _unix(quoted)
-    characters = re.findall(r"\r\n|.", old, re.DOTALL)
-    if old == with_endings(quoted, ending) or len(characters) != len(quoted):
+    if old == with_endings(quoted, ending):
         return with_endings(new, ending)
-    new = _unix(new)
+    in_file, in_quote, in_new = (_CHARACTER.findall(text) for text in (old, _unix(quoted), _unix(new)))
+    if len(in_file) != len(in_quote):
+        return with_endings(new, ending)
     pieces, kept_from = [], 0
-    for gap in align(quoted, new).gaps:
-        pieces += characters[kept_from : gap.old_start]
-        pieces.append(with_endings(new[gap.new_start : gap.new_end], ending))
+    for gap in align(in_quote, in_new).gaps:
+        pieces += in_file[kept_from : gap.old_start]
+        pieces.append(with_endings("".join(in_new[gap.new_start : gap.new_end]), ending))
         kept_from = gap.old_end
-    return "".join([*pieces, *characters[kept_from:]])
+    return "".join([*pieces, *in_file[kept_from:]])
 
 
 def line_ending(text: str, place: int) -> str | None:

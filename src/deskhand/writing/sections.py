@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 
 from deskhand.text.folding import name_key, search_key
@@ -33,7 +33,8 @@ def sections_named(text: str, name: str, sections: Sequence[Section]) -> list[Se
     """A name may also be the heading as it is written, or the end of a path of titles."""
     own_names = [[own] for own in section_names(sections)]
     other_names = [_other_names(text, each) for each in sections]
-    for fold, names in product((str.strip, search_key), (own_names, other_names)):
+    folds: list[Callable[[str], str]] = [str.strip, search_key]
+    for fold, names in product(folds, (own_names, other_names)):
         wanted = fold(name)
         if found := [each for each, its in zip(sections, names, strict=True) if wanted in map(fold, its)]:
             return found

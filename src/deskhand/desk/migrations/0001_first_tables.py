@@ -149,6 +149,105 @@ def upgrade() -> None:
         postgresql_where=None,
     )
     op.create_table(
+        "draft_files",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.Text(), nullable=False),
+        sa.Column("folder", sa.Text(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("version", sa.BigInteger(), nullable=False),
+        sa.Column("signature", sa.Text(), nullable=True),
+        sa.Column("inode", sa.Text(), nullable=False),
+        sa.Column("base", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index(
+        "draft_files_by_path",
+        "draft_files",
+        ["owner", "path"],
+        unique=False,
+        sqlite_where=None,
+        postgresql_where=None,
+    )
+    op.create_table(
+        "draft_folders",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.Text(), nullable=False),
+        sa.Column("setting", sa.Text(), nullable=True),
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_table(
+        "drafts",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("folder", sa.Text(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("genre", sa.Text(), nullable=True),
+        sa.Column("brief", sa.Text(), nullable=True),
+        sa.Column("target_words", sa.BigInteger(), nullable=True),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("trashed", sa.Boolean(), nullable=False),
+        sa.Column("live_path", sa.Text(), nullable=True),
+        sa.Column("path_key", sa.Text(), nullable=True),
+        sa.Column("title_key", sa.Text(), nullable=True),
+        sa.Column("stem_key", sa.Text(), nullable=True),
+        sa.Column("digest", sa.Text(), nullable=True),
+        sa.Column("searched", sa.Text(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index(
+        "drafts_by_digest",
+        "drafts",
+        ["owner", "digest"],
+        unique=False,
+        sqlite_where=sa.text("digest IS NOT NULL"),
+        postgresql_where=sa.text("digest IS NOT NULL"),
+    )
+    op.create_index(
+        "drafts_by_live_path_folder",
+        "drafts",
+        ["owner", "live_path", "folder"],
+        unique=False,
+        sqlite_where=sa.text("live_path IS NOT NULL"),
+        postgresql_where=sa.text("live_path IS NOT NULL"),
+    )
+    op.create_index(
+        "drafts_by_path_key",
+        "drafts",
+        ["owner", "path_key"],
+        unique=False,
+        sqlite_where=sa.text("path_key IS NOT NULL"),
+        postgresql_where=sa.text("path_key IS NOT NULL"),
+    )
+    op.create_index(
+        "drafts_by_stem_key",
+        "drafts",
+        ["owner", "stem_key"],
+        unique=False,
+        sqlite_where=sa.text("stem_key IS NOT NULL"),
+        postgresql_where=sa.text("stem_key IS NOT NULL"),
+    )
+    op.create_index(
+        "drafts_by_title_key",
+        "drafts",
+        ["owner", "title_key"],
+        unique=False,
+        sqlite_where=sa.text("title_key IS NOT NULL"),
+        postgresql_where=sa.text("title_key IS NOT NULL"),
+    )
+    op.create_table(
         "leftover_secrets",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
@@ -204,6 +303,62 @@ def upgrade() -> None:
         sa.Column("model", sa.Text(), nullable=True),
         sa.Column("model_url", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_table(
+        "suggest_modes",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.Text(), nullable=False),
+        sa.Column("agent", sa.Text(), nullable=True),
+        sa.Column("draft", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index(
+        "suggest_modes_by_draft",
+        "suggest_modes",
+        ["owner", "draft"],
+        unique=False,
+        sqlite_where=sa.text("draft IS NOT NULL"),
+        postgresql_where=sa.text("draft IS NOT NULL"),
+    )
+    op.create_table(
+        "suggestions",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.Text(), nullable=False),
+        sa.Column("draft", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("base_version", sa.BigInteger(), nullable=False),
+        sa.Column("start", sa.BigInteger(), nullable=False),
+        sa.Column("old", sa.Text(), nullable=False),
+        sa.Column("new", sa.Text(), nullable=False),
+        sa.Column("appends", sa.Boolean(), nullable=False),
+        sa.Column("section", sa.Text(), nullable=True),
+        sa.Column("outcome", sa.Text(), nullable=True),
+        sa.Column("amended_to", sa.Text(), nullable=True),
+        sa.Column("waiting", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index(
+        "suggestions_by_draft",
+        "suggestions",
+        ["owner", "draft"],
+        unique=False,
+        sqlite_where=None,
+        postgresql_where=None,
+    )
+    op.create_index(
+        "suggestions_by_waiting",
+        "suggestions",
+        ["owner", "waiting"],
+        unique=False,
+        sqlite_where=sa.text("waiting IS NOT NULL"),
+        postgresql_where=sa.text("waiting IS NOT NULL"),
     )
     op.create_table(
         "tasks",

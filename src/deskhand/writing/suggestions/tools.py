@@ -138,6 +138,7 @@ def set_edit_mode(
     applied only if neither its agent nor its draft is set to suggest."""
     if bool(agent) == bool(draft):
         raise invalid("agent", "give either this or draft.", "Call once for each.")
+    subject: dict[str, Any]
     if draft:
         found = draft_named(ctx.tx, draft)
         subject, whose = {"draft": found.id}, f"Agents' edits to “{found.title}”"
@@ -167,7 +168,9 @@ def _resolve(ctx: Context, decision: Decision, field: str) -> Suggestion:
     draft = open_draft(ctx.tx, suggestion.draft, f"{field}.id")
     if (passage := Follower(ctx.tx, draft).passage_for(suggestion, new)) is None:
         problem = f"{field}.id: the passage has changed since this was suggested. Nothing was changed."
-        raise Refusal("stale", problem, "Reject it.", field=f"{field}.id", id=suggestion.id, was=suggestion.old)
+        raise Refusal(
+            "stale", problem, "Reject it.", field=f"{field}.id", id=suggestion.id, was=suggestion.old
+        )
     ctx.tx.update(DRAFTS, draft.id, text=apply_passages(draft.text, [passage]))
     outcome: Outcome = "accepted" if new == suggestion.new else "amended"
     amended_to = new if outcome == "amended" else None
