@@ -1,6 +1,6 @@
 """Finding the one task that an argument names."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from deskhand.planning.lists import list_name
@@ -14,7 +14,7 @@ _MOST_COMPARED = 500
 _MOST_WORDS = 30
 
 
-def find_task(tx: Transaction, given: str, field: str, states: Collection[State] = ("open",)) -> Task:
+def find_task(tx: Transaction, given: str, field: str, states: tuple[State, ...] = ("open",)) -> Task:
     """The task with this id or, failing that, the only one in `states` with exactly this title.
 
     Anything less exact is refused with candidates: acting on a guess would change the wrong task.
@@ -37,7 +37,7 @@ def find_task(tx: Transaction, given: str, field: str, states: Collection[State]
     raise Refusal("not_found", problem, next_step, field=field, candidates=_candidates(tx, similar))
 
 
-def find_each(tx: Transaction, ids: Sequence[str], states: Collection[State] = ("open",)) -> list[Task]:
+def find_each(tx: Transaction, ids: Sequence[str], states: tuple[State, ...] = ("open",)) -> list[Task]:
     """The tasks that the argument `ids` names, each once."""
     found = (find_task(tx, given, f"ids[{at}]", states) for at, given in enumerate(ids))
     return list({task.id: task for task in found}.values())
