@@ -195,8 +195,14 @@ class Run:
         )
 
     def _origin(self, grant: Grant) -> Origin:
-        destructive = self.tool.effect == "destructive"
-        return Origin(grant.actor, self._caller.surface, self.tool.name, self._caller.group, destructive)
+        return Origin(
+            grant.actor,
+            self._caller.surface,
+            self.tool.name,
+            self._caller.group,
+            destructive=self.tool.effect == "destructive",
+            autosave=self.tool.autosave,
+        )
 
     def _session(self, grant: Grant, secret: str | None = None) -> Session:
         return Session(self._runtime, self._caller, grant, self._warnings, self._origin(grant), secret)

@@ -51,6 +51,7 @@ class Tool:
     refresh: Refresh | None
     refresh_if: Callable[[Any], bool] | None
     send: Send | None
+    autosave: bool
 
     @property
     def title(self) -> str:
@@ -88,6 +89,7 @@ def tool(
     refresh: Refresh | None = None,
     refresh_if: Callable[[Any], bool] | None = None,
     send: Send | None = None,
+    autosave: bool = False,
 ) -> Callable[[Callable[..., BaseModel | None]], Tool]:
     """Make a tool of a function whose first parameter is a `Context` and whose others are its arguments.
 
@@ -106,6 +108,7 @@ def tool(
         refresh_if: Tells from the arguments whether `refresh` is needed, where most calls can skip it.
         send: The second half of an outward tool, whose function only returns a `Manifest`. It runs after
             the yes, outside any transaction, and returns the result.
+        autosave: Makes a run of calls by one caller on one record read, and go back, as one change.
     """
 
     def define(function: Callable[..., BaseModel | None]) -> Tool:
@@ -138,6 +141,7 @@ def tool(
             refresh=refresh,
             refresh_if=refresh_if,
             send=send,
+            autosave=autosave,
         )
 
     return define

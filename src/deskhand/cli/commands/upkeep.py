@@ -1,0 +1,42 @@
+"""Checking and backing up the desk."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, open_desk
+
+
+@app.command()
+def doctor(ctx: typer.Context, desk: DeskOption = None) -> None:
+    """Check the stored data against its history. Exits with 1 on damage."""
+    from deskhand.cli.output import complain, fail, say, warn
+    from deskhand.desk.upkeep import examine
+
+    damage, notes = examine(open_desk(ctx))
+    for note in notes:
+        warn(note)
+    for finding in damage:
+        complain(finding)
+    if damage:
+        fail("The desk is damaged. Keep a copy of its folder as it is, and go back to a backup.")
+    say("The desk is sound: replaying the journal gives exactly the stored data.")
+
+
+@app.command()
+def backup(
+    ctx: typer.Context,
+    folder: Annotated[
+        Path | None, typer.Argument(help="A new or empty folder. By default, one under the desk's backups.")
+    ] = None,
+    desk: DeskOption = None,
+) -> None:
+    """Copy the desk and its drafts, while others go on writing. The copy opens with --desk."""
+    from deskhand.cli.output import say, warn
+    from deskhand.desk.upkeep import back_up
+
+    copy, warnings = back_up(open_desk(ctx), folder)
+    for warning in warnings:
+        warn(warning)
+    say(str(copy))

@@ -1,0 +1,38 @@
+"""Checking a desk, and copying it."""
+
+from itertools import count
+from pathlib import Path
+
+from deskhand.desk.desk import STORE_FILE, Desk
+from deskhand.toolkit import Refusal
+from deskhand.writing.working_copy.upkeep import copy_store_and_drafts, folder_problems
+
+
+def examine(desk: Desk) -> tuple[list[str], list[str]]:
+    """Damage to the store, and what else the person should know. Nothing is changed."""
+    damage = desk.executor.store.check()
+    return damage, [] if damage else folder_problems(desk.executor.store, desk.path)
+
+
+def back_up(desk: Desk, folder: Path | None = None) -> tuple[Path, list[str]]:
+    """Make a desk of its own that is this one as it is now. Gives its folder, and warnings."""
+    store = desk.executor.store
+    store.open()
+    folder = (folder or _unused_folder(desk)).expanduser().resolve()
+    try:
+        if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+            problem = f"{folder} exists already, and a backup overwrites nothing."
+            raise Refusal("conflict", problem, "Name a new or empty folder.", field="folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder, copy_store_and_drafts(store, desk.path, folder / STORE_FILE)
+    except OSError as error:
+        problem = f"The backup could not be written to {folder} ({error.strerror})."
+        raise Refusal(
+            "unavailable", problem, "Choose a place that has room and can be written to."
+        ) from error
+
+
+def _unused_folder(desk: Desk) -> Path:
+    name = f"{desk.executor.store.clock().astimezone():%Y-%m-%d-%H%M%S}"
+    folders = (desk.path / "backups" / (f"{name}-{number}" if number > 1 else name) for number in count(1))
+    return next(folder for folder in folders if not folder.exists())
