@@ -64,21 +64,23 @@ class Talk:
         return self._ending
 
     def _ask(self, pause: ApprovalNeeded) -> bool:
-        """Show the preview, and say whether the approval is settled."""
+        """Show the preview, and say whether the turn can be resumed."""
         show_preview(pause.preview)
         if not has_terminal():
             return False
         try:
-            if not ask_yes("Go ahead?"):
-                result = self._executor.deny(pause.approval_id)
-            else:
-                result = approve_as_person(self._executor, pause.approval_id, pause.preview)
-        except (KeyboardInterrupt, EOFError):
+            is_yes = ask_yes("Go ahead?")
+        except KeyboardInterrupt:
             say()
             return False
-        # Any other failure is the call's outcome, which the model is about to be handed.
-        if result.get("error", {}).get("code") == "unavailable":
-            warn(result["error"]["message"])
+        if not is_yes:
+            failure = self._executor.deny(pause.approval_id).get("error", {})
+            return failure.get("code") not in ("unavailable", "internal")
+        # Resuming reads how the call ended, and asks again if it could not be tried.
+        with suppress(KeyboardInterrupt, EOFError):
+            failure = approve_as_person(self._executor, pause.approval_id, pause.preview).get("error", {})
+            if failure.get("code") == "unavailable":
+                warn(failure["message"])
         return True
 
     def _show(self, event: Event) -> None:
