@@ -2,7 +2,7 @@ import json
 import random
 
 import pytest
-from pydantic_ai.exceptions import ModelContextWindowExceededError
+from pydantic_ai.exceptions import ModelConnectionError, ModelContextWindowExceededError
 
 from deskhand.assistant.compaction import NOTE_TAKING
 from tests.support.scripted_model import Call
@@ -56,6 +56,14 @@ def test_notes_are_taken_from_earlier_notes_and_with_no_tools(chat):
     assert second.startswith("Earlier notes: NOTES")
     assert not asked[0].tools
     assert chat.sent.all("person")[1] == DECISION
+
+
+def test_nothing_is_compacted_while_the_model_is_down(chat):
+    chat.send(DECISION, write("a", 5_000), "Done.")
+    takes_notes(chat, ModelConnectionError("scripted", "Refused", phase="connect"))
+
+    assert chat.send("More").error["details"]["reason"] == "down"
+    assert chat.assistant().last_conversation().noted == 0
 
 
 def test_one_huge_exchange_is_sent_whole_and_costs_no_notes(chat):

@@ -82,6 +82,15 @@ def test_a_compatible_server_gets_one_system_message_and_its_own_model_name(serv
     assert (body["model"], [each["role"] for each in body["messages"]]) == ("scripted:1b", ["system", "user"])
 
 
+def test_half_a_character_from_the_server_breaks_nothing(server, cli, desk):
+    half, both = (Call("remember", f'{{"fact": "Tea {each}"}}') for each in ("\ud83c", "\ud83c\udf75"))
+    server.will(["Tea \ud83c", half, both], "Noted.")
+
+    assert cli("ask", "Go").ok().out.startswith("Tea �\n")
+    assert server.requests[-1].results[0]["error"]["details"]["field"] == "fact"
+    assert facts(desk) == ["Tea 🍵"]
+
+
 def test_a_conversation_can_change_provider(server, cli, monkeypatch):
     server.will(REMEMBER, "Noted.", "Still here.")
     cli("ask", "Go").ok()
@@ -131,6 +140,16 @@ def test_a_silent_model_is_given_up_on_and_not_asked_again(server, cli, monkeypa
     assert (ran.status, len(server.requests)) == (1, 1)
     assert "took too long" in ran.err
     assert "This turn changed nothing." in ran.out
+
+
+@each_provider
+def test_a_conversation_that_the_server_finds_too_long_is_compacted(server, cli):
+    too_long = Status(400, "prompt is too long: 9 tokens > 8 maximum", error_code="context_length_exceeded")
+    server.will(REMEMBER, "Noted.", too_long, "THE NOTES", "Hello.")
+    cli("ask", "Go").ok()
+
+    assert cli("ask", "--continue", "Hello").ok().out == "Hello.\n"
+    assert "THE NOTES" in server.requests[-1].all("person")[0]
 
 
 @each_provider

@@ -199,7 +199,7 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         reply = self.server.script._next(Request(*wire.read(body), body, headers, self.path))
         if isinstance(reply, Status):
-            kind = "api_error" if reply.code >= 500 else "scripted_error"
+            kind = "api_error" if reply.code >= 500 else "invalid_request_error"
             error = {"type": kind, "message": reply.message, "code": reply.error_code}
             self._begin(reply.code, {"Content-Type": "application/json", **reply.headers})
             self.wfile.write(json.dumps({"type": "error", "error": error}).encode())

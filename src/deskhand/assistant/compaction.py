@@ -87,7 +87,10 @@ async def take_notes(model: LanguageModel, transcript: Transcript, cut: int) -> 
     try:
         request = ModelRequest.user_text_prompt("\n".join(lines))
         notes = ((await model.respond([request], [InstructionPart(NOTE_TAKING)])).text or "").strip()
-    except Refusal:
+    except Refusal as refusal:
+        # Then the turn cannot go on either, and the notes can wait for a model that answers.
+        if refusal.details.get("reason") in ("down", "key", "quota", "rate_limit"):
+            raise
         notes = ""
     written = notes.splitlines() or [*earlier.splitlines(), *_changes(messages)]
     room = int(model.history_bytes * _NOTES)

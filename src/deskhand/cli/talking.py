@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from deskhand.assistant.events import ApprovalNeeded, Changes, Done, Ending, Event, Text, ToolResult
 from deskhand.assistant.tables import Conversation
 from deskhand.cli.approving import approve_as_person, ask_yes, has_terminal, show_preview
-from deskhand.cli.output import fail, say, warn
+from deskhand.cli.output import complain, say, warn
 from deskhand.toolkit import Executor
 from deskhand.toolkit.wording import clip
 
@@ -136,8 +136,7 @@ def _show_how_to_answer(approval_id: str) -> None:
 
 def _show_done(done: Done) -> None:
     if done.error:
-        with suppress(SystemExit):
-            fail(done.error["message"])
+        complain(done.error["message"])
     elif done.outcome == "stopped":
         say(("Stopped.", "yellow"))
     if done.outcome != "answered":

@@ -13,10 +13,13 @@ from pydantic_ai.messages import (
     ModelMessage,
     ModelRequest,
     ModelResponse,
+    ModelResponsePart,
     PartDeltaEvent,
     PartStartEvent,
     TextPart,
     TextPartDelta,
+    ThinkingPart,
+    ToolCallPart,
     ToolReturnPart,
 )
 from pydantic_ai.models import Model, ModelRequestParameters
@@ -127,10 +130,25 @@ async def _stream(
                     | PartDeltaEvent(delta=TextPartDelta(content_delta=text))
                 ) if text:
                     try:
-                        on_text(text)
+                        on_text(_whole_characters(text))
                     except Exception as error:
                         raise _ListenerFailed(error) from error
-        return stream.get()
+        response = stream.get()
+    return replace(response, parts=[_encodable(part) for part in response.parts])
+
+
+def _whole_characters(text: str) -> str:
+    """A server can send half of an emoji's surrogate pair, which can be neither shown nor stored."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _encodable(part: ModelResponsePart) -> ModelResponsePart:
+    if isinstance(part, TextPart | ThinkingPart):
+        return replace(part, content=_whole_characters(part.content))
+    if isinstance(part, ToolCallPart) and isinstance(part.args, str):
+        # As JSON escapes, two halves join up, and one alone is left for the executor to refuse.
+        return replace(part, args=part.args.encode(errors="backslashreplace").decode())
+    return part
 
 
 def _unflagged(message: ModelMessage) -> ModelMessage:
