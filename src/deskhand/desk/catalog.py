@@ -1,6 +1,7 @@
 """The desk's whole catalog."""
 
 from deskhand.desk.assistant_catalog import ASSISTANT_CATALOG
+from deskhand.desk.trash import TRASH_CATALOG
 from deskhand.integrations.catalog import INTEGRATIONS_CATALOG
 from deskhand.planning.catalog import PLANNING_CATALOG
 from deskhand.planning.imports.catalog import IMPORTS_CATALOG
@@ -26,6 +27,7 @@ CATALOG = (
     + TIME_CATALOG
     + IMPORTS_CATALOG
     + WRITING_CATALOG
+    + TRASH_CATALOG
     + INTEGRATIONS_CATALOG
     + BUILT_IN
     + SETTINGS_CATALOG

@@ -8,7 +8,7 @@ from deskhand.writing.filing_tools import create_draft, restore_drafts, trash_dr
 from deskhand.writing.reading_tools import find_drafts, read_draft
 from deskhand.writing.resources import DRAFT_RESOURCES
 from deskhand.writing.suggestions.making import ask_before_other_changes
-from deskhand.writing.suggestions.tables import SUGGEST_MODES, SUGGESTIONS
+from deskhand.writing.suggestions.tables import SUGGESTING_AGENTS, SUGGESTING_DRAFTS, SUGGESTIONS
 from deskhand.writing.suggestions.tools import find_suggestions, resolve_suggestions, set_edit_mode
 from deskhand.writing.working_copy import DRAFT_FILES
 
@@ -26,7 +26,7 @@ WRITING_CATALOG = Catalog(
         resolve_suggestions,
         set_edit_mode,
     ],
-    tables=[DRAFTS, FOLDERS, FILES, SUGGESTIONS, SUGGEST_MODES],
+    tables=[DRAFTS, FOLDERS, FILES, SUGGESTIONS, SUGGESTING_AGENTS, SUGGESTING_DRAFTS],
     policies=[ask_before_other_changes],
     syncs=[DRAFT_FILES],
     resources=[DRAFT_RESOURCES],

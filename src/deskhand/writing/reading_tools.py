@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+import deskhand.text
 from deskhand.text.folding import name_key, search_key
 from deskhand.text.outline import sections_of
 from deskhand.toolkit import EVERYONE, Context, Model, Session, Synonyms, tool
@@ -60,6 +61,7 @@ class DraftText(Model):
     genre: str | None
     brief: str | None
     target_words: int | None
+    words: int | None
     published: list[dict[str, Any]]
     outline: list[Heading] | None
     text: str
@@ -141,6 +143,7 @@ def read_draft(
         genre=found.genre,
         brief=found.brief,
         target_words=found.target_words,
+        words=None if cursor else deskhand.text.count_words(whole).words,
         published=[],
         outline=None if cursor else _outline(ctx, whole),
         text=text,

@@ -305,23 +305,32 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("owner", "id"),
     )
     op.create_table(
-        "suggest_modes",
+        "suggesting_agents",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("created_at", sa.Text(), nullable=False),
         sa.Column("updated_at", sa.Text(), nullable=False),
-        sa.Column("agent", sa.Text(), nullable=True),
-        sa.Column("draft", sa.Text(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_table(
+        "suggesting_drafts",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.Text(), nullable=False),
+        sa.Column("draft", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
     )
     op.create_index(
-        "suggest_modes_by_draft",
-        "suggest_modes",
+        "suggesting_drafts_by_draft",
+        "suggesting_drafts",
         ["owner", "draft"],
         unique=False,
-        sqlite_where=sa.text("draft IS NOT NULL"),
-        postgresql_where=sa.text("draft IS NOT NULL"),
+        sqlite_where=None,
+        postgresql_where=None,
     )
     op.create_table(
         "suggestions",

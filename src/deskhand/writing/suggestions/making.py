@@ -6,13 +6,12 @@ from deskhand.text.folding import name_key
 from deskhand.text.passages import Passage
 from deskhand.toolkit import Context
 from deskhand.writing.drafts import DRAFTS, Draft
-from deskhand.writing.suggestions.tables import SUGGEST_MODES, SUGGESTIONS, Suggestion
+from deskhand.writing.suggestions.tables import SUGGESTING_AGENTS, SUGGESTING_DRAFTS, SUGGESTIONS, Suggestion
 
 
 def must_suggest(ctx: Context, draft_id: str) -> bool:
     return ctx.caller.role != "person" and bool(
-        ctx.tx.count(SUGGEST_MODES, draft=draft_id)
-        or ctx.tx.count(SUGGEST_MODES, agent=name_key(ctx.grant.actor))
+        ctx.tx.get(SUGGESTING_DRAFTS, draft_id) or ctx.tx.get(SUGGESTING_AGENTS, name_key(ctx.grant.actor))
     )
 
 

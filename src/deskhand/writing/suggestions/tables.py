@@ -26,11 +26,16 @@ class Suggestion(Record):
     amended_to: str | None = None
 
 
-class SuggestMode(Record):
-    """An agent that only suggests, by the key of its name, or a draft in which every agent does."""
+class SuggestingAgent(Record):
+    """An agent that only suggests. Its id is the key of its name."""
 
-    agent: str | None = None
-    draft: str | None = None
+    name: str
+
+
+class SuggestingDraft(Record):
+    """A draft in which every agent only suggests. It has the draft's id."""
+
+    draft: str
 
 
 SUGGESTIONS = Table(
@@ -50,6 +55,12 @@ SUGGESTIONS = Table(
 )
 
 # Like an agent's scopes, these are outside the journal, where no undo can reach them.
-SUGGEST_MODES = Table(
-    SuggestMode, name="suggest_modes", history="operational", noun="mode", links={"draft": DRAFTS.name}
+SUGGESTING_AGENTS = Table(SuggestingAgent, name="suggesting_agents", history="operational")
+SUGGESTING_DRAFTS = Table(
+    SuggestingDraft,
+    name="suggesting_drafts",
+    history="operational",
+    noun="edit mode",
+    label="draft",
+    links={"draft": DRAFTS.name},
 )

@@ -8,8 +8,20 @@ from pydantic import Field
 
 from deskhand.text.folding import name_key
 from deskhand.text.passages import apply_passages
-from deskhand.toolkit import PERSON_ONLY, Caller, Context, KeepBlank, Model, Refusal, Session, Synonyms, tool
-from deskhand.toolkit.agents import AGENTS, PERSON_SCOPE, actor_named
+from deskhand.toolkit import (
+    PERSON_ONLY,
+    Caller,
+    Context,
+    KeepBlank,
+    Model,
+    Record,
+    Refusal,
+    Session,
+    Synonyms,
+    Table,
+    tool,
+)
+from deskhand.toolkit.agents import AGENTS, PERSON_SCOPE
 from deskhand.toolkit.arguments import invalid
 from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, next_cursor, read_cursor
 from deskhand.writing.drafts import DRAFTS, MOST_BYTES, DraftName
@@ -17,7 +29,15 @@ from deskhand.writing.files import current_folder
 from deskhand.writing.lookup import draft_named, open_draft
 from deskhand.writing.matching import line_number
 from deskhand.writing.suggestions.following import Follower
-from deskhand.writing.suggestions.tables import SUGGEST_MODES, SUGGESTIONS, Outcome, Suggestion, SuggestMode
+from deskhand.writing.suggestions.tables import (
+    SUGGESTING_AGENTS,
+    SUGGESTING_DRAFTS,
+    SUGGESTIONS,
+    Outcome,
+    SuggestingAgent,
+    SuggestingDraft,
+    Suggestion,
+)
 from deskhand.writing.working_copy import DRAFT_FILES, refresh_named
 
 State = Literal["pending", "stale", "accepted", "amended", "rejected"]
@@ -97,11 +117,10 @@ def find_suggestions(
     found = tx.find(SUGGESTIONS, of_live, order_by=order, limit=limit, offset=offset, **wanted)
     total = tx.count(SUGGESTIONS, of_live, **wanted)
     follower = cache(lambda draft_id: Follower(tx, tx.require(DRAFTS, draft_id)))
-    modes = tx.find(SUGGEST_MODES)
     return Suggestions(
         suggestions=[_view(ctx, each, follower(each.draft)) for each in found],
-        suggesting_agents=sorted(actor_named(tx, mode.agent) for mode in modes if mode.agent),
-        suggesting_drafts=sorted(tx.require(DRAFTS, mode.draft).path for mode in modes if mode.draft),
+        suggesting_agents=sorted(agent.name for agent in tx.find(SUGGESTING_AGENTS)),
+        suggesting_drafts=sorted(tx.require(DRAFTS, each.id).path for each in tx.find(SUGGESTING_DRAFTS)),
         total=total,
         next_cursor=next_cursor(offset, limit, total),
     )
@@ -138,21 +157,25 @@ def set_edit_mode(
     applied only if neither its agent nor its draft is set to suggest."""
     if bool(agent) == bool(draft):
         raise invalid("agent", "give either this or draft.", "Call once for each.")
-    subject: dict[str, Any]
     if draft:
         found = draft_named(ctx.tx, draft)
-        subject, whose = {"draft": found.id}, f"Agents' edits to “{found.title}”"
+        _keep(ctx, SUGGESTING_DRAFTS, SuggestingDraft(id=found.id, draft=found.id), mode == "suggest")
+        whose = f"Agents' edits to “{found.title}”"
     else:
         key = name_key(agent or "")
         name = (Caller.assistant() if key == "assistant" else Caller.agent(agent or "")).name
         if key != "assistant" and not ctx.tx.get(AGENTS, key):
             ctx.warn(f"No agent named {name} has worked here yet.")
-        subject, whose = {"agent": key}, f"Edits by {name}"
-    for existing in ctx.tx.find(SUGGEST_MODES, **subject):
-        ctx.tx.delete(SUGGEST_MODES, existing.id)
-    if mode == "suggest":
-        ctx.tx.insert(SUGGEST_MODES, SuggestMode(**subject))
+        _keep(ctx, SUGGESTING_AGENTS, SuggestingAgent(id=key, name=name), mode == "suggest")
+        whose = f"Edits by {name}"
     return ModeSet(summary=f"{whose} are {'suggested' if mode == 'suggest' else 'applied'}.")
+
+
+def _keep(ctx: Context, table: Table[Any], record: Record, is_wanted: bool) -> None:
+    if is_wanted:
+        ctx.tx.save(table, record)
+    elif ctx.tx.get(table, record.id):
+        ctx.tx.delete(table, record.id)
 
 
 def _resolve(ctx: Context, decision: Decision, field: str) -> Suggestion:

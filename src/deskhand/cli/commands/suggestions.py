@@ -1,0 +1,87 @@
+"""Looking over what agents have suggested."""
+
+from typing import Annotated, Any
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, call
+
+suggestions = typer.Typer(rich_markup_mode=None)
+app.add_typer(suggestions, name="suggestions")
+
+_Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Ids from `deskhand suggestions`.")]
+_Agent = Annotated[str | None, typer.Option(metavar="NAME", help="This agent, in every draft.")]
+_Draft = Annotated[str | None, typer.Option("--draft", metavar="DRAFT", help="An id, a path or a title.")]
+
+
+@suggestions.callback(invoke_without_command=True)
+def _list(ctx: typer.Context, draft: _Draft = None, desk: DeskOption = None) -> None:
+    """List the suggested edits that wait for you, or decide on them."""
+    if ctx.invoked_subcommand:
+        return
+    from deskhand.cli.output import say
+
+    pages = [call(ctx, "find_suggestions", draft=draft)]
+    while cursor := pages[-1].get("next_cursor"):
+        pages.append(call(ctx, "find_suggestions", draft=draft, cursor=cursor))
+    for page in pages:
+        for suggestion in page["suggestions"]:
+            _show(suggestion)
+    hint = "Decide with `deskhand suggestions accept ID`, `amend ID TEXT` or `reject ID`."
+    say((hint, "dim") if pages[0]["total"] else "No suggestion is waiting.")
+    if modes := [*pages[0]["suggesting_agents"], *pages[0]["suggesting_drafts"]]:
+        say((f"Set to suggest: {', '.join(modes)}.", "dim"))
+
+
+@suggestions.command()
+def accept(ctx: typer.Context, ids: _Ids, desk: DeskOption = None) -> None:
+    """Put suggestions into their drafts."""
+    _report(ctx, "resolve_suggestions", suggestions=[{"id": each, "action": "accept"} for each in ids])
+
+
+@suggestions.command()
+def amend(
+    ctx: typer.Context,
+    suggestion: Annotated[str, typer.Argument(metavar="ID")],
+    text: Annotated[str, typer.Argument(help="What to put instead of the suggested words.")],
+    desk: DeskOption = None,
+) -> None:
+    """Accept a suggestion in your own words."""
+    _report(ctx, "resolve_suggestions", suggestions=[{"id": suggestion, "action": "amend", "text": text}])
+
+
+@suggestions.command()
+def reject(ctx: typer.Context, ids: _Ids, desk: DeskOption = None) -> None:
+    """Turn suggestions down."""
+    _report(ctx, "resolve_suggestions", suggestions=[{"id": each, "action": "reject"} for each in ids])
+
+
+@suggestions.command()
+def on(ctx: typer.Context, agent: _Agent = None, draft: _Draft = None, desk: DeskOption = None) -> None:
+    """Have an agent, or every agent in a draft, suggest its edits."""
+    _report(ctx, "set_edit_mode", mode="suggest", agent=agent, draft=draft)
+
+
+@suggestions.command()
+def off(ctx: typer.Context, agent: _Agent = None, draft: _Draft = None, desk: DeskOption = None) -> None:
+    """Have edits applied at once again."""
+    _report(ctx, "set_edit_mode", mode="apply", agent=agent, draft=draft)
+
+
+def _report(ctx: typer.Context, tool: str, **arguments: Any) -> None:
+    from deskhand.cli.output import say
+
+    say(call(ctx, tool, **arguments)["summary"])
+
+
+def _show(suggestion: dict[str, Any]) -> None:
+    from deskhand.cli.output import say
+
+    is_stale = suggestion["state"] == "stale"
+    place = ("stale: its passage has changed", "yellow") if is_stale else f"line {suggestion['line']}"
+    say((suggestion["id"], "bold"), "  ", (suggestion["author"], "cyan"), f"  {suggestion['title']}, ", place)
+    say((f"  {suggestion['reason']}", "dim"))
+    for sign, side, colour in (("-", "before", "red"), ("+", "after", "green")):
+        for line in suggestion[side].splitlines():
+            say((f"  {sign} {line}", colour))
+    say()
