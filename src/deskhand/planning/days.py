@@ -1,9 +1,18 @@
-"""Where a plain date begins and ends in the desk's zone. Instants are in UTC, where arithmetic is safe."""
+"""Days and instants in the desk's zone. Instants are kept in UTC, where arithmetic is safe."""
 
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
+
+from deskhand.settings.clock import DeskTime
+from deskhand.settings.values import settings_of
+from deskhand.settings.zones import day_end, day_start, wall_time
+from deskhand.toolkit import Transaction
 
 DAY = timedelta(days=1)
 MINUTE = timedelta(minutes=1)
+
+Span = tuple[datetime, datetime]
+
+iso = DeskTime().iso
 
 
 def day_of(moment: date, zone: tzinfo) -> date:
@@ -11,14 +20,34 @@ def day_of(moment: date, zone: tzinfo) -> date:
 
 
 def start_of(moment: date, zone: tzinfo) -> datetime:
-    instant = moment if isinstance(moment, datetime) else datetime.combine(moment, time(), zone)
-    return instant.astimezone(UTC)
+    return moment.astimezone(UTC) if isinstance(moment, datetime) else day_start(moment, zone)
 
 
 def end_of(moment: date, zone: tzinfo) -> datetime:
     """A plain date lasts until its day is over."""
-    return start_of(moment if isinstance(moment, datetime) else moment + DAY, zone)
+    return moment.astimezone(UTC) if isinstance(moment, datetime) else day_end(moment, zone)
+
+
+def at_same_time(day: date, like: datetime, zone: tzinfo) -> datetime:
+    """The instant on `day` at which the clocks show what they showed at `like`."""
+    return wall_time(day, like.astimezone(zone).time(), zone).astimezone(UTC)
 
 
 def minutes_between(start: datetime, end: datetime) -> int:
     return (end - start) // MINUTE
+
+
+def next_round_time(moment: datetime) -> datetime:
+    """No block should start at 09:03."""
+    return moment + (moment.replace(minute=0, second=0, microsecond=0) - moment) % (5 * MINUTE)
+
+
+def span_words(tx: Transaction, start: datetime, end: datetime) -> str:
+    """Such as `Tue 23 Mar 14:00-15:00`."""
+    first, last = (moment.astimezone(settings_of(tx).zone) for moment in (start, end))
+    until = f"-{last:%H:%M}" if last.date() == first.date() else f" to {time_words(last)}"
+    return time_words(first) + until
+
+
+def time_words(moment: datetime) -> str:
+    return f"{moment:%a} {moment.day} {moment:%b %H:%M}"

@@ -3,6 +3,7 @@
 from typing import Any
 
 from deskhand.planning.lookup import find_task
+from deskhand.planning.occurrences import NO_REPEAT, hold_time, read_rule, warn_of_later_overlaps
 from deskhand.planning.ordering import last_position, position_before
 from deskhand.planning.task_fields import NewTask, TaskChange, read_fields
 from deskhand.planning.tasks import TASKS, Task, ancestors, descendants, title_key
@@ -18,7 +19,12 @@ def add_task(ctx: Context, new: NewTask, field: str = "tasks[0]", *, source: str
     values = read_fields(ctx, new, field)
     if "parent" in values:
         values.setdefault("list", tx.require(TASKS, values["parent"]).list)
-    return tx.insert(TASKS, Task(**values, position=last_position(tx), source=source))
+    if new.repeat and new.repeat.strip():
+        values |= read_rule(ctx, new.repeat, values.get("deadline"), f"{field}.repeat")
+    task = tx.insert(TASKS, Task(**values, position=last_position(tx), source=source))
+    hold_time(ctx, task)
+    warn_of_later_overlaps(ctx, task)
+    return task
 
 
 def warn_of_namesake(ctx: Context, task: Task) -> None:
@@ -38,7 +44,12 @@ def change_task(ctx: Context, task: Task, change: TaskChange, field: str = "task
     for name in change.clear or ():
         if values.get(name) or (name == "repeat" and change.repeat):
             raise invalid(f"{field}.{name}", "this is both given and in clear.", "Do one or the other.")
-        values[name] = _EMPTY.get(name)
+        values |= NO_REPEAT if name == "repeat" else {name: _EMPTY.get(name)}
+    if change.repeat and change.repeat.strip() not in ("", task.repeat):
+        # An old rule's occurrence says nothing about where a new rule starts.
+        start = values.get("deadline", None if task.repeat else task.deadline)
+        rule = read_rule(ctx, change.repeat, start, f"{field}.repeat")
+        values |= {} if rule["repeat"] == task.repeat else rule
     if values.get("parent") not in (None, task.parent):
         parent = tx.require(TASKS, values["parent"])
         if task.id in (parent.id, *(each.id for each in ancestors(tx, parent))):
@@ -52,6 +63,9 @@ def change_task(ctx: Context, task: Task, change: TaskChange, field: str = "task
             raise invalid(f"{field}.before", problem, "Name a sibling, or give parent too.")
         values["position"] = position_before(tx, task, target)
     changed = tx.update(TASKS, task.id, **values)
+    hold_time(ctx, changed, task)
+    if (changed.repeat, changed.estimate_minutes) != (task.repeat, task.estimate_minutes):
+        warn_of_later_overlaps(ctx, changed)
     if changed.list != task.list:
         for subtask in descendants(tx, task):
             if subtask.list == task.list:

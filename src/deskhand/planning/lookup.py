@@ -1,17 +1,19 @@
 """Finding the one task that an argument names."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 from deskhand.planning.lists import list_name
 from deskhand.planning.tasks import TASKS, State, Task, title_key
 from deskhand.text.folding import search_key
-from deskhand.toolkit import Refusal, Transaction
+from deskhand.toolkit import Refusal, Synonyms, Transaction
 from deskhand.toolkit.arguments import near_names
 
 _MOST_CANDIDATES = 10
 _MOST_COMPARED = 500
 _MOST_WORDS = 30
+
+Ids = Annotated[list[str], Synonyms("id", "tasks", "task_ids")]
 
 
 def find_task(tx: Transaction, given: str, field: str, states: tuple[State, ...] = ("open",)) -> Task:

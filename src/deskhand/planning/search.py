@@ -57,11 +57,28 @@ def search_tasks(
     return page, offset + len(page) if is_last_page else tx.count(TASKS, *conditions)
 
 
-def due_between(tx: Transaction, start: datetime | None, end: datetime, *more: Any) -> list[Task]:
+def due_between(
+    tx: Transaction, start: datetime | None, end: datetime, *more: Any, limit: int | None = None
+) -> list[Task]:
     """Open tasks whose deadline falls in a range, soonest first. A date counts if its day is touched."""
+    conditions = [*_within(tx, TASKS.c.open_deadline, start, end), *_not_archived(tx), *more]
+    return _soonest_first(tx, tx.find(TASKS, *conditions, order_by=[TASKS.c.open_deadline], limit=limit))
+
+
+def due_ids(tx: Transaction, end: datetime) -> Any:
+    """A subquery for the open tasks that are due by then, and perhaps a few of the day after."""
+    return tx.subquery(TASKS, "id", TASKS.c.open_deadline.between("", moment_to_text(end + DAY)))
+
+
+def overdue(tx: Transaction, *, limit: int) -> list[Task]:
+    """Those that became so last, soonest first."""
+    conditions = [*_due_conditions(tx, "overdue", "open"), *_not_archived(tx)]
+    return _soonest_first(tx, tx.find(TASKS, *conditions, order_by=[TASKS.c.open_deadline.desc()], limit=limit))
+
+
+def _soonest_first(tx: Transaction, tasks: list[Task]) -> list[Task]:
     zone = settings_of(tx).zone
-    found = tx.find(TASKS, *_within(tx, TASKS.c.open_deadline, start, end), *_not_archived(tx), *more)
-    return sorted(found, key=lambda task: (end_of(task.deadline or end, zone), task.position))
+    return sorted(tasks, key=lambda task: (end_of(task.deadline or tx.now, zone), task.position))
 
 
 def _not_archived(tx: Transaction) -> list[Any]:

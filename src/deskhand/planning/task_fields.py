@@ -1,14 +1,16 @@
 """A task's fields as callers give them, and how they are read."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
+from deskhand.planning.days import time_words
 from deskhand.planning.lists import LONGEST_NAME, clean_name, list_to_use
 from deskhand.planning.lookup import find_task, require_open
-from deskhand.planning.tasks import Priority
+from deskhand.planning.tasks import Priority, Task
 from deskhand.settings.phrases import is_no_date, read_moment
 from deskhand.settings.values import settings_of
 from deskhand.text.folding import name_key
@@ -80,6 +82,16 @@ def read_fields(ctx: Context, given: NewTask | TaskChange, field: str) -> dict[s
         if value := getattr(given, name):
             values[name] = value
     return values
+
+
+def zone_remark(tx: Transaction, given: NewTask | TaskChange, task: Task) -> str:
+    """A deadline that was given in another zone, in both, so that the person can check the sum."""
+    if not (given.deadline and given.deadline.strip() and isinstance(task.deadline, datetime)):
+        return ""
+    there, here = _read_date(tx, given.deadline, "deadline"), task.deadline.astimezone(settings_of(tx).zone)
+    if not (isinstance(there, datetime) and isinstance(there.tzinfo, ZoneInfo) and there.tzinfo != here.tzinfo):
+        return ""
+    return f"“{task.title}” is due {time_words(here)} in {here.tzinfo}, which is {time_words(there)} in {there.tzinfo}."
 
 
 def _read_date(tx: Transaction, text: str, field: str) -> date | None:

@@ -1,20 +1,24 @@
 """The tools for tasks and lists."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any
 
-from deskhand.planning.closing import close_task, restore_task, trash_task
+from deskhand.planning.closing import close_task, refuse_if_just_made, restore_task, trash_task
 from deskhand.planning.editing import add_task, change_task, warn_of_namesake
 from deskhand.planning.lists import INBOX, clean_name, find_list, is_inbox, new_lists
-from deskhand.planning.lookup import find_each, find_task, require_open
+from deskhand.planning.lookup import Ids, find_each, find_task, require_open
+from deskhand.planning.occurrences import make_next
+from deskhand.planning.schedule.ranges import refresh_year
+from deskhand.planning.schedule.risk import put_at_risk
+from deskhand.planning.schedule.views import Shortfall
 from deskhand.planning.search import Due, search_tasks
-from deskhand.planning.task_fields import Name, NewTask, Tags, TaskChange
+from deskhand.planning.task_fields import Name, NewTask, Tags, TaskChange, zone_remark
 from deskhand.planning.task_views import TaskView, view_tasks
-from deskhand.planning.tasks import LISTS, READ, TASKS, WRITE, Outcome, State, Task
+from deskhand.planning.tasks import LISTS, READ, TASKS, WRITE, Outcome, State, Task, ancestors
 from deskhand.toolkit import EVERYONE, Context, Model, Synonyms, tool
 from deskhand.toolkit.arguments import invalid
 from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, next_cursor, read_cursor
 
-Ids = Annotated[list[str], Synonyms("id", "tasks", "task_ids")]
 
 
 class Found(Page):
@@ -27,11 +31,25 @@ class Tasks(Model):
 
 class Edited(Tasks):
     new_lists: list[str]
+    at_risk: list[Shortfall]
     warnings: list[str]
+    summary: str
 
 
 class Completed(Tasks):
     next: list[TaskView]
+
+
+def _adds_work(arguments: Any) -> bool:
+    return any(task.estimate_minutes and (task.deadline or task.repeat or task.parent) for task in arguments.tasks)
+
+
+def _changes_work(arguments: Any) -> bool:
+    return any(map(_is_about_time, arguments.tasks))
+
+
+def _is_about_time(given: NewTask | TaskChange) -> bool:
+    return bool(given.estimate_minutes or given.deadline or given.not_before or given.repeat or given.parent)
 
 
 @tool(effect="read", idempotent=True, scope=READ, audience=EVERYONE)
@@ -63,7 +81,7 @@ def find_tasks(
     return Found(tasks=view_tasks(ctx, page), total=total, next_cursor=next_cursor(offset, limit, total))
 
 
-@tool(effect="write", idempotent=False, scope=WRITE, audience=EVERYONE)
+@tool(effect="write", idempotent=False, scope=WRITE, audience=EVERYONE, refresh=refresh_year, refresh_if=_adds_work)
 def add_tasks(ctx: Context, tasks: list[NewTask]) -> Edited:
     """Add tasks, all in one call. Give only what the person said: invent no date or priority. Pass dates and
     repeats in their words ("Friday 5pm New York", "every other Tuesday at 9"). A deadline books no time;
@@ -72,20 +90,20 @@ def add_tasks(ctx: Context, tasks: list[NewTask]) -> Edited:
     added = [add_task(ctx, new, f"tasks[{at}]") for at, new in enumerate(tasks)]
     for task in added:
         warn_of_namesake(ctx, task)
-    return _edited(ctx, added)
+    return _edited(ctx, tasks, added)
 
 
-@tool(effect="write", idempotent=True, scope=WRITE, audience=EVERYONE)
+@tool(effect="write", idempotent=True, scope=WRITE, audience=EVERYONE, refresh=refresh_year, refresh_if=_changes_work)
 def update_tasks(ctx: Context, tasks: list[TaskChange]) -> Edited:
     """Change only the fields given; to erase one, name it in clear. tags replaces all tags. To move when work
     happens, use schedule_tasks and leave the deadline alone."""
     found = [find_task(ctx.tx, change.id, f"tasks[{at}].id") for at, change in enumerate(tasks)]
     for at, (task, change) in enumerate(zip(found, tasks, strict=True)):
         change_task(ctx, _latest(ctx, task), change, f"tasks[{at}]")
-    return _edited(ctx, [_latest(ctx, task) for task in found])
+    return _edited(ctx, tasks, [_latest(ctx, task) for task in found])
 
 
-@tool(effect="write", idempotent=True, scope=WRITE, audience=EVERYONE)
+@tool(effect="write", idempotent=True, scope=WRITE, audience=EVERYONE, refresh=refresh_year)
 def complete_tasks(ctx: Context, ids: Ids, outcome: Outcome = "done", early: bool = False) -> Completed:
     """Mark finished tasks done, with their subtasks, or skip one occurrence of a repeat. Never to free time
     ("clear my afternoon"): use block_time. Set early only if the person means an occurrence that was just
@@ -94,10 +112,15 @@ def complete_tasks(ctx: Context, ids: Ids, outcome: Outcome = "done", early: boo
     for at, task in enumerate(tasks):
         if task.state == "done":
             ctx.warn(f"“{task.title}” was done already.")
-        else:
-            require_open(task, f"ids[{at}]")
-            close_task(ctx, _latest(ctx, task), outcome)
-    return Completed(tasks=view_tasks(ctx, [_latest(ctx, task) for task in tasks]), next=[])
+        elif require_open(task, f"ids[{at}]") and not early:
+            refuse_if_just_made(ctx, task, f"ids[{at}]")
+    closing = [task for task in tasks if task.is_open]
+    for task in closing:
+        close_task(ctx, _latest(ctx, task), outcome)
+    # A repeating subtask ends with its parent.
+    repeating = [task for task in closing if task.repeat and all(each.is_open for each in ancestors(ctx.tx, task))]
+    made = [following for task in repeating if (following := make_next(ctx, task))]
+    return Completed(tasks=view_tasks(ctx, [_latest(ctx, task) for task in tasks]), next=view_tasks(ctx, made))
 
 
 @tool(effect="destructive", idempotent=True, scope=WRITE, audience=EVERYONE)
@@ -110,14 +133,15 @@ def trash_tasks(ctx: Context, ids: Ids) -> Tasks:
     return Tasks(tasks=view_tasks(ctx, [_latest(ctx, task) for task in tasks]))
 
 
-@tool(effect="write", idempotent=False, scope=WRITE, audience=EVERYONE)
+@tool(effect="write", idempotent=False, scope=WRITE, audience=EVERYONE, refresh=refresh_year)
 def restore_tasks(ctx: Context, ids: Ids) -> Tasks:
     """Bring tasks back from the trash, or reopen done ones, with the subtasks that went with them. Find their
     ids with find_tasks and status."""
     tasks = find_each(ctx.tx, ids, ("trashed", "done"))
     restored: dict[str, Task] = {}
     for task in tasks:
-        if task.id not in restored:
+        # An earlier item may have brought it back, or withdrawn it.
+        if task.id not in restored and ctx.tx.get(TASKS, task.id):
             restored |= {each.id: each for each in restore_task(ctx, task)}
     return Tasks(tasks=view_tasks(ctx, [*({task.id: task for task in tasks} | restored).values()]))
 
@@ -143,6 +167,12 @@ def _latest(ctx: Context, task: Task) -> Task:
     return ctx.tx.require(TASKS, task.id)
 
 
-def _edited(ctx: Context, tasks: list[Task]) -> Edited:
-    made = new_lists(ctx.tx) if any(task.list for task in tasks) else []
-    return Edited(tasks=view_tasks(ctx, tasks), new_lists=made, warnings=[])
+def _edited(ctx: Context, given: Sequence[NewTask | TaskChange], tasks: list[Task]) -> Edited:
+    pairs = list(zip(given, tasks, strict=True))
+    return Edited(
+        tasks=view_tasks(ctx, tasks),
+        new_lists=new_lists(ctx.tx) if any(each.list for each in given) else [],
+        at_risk=put_at_risk(ctx, [task for each, task in pairs if _is_about_time(each)]),
+        warnings=[],
+        summary=" ".join(filter(None, (zone_remark(ctx.tx, each, task) for each, task in pairs))),
+    )

@@ -5,8 +5,11 @@ from datetime import date
 from functools import cache, partial
 
 from deskhand.planning.lists import list_name
+from deskhand.planning.occurrences import upcoming
 from deskhand.planning.tasks import Task
 from deskhand.toolkit import Context, Model
+
+_UPCOMING_SHOWN = 3
 
 Texts = list[str]
 
@@ -24,6 +27,7 @@ class TaskView(Model):
     priority: str | None = None
     tags: Texts | None = None
     repeat: str | None = None
+    upcoming: Texts | None = None
     done_at: str | None = None
     outcome: str | None = None
 
@@ -38,18 +42,25 @@ def view_tasks(ctx: Context, tasks: Sequence[Task]) -> list[TaskView]:
             list=name_of_list(task.list),
             parent=task.parent,
             notes=task.notes or None,
-            deadline=iso(ctx, task.deadline),
-            not_before=iso(ctx, task.not_before),
+            deadline=_iso(ctx, task.deadline),
+            not_before=_iso(ctx, task.not_before),
             estimate_minutes=task.estimate_minutes,
             priority=task.priority,
             tags=list(task.tags) or None,
             repeat=task.repeat,
-            done_at=iso(ctx, task.done_at),
+            upcoming=_upcoming(ctx, task),
+            done_at=_iso(ctx, task.done_at),
             outcome=task.outcome,
         )
         for task in tasks
     ]
 
 
-def iso(ctx: Context, moment: date | None) -> str | None:
+def _upcoming(ctx: Context, task: Task) -> Texts | None:
+    if not (task.repeat and task.is_open):
+        return None
+    return [ctx.time.iso(ctx.tx, each) for each in upcoming(task, ctx.time.zone(ctx.tx), _UPCOMING_SHOWN)] or None
+
+
+def _iso(ctx: Context, moment: date | None) -> str | None:
     return ctx.time.iso(ctx.tx, moment) if moment else None

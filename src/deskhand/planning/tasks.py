@@ -126,6 +126,13 @@ def _nothing_live_under_the_trash(tx: Transaction, task: Task) -> None:
         raise Refusal("conflict", problem, "Restore that first.", field="parent", id=parent.id)
 
 
+def _closed_holds_no_time(tx: Transaction, task: Task) -> None:
+    if task.is_open:
+        return
+    if any(block.end > tx.now for block in tx.find(tx.tables["blocks"], task=task.id, off=None)):
+        raise Refusal("conflict", f"“{task.title}” has time scheduled.", "Unschedule it first.", id=task.id)
+
+
 TASKS: Table[Task] = Table(
     Task,
     name="tasks",
@@ -163,6 +170,7 @@ TASKS: Table[Task] = Table(
     guards=[
         Guard(["parent"], _no_cycle),
         Guard(["parent", "trashed_at"], _nothing_live_under_the_trash),
+        Guard(["done_at", "trashed_at"], _closed_holds_no_time),
     ],
     verbs={
         "trashed_at": (Verb("trash", "trashed"), Verb("restore", "restored")),

@@ -1,0 +1,20 @@
+"""Reading many records by their keys."""
+
+from collections.abc import Collection
+from typing import Any
+
+from deskhand.store.table import R
+from deskhand.toolkit import Table, Transaction
+
+# Well under the number of parameters that either database takes in one statement.
+_AT_ONCE = 5_000
+
+
+def among(tx: Transaction, table: Table[R], name: str, keys: Collection[str], *conditions: Any) -> list[R]:
+    """The records whose column `name` holds one of the keys."""
+    ordered = sorted(keys)
+    return [
+        record
+        for first in range(0, len(ordered), _AT_ONCE)
+        for record in tx.find(table, table.c[name].in_(ordered[first : first + _AT_ONCE]), *conditions)
+    ]

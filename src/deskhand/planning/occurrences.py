@@ -1,0 +1,161 @@
+"""A repeating task is one open occurrence at a time. Completing it makes the next."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta, tzinfo
+from typing import Any
+
+from deskhand.planning.days import DAY, MINUTE, at_same_time, day_of, iso, span_words, start_of
+from deskhand.planning.repeats import load_repeat, read_repeat
+from deskhand.planning.schedule.blocks import BLOCKS, LONGEST_BLOCK, Block
+from deskhand.planning.schedule.booking import blocks_of, book
+from deskhand.planning.schedule.conflicts import describe
+from deskhand.planning.schedule.timetable import Timetable, later_occurrences
+from deskhand.planning.tasks import TASKS, Task, descendants
+from deskhand.settings.phrases import is_no_date
+from deskhand.settings.values import settings_of
+from deskhand.toolkit import Context, Record, Refusal, Table, Transaction
+
+NO_REPEAT: dict[str, Any] = {"repeat": None, "occurrence": None, "exceptions": ()}
+_CHECKED_AHEAD = timedelta(days=35)
+
+
+def read_rule(ctx: Context, text: str, start: date | None, field: str) -> dict[str, Any]:
+    """The fields of a task that repeats so. Its deadline is the first occurrence, from `start` on."""
+    if is_no_date(text):
+        return NO_REPEAT
+    zone = settings_of(ctx.tx).zone
+    repeat, first = read_repeat(text, now=ctx.tx.now, zone=zone, field=field, start=start)
+    if start and day_of(start, zone) != day_of(first, zone):
+        ctx.warn(f"{iso(ctx.tx, start)} is not “{repeat.words}”, so the first one is {iso(ctx.tx, first)}.")
+    return {"repeat": repeat.words, "occurrence": first, "deadline": first, "exceptions": ()}
+
+
+def upcoming(task: Task, zone: tzinfo, count: int, completed: datetime | None = None) -> list[date]:
+    """The occurrences after this one. Those that were missed by the time it was `completed` are passed over."""
+    found: list[date] = []
+    if task.repeat and (occurrence := task.occurrence):
+        repeat = load_repeat(task.repeat)
+        while len(found) < count and (completed or not repeat.after_completion):
+            if not (following := repeat.next_after(occurrence, zone, completed)):
+                break
+            occurrence, completed = following, None
+            if repeat.day_of(occurrence, zone).isoformat() not in task.exceptions:
+                found.append(occurrence)
+    return found
+
+
+def hold_time(ctx: Context, task: Task, earlier: Task | None = None) -> None:
+    """Book a fixed repeat's occurrence. If its time is taken, it is left for the planner."""
+    tx, zone = ctx.tx, settings_of(ctx.tx).zone
+    if not (task.is_open and task.is_fixed and task.deadline and task.estimate_minutes):
+        return
+    assert isinstance(task.occurrence, datetime)
+    known = blocks_of(tx, task)
+    ahead = [block for block in known if not block.off and block.end > tx.now]
+    start = task.deadline if isinstance(task.deadline, datetime) else at_same_time(task.deadline, task.occurrence, zone)
+    if earlier and earlier.is_fixed and earlier.deadline == task.deadline:
+        if earlier.estimate_minutes == task.estimate_minutes or len(ahead) != 1:
+            return
+        start = ahead[0].start
+    span = (start, start + min(task.estimate_minutes * MINUTE, LONGEST_BLOCK))
+    others = Timetable(tx, *span).during(*span, {block.id for block in ahead})
+    if others:
+        when = span_words(tx, *span)
+        ctx.warn(f"“{task.title}” is left unscheduled: {when} is not free, because of {describe(tx, others)}.")
+    book(tx, task, [] if others or span[1] <= tx.now else [span], ahead, known)
+
+
+def warn_of_later_overlaps(ctx: Context, task: Task) -> None:
+    if not (task.is_open and task.is_fixed):
+        return
+    tx, until = ctx.tx, ctx.tx.now + _CHECKED_AHEAD
+    timetable = Timetable(tx, tx.now, until)
+    for each in later_occurrences(tx, task, tx.now, until):
+        if others := timetable.during(each.start, each.end, [each.id]):
+            when = span_words(tx, each.start, each.end)
+            ctx.warn(f"A later “{task.title}” ({each.id}), {when}, overlaps {describe(tx, others)}.")
+            return
+
+
+def make_next(ctx: Context, task: Task) -> Task | None:
+    """With fresh copies of its subtasks. A reopened occurrence may have its successor already."""
+    tx, zone = ctx.tx, settings_of(ctx.tx).zone
+    following = upcoming(task, zone, 1, tx.now)
+    if not following or tx.count(TASKS, follows=task.id):
+        return None
+    day = day_of(following[0], zone).isoformat()
+    exceptions = tuple(each for each in task.exceptions if each >= day)
+    made = _copy(tx, task, following[0], occurrence=following[0], follows=task.id, exceptions=exceptions)
+    hold_time(ctx, made)
+    return made
+
+
+def withdraw_next(ctx: Context, task: Task) -> None:
+    """Remove the occurrence that completing this one made, unless somebody has touched it."""
+    tx = ctx.tx
+    for following in tx.find(TASKS, follows=task.id):
+        family = [following, *descendants(tx, following)]
+        made: list[tuple[Table[Any], Record]] = [(TASKS, each) for each in family]
+        made += [
+            (table, record)
+            for table in tx.tables.values()
+            for name, target in table.links.items()
+            if target == TASKS.name and table is not TASKS
+            for record in tx.find(table, table.c[name].in_([each.id for each in family]))
+        ]
+        if all(_is_as_made(tx, table, record, task.done_in) for table, record in made):
+            for table, record in made:
+                tx.delete(table, record.id)
+        elif following.is_open:
+            ctx.warn(f"The next “{task.title}” ({following.id}) has been worked on, so it stays too.")
+
+
+def detach_occurrence(ctx: Context, task: Task, block_id: str, field: str, *, keep: bool) -> Task | None:
+    """Take one later occurrence out of its series. If it is to be kept, it becomes a task of its own."""
+    tx, day = ctx.tx, block_id.strip().partition("@")[2]
+    try:
+        noon = start_of(date.fromisoformat(day), settings_of(tx).zone) + DAY / 2
+        near = list(later_occurrences(tx, task, noon - 2 * DAY, noon + 2 * DAY)) if task.is_fixed else []
+    except (ValueError, OverflowError):
+        near = []
+    if not (found := [each for each in near if each.id == block_id.strip()]):
+        problem = f"{field}: “{task.title}” has no occurrence {block_id[:80]!r}."
+        raise Refusal("not_found", problem, "See get_agenda.", field=field)
+    tx.update(TASKS, task.id, exceptions=(*task.exceptions, day))
+    if not keep:
+        return None
+    start, end = found[0].start, found[0].end
+    copy = _copy(tx, task, start, **NO_REPEAT, deadline=None, not_before=None, follows=None)
+    tx.insert(BLOCKS, Block(task=copy.id, start=start, end=end))
+    return copy
+
+
+def _copy(tx: Transaction, task: Task, to: date, **changes: Any) -> Task:
+    assert task.occurrence
+    zone = settings_of(tx).zone
+    shift = day_of(to, zone) - day_of(task.occurrence, zone)
+
+    def later(moment: date | None) -> date | None:
+        if isinstance(moment, datetime):
+            return at_same_time(day_of(moment, zone) + shift, moment, zone)
+        return moment and moment + shift
+
+    def insert(original: Task, **fields: Any) -> Task:
+        fresh = {"id": "", "done_at": None, "outcome": None, "done_in": None, "source": None}
+        dates = {"deadline": later(original.deadline), "not_before": later(original.not_before)}
+        return tx.insert(TASKS, replace(original, **fresh | dates | fields))
+
+    subtasks = [each for each in descendants(tx, task) if not each.trashed_at and not (each.repeat and each.follows)]
+    copies = {task.id: insert(task, **{"deadline": to} | changes)}
+    for each in subtasks:
+        if parent := copies.get(each.parent or ""):
+            copies[each.id] = insert(each, parent=parent.id, follows=None, **NO_REPEAT)
+    return copies[task.id]
+
+
+def _is_as_made(tx: Transaction, table: Table[Any], record: Record, change: int | None) -> bool:
+    """Whether that change made it and no later edit of it stands. An undo and a redo are no edits."""
+    from deskhand.store.ledger import Ledger
+
+    entries = tx.history.outline(table.name, record.id)
+    return bool(entries) and entries[0].change == change and not Ledger(entries).built_on_by(entries[0])

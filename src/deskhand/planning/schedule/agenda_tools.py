@@ -1,0 +1,177 @@
+"""The tools that read the schedule."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from deskhand.planning.days import MINUTE, end_of, iso, minutes_between, next_round_time
+from deskhand.planning.lists import list_names
+from deskhand.planning.schedule.ranges import read_span, refresh_range
+from deskhand.planning.schedule.risk import at_risk
+from deskhand.planning.schedule.timetable import Timetable, gaps
+from deskhand.planning.schedule.views import (
+    BlockedView,
+    BlockView,
+    EventView,
+    Shortfall,
+    SpanView,
+    view_blocked,
+    view_blocks,
+    view_event,
+    view_span,
+    warn_of_calendars,
+)
+from deskhand.planning.search import due_between, overdue
+from deskhand.planning.solver import SHORTEST_BLOCK
+from deskhand.planning.tasks import READ, TASKS
+from deskhand.planning.time_entries import running_timer
+from deskhand.settings.values import settings_of
+from deskhand.toolkit import ASSISTANT_ONLY, EVERYONE, Context, Model, Synonyms, Transaction, tool
+
+_MOST_DUE = 100
+_MOST_OVERDUE = 50
+
+Start = Annotated[str, Synonyms("date", "day", "from")]
+
+
+class DueView(Model):
+    id: str
+    title: str
+    deadline: str
+    overdue: bool | None
+
+
+class TimerView(Model):
+    task: str
+    title: str
+    start: str
+    minutes: int
+
+
+class Agenda(Model):
+    now: str
+    weekday: str
+    timezone: str
+    working_hours: str
+    start: str
+    end: str
+    lists: list[str]
+    events: list[EventView]
+    blocks: list[BlockView]
+    blocked: list[BlockedView]
+    free_minutes: int
+    due: list[DueView]
+    at_risk: list[Shortfall]
+    timer: TimerView | None
+    warnings: list[str]
+
+
+class Unavailable(SpanView):
+    reasons: list[str]
+
+
+class UnavailableRanges(Model):
+    ranges: list[Unavailable]
+
+
+class Schedule(Model):
+    blocks: list[BlockView]
+    free: list[SpanView]
+
+
+@tool(effect="read", idempotent=True, scope=READ, audience=EVERYONE, refresh=refresh_range)
+def get_agenda(ctx: Context, start: Start | None = None, end: str | None = None) -> Agenda:
+    """The clock, calendar events, blocks of work, free time, deadlines and what is at risk, for today or a
+    range ("tomorrow", "next week"). Call it first for any question about time, and do no date arithmetic."""
+    tx, settings = ctx.tx, settings_of(ctx.tx)
+    first, last, timetable = _read(ctx, start, end)
+    free = timetable.free(max(first, tx.now), last)
+    return Agenda(
+        now=iso(tx, tx.now),
+        weekday=f"{tx.now.astimezone(settings.zone):%A}",
+        timezone=settings.zone.key,
+        working_hours=settings.working_hours,
+        start=iso(tx, first),
+        end=iso(tx, last),
+        lists=list_names(tx),
+        events=[view_event(tx, event) for event in timetable.events],
+        blocks=_work(tx, timetable),
+        blocked=[view_blocked(tx, each) for each in timetable.busy if each.kind == "blocked"],
+        free_minutes=sum(minutes_between(*span) for span in free),
+        due=_due(ctx, first, last),
+        at_risk=at_risk(ctx, last),
+        timer=_timer(tx),
+        warnings=[],
+    )
+
+
+@tool(effect="read", idempotent=True, scope=READ, audience=ASSISTANT_ONLY, refresh=refresh_range)
+def get_unavailable_ranges(ctx: Context, start: Start, end: str) -> UnavailableRanges:
+    """The time in which no work can go, merged: outside working hours, blocked, or busy in a calendar. For
+    placed work and free slots, use get_schedule."""
+    first, last, timetable = _read(ctx, start, end)
+    off_hours = [(*span, "outside working hours") for span in gaps(first, last, timetable.working(first, last))]
+    taken = [(each.start, each.end, each.title or "") for each in timetable.busy if not each.task]
+    merged: list[tuple[datetime, datetime, list[str]]] = []
+    for begins, ends, reason in sorted(off_hours + taken):
+        if merged and begins <= merged[-1][1]:
+            earlier, until, reasons = merged.pop()
+            merged.append((earlier, max(until, ends), reasons if reason in reasons else [*reasons, reason]))
+        else:
+            merged.append((begins, ends, [reason]))
+    return UnavailableRanges(
+        ranges=[
+            Unavailable(start=iso(ctx.tx, max(first, begins)), end=iso(ctx.tx, min(last, ends)), reasons=reasons)
+            for begins, ends, reasons in merged
+        ]
+    )
+
+
+@tool(effect="read", idempotent=True, scope=READ, audience=ASSISTANT_ONLY, refresh=refresh_range)
+def get_schedule(
+    ctx: Context, start: Start, end: str, minutes: Annotated[int, Field(ge=1, le=1440)] = SHORTEST_BLOCK
+) -> Schedule:
+    """Placed work, and the free slots that are at least minutes long. Look here before schedule_tasks, to
+    offer the person a choice of times."""
+    first, last, timetable = _read(ctx, start, end)
+    free = timetable.free(max(first, next_round_time(ctx.tx.now)), last)
+    fitting = [view_span(ctx.tx, begins, ends) for begins, ends in free if ends - begins >= minutes * MINUTE]
+    return Schedule(blocks=_work(ctx.tx, timetable), free=fitting)
+
+
+def _read(ctx: Context, start: str | None, end: str | None) -> tuple[datetime, datetime, Timetable]:
+    first, last = read_span(ctx.tx, start, end)
+    warn_of_calendars(ctx, first, last)
+    return first, last, Timetable(ctx.tx, first, last)
+
+
+def _work(tx: Transaction, timetable: Timetable) -> list[BlockView]:
+    return view_blocks(tx, [each for each in timetable.busy if each.task], timetable)
+
+
+def _due(ctx: Context, start: datetime, end: datetime) -> list[DueView]:
+    """A range that holds the present also shows what is overdue."""
+    tx = ctx.tx
+    late = overdue(tx, limit=_MOST_OVERDUE + 1) if start <= tx.now < end else []
+    within = due_between(tx, start, end, limit=_MOST_DUE + 1)
+    if len(late) > _MOST_OVERDUE or len(within) > _MOST_DUE:
+        ctx.warn("More tasks are due than are listed. find_tasks with due pages through them.")
+    tasks = {task.id: task for task in (*late[-_MOST_OVERDUE:], *within[:_MOST_DUE])}
+    return [
+        DueView(
+            id=task.id,
+            title=task.title,
+            deadline=iso(tx, task.deadline),
+            overdue=end_of(task.deadline, settings_of(tx).zone) <= tx.now or None,
+        )
+        for task in tasks.values()
+        if task.deadline
+    ]
+
+
+def _timer(tx: Transaction) -> TimerView | None:
+    if not (timer := running_timer(tx)):
+        return None
+    title, minutes = tx.require(TASKS, timer.task).title, max(0, minutes_between(timer.start, tx.now))
+    return TimerView(task=timer.task, title=title, start=iso(tx, timer.start), minutes=minutes)

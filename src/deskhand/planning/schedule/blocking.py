@@ -1,0 +1,50 @@
+"""Blocking time. The work in it moves or is unscheduled; no task changes."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from deskhand.planning.days import Span, day_of, next_round_time, start_of
+from deskhand.planning.schedule.blocks import BLOCKED, BlockedRange
+from deskhand.planning.schedule.plans import Plan, make_plan
+from deskhand.planning.schedule.timetable import Busy, Timetable
+from deskhand.planning.schedule.views import tasks_of
+from deskhand.planning.schedule.workload import Work, workload
+from deskhand.settings.values import settings_of
+from deskhand.toolkit import Transaction
+
+_REPLAN_WITHIN = timedelta(days=28)
+_LEAST_LONGEST_BLOCK = 60
+
+
+def block_range(tx: Transaction, span: Span, reason: str | None) -> BlockedRange:
+    """Blocking the same time again makes no second range."""
+    start, end = span
+    reason = " ".join((reason or "").split())
+    for existing in tx.find(BLOCKED, start=start, end=end):
+        return tx.update(BLOCKED, existing.id, reason=reason or existing.reason)
+    return tx.insert(BLOCKED, BlockedRange(start=start, end=end, reason=reason or "Blocked"))
+
+
+def displaced_by(tx: Transaction, blocked: BlockedRange, timetable: Timetable) -> list[Busy]:
+    inside = timetable.during(blocked.start, blocked.end)
+    return [each for each in inside if each.kind == "block" and each.end > tx.now]
+
+
+def replan(tx: Transaction, blocked: BlockedRange, displaced: list[Busy]) -> Plan:
+    """From the blocked day on, or sooner if only that keeps a deadline."""
+    zone, ids, tasks = settings_of(tx).zone, {each.id for each in displaced}, tasks_of(tx, displaced).values()
+
+    def choose(also_lifted: Collection[str]) -> list[Work]:
+        works = workload(tx, tasks, tx.now, lambda block: block.id in ids or block.id in also_lifted)
+        for work in works:
+            work.minutes = sum(block.minutes for block in work.lifted)
+            work.missed, work.lacks_estimate = [], False
+        return works
+
+    longest = max(_LEAST_LONGEST_BLOCK, *((each.end - each.start) // timedelta(minutes=1) for each in displaced))
+    now, that_day = next_round_time(tx.now), start_of(day_of(blocked.start, zone), zone)
+    plans = [
+        make_plan(tx, choose, (start, blocked.end + _REPLAN_WITHIN), now=tx.now, longest=longest)
+        for start in dict.fromkeys([max(now, that_day), max(now, that_day - _REPLAN_WITHIN)])
+    ]
+    return min(plans, key=lambda plan: sum(each.short_minutes for each in plan.late(tx)))

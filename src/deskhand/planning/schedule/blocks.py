@@ -1,0 +1,73 @@
+"""Blocks of work and blocked ranges, as they are stored."""
+
+from datetime import datetime, timedelta
+from typing import Literal
+
+from deskhand.planning.days import minutes_between
+from deskhand.planning.tasks import READ, TASKS, WRITE
+from deskhand.toolkit import Guard, Record, Refusal, Table, Transaction, Verb
+
+LONGEST_BLOCK = timedelta(hours=24)
+
+
+class Block(Record):
+    task: str
+    start: datetime
+    end: datetime
+    off: Literal["unscheduled", "task closed"] | None = None
+    """Why it holds no time. It is kept, and used when its task is next scheduled, so that an undo of
+    the unscheduling sees that later work and does not book the task twice."""
+    despite: tuple[str, ...] = ()
+    """The keys of what it was allowed to overlap. The permission covers nothing else."""
+
+    @property
+    def minutes(self) -> int:
+        return minutes_between(self.start, self.end)
+
+
+class BlockedRange(Record):
+    start: datetime
+    end: datetime
+    reason: str
+
+
+def _task_is_open(tx: Transaction, block: Block) -> None:
+    task = tx.get(TASKS, block.task)
+    if task and not block.off and (task.trashed_at or (task.done_at and block.end > tx.now)):
+        problem = f"“{task.title}” is {'in the trash' if task.trashed_at else 'done'}, so it holds no time."
+        raise Refusal("conflict", problem, "Bring it back with restore_tasks first.", id=task.id)
+
+
+def _time_is_free(tx: Transaction, record: Block | BlockedRange) -> None:
+    from deskhand.planning.schedule.conflicts import refuse_overlap  # It reads these tables.
+
+    refuse_overlap(tx, record)
+
+
+BLOCKS: Table[Block] = Table(
+    Block,
+    name="blocks",
+    history="undoable",
+    read_scope=READ,
+    write_scope=WRITE,
+    label="task",
+    together=[["start", "end", "off", "despite"]],
+    links={"task": "tasks"},
+    indexes=[["start"]],
+    guards=[Guard(["start", "end", "off"], _task_is_open), Guard(["start", "end", "off"], _time_is_free)],
+    verbs={"off": (Verb("unschedule", "unscheduled"), Verb("schedule", "scheduled"))},
+    quiet=["despite"],
+)
+
+BLOCKED: Table[BlockedRange] = Table(
+    BlockedRange,
+    name="blocked_ranges",
+    history="undoable",
+    read_scope=READ,
+    write_scope=WRITE,
+    noun="blocked range",
+    label="reason",
+    together=[["start", "end"]],
+    indexes=[["end"]],
+    guards=[Guard(["start", "end"], _time_is_free)],
+)

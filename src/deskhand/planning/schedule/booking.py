@@ -1,0 +1,59 @@
+"""Writing a task's blocks."""
+
+from collections.abc import Sequence
+
+from deskhand.planning.days import Span, span_words
+from deskhand.planning.schedule.blocks import BLOCKS, Block
+from deskhand.planning.schedule.conflicts import describe, in_the_way
+from deskhand.planning.schedule.timetable import Busy, Timetable
+from deskhand.planning.tasks import Task
+from deskhand.toolkit import Context, Transaction
+
+
+def blocks_of(tx: Transaction, task: Task) -> list[Block]:
+    """In order, those that are off included."""
+    return sorted(tx.find(BLOCKS, task=task.id), key=lambda block: block.start)
+
+
+def book(
+    tx: Transaction, task: Task, spans: Sequence[Span], replacing: Sequence[Block], known: Sequence[Block]
+) -> list[Block]:
+    """Give a task these spans in place of some of its blocks. `known` is all its blocks.
+
+    A block is moved, not removed and made anew, so that undo can tell who moved it last.
+    """
+    staying = {(block.start, block.end): block for block in replacing if (block.start, block.end) in spans}
+    leaving = [block for block in replacing if block not in staying.values()]
+    spare = [block for block in known if block.off]
+    booked = list(staying.values())
+    for start, end in (span for span in spans if span not in staying):
+        if reusable := leaving or spare:
+            booked.append(tx.update(BLOCKS, reusable.pop(0).id, start=start, end=end, off=None, despite=()))
+        else:
+            booked.append(tx.insert(BLOCKS, Block(task=task.id, start=start, end=end)))
+    if len(booked) > len(staying):
+        for block in spare:
+            tx.delete(BLOCKS, block.id)
+    for block in leaving:
+        tx.update(BLOCKS, block.id, off="unscheduled")
+    return booked
+
+
+def release_blocks(tx: Transaction, task: Task) -> None:
+    """A done task keeps the blocks that are behind it, and a trashed one none."""
+    for block in tx.find(BLOCKS, task=task.id, off=None):
+        if task.trashed_at or block.end > tx.now:
+            tx.update(BLOCKS, block.id, off="task closed")
+
+
+def revive_blocks(ctx: Context, task: Task) -> None:
+    """Give a restored task the time that it had, where that is still free."""
+    tx = ctx.tx
+    for block in tx.find(BLOCKS, task=task.id, off="task closed"):
+        if task.done_at and block.end > tx.now:
+            continue
+        if others := in_the_way(Busy.of(block), Timetable(tx, block.start, block.end)):
+            when = span_words(tx, block.start, block.end)
+            ctx.warn(f"“{task.title}” does not get {when} back, because of {describe(tx, others)}.")
+        else:
+            tx.update(BLOCKS, block.id, off=None)

@@ -1,0 +1,149 @@
+"""The tools that book and block time by hand."""
+
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from deskhand.integrations.calendars import refresh_calendars
+from deskhand.planning.days import minutes_between, span_words, start_of
+from deskhand.planning.schedule.blocking import block_range, displaced_by, replan
+from deskhand.planning.schedule.blocks import BLOCKED, BLOCKS, Block
+from deskhand.planning.schedule.conflicts import describe
+from deskhand.planning.schedule.ranges import read_span, refresh_range
+from deskhand.planning.schedule.scheduling import Item, allow_overlaps, schedule
+from deskhand.planning.schedule.timetable import Busy, Timetable
+from deskhand.planning.schedule.views import (
+    BlockedView,
+    BlockView,
+    EventView,
+    Shortfall,
+    Unplaced,
+    view_blocked,
+    view_event,
+    view_placed,
+    view_shortfalls,
+    warn_of_calendars,
+)
+from deskhand.planning.schedule.workload import workload
+from deskhand.planning.tasks import TASKS, WRITE
+from deskhand.settings.values import settings_of
+from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, tool
+from deskhand.toolkit.arguments import invalid
+
+_MOST_NAMED = 5
+
+
+class Scheduled(Model):
+    blocks: list[BlockView]
+    late: list[Shortfall]
+    summary: str = ""
+
+
+class Cleared(Scheduled):
+    blocked: BlockedView
+    unplaced: list[Unplaced]
+    events: list[EventView]
+
+
+def _refresh_items(session: Session, arguments: Any) -> None:
+    spans = []
+    with session.read() as tx:
+        for item in arguments.items:
+            with suppress(Refusal):  # The tool refuses it, and names the item.
+                spans += read_span(tx, item.start, None)
+    refresh_calendars(session, min(spans, default=None), max(spans, default=None))
+
+
+@tool(effect="write", idempotent=False, scope=WRITE, audience=EVERYONE, refresh=_refresh_items)
+def schedule_tasks(
+    ctx: Context, items: Annotated[list[Item], Synonyms("tasks", "blocks")], allow_conflict: bool = False
+) -> Scheduled:
+    """Book or move time for tasks, replacing their future blocks. Deadlines and repeat rules stay. Given a
+    day, it finds the time. Time that is taken is refused, with next_free: offer that, and set allow_conflict
+    only if the person then asks for the overlap. To place much work, use plan_tasks."""
+    tx = ctx.tx
+    ids = dict.fromkeys(block.id for at, item in enumerate(items) for block in schedule(ctx, item, f"items[{at}]"))
+    # A later item may have moved or replaced what an earlier one booked.
+    blocks = [block for each in ids if (block := tx.get(BLOCKS, each)) and not block.off]
+    if allow_conflict:
+        allow_overlaps(tx, blocks)
+    works = workload(tx, [tx.require(TASKS, block.task) for block in blocks], tx.now)
+    past_due = [
+        (work.due_for, work.minutes_past_due((each.start, each.end) for each in work.kept if each.id in ids))
+        for work in works
+        if work.due_for
+    ]
+    late = view_shortfalls(tx, past_due)
+    for each in late:
+        ctx.warn(f"“{each.title}” now has {each.short_minutes} minutes after its deadline, {each.deadline}.")
+    for block in blocks:
+        _warn_if_unusual(ctx, block)
+    return Scheduled(blocks=view_placed(ctx, blocks), late=late, summary=_times(ctx, blocks))
+
+
+@tool(effect="write", idempotent=True, scope=WRITE, audience=EVERYONE, refresh=refresh_range)
+def block_time(
+    ctx: Context,
+    start: str | None = None,
+    end: str | None = None,
+    reason: Annotated[str | None, Field(max_length=200), Synonyms("title")] = None,
+    displaced: Literal["replan", "unschedule"] = "replan",
+    release: Annotated[str | None, Field(description="Id of a blocked range to free instead")] = None,
+) -> Cleared:
+    """Keep time free: "clear my afternoon", a day off. The work in it is replanned (or unscheduled), and the
+    time stays blocked. No task is deleted or completed and no deadline moves. Calendar events stay: mention
+    them."""
+    tx = ctx.tx
+    if release:
+        if start or end:
+            raise invalid("release", "this cannot go with start or end.", "Release in a call of its own.")
+        blocked = tx.require(BLOCKED, release, field="release")
+        tx.delete(BLOCKED, release)
+        return Cleared(blocked=view_blocked(tx, Busy.of(blocked)), blocks=[], late=[], unplaced=[], events=[])
+    if not start:
+        raise invalid("start", "this is required, unless release is given.", "Give start and end.")
+    blocked = block_range(tx, read_span(tx, start, end), reason)
+    timetable = Timetable(tx, blocked.start, blocked.end)
+    warn_of_calendars(ctx, blocked.start, blocked.end)
+    staying = [each for each in timetable.busy if each.kind in ("event", "repeat")]
+    result = Cleared(
+        blocked=view_blocked(tx, Busy.of(blocked)),
+        blocks=[],
+        late=[],
+        unplaced=[],
+        events=[view_event(tx, event) for event in timetable.events],
+        summary=f"Blocked time: {span_words(tx, blocked.start, blocked.end)}."
+        + (f" Still in it: {describe(tx, staying)}." if staying else ""),
+    )
+    moving = displaced_by(tx, blocked, timetable)
+    if moving and displaced == "replan":
+        plan = replan(tx, blocked, moving)
+        result.blocks, result.late, result.unplaced = view_placed(ctx, plan.apply(tx)), plan.late(tx), plan.unplaced()
+    # All of them, or what the plan passed over: the tasks of an archived list.
+    for block in (tx.get(BLOCKS, each.id or "") for each in moving):
+        if block and not block.off and block.start < blocked.end and block.end > blocked.start:
+            tx.update(BLOCKS, block.id, off="unscheduled")
+            title = tx.require(TASKS, block.task).title
+            result.unplaced.append(Unplaced(id=block.task, title=title, minutes=block.minutes, reason="unscheduled"))
+    return result
+
+
+def _warn_if_unusual(ctx: Context, block: Block) -> None:
+    tx, settings = ctx.tx, settings_of(ctx.tx)
+    task = tx.require(TASKS, block.task)
+    working = settings.hours.intervals(block.start, block.end, settings.zone)
+    oddities = {
+        "is in the past; to record work that is done, use track_time": block.end <= tx.now,
+        "is not all in working hours": sum(minutes_between(*span) for span in working) < block.minutes,
+        "is before its not_before": task.not_before and block.start < start_of(task.not_before, settings.zone),
+    }
+    for oddity in (words for words, holds in oddities.items() if holds):
+        ctx.warn(f"“{task.title}”, {span_words(tx, block.start, block.end)}, {oddity}.")
+
+
+def _times(ctx: Context, blocks: list[Block]) -> str:
+    """The wording of a new block does not say when it is."""
+    if not 0 < len(blocks) <= _MOST_NAMED:
+        return ""
+    return f"Time: {', '.join(span_words(ctx.tx, block.start, block.end) for block in blocks)}."

@@ -1,0 +1,86 @@
+"""The guard against double booking. It is the tables' own, so it holds for every call, undo and redo."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime, timedelta
+
+from deskhand.planning.days import Span, iso, next_round_time, span_words
+from deskhand.planning.schedule.blocks import BLOCKED, BLOCKS, Block, BlockedRange
+from deskhand.planning.schedule.timetable import Busy, Timetable
+from deskhand.planning.schedule.views import tasks_of, title_of, view_span
+from deskhand.toolkit import Refusal, Transaction
+
+_LOOK_AHEAD = (timedelta(days=7), timedelta(days=366))
+_MOST_NAMED = 3
+_MOST_LISTED = 20
+_KINDS = {"block": "the block", "repeat": "the repeat", "blocked": "the blocked range", "event": "the event"}
+
+
+def refuse_overlap(tx: Transaction, record: Block | BlockedRange) -> None:
+    if isinstance(record, Block) and record.off:
+        return
+    own = Busy.of(record)
+    others = in_the_way(own, tx.until_write(_timetable_of_changes))
+    if isinstance(record, BlockedRange):
+        # Blocking time is about work still to come. An event or another range may share it.
+        others = [each for each in others if each.kind == "block" and each.end > tx.now]
+    if others:
+        slot = next_free(tx, own.start, own.end - own.start, [own.id]) if own.task else None
+        raise conflict(tx, f"{span_words(tx, own.start, own.end)} is not free", others, slot, own.task)
+
+
+def in_the_way(own: Busy, timetable: Timetable) -> list[Busy]:
+    """What overlaps it, where neither was allowed to overlap the other."""
+    return [
+        other
+        for other in timetable.during(own.start, own.end, [own.id])
+        if other.key not in own.despite and own.key not in other.despite
+    ]
+
+
+def conflict(
+    tx: Transaction, problem: str, others: Sequence[Busy], slot: Span | None, task_id: str | None
+) -> Refusal:
+    tasks = tasks_of(tx, others)
+    listed = [
+        {"kind": each.kind, "id": each.id, "task": each.task, "title": title_of(each, tasks)}
+        | {"start": iso(tx, each.start), "end": iso(tx, each.end)}
+        for each in others[:_MOST_LISTED]
+    ]
+    offer = f"The next free slot is {span_words(tx, *slot)}. Offer that" if slot else "Choose another time"
+    return Refusal(
+        "conflict",
+        f"{problem}, because of {describe(tx, others)}." if others else f"{problem}.",
+        f"{offer}; use allow_conflict with a time only if the person asks for the overlap.",
+        task=task_id,
+        blocks=[{name: value for name, value in each.items() if value} for each in listed],
+        next_free=view_span(tx, *slot).model_dump() if slot else None,
+    )
+
+
+def describe(tx: Transaction, others: Sequence[Busy]) -> str:
+    tasks = tasks_of(tx, others[:_MOST_NAMED])
+    named = " and ".join(
+        f"{_KINDS[each.kind]} “{title_of(each, tasks)}” ({span_words(tx, each.start, each.end)})"
+        for each in others[:_MOST_NAMED]
+    )
+    return named + (f" and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else "")
+
+
+def next_free(
+    tx: Transaction, after: datetime, length: timedelta, ignoring: Collection[str | None]
+) -> Span | None:
+    """The first slot in working hours. What is longer than any stretch of them need only start in one."""
+    after = max(after, next_round_time(tx.now))
+    for reach in _LOOK_AHEAD:
+        timetable = Timetable(tx, after, after + reach + length)
+        can_fit = any(end - start >= length for start, end in timetable.working(after, after + reach))
+        for start, end in timetable.free(after, after + reach, ignoring):
+            if end - start >= length or not (can_fit or timetable.during(start, start + length, ignoring)):
+                return start, start + length
+    return None
+
+
+def _timetable_of_changes(tx: Transaction) -> Timetable:
+    """Read once for all the blocks of a plan."""
+    changed = [each.after for each in tx.effects if each.table in (BLOCKS, BLOCKED) and each.after]
+    return Timetable(tx, min(each.start for each in changed), max(each.end for each in changed))

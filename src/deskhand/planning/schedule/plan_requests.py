@@ -1,0 +1,90 @@
+"""What `plan_tasks` was asked, and the id from which the same plan can be worked out again.
+
+A dry run stores nothing. So the id holds the request and a digest of the plan that it gave.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from deskhand.planning.batches import among
+from deskhand.planning.days import MINUTE, minutes_between
+from deskhand.planning.schedule.blocks import BLOCKS, Block
+from deskhand.planning.schedule.plans import Plan, make_plan
+from deskhand.planning.schedule.ranges import LONGEST_RANGE
+from deskhand.planning.schedule.workload import Work, workload
+from deskhand.planning.search import due_between
+from deskhand.planning.solver import SHORTEST_BLOCK
+from deskhand.planning.tasks import TASKS, Task, descendants
+from deskhand.toolkit import Transaction
+from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit.wording import digest
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_PLAN_ID = r"([po])([0-9a-f]{8})" + r"-([0-9a-f]{1,7})" * 4 + r"((?:-\w{1,20})*)"
+_MISSED_WITHIN = timedelta(days=90)
+_MOST_WITHOUT_ESTIMATE = 50
+
+
+@dataclass(frozen=True)
+class PlanRequest:
+    now: datetime
+    """When it was made, in whole minutes, as all its times are."""
+    start: datetime
+    end: datetime
+    longest: int
+    ids: tuple[str, ...]
+    only: bool
+
+    @classmethod
+    def from_id(cls, plan_id: str) -> "PlanRequest":
+        if found := re.fullmatch(_PLAN_ID, plan_id.strip()):
+            now, wait, length, longest = (int(number, 16) for number in found.group(3, 4, 5, 6))
+            if length * MINUTE <= LONGEST_RANGE and longest >= SHORTEST_BLOCK:
+                made, start, end = (_EPOCH + each * MINUTE for each in (now, now + wait, now + wait + length))
+                return cls(made, start, end, longest, tuple(found[7].split("-")[1:]), found[1] == "o")
+        raise invalid("plan_id", "this is not a plan's id.", "Pass the plan_id of a dry run, whole.")
+
+    def id_for(self, plan: Plan) -> str:
+        outcome = [
+            (work.task.id, [str(span) for span in plan.spans[work.task.id]], [str(b.start) for b in work.lifted])
+            for work in plan.works
+            if plan.spans[work.task.id] or work.lifted
+        ]
+        times = ((_EPOCH, self.now), (self.now, self.start), (self.start, self.end))
+        numbers = [f"{number:x}" for number in (*(minutes_between(*each) for each in times), self.longest)]
+        return "-".join([("o" if self.only else "p") + digest(outcome)[:8], *numbers, *self.ids])
+
+    def plan(self, tx: Transaction) -> Plan:
+        named = [task for task in among(tx, TASKS, "id", self.ids) if task.is_open]
+        moving = {each.id for task in named for each in (task, *descendants(tx, task))}
+        tasks = named if self.only else [*named, *self._with_work_to_place(tx)]
+
+        def choose(also_lifted: Collection[str]) -> list[Work]:
+            def lift(block: Block) -> bool:
+                return block.id in also_lifted or (block.task in moving and block.start >= self.now)
+
+            works = workload(tx, tasks, self.now, lift)
+            for work in works:
+                if work.task.id not in moving and (self.only or self._can_wait(work)):
+                    work.minutes, work.lacks_estimate = sum(block.minutes for block in work.lifted), False
+            return works
+
+        return make_plan(tx, choose, (self.start, self.end), now=self.now, longest=self.longest)
+
+    def _can_wait(self, work: Work) -> bool:
+        """Next month's invoices are not this week's work."""
+        return work.earliest >= self.end or (work.repeats and work.due is not None and work.due > self.end)
+
+    def _with_work_to_place(self, tx: Transaction) -> list[Task]:
+        """Some without an estimate are among them, so that the result can say why they were left out."""
+        recent = BLOCKS.c.start.between(self.now - _MISSED_WITHIN, self.now)
+        once_scheduled = {row.task for row in tx.values(BLOCKS, ["task"], recent, off=None)}
+        no_estimate = TASKS.c.estimate_minutes.is_(None)
+        return [
+            *tx.find(TASKS, open_estimate="yes"),
+            *among(tx, TASKS, "id", once_scheduled, no_estimate, TASKS.c.done_at.is_(None)),
+            *due_between(tx, self.now, self.end, no_estimate, limit=_MOST_WITHOUT_ESTIMATE),
+            *tx.find(TASKS, no_estimate, state="open", order_by=[TASKS.c.rank], limit=_MOST_WITHOUT_ESTIMATE),
+        ]

@@ -1,0 +1,134 @@
+"""The planner's tool."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Annotated
+
+from pydantic import Field
+
+from deskhand.planning.days import DAY, MINUTE, day_of, end_of, iso, next_round_time
+from deskhand.planning.lookup import Ids, find_each, require_open
+from deskhand.planning.schedule.blocks import LONGEST_BLOCK
+from deskhand.planning.schedule.plan_requests import PlanRequest
+from deskhand.planning.schedule.plans import Plan
+from deskhand.planning.schedule.ranges import read_span, refresh_range
+from deskhand.planning.schedule.views import BlockView, Shortfall, Unplaced, warn_of_calendars
+from deskhand.planning.solver import SHORTEST_BLOCK
+from deskhand.planning.tasks import WRITE
+from deskhand.settings.values import settings_of
+from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Synonyms, Transaction, tool
+from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit.wording import counted
+
+USUAL_LONGEST_BLOCK = 120
+GRACE = timedelta(minutes=30)
+"""How long after its first block should have begun a previewed plan can still be applied."""
+_MOST_UNPLACED = 200
+
+BlockMinutes = Annotated[int, Field(ge=SHORTEST_BLOCK, le=LONGEST_BLOCK // MINUTE), Synonyms("max_minutes")]
+
+
+class Planned(Model):
+    blocks: list[BlockView]
+    unplaced: list[Unplaced]
+    late: list[Shortfall]
+    plan_id: str
+    gave_up: bool | None
+    summary: str
+
+
+@tool(effect="write", idempotent=True, scope=WRITE, audience=EVERYONE, refresh=refresh_range)
+def plan_tasks(
+    ctx: Context,
+    start: str | None = None,
+    end: str | None = None,
+    ids: Annotated[Ids | None, Field(description="Also plan these anew, though they are scheduled")] = None,
+    only: Annotated[bool, Field(description="Plan nothing but ids")] = False,
+    max_block_minutes: BlockMinutes = USUAL_LONGEST_BLOCK,
+    plan_id: str | None = None,
+) -> Planned:
+    """Place unscheduled and missed work in free working hours, by deadline and priority; by default over 7
+    days from now. Tasks need estimates. To show it first use dry_run, then pass only its plan_id to apply
+    exactly that plan. To push work later, give start and ids. Report late and unplaced; move no deadline."""
+    tx = ctx.tx
+    request = PlanRequest.from_id(plan_id) if plan_id else _request(tx, start, end, ids, only, max_block_minutes)
+    plan = request.plan(tx)
+    warn_of_calendars(ctx, request.start, request.end)
+    if plan_id:
+        _refuse_if_stale(ctx, request, plan, plan_id.strip())
+    result = _view(ctx, request, plan)
+    ids_by_start = {iso(tx, block.start): block.id for block in plan.apply(tx)}
+    if not ctx.dry_run:
+        for block in result.blocks:
+            block.id = ids_by_start[block.start]
+    return result
+
+
+def _request(
+    tx: Transaction, start: str | None, end: str | None, ids: list[str] | None, only: bool, longest: int
+) -> PlanRequest:
+    if only and not ids:
+        raise invalid("only", "this needs ids.", "Name the tasks, or leave it out.")
+    zone = settings_of(tx).zone
+    first, last = read_span(tx, start, end)
+    first = next_round_time(max(first, tx.now))
+    last = last if end else end_of(day_of(first, zone) + 6 * DAY, zone)
+    if last <= first:
+        raise invalid("end", f"{iso(tx, last)} leaves no time to plan.", "Give a later end.")
+    tasks = [require_open(task, f"ids[{at}]") for at, task in enumerate(find_each(tx, ids or ()))]
+    return PlanRequest(_minute(tx.now), first, _minute(last), longest, tuple(task.id for task in tasks), only)
+
+
+def _refuse_if_stale(ctx: Context, request: PlanRequest, plan: Plan, plan_id: str) -> None:
+    tx = ctx.tx
+    begins = min((start for spans in plan.spans.values() for start, _ in spans), default=tx.now)
+    if request.id_for(plan) != plan_id:
+        problem = "Tasks, blocks or calendars have changed since this plan was previewed, or it is applied already."
+    elif begins < tx.now - GRACE:
+        problem = f"This plan began at {iso(tx, begins)}, which has passed."
+    else:
+        return
+    again = replace(request, now=_minute(tx.now), start=next_round_time(max(request.start, tx.now)))
+    if again.end <= again.start:
+        raise Refusal("stale", f"{problem} Nothing was done.", "Plan again.")
+    preview = _view(ctx, again, again.plan(tx))
+    raise Refusal(
+        "stale",
+        f"{problem} Nothing was done.",
+        "Show the new preview, and apply it with its plan_id.",
+        plan_id=preview.plan_id,
+        preview=preview.model_dump(exclude_none=True),
+    )
+
+
+def _view(ctx: Context, request: PlanRequest, plan: Plan) -> Planned:
+    tx = ctx.tx
+    placed = [(span, work.task) for work in plan.works for span in plan.spans[work.task.id]]
+    blocks = [
+        BlockView(id=None, task=task.id, title=task.title, start=iso(tx, start), end=iso(tx, end))
+        for (start, end), task in sorted(placed, key=lambda pair: pair[0])
+    ]
+    unplaced, late = plan.unplaced(), plan.late(tx)
+    no_room = [each.minutes for each in unplaced if each.minutes]
+    remarks = {
+        f"No room for {sum(no_room):,} minutes of {counted(len(no_room), 'task')}.": no_room,
+        f"No estimate: {counted(len(unplaced) - len(no_room), 'task')}.": len(unplaced) > len(no_room),
+        f"{counted(len(late), 'deadline')} would be missed.": late,
+        "There is nothing to place.": not (blocks or unplaced),
+    }
+    if len(unplaced) > _MOST_UNPLACED:
+        ctx.warn(f"Only the first {_MOST_UNPLACED} unplaced tasks are listed.")
+    if plan.gave_up:
+        ctx.warn("The planner gave up its search. A plan with shorter blocks may still meet every deadline.")
+    return Planned(
+        blocks=blocks,
+        unplaced=unplaced[:_MOST_UNPLACED],
+        late=late,
+        plan_id=request.id_for(plan),
+        gave_up=plan.gave_up or None,
+        summary=" ".join(remark for remark, applies in remarks.items() if applies),
+    )
+
+
+def _minute(moment: datetime) -> datetime:
+    return moment.replace(second=0, microsecond=0)

@@ -1,0 +1,114 @@
+"""Putting one task at the time, or on the day, that the caller names."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from deskhand.planning.days import MINUTE, Span, at_same_time, day_of, end_of, next_round_time, start_of
+from deskhand.planning.lookup import find_task, require_open
+from deskhand.planning.occurrences import detach_occurrence
+from deskhand.planning.schedule.blocks import BLOCKS, LONGEST_BLOCK, Block
+from deskhand.planning.schedule.booking import blocks_of, book
+from deskhand.planning.schedule.conflicts import conflict, in_the_way, next_free
+from deskhand.planning.schedule.timetable import Busy, Timetable
+from deskhand.planning.schedule.workload import workload
+from deskhand.planning.solver import Job, solve
+from deskhand.planning.tasks import Task, descendants
+from deskhand.settings.phrases import is_no_date, read_moment
+from deskhand.settings.values import settings_of
+from deskhand.toolkit import Context, Model, Refusal, Synonyms, Transaction
+from deskhand.toolkit.arguments import invalid
+
+USUAL_MINUTES = 30
+_MOST_MINUTES = LONGEST_BLOCK // MINUTE
+
+
+class Item(Model):
+    id: Annotated[str, Synonyms("task", "task_id")]
+    start: Annotated[str, Field(description="A time, a day, or none to unschedule"), Synonyms("at", "date")]
+    minutes: Annotated[int | None, Field(ge=1, le=_MOST_MINUTES), Synonyms("duration", "end")] = None
+    block: Annotated[str | None, Field(description="Move only this block"), Synonyms("block_id")] = None
+    add: Annotated[bool, Field(description="Keep the task's other blocks")] = False
+
+
+def schedule(ctx: Context, item: Item, field: str) -> list[Block]:
+    """The guard sees the blocks once the whole call is applied, so two tasks can swap their times."""
+    tx, zone = ctx.tx, settings_of(ctx.tx).zone
+    task = require_open(find_task(tx, item.id, f"{field}.id"), f"{field}.id")
+    unschedules = is_no_date(item.start)
+    if item.add and (item.block or unschedules):
+        raise invalid(f"{field}.add", "this cannot go with block, or with start none.", "Leave one out.")
+    if item.block and "@" in item.block:
+        copy = detach_occurrence(ctx, task, item.block, f"{field}.block", keep=not unschedules)
+        if copy is None:
+            return []
+        task, item = copy, item.model_copy(update={"block": None})
+    known = blocks_of(tx, task)
+    replacing = _replaced(tx, task, item, known, field)
+    if unschedules:
+        return book(tx, task, [], replacing, known)
+    start = read_moment(item.start, now=tx.now, zone=zone, field=f"{field}.start")
+    minutes = item.minutes or sum(block.minutes for block in replacing) or _still_to_place(tx, task)
+    if minutes > _MOST_MINUTES:
+        problem = f"“{task.title}” needs {minutes:,} minutes, which is more than a day."
+        raise invalid(f"{field}.minutes", problem, "Give minutes, or spread it with plan_tasks.")
+    if isinstance(start, datetime):
+        begins = start_of(start, zone).replace(second=0, microsecond=0)
+        spans = [(begins, begins + minutes * MINUTE)]
+    else:
+        spans = _on_day(tx, task, start, minutes, replacing)
+    return book(tx, task, spans, replacing, known)
+
+
+def allow_overlaps(tx: Transaction, blocks: Sequence[Block]) -> None:
+    for block in blocks:
+        if others := in_the_way(Busy.of(block), Timetable(tx, block.start, block.end)):
+            tx.update(BLOCKS, block.id, despite=(*block.despite, *(each.key for each in others)))
+
+
+def _replaced(tx: Transaction, task: Task, item: Item, known: Sequence[Block], field: str) -> list[Block]:
+    live = [block for block in known if not block.off]
+    if not item.block:
+        if item.add:
+            return []
+        ahead = [block for block in live if block.end > tx.now]
+        # A task whose time has passed unused is moved, and leaves no missed block behind to plan again.
+        missed = [work.missed for work in workload(tx, [task], tx.now) if work.task.id == task.id] if live else []
+        return ahead or (missed[0] if missed else [])
+    if named := [block for block in live if block.id == item.block.strip()]:
+        return named
+    problem = f"{field}.block: “{task.title}” has no block {item.block[:80]!r}."
+    candidates = [block.id for block in live]
+    raise Refusal("not_found", problem, "See get_agenda.", field=f"{field}.block", candidates=candidates)
+
+
+def _still_to_place(tx: Transaction, task: Task) -> int:
+    own = {each.id for each in (task, *descendants(tx, task))}
+    return sum(work.minutes for work in workload(tx, [task], tx.now) if work.task.id in own) or USUAL_MINUTES
+
+
+def _on_day(tx: Transaction, task: Task, day: date, minutes: int, replacing: Sequence[Block]) -> list[Span]:
+    """At its present time of day if that is free; else in the first slot that fits; else in several."""
+    zone, length = settings_of(tx).zone, minutes * MINUTE
+    opens, closes = max(start_of(day, zone), next_round_time(tx.now)), end_of(day, zone)
+    timetable, own = Timetable(tx, opens, closes + length), {block.id for block in replacing}
+    if sum(block.minutes for block in replacing) == minutes:
+        starts = [(at_same_time(day, block.start, zone), block.minutes * MINUTE) for block in replacing]
+        spans = [(start, start + lasts) for start, lasts in starts]
+        is_one_day = len({day_of(block.start, zone) for block in replacing}) == 1
+        if is_one_day and all(span[0] >= opens and not timetable.during(*span, own) for span in spans):
+            return spans
+    if task.not_before and start_of(task.not_before, zone) < closes:
+        opens = max(opens, start_of(task.not_before, zone))
+    free = timetable.free(opens, closes, own)
+    if fitting := [(start, start + length) for start, end in free if end - start >= length]:
+        return fitting[:1]
+    slots = [(-((opens - start) // MINUTE), (end - opens) // MINUTE) for start, end in free]
+    pieces = solve([Job(task.id, minutes)], slots, end=0, longest=_MOST_MINUTES).pieces
+    if sum(piece.end - piece.start for piece in pieces) == minutes:
+        return [(opens + piece.start * MINUTE, opens + piece.end * MINUTE) for piece in pieces]
+    problem = f"{day:%a} {day.day} {day:%b} has no {minutes} minutes of working time free for “{task.title}”"
+    others = timetable.during(opens, closes, own) if timetable.working(opens, closes) else []
+    raise conflict(tx, problem, others, next_free(tx, opens, length, own), task.id)

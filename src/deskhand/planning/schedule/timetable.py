@@ -1,0 +1,106 @@
+"""Everything that takes up time, from whichever source, and the time that is left."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from deskhand.integrations.calendars import Event, events_between
+from deskhand.planning.days import MINUTE, Span
+from deskhand.planning.repeats import load_repeat
+from deskhand.planning.schedule.blocks import BLOCKED, BLOCKS, LONGEST_BLOCK, Block, BlockedRange
+from deskhand.planning.tasks import TASKS, Task
+from deskhand.settings.values import settings_of
+from deskhand.toolkit import Transaction
+
+
+class Busy(NamedTuple):
+    start: datetime
+    end: datetime
+    kind: Literal["block", "repeat", "blocked", "event"]
+    """A `repeat` is a later occurrence of a fixed repeat, which has no record yet."""
+    id: str | None = None
+    task: str | None = None
+    title: str | None = None
+    """A block's is its task's, which is looked up only when it is shown."""
+    despite: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, record: Block | BlockedRange) -> "Busy":
+        if isinstance(record, Block):
+            return cls(record.start, record.end, "block", record.id, record.task, None, record.despite)
+        return cls(record.start, record.end, "blocked", record.id, title=record.reason)
+
+    @property
+    def key(self) -> str:
+        """Names this thing at this time."""
+        return f"{self.id or self.title} {self.start.timestamp():.0f} {self.end.timestamp():.0f}"
+
+
+class Timetable:
+    """One reading of a range. It does not follow later writes."""
+
+    def __init__(self, tx: Transaction, start: datetime, end: datetime) -> None:
+        self._settings = settings_of(tx)
+        self.events: list[Event] = events_between(tx, start, end)
+        # No block is longer than a day, so those that matter lie in one short stretch of the index.
+        near = BLOCKS.c.start.between(start - LONGEST_BLOCK, end)
+        blocks = tx.values(BLOCKS, ["start", "end", "id", "task", "despite"], near, off=None)
+        found = [
+            *(Busy(row.start, row.end, "block", row.id, row.task, None, row.despite) for row in blocks),
+            *map(Busy.of, tx.find(BLOCKED, BLOCKED.c.end > start)),
+            *(Busy(each.start, each.end, "event", title=each.title) for each in self.events if each.busy),
+            *(each for task in _series(tx) for each in later_occurrences(tx, task, start, end)),
+        ]
+        self.busy = sorted((each for each in found if each.start < end and each.end > start), key=_in_order)
+        self._long = [each for each in self.busy if each.end - each.start > LONGEST_BLOCK]
+        self._starts = [each.start for each in self.busy]
+
+    def during(self, start: datetime, end: datetime, ignoring: Collection[str | None] = ()) -> list[Busy]:
+        """What overlaps a span, apart from the things with these ids."""
+        cutoff = start - LONGEST_BLOCK
+        near = self.busy[bisect_left(self._starts, cutoff) : bisect_left(self._starts, end)]
+        earlier = [each for each in self._long if each.start < cutoff]
+        return [each for each in earlier + near if each.end > start and each.id not in ignoring]
+
+    def working(self, start: datetime, end: datetime) -> list[Span]:
+        return self._settings.hours.intervals(start, end, self._settings.zone) if start < end else []
+
+    def free(self, start: datetime, end: datetime, ignoring: Collection[str | None] = ()) -> list[Span]:
+        """The working time that nothing takes up."""
+        return [
+            gap
+            for opens, closes in self.working(start, end)
+            for gap in gaps(opens, closes, (each[:2] for each in self.during(opens, closes, ignoring)))
+        ]
+
+
+def gaps(start: datetime, end: datetime, taken: Iterable[Span]) -> Iterator[Span]:
+    """What lies between the spans, which are in order of their start."""
+    for begins, ends in taken:
+        if start < min(begins, end):
+            yield start, min(begins, end)
+        start = max(start, ends)
+    if start < end:
+        yield start, end
+
+
+def later_occurrences(tx: Transaction, task: Task, start: datetime, end: datetime) -> Iterator[Busy]:
+    """The time that a fixed repeat will take after the occurrence in hand. What is past holds nothing."""
+    assert task.repeat and task.occurrence and task.estimate_minutes
+    repeat, zone = load_repeat(task.repeat), settings_of(tx).zone
+    length = min(task.estimate_minutes * MINUTE, LONGEST_BLOCK)
+    for begins in repeat.between(task.occurrence, max(start, tx.now) - length, end, zone):
+        assert isinstance(begins, datetime)
+        day = repeat.day_of(begins, zone).isoformat()
+        if day not in task.exceptions:
+            yield Busy(begins, begins + length, "repeat", f"{task.id}@{day}", task.id, task.title)
+
+
+def _series(tx: Transaction) -> list[Task]:
+    """A reopened occurrence may have a successor, which then stands for the series."""
+    return [task for task in tx.find(TASKS, open_fixed="yes") if not tx.count(TASKS, follows=task.id)]
+
+
+def _in_order(busy: Busy) -> tuple[datetime, datetime, str]:
+    return busy.start, busy.end, busy.id or ""

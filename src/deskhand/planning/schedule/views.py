@@ -1,0 +1,124 @@
+"""The schedule as results show it."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from deskhand.integrations.calendars import Event, calendar_warnings
+from deskhand.planning.batches import among
+from deskhand.planning.days import iso
+from deskhand.planning.schedule.blocks import Block
+from deskhand.planning.schedule.timetable import Busy, Timetable
+from deskhand.planning.tasks import TASKS, Task
+from deskhand.toolkit import Context, Model, Transaction
+
+
+class SpanView(Model):
+    start: str
+    end: str
+
+
+class BlockView(Model):
+    id: str | None
+    task: str
+    title: str
+    start: str
+    end: str
+    overlaps: list[str] | None = None
+    done: bool | None = None
+
+
+class BlockedView(SpanView):
+    id: str
+    reason: str
+
+
+class EventView(SpanView):
+    title: str
+    busy: bool
+    all_day: bool | None
+    calendar: str
+
+
+class Shortfall(Model):
+    id: str
+    title: str
+    deadline: str
+    short_minutes: int
+
+
+class Unplaced(Model):
+    id: str
+    title: str
+    minutes: int | None
+    reason: str
+
+
+def view_span(tx: Transaction, start: datetime, end: datetime) -> SpanView:
+    return SpanView(start=iso(tx, start), end=iso(tx, end))
+
+
+def view_blocks(tx: Transaction, blocks: Sequence[Busy], timetable: Timetable) -> list[BlockView]:
+    overlapped = [timetable.during(block.start, block.end, [block.id]) for block in blocks]
+    tasks = tasks_of(tx, [*blocks, *(each for others in overlapped for each in others)])
+    return [
+        BlockView(
+            id=block.id,
+            task=block.task,
+            title=tasks[block.task].title,
+            start=iso(tx, block.start),
+            end=iso(tx, block.end),
+            overlaps=[title_of(each, tasks) for each in others] or None,
+            done=bool(tasks[block.task].done_at) or None,
+        )
+        for block, others in zip(blocks, overlapped, strict=True)
+        if block.task
+    ]
+
+
+def view_placed(ctx: Context, blocks: Sequence[Block]) -> list[BlockView]:
+    """Blocks that this call has placed, with a warning if the calendars may not know all about that time."""
+    if not blocks:
+        return []
+    start, end = min(block.start for block in blocks), max(block.end for block in blocks)
+    warn_of_calendars(ctx, start, end)
+    in_order = sorted(map(Busy.of, blocks), key=lambda block: block.start)
+    return view_blocks(ctx.tx, in_order, Timetable(ctx.tx, start, end))
+
+
+def view_blocked(tx: Transaction, blocked: Busy) -> BlockedView:
+    assert blocked.id and blocked.title
+    return BlockedView(id=blocked.id, reason=blocked.title, start=iso(tx, blocked.start), end=iso(tx, blocked.end))
+
+
+def view_event(tx: Transaction, event: Event) -> EventView:
+    return EventView(
+        title=event.title,
+        start=iso(tx, event.start),
+        end=iso(tx, event.end),
+        busy=event.busy,
+        all_day=event.all_day or None,
+        calendar=event.calendar,
+    )
+
+
+def view_shortfalls(tx: Transaction, short: Iterable[tuple[Task, int]]) -> list[Shortfall]:
+    """Minutes are added up for each task that has the deadline."""
+    views: dict[str, Shortfall] = {}
+    for task, minutes in short:
+        if minutes > 0 and task.deadline:
+            blank = Shortfall(id=task.id, title=task.title, deadline=iso(tx, task.deadline), short_minutes=0)
+            views.setdefault(task.id, blank).short_minutes += minutes
+    return list(views.values())
+
+
+def warn_of_calendars(ctx: Context, start: datetime, end: datetime) -> None:
+    for sentence in calendar_warnings(ctx.tx, start, end):
+        ctx.warn(sentence)
+
+
+def tasks_of(tx: Transaction, things: Iterable[Busy]) -> dict[str, Task]:
+    return {task.id: task for task in among(tx, TASKS, "id", {each.task for each in things if each.task})}
+
+
+def title_of(busy: Busy, tasks: dict[str, Task]) -> str:
+    return tasks[busy.task].title if busy.task in tasks else busy.title or ""

@@ -1,0 +1,153 @@
+"""Choosing a plan.
+
+Earliest deadline first meets every deadline whenever any order can, provided that work may be cut
+anywhere. So that run says whether the deadlines are possible, and the rest is about sensible blocks
+and, when they are not possible, about which work should be the late one.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from heapq import heappop, heappush
+
+from deskhand.planning.solver.filling import fill
+from deskhand.planning.solver.model import NEVER, SHORTEST_BLOCK, FreeTime, Job, Piece, Slot, Style
+from deskhand.planning.solver.searching import search
+
+_COMFORTABLE_BLOCK = 30
+_PAUSE = 15
+_MOST_POSTPONEMENTS = 4
+_CUT_ANYWHERE = Style(shortest=1, longest=NEVER)
+
+
+@dataclass(frozen=True)
+class Solution:
+    pieces: list[Piece]
+    gave_up: bool = False
+    """A deadline is missed although there are enough minutes: some plan that meets all may exist."""
+
+
+def solve(jobs: Sequence[Job], slots: Sequence[Slot], *, end: int, longest: int) -> Solution:
+    """Jobs that are equally urgent go in the order given. A deadline after `end` cannot be missed yet."""
+    urgent = _by_urgency(jobs)
+    binding = [job for job in urgent if job.due <= end]
+    comfortable = Style(min(_COMFORTABLE_BLOCK, longest // 2), longest, _PAUSE)
+    dense = Style(min(SHORTEST_BLOCK, longest // 2), longest)
+    is_possible = not _missed(binding, fill(binding, slots, _CUT_ANYWHERE))
+    orders = [urgent] if is_possible else _triaged(urgent, binding, slots, dense)
+    plans = [fill(order, slots, style) for order in orders for style in (comfortable, dense)]
+    with_deadlines = [job for job in jobs if job.due <= end]
+    best = min(plans, key=lambda pieces: _cost(jobs, with_deadlines, pieces))
+    if not is_possible or not _missed(with_deadlines, best):
+        return Solution(best)
+    if found := search(binding, FreeTime(slots), dense):
+        ends = {piece.job: piece.end for piece in found}
+        rest = [
+            job._replace(earliest=max(job.earliest, ends.get(job.after or "", 0)))
+            for job in urgent
+            if job.id not in ends
+        ]
+        found += fill(rest, _without(slots, found), dense)
+        return Solution(sorted(found, key=lambda piece: piece.start))
+    return Solution(best, gave_up=True)
+
+
+def shortfalls(jobs: Sequence[Job], slots: Sequence[Slot]) -> dict[str, int]:
+    """The minutes of each job that do not fit before it is due, when the earliest deadline goes first.
+
+    What comes too late takes no time from the others, so that each missing minute is counted once.
+    """
+    free = FreeTime(slots)
+    urgent = _by_urgency(jobs)
+    arrivals = sorted(((free.until(job.earliest), rank) for rank, job in enumerate(urgent)), reverse=True)
+    left = {job.id: job.minutes for job in urgent}
+    ready: list[int] = []
+    spent = 0
+    while arrivals or ready:
+        if not ready:
+            spent = max(spent, arrivals[-1][0])
+        while arrivals and arrivals[-1][0] <= spent:
+            heappush(ready, arrivals.pop()[1])
+        job, next_arrival = urgent[ready[0]], arrivals[-1][0] if arrivals else NEVER
+        worked = max(0, min(left[job.id], free.until(job.due) - spent, next_arrival - spent))
+        left[job.id] -= worked
+        spent += worked
+        if not left[job.id] or spent >= free.until(job.due):
+            heappop(ready)
+    return {job: minutes for job, minutes in left.items() if minutes}
+
+
+def _by_urgency(jobs: Sequence[Job]) -> list[Job]:
+    """A job is as urgent as any that waits for it, and cannot start before the one that it waits for."""
+    by_id = {job.id: job for job in jobs}
+    for job in jobs:
+        if first := by_id.get(job.after or ""):
+            by_id[job.id] = job._replace(earliest=max(job.earliest, first.earliest))
+    for job in reversed(jobs):
+        if first := by_id.get(job.after or ""):
+            then = by_id[job.id]
+            by_id[first.id] = first._replace(
+                due=min(first.due, then.due), priority=min(first.priority, then.priority)
+            )
+    return sorted(by_id.values(), key=lambda job: (job.due, job.priority))
+
+
+def _triaged(
+    urgent: Sequence[Job], binding: Sequence[Job], slots: Sequence[Slot], style: Style
+) -> Iterator[Sequence[Job]]:
+    """Orders to try, in which the work that must be late steps back until it makes no other work late."""
+    late = _let_be_late(binding, FreeTime(slots))
+    on_time = [job for job in binding if job.id not in late]
+    order = urgent
+    for attempt in range(1, _MOST_POSTPONEMENTS + 1):
+        yield order
+        missed = _missed(on_time, fill(order, slots, style))
+        if not missed:
+            return
+        behind = max(job.due for job in (missed if attempt < _MOST_POSTPONEMENTS else on_time))
+        order = sorted(urgent, key=lambda job: (max(job.due, behind), 1) if job.id in late else (job.due, 0))
+    yield order
+
+
+def _let_be_late(binding: Sequence[Job], free: FreeTime) -> set[str]:
+    """Wherever the work outgrows the time, the least important job that is big enough to help gives way."""
+    late: set[str] = set()
+    kept: list[Job] = []
+    needed = 0
+    for job in binding:
+        if job.after in late or job.minutes > free.until(job.due) - free.until(job.earliest):
+            late.add(job.id)
+            continue
+        kept.append(job)
+        needed += job.minutes
+        if (excess := needed - free.until(job.due)) > 0:
+            awaited = {each.after for each in kept}
+            able = [each for each in reversed(kept) if each.minutes >= excess and each.id not in awaited]
+            giving_way = max(able or [job], key=lambda each: (each.priority, each.minutes))
+            kept.remove(giving_way)
+            needed -= giving_way.minutes
+            late.add(giving_way.id)
+    return late
+
+
+def _missed(jobs: Collection[Job], pieces: Sequence[Piece]) -> list[Job]:
+    due = {job.id: job.due for job in jobs}
+    in_time: Counter[str] = Counter()
+    for piece in pieces:
+        if piece.end <= due.get(piece.job, 0):
+            in_time[piece.job] += piece.end - piece.start
+    return [job for job in jobs if in_time[job.id] < job.minutes]
+
+
+def _cost(jobs: Sequence[Job], with_deadlines: Sequence[Job], pieces: Sequence[Piece]) -> tuple[object, ...]:
+    """Missed deadlines, the most important first; then whether anything is left out."""
+    missed = Counter(job.priority for job in _missed(with_deadlines, pieces))
+    priorities = sorted({job.priority for job in with_deadlines})
+    is_short = sum(piece.end - piece.start for piece in pieces) < sum(job.minutes for job in jobs)
+    return (*(missed[priority] for priority in priorities), is_short)
+
+
+def _without(slots: Sequence[Slot], pieces: Sequence[Piece]) -> list[Slot]:
+    """Each piece lies within a slot, so their edges, in order, pair up as what remains."""
+    edges = sorted([*(edge for slot in slots for edge in slot), *(edge for piece in pieces for edge in (piece.start, piece.end))])
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
