@@ -44,3 +44,15 @@ def when(span):
 
 def brief(blocks):
     return [f"{block['title']} {when(block)}" for block in blocks]
+
+
+def calendar(*events):
+    """An ICS file's text. Each event is its title, and its other lines separated by spaces."""
+    lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//Deskhand//Tests//EN"]
+    for number, (title, rest) in enumerate(events):
+        lines += ["BEGIN:VEVENT", f"UID:{number}", f"SUMMARY:{title}", *rest.split(), "END:VEVENT"]
+    return "\r\n".join([*lines, "END:VCALENDAR", ""])
+
+
+def meeting(title, day, start, end, zone="Europe/Berlin"):
+    return title, f"DTSTART;TZID={zone}:{day}T{start}00 DTEND;TZID={zone}:{day}T{end}00"

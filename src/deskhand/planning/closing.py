@@ -7,7 +7,7 @@ from deskhand.planning.days import iso
 from deskhand.planning.occurrences import withdraw_next
 from deskhand.planning.schedule.booking import release_blocks, revive_blocks
 from deskhand.planning.tasks import TASKS, Outcome, Task, ancestors, descendants
-from deskhand.planning.time_entries import running_timer, stop_timer
+from deskhand.planning.time_entries import stop_timer
 from deskhand.toolkit import Context, Refusal, Transaction
 
 JUST_MADE = timedelta(minutes=10)
@@ -34,7 +34,7 @@ def refuse_if_just_made(ctx: Context, task: Task, field: str) -> None:
     ]
     raise Refusal(
         "ambiguous",
-        f"{field}: “{task.title}” was completed at {iso(tx, task.created_at)}, and this is its next occurrence.",
+        f"{field}: “{task.title}” was completed a moment ago, and this is its next occurrence.",
         "If the request was repeated, do nothing. If the person means this one too, set early.",
         field=field,
         candidates=candidates,
@@ -70,5 +70,4 @@ def restore_task(ctx: Context, task: Task) -> list[Task]:
 
 def _close(tx: Transaction, task: Task, **fields: Any) -> None:
     release_blocks(tx, tx.update(TASKS, task.id, **fields))
-    if (timer := running_timer(tx)) and timer.task == task.id:
-        stop_timer(tx)
+    stop_timer(tx, on_task=task.id)

@@ -31,7 +31,7 @@ def read_rule(ctx: Context, text: str, start: date | None, field: str) -> dict[s
 
 
 def upcoming(task: Task, zone: tzinfo, count: int, completed: datetime | None = None) -> list[date]:
-    """The occurrences after this one. Those that were missed by the time it was `completed` are passed over."""
+    """The occurrences after this one. Those already past when it was `completed` are passed over."""
     found: list[date] = []
     if task.repeat and (occurrence := task.occurrence):
         repeat = load_repeat(task.repeat)
@@ -52,7 +52,11 @@ def hold_time(ctx: Context, task: Task, earlier: Task | None = None) -> None:
     assert isinstance(task.occurrence, datetime)
     known = blocks_of(tx, task)
     ahead = [block for block in known if not block.off and block.end > tx.now]
-    start = task.deadline if isinstance(task.deadline, datetime) else at_same_time(task.deadline, task.occurrence, zone)
+    start = (
+        task.deadline
+        if isinstance(task.deadline, datetime)
+        else at_same_time(task.deadline, task.occurrence, zone)
+    )
     if earlier and earlier.is_fixed and earlier.deadline == task.deadline:
         if earlier.estimate_minutes == task.estimate_minutes or len(ahead) != 1:
             return
@@ -61,7 +65,9 @@ def hold_time(ctx: Context, task: Task, earlier: Task | None = None) -> None:
     others = Timetable(tx, *span).during(*span, {block.id for block in ahead})
     if others:
         when = span_words(tx, *span)
-        ctx.warn(f"“{task.title}” is left unscheduled: {when} is not free, because of {describe(tx, others)}.")
+        ctx.warn(
+            f"“{task.title}” is left unscheduled: {when} is not free, because of {describe(tx, others)}."
+        )
     book(tx, task, [] if others or span[1] <= tx.now else [span], ahead, known)
 
 
@@ -141,11 +147,13 @@ def _copy(tx: Transaction, task: Task, to: date, **changes: Any) -> Task:
         return moment and moment + shift
 
     def insert(original: Task, **fields: Any) -> Task:
-        fresh = {"id": "", "done_at": None, "outcome": None, "done_in": None, "source": None}
-        dates = {"deadline": later(original.deadline), "not_before": later(original.not_before)}
-        return tx.insert(TASKS, replace(original, **fresh | dates | fields))
+        fresh: dict[str, Any] = {"id": "", "done_at": None, "outcome": None, "done_in": None, "source": None}
+        fresh |= {"deadline": later(original.deadline), "not_before": later(original.not_before)}
+        return tx.insert(TASKS, replace(original, **fresh | fields))
 
-    subtasks = [each for each in descendants(tx, task) if not each.trashed_at and not (each.repeat and each.follows)]
+    subtasks = [
+        each for each in descendants(tx, task) if not each.trashed_at and not (each.repeat and each.follows)
+    ]
     copies = {task.id: insert(task, **{"deadline": to} | changes)}
     for each in subtasks:
         if parent := copies.get(each.parent or ""):

@@ -73,7 +73,9 @@ def due_ids(tx: Transaction, end: datetime) -> Any:
 def overdue(tx: Transaction, *, limit: int) -> list[Task]:
     """Those that became so last, soonest first."""
     conditions = [*_due_conditions(tx, "overdue", "open"), *_not_archived(tx)]
-    return _soonest_first(tx, tx.find(TASKS, *conditions, order_by=[TASKS.c.open_deadline.desc()], limit=limit))
+    return _soonest_first(
+        tx, tx.find(TASKS, *conditions, order_by=[TASKS.c.open_deadline.desc()], limit=limit)
+    )
 
 
 def _soonest_first(tx: Transaction, tasks: list[Task]) -> list[Task]:

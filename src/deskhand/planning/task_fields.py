@@ -89,9 +89,12 @@ def zone_remark(tx: Transaction, given: NewTask | TaskChange, task: Task) -> str
     if not (given.deadline and given.deadline.strip() and isinstance(task.deadline, datetime)):
         return ""
     there, here = _read_date(tx, given.deadline, "deadline"), task.deadline.astimezone(settings_of(tx).zone)
-    if not (isinstance(there, datetime) and isinstance(there.tzinfo, ZoneInfo) and there.tzinfo != here.tzinfo):
+    if not (
+        isinstance(there, datetime) and isinstance(there.tzinfo, ZoneInfo) and there.tzinfo != here.tzinfo
+    ):
         return ""
-    return f"“{task.title}” is due {time_words(here)} in {here.tzinfo}, which is {time_words(there)} in {there.tzinfo}."
+    ours, theirs = (f"{time_words(moment)} in {moment.tzinfo}" for moment in (here, there))
+    return f"“{task.title}” is due {ours}, which is {theirs}."
 
 
 def _read_date(tx: Transaction, text: str, field: str) -> date | None:

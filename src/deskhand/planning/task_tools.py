@@ -20,7 +20,6 @@ from deskhand.toolkit.arguments import invalid
 from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, next_cursor, read_cursor
 
 
-
 class Found(Page):
     tasks: list[TaskView]
 
@@ -41,7 +40,9 @@ class Completed(Tasks):
 
 
 def _adds_work(arguments: Any) -> bool:
-    return any(task.estimate_minutes and (task.deadline or task.repeat or task.parent) for task in arguments.tasks)
+    return any(
+        task.estimate_minutes and (task.deadline or task.repeat or task.parent) for task in arguments.tasks
+    )
 
 
 def _changes_work(arguments: Any) -> bool:
@@ -81,7 +82,14 @@ def find_tasks(
     return Found(tasks=view_tasks(ctx, page), total=total, next_cursor=next_cursor(offset, limit, total))
 
 
-@tool(effect="write", idempotent=False, scope=WRITE, audience=EVERYONE, refresh=refresh_year, refresh_if=_adds_work)
+@tool(
+    effect="write",
+    idempotent=False,
+    scope=WRITE,
+    audience=EVERYONE,
+    refresh=refresh_year,
+    refresh_if=_adds_work,
+)
 def add_tasks(ctx: Context, tasks: list[NewTask]) -> Edited:
     """Add tasks, all in one call. Give only what the person said: invent no date or priority. Pass dates and
     repeats in their words ("Friday 5pm New York", "every other Tuesday at 9"). A deadline books no time;
@@ -93,7 +101,14 @@ def add_tasks(ctx: Context, tasks: list[NewTask]) -> Edited:
     return _edited(ctx, tasks, added)
 
 
-@tool(effect="write", idempotent=True, scope=WRITE, audience=EVERYONE, refresh=refresh_year, refresh_if=_changes_work)
+@tool(
+    effect="write",
+    idempotent=True,
+    scope=WRITE,
+    audience=EVERYONE,
+    refresh=refresh_year,
+    refresh_if=_changes_work,
+)
 def update_tasks(ctx: Context, tasks: list[TaskChange]) -> Edited:
     """Change only the fields given; to erase one, name it in clear. tags replaces all tags. To move when work
     happens, use schedule_tasks and leave the deadline alone."""
@@ -118,9 +133,13 @@ def complete_tasks(ctx: Context, ids: Ids, outcome: Outcome = "done", early: boo
     for task in closing:
         close_task(ctx, _latest(ctx, task), outcome)
     # A repeating subtask ends with its parent.
-    repeating = [task for task in closing if task.repeat and all(each.is_open for each in ancestors(ctx.tx, task))]
+    repeating = [
+        task for task in closing if task.repeat and all(each.is_open for each in ancestors(ctx.tx, task))
+    ]
     made = [following for task in repeating if (following := make_next(ctx, task))]
-    return Completed(tasks=view_tasks(ctx, [_latest(ctx, task) for task in tasks]), next=view_tasks(ctx, made))
+    return Completed(
+        tasks=view_tasks(ctx, [_latest(ctx, task) for task in tasks]), next=view_tasks(ctx, made)
+    )
 
 
 @tool(effect="destructive", idempotent=True, scope=WRITE, audience=EVERYONE)

@@ -59,7 +59,9 @@ def view_tasks(ctx: Context, tasks: Sequence[Task]) -> list[TaskView]:
 def _upcoming(ctx: Context, task: Task) -> Texts | None:
     if not (task.repeat and task.is_open):
         return None
-    return [ctx.time.iso(ctx.tx, each) for each in upcoming(task, ctx.time.zone(ctx.tx), _UPCOMING_SHOWN)] or None
+    return [
+        ctx.time.iso(ctx.tx, each) for each in upcoming(task, ctx.time.zone(ctx.tx), _UPCOMING_SHOWN)
+    ] or None
 
 
 def _iso(ctx: Context, moment: date | None) -> str | None:

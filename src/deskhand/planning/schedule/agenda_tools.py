@@ -24,8 +24,9 @@ from deskhand.planning.schedule.views import (
 )
 from deskhand.planning.search import due_between, overdue
 from deskhand.planning.solver import SHORTEST_BLOCK
-from deskhand.planning.tasks import READ, TASKS
+from deskhand.planning.tasks import READ
 from deskhand.planning.time_entries import running_timer
+from deskhand.planning.timer import EntryView
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import ASSISTANT_ONLY, EVERYONE, Context, Model, Synonyms, Transaction, tool
 
@@ -42,13 +43,6 @@ class DueView(Model):
     overdue: bool | None
 
 
-class TimerView(Model):
-    task: str
-    title: str
-    start: str
-    minutes: int
-
-
 class Agenda(Model):
     now: str
     weekday: str
@@ -63,7 +57,7 @@ class Agenda(Model):
     free_minutes: int
     due: list[DueView]
     at_risk: list[Shortfall]
-    timer: TimerView | None
+    timer: EntryView | None
     warnings: list[str]
 
 
@@ -101,7 +95,7 @@ def get_agenda(ctx: Context, start: Start | None = None, end: str | None = None)
         free_minutes=sum(minutes_between(*span) for span in free),
         due=_due(ctx, first, last),
         at_risk=at_risk(ctx, last),
-        timer=_timer(tx),
+        timer=EntryView.of(ctx, timer) if (timer := running_timer(tx)) else None,
         warnings=[],
     )
 
@@ -111,7 +105,9 @@ def get_unavailable_ranges(ctx: Context, start: Start, end: str) -> UnavailableR
     """The time in which no work can go, merged: outside working hours, blocked, or busy in a calendar. For
     placed work and free slots, use get_schedule."""
     first, last, timetable = _read(ctx, start, end)
-    off_hours = [(*span, "outside working hours") for span in gaps(first, last, timetable.working(first, last))]
+    off_hours = [
+        (*span, "outside working hours") for span in gaps(first, last, timetable.working(first, last))
+    ]
     taken = [(each.start, each.end, each.title or "") for each in timetable.busy if not each.task]
     merged: list[tuple[datetime, datetime, list[str]]] = []
     for begins, ends, reason in sorted(off_hours + taken):
@@ -122,7 +118,9 @@ def get_unavailable_ranges(ctx: Context, start: Start, end: str) -> UnavailableR
             merged.append((begins, ends, [reason]))
     return UnavailableRanges(
         ranges=[
-            Unavailable(start=iso(ctx.tx, max(first, begins)), end=iso(ctx.tx, min(last, ends)), reasons=reasons)
+            Unavailable(
+                start=iso(ctx.tx, max(first, begins)), end=iso(ctx.tx, min(last, ends)), reasons=reasons
+            )
             for begins, ends, reasons in merged
         ]
     )
@@ -168,10 +166,3 @@ def _due(ctx: Context, start: datetime, end: datetime) -> list[DueView]:
         for task in tasks.values()
         if task.deadline
     ]
-
-
-def _timer(tx: Transaction) -> TimerView | None:
-    if not (timer := running_timer(tx)):
-        return None
-    title, minutes = tx.require(TASKS, timer.task).title, max(0, minutes_between(timer.start, tx.now))
-    return TimerView(task=timer.task, title=title, start=iso(tx, timer.start), minutes=minutes)

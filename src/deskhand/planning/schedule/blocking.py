@@ -41,7 +41,9 @@ def replan(tx: Transaction, blocked: BlockedRange, displaced: list[Busy]) -> Pla
             work.missed, work.lacks_estimate = [], False
         return works
 
-    longest = max(_LEAST_LONGEST_BLOCK, *((each.end - each.start) // timedelta(minutes=1) for each in displaced))
+    longest = max(
+        _LEAST_LONGEST_BLOCK, *((each.end - each.start) // timedelta(minutes=1) for each in displaced)
+    )
     now, that_day = next_round_time(tx.now), start_of(day_of(blocked.start, zone), zone)
     plans = [
         make_plan(tx, choose, (start, blocked.end + _REPLAN_WITHIN), now=tx.now, longest=longest)

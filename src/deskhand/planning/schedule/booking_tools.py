@@ -1,6 +1,7 @@
 """The tools that book and block time by hand."""
 
 from contextlib import suppress
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -47,7 +48,7 @@ class Cleared(Scheduled):
 
 
 def _refresh_items(session: Session, arguments: Any) -> None:
-    spans = []
+    spans: list[datetime] = []
     with session.read() as tx:
         for item in arguments.items:
             with suppress(Refusal):  # The tool refuses it, and names the item.
@@ -63,7 +64,9 @@ def schedule_tasks(
     day, it finds the time. Time that is taken is refused, with next_free: offer that, and set allow_conflict
     only if the person then asks for the overlap. To place much work, use plan_tasks."""
     tx = ctx.tx
-    ids = dict.fromkeys(block.id for at, item in enumerate(items) for block in schedule(ctx, item, f"items[{at}]"))
+    ids = dict.fromkeys(
+        block.id for at, item in enumerate(items) for block in schedule(ctx, item, f"items[{at}]")
+    )
     # A later item may have moved or replaced what an earlier one booked.
     blocks = [block for each in ids if (block := tx.get(BLOCKS, each)) and not block.off]
     if allow_conflict:
@@ -119,13 +122,19 @@ def block_time(
     moving = displaced_by(tx, blocked, timetable)
     if moving and displaced == "replan":
         plan = replan(tx, blocked, moving)
-        result.blocks, result.late, result.unplaced = view_placed(ctx, plan.apply(tx)), plan.late(tx), plan.unplaced()
+        result.blocks, result.late, result.unplaced = (
+            view_placed(ctx, plan.apply(tx)),
+            plan.late(tx),
+            plan.unplaced(),
+        )
     # All of them, or what the plan passed over: the tasks of an archived list.
     for block in (tx.get(BLOCKS, each.id or "") for each in moving):
         if block and not block.off and block.start < blocked.end and block.end > blocked.start:
             tx.update(BLOCKS, block.id, off="unscheduled")
             title = tx.require(TASKS, block.task).title
-            result.unplaced.append(Unplaced(id=block.task, title=title, minutes=block.minutes, reason="unscheduled"))
+            result.unplaced.append(
+                Unplaced(id=block.task, title=title, minutes=block.minutes, reason="unscheduled")
+            )
     return result
 
 
@@ -136,7 +145,8 @@ def _warn_if_unusual(ctx: Context, block: Block) -> None:
     oddities = {
         "is in the past; to record work that is done, use track_time": block.end <= tx.now,
         "is not all in working hours": sum(minutes_between(*span) for span in working) < block.minutes,
-        "is before its not_before": task.not_before and block.start < start_of(task.not_before, settings.zone),
+        "is before its not_before": task.not_before
+        and block.start < start_of(task.not_before, settings.zone),
     }
     for oddity in (words for words, holds in oddities.items() if holds):
         ctx.warn(f"“{task.title}”, {span_words(tx, block.start, block.end)}, {oddity}.")

@@ -48,7 +48,11 @@ class PlanRequest:
 
     def id_for(self, plan: Plan) -> str:
         outcome = [
-            (work.task.id, [str(span) for span in plan.spans[work.task.id]], [str(b.start) for b in work.lifted])
+            (
+                work.task.id,
+                [str(span) for span in plan.spans[work.task.id]],
+                [str(b.start) for b in work.lifted],
+            )
             for work in plan.works
             if plan.spans[work.task.id] or work.lifted
         ]

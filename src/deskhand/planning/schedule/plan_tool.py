@@ -51,7 +51,9 @@ def plan_tasks(
     days from now. Tasks need estimates. To show it first use dry_run, then pass only its plan_id to apply
     exactly that plan. To push work later, give start and ids. Report late and unplaced; move no deadline."""
     tx = ctx.tx
-    request = PlanRequest.from_id(plan_id) if plan_id else _request(tx, start, end, ids, only, max_block_minutes)
+    request = (
+        PlanRequest.from_id(plan_id) if plan_id else _request(tx, start, end, ids, only, max_block_minutes)
+    )
     plan = request.plan(tx)
     warn_of_calendars(ctx, request.start, request.end)
     if plan_id:
@@ -83,7 +85,9 @@ def _refuse_if_stale(ctx: Context, request: PlanRequest, plan: Plan, plan_id: st
     tx = ctx.tx
     begins = min((start for spans in plan.spans.values() for start, _ in spans), default=tx.now)
     if request.id_for(plan) != plan_id:
-        problem = "Tasks, blocks or calendars have changed since this plan was previewed, or it is applied already."
+        problem = (
+            "Tasks, blocks or calendars have changed since this plan was previewed, or it is applied already."
+        )
     elif begins < tx.now - GRACE:
         problem = f"This plan began at {iso(tx, begins)}, which has passed."
     else:

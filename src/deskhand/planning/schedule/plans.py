@@ -15,7 +15,7 @@ from deskhand.planning.solver import solve
 from deskhand.toolkit import Transaction
 
 Choose = Callable[[Collection[str]], list[Work]]
-"""Gives the work of whole families, with the blocks of these ids lifted besides those that it lifts itself."""
+"""Gives the work of whole families, with the blocks of these ids lifted too."""
 
 
 @dataclass(frozen=True)

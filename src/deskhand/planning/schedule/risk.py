@@ -53,7 +53,10 @@ def _shortfalls(ctx: Context, until: datetime) -> list[tuple[datetime, Shortfall
         slots = [(minutes_between(origin, start), minutes_between(origin, end)) for start, end in free]
         short = shortfalls(as_jobs(works, origin), slots)
     missing = [
-        (work.due_for, short.get(work.task.id, 0) + work.minutes_past_due((b.start, b.end) for b in work.kept))
+        (
+            work.due_for,
+            short.get(work.task.id, 0) + work.minutes_past_due((b.start, b.end) for b in work.kept),
+        )
         for work in works
         if work.due_for
     ]

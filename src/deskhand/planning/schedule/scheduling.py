@@ -75,7 +75,9 @@ def _replaced(tx: Transaction, task: Task, item: Item, known: Sequence[Block], f
             return []
         ahead = [block for block in live if block.end > tx.now]
         # A task whose time has passed unused is moved, and leaves no missed block behind to plan again.
-        missed = [work.missed for work in workload(tx, [task], tx.now) if work.task.id == task.id] if live else []
+        missed = (
+            [work.missed for work in workload(tx, [task], tx.now) if work.task.id == task.id] if live else []
+        )
         return ahead or (missed[0] if missed else [])
     if named := [block for block in live if block.id == item.block.strip()]:
         return named

@@ -87,7 +87,9 @@ def view_placed(ctx: Context, blocks: Sequence[Block]) -> list[BlockView]:
 
 def view_blocked(tx: Transaction, blocked: Busy) -> BlockedView:
     assert blocked.id and blocked.title
-    return BlockedView(id=blocked.id, reason=blocked.title, start=iso(tx, blocked.start), end=iso(tx, blocked.end))
+    return BlockedView(
+        id=blocked.id, reason=blocked.title, start=iso(tx, blocked.start), end=iso(tx, blocked.end)
+    )
 
 
 def view_event(tx: Transaction, event: Event) -> EventView:

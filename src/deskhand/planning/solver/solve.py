@@ -149,5 +149,10 @@ def _cost(jobs: Sequence[Job], with_deadlines: Sequence[Job], pieces: Sequence[P
 
 def _without(slots: Sequence[Slot], pieces: Sequence[Piece]) -> list[Slot]:
     """Each piece lies within a slot, so their edges, in order, pair up as what remains."""
-    edges = sorted([*(edge for slot in slots for edge in slot), *(edge for piece in pieces for edge in (piece.start, piece.end))])
+    edges = sorted(
+        [
+            *(edge for slot in slots for edge in slot),
+            *(edge for piece in pieces for edge in (piece.start, piece.end)),
+        ]
+    )
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]

@@ -1,0 +1,134 @@
+"""It is Monday 10 May 2027, 09:00, unless a test sets the clock."""
+
+import pytest
+
+from tests.support import refused
+
+
+def complete(person, task, **arguments):
+    return person.do("complete_tasks", ids=[task], **arguments)["next"][0]
+
+
+def deadlines(person, task, count):
+    found = [person.task(task)]
+    while len(found) < count:
+        found.append(complete(person, found[-1]["id"]))
+    return [each["deadline"] for each in found]
+
+
+@pytest.mark.parametrize("move", ["deadline", "block"])
+def test_moving_one_occurrence_leaves_the_rule(person, move):
+    task = person.add("Back up manuscripts", repeat="every Monday", deadline="2027-05-10")
+    person.update(task, deadline="2027-05-12") if move == "deadline" else person.schedule(task, "2027-05-12")
+    following = complete(person, task)
+    assert (following["deadline"], following["repeat"]) == ("2027-05-17", "every Monday")
+
+
+@pytest.mark.parametrize(
+    ("first", "later"), [("01-31", ["02-28", "03-31", "04-30"]), ("01-30", ["02-28", "03-30", "04-30"])]
+)
+def test_month_ends_neither_skip_nor_drift(person, clock, first, later):
+    clock.set("2027-01-20T12:00Z")
+    task = person.add("Send invoices", repeat="monthly", deadline=f"2027-{first}")
+    assert person.task(task)["upcoming"] == [f"2027-{day}" for day in later]
+    assert deadlines(person, task, 4) == [f"2027-{day}" for day in (first, *later)]
+
+
+def test_the_hour_stays_across_a_clock_change(person, clock):
+    clock.set("2027-03-22T12:00Z")
+    task = person.add("Call", repeat="weekly", deadline="2027-03-26T09:00")
+    assert deadlines(person, task, 2) == ["2027-03-26T09:00:00+01:00", "2027-04-02T09:00:00+02:00"]
+
+
+def test_a_late_completion_passes_over_what_was_missed(person, clock):
+    weekly = person.add("Back up", repeat="every Monday")
+    after = person.add("Water", repeat="3 days after completion")
+    clock.set("2027-05-26T12:00Z")
+    assert [complete(person, task)["deadline"] for task in (weekly, after)] == ["2027-05-31", "2027-05-29"]
+
+
+def test_a_series_ends(person):
+    task = person.add("Course", repeat="RRULE:FREQ=WEEKLY;COUNT=2", deadline="today")
+    assert person.do("complete_tasks", ids=[complete(person, task, outcome="skipped")["id"]])["next"] == []
+
+
+@pytest.mark.parametrize("back", ["undo", "restore", "restore after redo"])
+def test_one_step_takes_back_a_completion_and_its_next_occurrence(person, back):
+    task = person.add("Review", repeat="Fridays at 16:00", estimate_minutes=30)
+    person.add("Empty the inbox", parent=task, deadline="Thursday")
+    before = (person.do("find_tasks"), person.do("get_agenda", end="in 20 days"))
+    following = complete(person, task)
+    assert [(each.get("parent"), each["deadline"][:10]) for each in person.do("find_tasks")["tasks"]] == [
+        (None, "2027-05-21"),
+        (following["id"], "2027-05-20"),
+    ]
+    if back == "restore after redo":
+        person.do("undo_changes")
+        person.do("redo_changes")
+    person.do("undo_changes") if back == "undo" else person.do("restore_tasks", ids=[task])
+    assert (person.do("find_tasks"), person.do("get_agenda", end="in 20 days")) == before
+
+
+@pytest.mark.parametrize("touch", ["notes", "time"])
+def test_a_next_occurrence_that_was_worked_on_stays_and_is_not_made_twice(person, touch):
+    task = person.add("Review", repeat="Fridays at 16:00", estimate_minutes=30)
+    following = complete(person, task)["id"]
+    if touch == "notes":
+        person.update(following, notes="Ask about rates.")
+    else:
+        person.do("track_time", action="log", task=following, minutes=5)
+    assert following in person.do("restore_tasks", ids=[task])["warnings"][0]
+    assert len(person.blocks(end="30 May")) == 3
+    assert person.do("complete_tasks", ids=[task])["next"] == []
+
+
+def test_an_agent_that_repeats_itself_does_not_complete_next_weeks(person, agent, clock):
+    task = person.add("Review", repeat="every Monday")
+    following = complete(agent, task)["id"]
+    assert "change_id" not in agent.do("complete_tasks", ids=[task])
+    refused(agent.call("complete_tasks", ids=[following]), "ambiguous")
+    third = complete(agent, following, early=True)["id"]
+    clock.advance(minutes=10)
+    assert complete(agent, third)["deadline"] == "2027-05-31"
+
+
+def test_the_planner_works_around_fixed_repeats_and_leaves_far_ones(person):
+    person.add("Pages", repeat="every weekday at 9:00", estimate_minutes=60)
+    person.add("Invoices", repeat="last day of the month", estimate_minutes=30)
+    person.add("Essay", estimate_minutes=60, not_before="Wednesday")
+    assert [block["start"][8:16] for block in person.do("plan_tasks")["blocks"]] == ["12T10:00"]
+    assert person.do("get_agenda")["at_risk"] == []
+
+
+def test_a_fixed_block_follows_its_tasks_deadline_estimate_and_rule(person):
+    task = person.add("Review", repeat="Fridays at 16:00", estimate_minutes=30)
+    person.update(task, deadline="Thursday")
+    person.update(task, estimate_minutes=45)
+    assert person.blocks() == ["Review Thu 16:00-16:45", "Review Fri 16:00-16:45"]
+    assert "change_id" not in person.update(task, repeat="Fridays at 4pm", deadline="Thursday")
+    person.update(task, repeat="Tuesdays at 10:00")
+    assert person.blocks() == ["Review Tue 10:00-10:45"] * 2
+    person.update(task, clear=["repeat"])
+    assert person.blocks() == ["Review Tue 10:00-10:45"]
+
+
+def test_an_occurrence_whose_time_is_taken_is_left_to_the_planner(person):
+    person.schedule(person.add("Essay"), "Friday 16:00")
+    review = {"title": "Review", "repeat": "Fridays at 16:00", "estimate_minutes": 30}
+    assert "“Essay”" in person.do("add_tasks", tasks=[review])["warnings"][0]
+    person.do("plan_tasks")
+    assert person.blocks(end="Friday") == ["Review Fri 09:00-09:30", "Essay Fri 16:00-16:30"]
+
+
+def test_a_later_occurrence_can_be_moved_or_skipped_alone(person):
+    task = person.add("Review", repeat="Fridays at 16:00", estimate_minutes=30)
+    _, second, third, _ = person.do("get_agenda", end="5 June")["blocks"]
+    person.schedule(task, "20 May", block=second["id"])
+    person.schedule(task, "none", block=third["id"])
+    blocks = person.do("get_agenda", end="5 June")["blocks"]
+    assert [block["start"][5:16] for block in blocks] == ["05-14T16:00", "05-20T16:00", "06-04T16:00"]
+    for wrong in (third["id"], f"{task}@soon", f"{task}@0001-01-01"):
+        refused(
+            person.call("schedule_tasks", items=[{"id": task, "start": "none", "block": wrong}]), "not_found"
+        )
+    assert complete(person, task)["deadline"] == "2027-06-04T16:00:00+02:00"
