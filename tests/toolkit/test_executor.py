@@ -40,7 +40,7 @@ def test_a_dry_run_shows_what_would_change_and_stores_nothing(app):
     app.person.set(title="Tides", text="Low tide at six.")
     cards = [{"id": "k", "x": 2, "text": "High tide at six."}]
     result = app.a.do("set_cards", cards=cards, dry_run=True)
-    assert result["summary"] == "Dry run: Change card “Tides” (x: 0 → 2, text)."
+    assert result["summary"] == "Dry run: Change card “Tides” (x: 0 → 2, text: “Low” → “High”)."
     assert result["preview"]["changes"][0]["fields"] == {
         "x": {"before": 0, "after": 2},
         "text": {"passages": [{"before": "Low", "after": "High"}]},
