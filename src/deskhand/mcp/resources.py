@@ -1,6 +1,5 @@
 """A catalog's resources, read through the executor so that scopes and ownership hold."""
 
-from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
@@ -10,14 +9,14 @@ import mcp_types as types
 from mcp.server import ServerRequestContext
 from mcp.shared.exceptions import MCPError
 
-from deskhand.toolkit import Caller, Executor, Refusal
+from deskhand.mcp.access import Access, protocol_errors
+from deskhand.toolkit import Refusal
 
 
 class ResourceHandlers:
-    def __init__(self, executor: Executor, caller: Callable[[ServerRequestContext[Any]], Caller]) -> None:
-        self._executor = executor
-        self._kinds = executor.catalog.resources
-        self._caller = caller
+    def __init__(self, access: Access) -> None:
+        self._access = access
+        self._kinds = access.executor.catalog.resources
 
     async def list_templates(
         self, ctx: ServerRequestContext[Any], params: types.PaginatedRequestParams | None
@@ -44,12 +43,15 @@ class ResourceHandlers:
         if name not in names:
             raise MCPError(types.INVALID_PARAMS, "This is not a cursor that the server gave.")
         kind = self._kinds[names.index(name)]
-        try:
-            titles, more = await anyio.to_thread.run_sync(kind.page, partial(self._call, ctx), cursor or None)
-        except Refusal as refusal:
-            if refusal.code != "forbidden":
-                raise _protocol_error(refusal) from None
-            titles, more = {}, None
+        with protocol_errors():
+            try:
+                titles, more = await anyio.to_thread.run_sync(
+                    kind.page, partial(self._access.call, ctx), cursor or None
+                )
+            except Refusal as refusal:
+                if refusal.code != "forbidden":
+                    raise
+                titles, more = {}, None
         resources = [
             types.Resource(uri=kind.uri_prefix + quote(key, safe=""), name=title, mime_type=kind.mime_type)
             for key, title in titles.items()
@@ -64,21 +66,9 @@ class ResourceHandlers:
         kind = next((each for each in self._kinds if uri.startswith(each.uri_prefix)), None)
         if kind is None:
             raise MCPError(types.INVALID_PARAMS, "There is no such resource.", {"uri": uri})
-        try:
+        with protocol_errors(uri=uri):
             key = unquote(uri.removeprefix(kind.uri_prefix))
-            text = await anyio.to_thread.run_sync(kind.read, partial(self._call, ctx), key)
-        except Refusal as refusal:
-            raise _protocol_error(refusal, uri=uri) from None
+            text = await anyio.to_thread.run_sync(kind.read, partial(self._access.call, ctx), key)
         return types.ReadResourceResult(
             contents=[types.TextResourceContents(uri=uri, mime_type=kind.mime_type, text=text)]
         )
-
-    def _call(
-        self, ctx: ServerRequestContext[Any], name: str, arguments: Mapping[str, Any]
-    ) -> dict[str, Any]:
-        return Refusal.raise_from(self._executor.call(self._caller(ctx), name, arguments))
-
-
-def _protocol_error(refusal: Refusal, **data: str) -> MCPError:
-    code = types.INTERNAL_ERROR if refusal.code in ("unavailable", "internal") else types.INVALID_PARAMS
-    return MCPError(code, str(refusal), {"code": refusal.code, **data})

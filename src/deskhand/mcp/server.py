@@ -10,9 +10,10 @@ import anyio.to_thread
 import mcp_types as types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.request_state import RequestStateBoundary, RequestStateSecurity
-from mcp.shared.exceptions import MCPError
 
 from deskhand.mcp import elicitation
+from deskhand.mcp.access import Access, protocol_errors
+from deskhand.mcp.prompts import PromptHandlers
 from deskhand.mcp.resources import ResourceHandlers
 from deskhand.mcp.stdio import serve_stdio
 from deskhand.toolkit import Caller, Executor, Refusal, Tool
@@ -40,7 +41,8 @@ class McpServer:
         self._executor = executor
         self._agent = Caller.agent(agent) if agent is not None else None
         self._scopes = None if scopes is None else executor.catalog.check_scopes(scopes, "mcp")
-        resources = ResourceHandlers(executor, self._caller)
+        access = Access(executor, self._caller)
+        resources, prompts = ResourceHandlers(access), PromptHandlers(access)
         self.server: Server[Any] = Server(
             name,
             version=version,
@@ -50,6 +52,8 @@ class McpServer:
             on_list_resources=resources.list_resources,
             on_list_resource_templates=resources.list_templates,
             on_read_resource=resources.read_resource,
+            on_list_prompts=prompts.list_prompts,
+            on_get_prompt=prompts.get_prompt,
         )
         # This also drops the SDK's tracing, which costs every call time with nobody listening.
         self.server.middleware = [
@@ -68,10 +72,8 @@ class McpServer:
     async def _list_tools(
         self, ctx: ServerRequestContext[Any], params: types.PaginatedRequestParams | None
     ) -> types.ListToolsResult:
-        try:
+        with protocol_errors():
             tools = await anyio.to_thread.run_sync(self._executor.tools_for, self._caller(ctx))
-        except Refusal as refusal:
-            raise MCPError(types.INVALID_REQUEST, str(refusal)) from None
         return types.ListToolsResult(tools=[_advertised(tool) for tool in tools])
 
     async def _call_tool(

@@ -32,6 +32,7 @@ SETTINGS = Table(
     Settings,
     name="settings",
     history="recorded",
+    label=None,
     read_scope=PERSON_SCOPE,
     write_scope=PERSON_SCOPE,
 )

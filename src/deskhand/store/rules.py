@@ -37,9 +37,10 @@ def violations(tx: Transaction, effects: Iterable[Effect[Any]]) -> Iterator[Viol
 
 def label_of(tx: Transaction, table: Table[Any], record: Record) -> str:
     """What a reader calls this record."""
-    value = getattr(record, table.label)
-    if table.label in table.links and value:
-        target = tx.tables[table.links[table.label]]
+    name = table.label or "id"
+    value = getattr(record, name)
+    if name in table.links and value:
+        target = tx.tables[table.links[name]]
         if linked := tx.last_known(target, value):
             return label_of(tx, target, linked)
     return str(value or "")

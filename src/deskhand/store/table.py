@@ -91,8 +91,11 @@ class Table(Generic[R]):
     """What a caller needs to undo or redo them."""
     noun: str = ""
     """What a summary calls one record; by default the class's name."""
-    label: str = "id"
-    """The field that names a record in a summary. A link stands for its target's name."""
+    label: str | None = "id"
+    """The field that names a record in a summary. A link stands for its target's name.
+
+    `None` is for a table of one record, such as settings, which has its defaults until it is stored.
+    """
     prose: Collection[str] = ()
     """Text fields that are journaled as deltas and undone word by word."""
     together: Sequence[Collection[str]] = ()
@@ -115,7 +118,7 @@ class Table(Generic[R]):
         self.journaled = self.history != "operational"
         if self.journaled and not (self.read_scope and self.write_scope):
             raise TypeError(f"The table {self.name} is journaled, so it needs read_scope and write_scope.")
-        named = [self.label, *self.prose, *self.links, *self.verbs, *self.quiet]
+        named = [self.label or "id", *self.prose, *self.links, *self.verbs, *self.quiet]
         for group in (*self.together, *self.unique, *self.indexes, *(each.fields for each in self.guards)):
             named += group
         if unknown := set(named) - {*self.fields, *_BOOKKEEPING, *self.derived}:

@@ -3,7 +3,7 @@
 from deskhand.store import Guard, Migrations, Origin, Record, Refusal, Table, Transaction, Verb
 from deskhand.toolkit.built_in import BUILT_IN
 from deskhand.toolkit.caller import Caller
-from deskhand.toolkit.catalog import Catalog, Resources, Sync
+from deskhand.toolkit.catalog import Catalog, Prompt, PromptArgument, Resources, Sync
 from deskhand.toolkit.context import Context, Session
 from deskhand.toolkit.executor import Executor
 from deskhand.toolkit.models import KeepBlank, Manifest, Model, Synonyms
@@ -25,6 +25,8 @@ __all__ = [
     "Migrations",
     "Model",
     "Origin",
+    "Prompt",
+    "PromptArgument",
     "Record",
     "Refusal",
     "Resources",

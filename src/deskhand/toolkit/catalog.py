@@ -1,8 +1,8 @@
 """The catalog: the one list of tools and tables, from which every other list is derived."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from deskhand.store import Refusal, Table
 from deskhand.toolkit.arguments import invalid, near_names
@@ -41,6 +41,34 @@ class Resources:
     read: Callable[[Call, str], str]
 
 
+class PromptArgument(NamedTuple):
+    name: str
+    description: str
+    required: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Prompt:
+    """A request that the person picks by name, and that code words for the model."""
+
+    name: str
+    description: str
+    arguments: Sequence[PromptArgument]
+    scope: str | None
+    render: Callable[[Call, Mapping[str, str]], str]
+
+    def fill(self, call: Call, given: Mapping[str, str]) -> str:
+        """The text, from arguments of which the blank ones count as left out."""
+        names = [each.name for each in self.arguments]
+        for name in given.keys() - names:
+            raise invalid(name[:80], "there is no such argument.", f"Use only: {', '.join(names)}.")
+        arguments = {name: value.strip() for name, value in given.items() if value.strip()}
+        for each in self.arguments:
+            if each.required and each.name not in arguments:
+                raise invalid(each.name, "this is required.", f"Give it: {each.description}")
+        return self.render(call, arguments)
+
+
 class Catalog:
     """Tools, the tables that they use, and the scopes that they name. Catalogs add up with `+`."""
 
@@ -52,6 +80,7 @@ class Catalog:
         scopes: Mapping[str, str] | None = None,
         syncs: Iterable[Sync] = (),
         resources: Iterable[Resources] = (),
+        prompts: Iterable[Prompt] = (),
         policies: Iterable[Callable[[Context], None]] = (),
     ) -> None:
         """`scopes` says what each scope allows, in words for the person who grants it.
@@ -64,6 +93,7 @@ class Catalog:
         self.scopes = dict(scopes or {})
         self.syncs = tuple(dict.fromkeys(syncs))
         self.resources = tuple(dict.fromkeys(resources))
+        self.prompts = tuple(dict.fromkeys(prompts))
         self.policies = tuple(dict.fromkeys(policies))
 
     def __add__(self, other: "Catalog") -> "Catalog":
@@ -73,6 +103,7 @@ class Catalog:
             scopes=self.scopes | other.scopes,
             syncs=self.syncs + other.syncs,
             resources=self.resources + other.resources,
+            prompts=self.prompts + other.prompts,
             policies=self.policies + other.policies,
         )
 

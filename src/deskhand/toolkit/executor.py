@@ -12,7 +12,7 @@ from deskhand.toolkit import approvals
 from deskhand.toolkit.agents import Roster
 from deskhand.toolkit.built_in import BUILT_IN
 from deskhand.toolkit.caller import LOCAL_OWNER, Caller, Grant
-from deskhand.toolkit.catalog import Catalog
+from deskhand.toolkit.catalog import Catalog, Prompt
 from deskhand.toolkit.context import Runtime, Session
 from deskhand.toolkit.migrations import TOOLKIT_MIGRATIONS
 from deskhand.toolkit.run import Asking, Result, Run
@@ -84,6 +84,10 @@ class Executor:
             for tool in self.catalog.offered_to(caller.role)
             if tool.scope is None or tool.scope in scopes
         ]
+
+    def prompts_for(self, caller: Caller) -> list[Prompt]:
+        scopes = self._roster.scopes(caller)
+        return [prompt for prompt in self.catalog.prompts if prompt.scope is None or prompt.scope in scopes]
 
     def call(self, caller: Caller, name: str, arguments: Any = None) -> Result:
         """Run one tool. `arguments` is an object, or JSON text for one."""

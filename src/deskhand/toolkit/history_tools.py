@@ -13,6 +13,7 @@ from deskhand.toolkit.tool import EVERYONE, tool
 from deskhand.toolkit.undo_report import ChangeView, KeptView, change_view
 
 HISTORY_SCOPE = "history"
+_RUN = "A run of saves, ending with: "
 
 Actor = Annotated[
     str | None, Field(description="person, assistant, or an agent's name"), Synonyms("agent", "by")
@@ -67,7 +68,9 @@ def list_changes(
     )
     found, total = ctx.tx.history.page(wanted, below=read_cursor(cursor) or None, limit=limit + 1)
     return Changes(
-        changes=[change_view(ctx, change, change.summary) for change in found[:limit]],
+        changes=[
+            change_view(ctx, change, _RUN * bool(change.run) + change.summary) for change in found[:limit]
+        ],
         total=total,
         next_cursor=str(found[limit - 1].number) if len(found) > limit else None,
     )

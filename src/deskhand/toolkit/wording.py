@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -18,6 +19,7 @@ ERASE = Verb("erase", "erased")
 
 _MOST_NAMED = 5
 _LONGEST_IN_SENTENCE = 80
+_LONGEST_PASSAGE_IN_SENTENCE = 40
 _LONGEST_IN_PREVIEW = 2_000
 
 
@@ -44,6 +46,8 @@ class Wording:
         """Such as `Added task “Proofs”.`, or `Add task “Proofs”.` for what is not `done` yet."""
         groups: defaultdict[tuple[Verb, str], list[Effect[Any]]] = defaultdict(list)
         for effect in effects:
+            if effect.table.label is None and effect.before is None:
+                effect = replace(effect, before=effect.table.record())
             is_erased = (effect.table.name, effect.id) in self._tx.journal.erased
             groups[ERASE if is_erased else _verb(effect), effect.table.noun].append(effect)
         text = "; ".join(self._clause(verb, noun, alike, done) for (verb, noun), alike in groups.items())
@@ -73,6 +77,8 @@ class Wording:
     def _clause(self, verb: Verb, noun: str, effects: Sequence[Effect[Any]], done: bool) -> str:
         if verb is ERASE and done:  # This sentence is journaled, and must not bring the names back.
             return f"{verb.past} {counted(len(effects), noun)}"
+        if effects[0].table.label is None:
+            return f"{verb.past if done else verb.plain} the {noun}{self._particulars(effects[0])}"
         named = [
             f"“{self.label(each.table, each.record)}”{self._particulars(each) if verb is CHANGE else ''}"
             for each in effects[:_MOST_NAMED]
@@ -85,7 +91,9 @@ class Wording:
         parts = []
         for name in effect.changed_fields:
             said = name.replace("_", " ")
-            if name in effect.table.prose or name in effect.table.quiet:
+            if name in effect.table.prose:
+                parts.append(f"{said}: {_passages_in_brief(_exact_change(effect, name))}")
+            elif name in effect.table.quiet:
                 parts.append(said)
             else:
                 before, after = (
@@ -150,6 +158,15 @@ def _verb(effect: Effect[Any]) -> Verb:
         if bool(getattr(effect.before, name)) != (is_set := bool(getattr(effect.after, name))):
             return setting if is_set else clearing
     return CHANGE
+
+
+def _passages_in_brief(passages: Sequence[tuple[str, str]]) -> str:
+    old, new = (clip(" ".join(text.split()), _LONGEST_PASSAGE_IN_SENTENCE) for text in passages[0])
+    if old == new:
+        first = "spacing" if len(passages[0][0]) < _LONGEST_PASSAGE_IN_SENTENCE else f"“{old}” rewritten"
+    else:
+        first = f"“{old}” → “{new}”" if old and new else f"“{old or new}” {'cut' if old else 'added'}"
+    return f"{first}, and {counted(len(passages) - 1, 'more passage')}" if passages[1:] else first
 
 
 def _exact_change(effect: Effect[Any], name: str) -> list[Any]:

@@ -1,0 +1,49 @@
+"""A catalog's prompts, filled in through the executor so that scopes and ownership hold."""
+
+from functools import partial
+from typing import Any
+
+import anyio.to_thread
+import mcp_types as types
+from mcp.server import ServerRequestContext
+from mcp.shared.exceptions import MCPError
+
+from deskhand.mcp.access import Access, protocol_errors
+
+
+class PromptHandlers:
+    def __init__(self, access: Access) -> None:
+        self._access = access
+
+    async def list_prompts(
+        self, ctx: ServerRequestContext[Any], params: types.PaginatedRequestParams | None
+    ) -> types.ListPromptsResult:
+        with protocol_errors():
+            offered = await anyio.to_thread.run_sync(
+                self._access.executor.prompts_for, self._access.caller(ctx)
+            )
+        prompts = [
+            types.Prompt(
+                name=prompt.name,
+                description=prompt.description,
+                arguments=[types.PromptArgument(**each._asdict()) for each in prompt.arguments],
+            )
+            for prompt in offered
+        ]
+        return types.ListPromptsResult(prompts=prompts)
+
+    async def get_prompt(
+        self, ctx: ServerRequestContext[Any], params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        with protocol_errors():
+            offered = await anyio.to_thread.run_sync(
+                self._access.executor.prompts_for, self._access.caller(ctx)
+            )
+            prompt = next((each for each in offered if each.name == params.name), None)
+            if prompt is None:
+                raise MCPError(types.INVALID_PARAMS, f"There is no prompt named {params.name[:80]!r}.")
+            text = await anyio.to_thread.run_sync(
+                prompt.fill, partial(self._access.call, ctx), params.arguments or {}
+            )
+        message = types.PromptMessage(role="user", content=types.TextContent(text=text))
+        return types.GetPromptResult(description=prompt.description, messages=[message])
