@@ -75,9 +75,12 @@ def refresh_calendars(
     asked = _years(start or end or now, end or start or now)[:MOST_YEARS_ASKED]
     years = {*usual_years(now), *asked}
     for state in states:
-        is_due = force or now >= state.due_at or (state.file and file_stamp(state.file) != state.file_stamp)
+        has_changed = state.file is not None and file_stamp(state.file) != state.file_stamp
+        is_due = force or has_changed or not state.tried_at <= now < state.due_at
         if is_due or any(str(year) not in state.years for year in years):
-            pass
+            from deskhand.integrations.feeds.updating import update
+
+            update(session, state.id, years, fetch=is_due)
 
 
 def usual_years(now: datetime) -> range:
@@ -88,7 +91,7 @@ def usual_years(now: datetime) -> range:
 def file_stamp(path: str) -> str | None:
     """Changes whenever the file does."""
     try:
-        status = Path(path).stat()
+        status = Path(path).expanduser().stat()
     except OSError:
         return None
     return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {status.st_ino}"

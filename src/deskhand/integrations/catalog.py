@@ -1,6 +1,28 @@
 """The integrations' part of the desk's catalog."""
 
-from deskhand.integrations.tables import CALENDAR_STATES, CONNECTIONS, FEEDS, LEFTOVERS, OCCURRENCES
-from deskhand.toolkit import Catalog
+from collections.abc import Sequence
 
-INTEGRATIONS_CATALOG = Catalog(tables=[CONNECTIONS, LEFTOVERS, CALENDAR_STATES, FEEDS, OCCURRENCES])
+from deskhand.integrations import tools
+from deskhand.integrations.feeds.kinds import CALENDAR_KINDS
+from deskhand.integrations.kinds import Kind
+from deskhand.integrations.leftovers import remove_leftovers
+from deskhand.integrations.tables import CALENDAR_STATES, CONNECTIONS, FEEDS, LEFTOVERS, OCCURRENCES
+from deskhand.toolkit import Catalog, Sync
+
+
+def integrations_catalog(more_kinds: Sequence[Kind] = ()) -> Catalog:
+    """With the calendars, and any kinds of connection that a higher package adds."""
+    return Catalog(
+        [
+            tools.list_integrations,
+            tools.connect_tool([*CALENDAR_KINDS.values(), *more_kinds]),
+            tools.disconnect_integration,
+            tools.update_integration,
+            tools.refresh_integrations,
+        ],
+        tables=[CONNECTIONS, LEFTOVERS, CALENDAR_STATES, FEEDS, OCCURRENCES],
+        syncs=[Sync(CONNECTIONS, pull=lambda *_: None, push=remove_leftovers, resume=remove_leftovers)],
+    )
+
+
+INTEGRATIONS_CATALOG = integrations_catalog()

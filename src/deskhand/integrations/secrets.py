@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from deskhand.settings.folder import DeskFolder
+from deskhand.toolkit import Session
 from deskhand.toolkit.wording import digest
 
 Place = Literal["environment", "keyring", "file"]
+Part = Literal["key", "address"]
 
 _SERVICE = "Deskhand"
 
@@ -29,7 +32,7 @@ class Secret:
     desk: Path
     name: str
     origin: str
-    part: Literal["key", "address"] = "key"
+    part: Part = "key"
 
     def read(self) -> str | None:
         """From the environment, else the keyring."""
@@ -89,3 +92,7 @@ class Secret:
     @property
     def _account(self) -> str:
         return f"{self.part} {variable_for(self.name)} for {self.origin} at {self.desk}"
+
+
+def secret_of(session: Session, name: str, origin: str, part: Part = "key") -> Secret:
+    return Secret(session.service(DeskFolder).path, name, origin, part)

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from deskhand.integrations.secrets import Place, variable_for
-from deskhand.toolkit import Record, Table
+from deskhand.toolkit import Record, Refusal, Table, Transaction
 
 SCOPE = "integrations"
 LONG_EVENT = timedelta(days=2)
@@ -23,6 +23,8 @@ class Connection(Record):
     key_in: Place | None = None
     address_in: Place | None = None
     all_day: AllDay = "as_marked"
+    connected_at: datetime
+    """So that the history shows a new key or private address, though no other field changes."""
 
 
 CONNECTIONS = Table(
@@ -35,7 +37,7 @@ CONNECTIONS = Table(
     # Two names that share an environment variable would share a key, so they count as one name.
     derived={"variable": lambda connection: variable_for(connection.name)},
     unique=[["variable"]],
-    quiet=["address", "key_in", "address_in"],
+    quiet=["address", "key_in", "address_in", "connected_at"],
 )
 
 
@@ -55,6 +57,7 @@ class CalendarState(Record):
     """Has its connection's id."""
 
     read_at: datetime
+    tried_at: datetime
     due_at: datetime
     version: str | None = None
     """What the source gave to tell whether it has changed since."""
@@ -97,3 +100,25 @@ OCCURRENCES = Table(
     history="operational",
     indexes=[["starts_at"], ["long_until"], ["connection"]],
 )
+
+
+def connection_named(tx: Transaction, name: str) -> Connection | None:
+    """In any letter case."""
+    return next(iter(tx.find(CONNECTIONS, variable=variable_for(name.strip()))), None)
+
+
+def require_connection(tx: Transaction, name: str, field: str = "name") -> Connection:
+    if connection := connection_named(tx, name):
+        return connection
+    names = sorted(row.name for row in tx.values(CONNECTIONS, ["name"]))
+    next_step = f"Use one of: {', '.join(names)}." if names else "Nothing is connected yet."
+    problem = f"{field}: no connection is named {name[:80]!r}."
+    raise Refusal("not_found", problem, next_step, field=field, candidates=names)
+
+
+def forget_calendar(tx: Transaction, connection_id: str) -> None:
+    if tx.get(CALENDAR_STATES, connection_id):
+        for row in tx.values(OCCURRENCES, ["id"], connection=connection_id):
+            tx.delete(OCCURRENCES, row.id)
+        tx.delete(FEEDS, connection_id)
+        tx.delete(CALENDAR_STATES, connection_id)

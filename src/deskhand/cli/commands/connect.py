@@ -1,0 +1,115 @@
+"""Connecting calendars and other services."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, call, open_desk
+
+AllDayOption = Annotated[
+    str | None,
+    typer.Option(metavar="busy|free|as-marked", help="Whether a calendar's all-day events take up time."),
+]
+
+
+@app.command()
+def connect(
+    ctx: typer.Context,
+    kind: Annotated[str, typer.Argument(help="Such as ics or caldav.")],
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="One in use is replaced.")],
+    url: Annotated[
+        str | None,
+        typer.Option(metavar="URL|PATH", help="Leave out a private ics address to be asked for it unseen."),
+    ] = None,
+    username: Annotated[str | None, typer.Option(metavar="USER")] = None,
+    all_day: AllDayOption = None,
+    desk: DeskOption = None,
+) -> None:
+    """Connect a calendar or another service. Asks for its key unless DESKHAND_SECRET_<NAME> is set."""
+    from deskhand.cli.output import say, warn
+    from deskhand.toolkit import Caller, Refusal
+
+    secret = None
+    if url and "://" in url:
+        url, user_in_url, secret = _without_credentials(url)
+        username = username or user_in_url
+    elif url and kind.lower() == "ics":
+        url = str(Path(url).absolute()) if not url.startswith("~") else url
+    arguments = {"kind": kind, "name": name, "url": url, "username": username, "all_day": all_day}
+    # Asked first, so that giving up at the prompt leaves no approval waiting.
+    secret = secret or _ask_for_secret(call(ctx, "connect_integration", **arguments, dry_run=True)["preview"])
+    executor = open_desk(ctx).executor
+    result = executor.call(Caller.person("cli"), "connect_integration", arguments)
+    if result["error"]["code"] == "approval_required":
+        result = executor.approve(result["error"]["details"]["approval_id"], by="person", secret=secret)
+    say(Refusal.raise_from(result)["summary"])
+    for warning in result.get("warnings", ()):
+        warn(warning)
+
+
+@app.command()
+def connections(
+    ctx: typer.Context,
+    name: Annotated[str | None, typer.Argument(help="The calendar that --all-day is for.")] = None,
+    all_day: AllDayOption = None,
+    refresh: Annotated[bool, typer.Option("--refresh", help="Read every calendar now.")] = False,
+    desk: DeskOption = None,
+) -> None:
+    """List what is connected, and whether it works."""
+    from deskhand.cli.output import say, short_time, show_table
+
+    if (name is None) != (all_day is None):
+        raise typer.BadParameter("Give NAME and --all-day together.")
+    if name:
+        say(call(ctx, "update_integration", name=name, all_day=all_day)["summary"])
+        return
+    found = call(ctx, "refresh_integrations" if refresh else "list_integrations")["connections"]
+    if not found:
+        say("Nothing is connected. Add a calendar with: deskhand connect ics --name NAME --url ADDRESS")
+    show_table(
+        [
+            (
+                (each["name"], "bold"),
+                each["kind"],
+                each["address"],
+                (each["state"], "red" if each["state"] == "failing" else "green"),
+                short_time(each["read_at"]) if "read_at" in each else "",
+                each.get("all_day", "").replace("_", " "),
+            )
+            for each in found
+        ],
+        ("Name", "Kind", "Address", "State", "Last read", "All-day events"),
+    )
+
+
+@app.command()
+def disconnect(ctx: typer.Context, name: str, desk: DeskOption = None) -> None:
+    """Remove a connection, with its events and its stored key."""
+    from deskhand.cli.output import say
+
+    say(call(ctx, "disconnect_integration", name=name)["summary"])
+
+
+def _without_credentials(url: str) -> tuple[str, str | None, str | None]:
+    """The address, user name and password, so that the password goes the way of one that is typed."""
+    from urllib.parse import unquote, urlsplit
+
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return url, None, None
+    if parts.username is None:
+        return url, None, None
+    bare = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    return bare, unquote(parts.username), unquote(parts.password or "")
+
+
+def _ask_for_secret(manifest: dict[str, Any]) -> str | None:
+    import os
+    import sys
+    from getpass import getpass
+
+    if "asks_for" not in manifest or os.environ.get(manifest["secret_variable"], "").strip():
+        return None
+    return getpass(f"{manifest['asks_for']}: ") if sys.stdin.isatty() else sys.stdin.readline()

@@ -1,0 +1,81 @@
+"""Reaching the service behind a connection."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from httpx2 import URL
+
+from deskhand.integrations.addresses import origin_of, web_address
+from deskhand.integrations.http import Client, Credential, Limits, unavailable
+from deskhand.integrations.secrets import from_environment, secret_of, variable_for
+from deskhand.integrations.tables import Connection
+from deskhand.toolkit import Refusal, Session
+
+# Hiding a shorter one would garble ordinary words, and show by the gaps what it is.
+_SHORTEST_HIDDEN = 8
+
+
+@dataclass(frozen=True)
+class Access:
+    address: str = field(repr=False)
+    is_private: bool
+    username: str | None
+    read_key: Callable[[], str] | None
+
+    def client(self, limits: Limits) -> Client:
+        """Signs in with the user name and the key, or with the key alone as a bearer token."""
+        credential = Credential(origin_of(self.address), self._authorization) if self.read_key else None
+        return Client(limits, credential)
+
+    def redactor(self) -> Callable[[str], str]:
+        """Takes the secrets out of text from the service, which may echo them."""
+        secrets = [self._authorization().partition(" ")[2], self.read_key()] if self.read_key else []
+        if self.is_private:
+            secrets.append(URL(self.address).raw_path.decode("ascii"))
+
+        def redact(text: str) -> str:
+            for secret in secrets:
+                text = text.replace(secret, "[hidden]") if len(secret) >= _SHORTEST_HIDDEN else text
+            return text
+
+        return redact
+
+    def _authorization(self) -> str:
+        assert self.read_key
+        if self.username is None:
+            return f"Bearer {self.read_key()}"
+        return "Basic " + b64encode(f"{self.username}:{self.read_key()}".encode(errors="replace")).decode()
+
+
+def access_to(session: Session, connection: Connection) -> Access:
+    return Access(
+        address=connection.address or _private_address(session, connection),
+        is_private=connection.address is None,
+        username=connection.username,
+        read_key=partial(_key, session, connection) if connection.key_in else None,
+    )
+
+
+def _key(session: Session, connection: Connection) -> str:
+    if key := secret_of(session, connection.name, connection.origin).read():
+        return key
+    problem = f"This process has no key for “{connection.name}”."
+    raise unavailable(problem, f"Set {variable_for(connection.name)} for it, or connect again.", retry=False)
+
+
+def _private_address(session: Session, connection: Connection) -> str:
+    # Where there is a password, the variable holds that.
+    if not connection.key_in and (given := from_environment(connection.name)):
+        with suppress(Refusal):
+            url = web_address(given, carries_key=False)
+            if origin_of(url) == connection.origin:
+                return str(url)
+    secret = secret_of(session, connection.name, connection.origin, "address")
+    if connection.address_in in ("keyring", "file") and (kept := secret.read_from(connection.address_in)):
+        return kept
+    problem = f"This process does not have its private address at {connection.origin}."
+    or_set = "" if connection.key_in else f", or set {variable_for(connection.name)} to that address"
+    raise unavailable(problem, f"Connect again{or_set}.", retry=False)

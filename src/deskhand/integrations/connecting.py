@@ -1,0 +1,97 @@
+"""Making a connection, once the person has said yes: try it, keep its secrets, store it."""
+
+from deskhand.integrations.access import Access
+from deskhand.integrations.addresses import origin_of, web_address
+from deskhand.integrations.http import unavailable
+from deskhand.integrations.kinds import Kind
+from deskhand.integrations.leftovers import leave_secrets, remove_leftovers
+from deskhand.integrations.manifest import ConnectManifest
+from deskhand.integrations.secrets import Place, Secret, from_environment, secret_of, variable_for
+from deskhand.integrations.tables import CONNECTIONS, Connection, connection_named, forget_calendar
+from deskhand.toolkit import Refusal, Session
+
+
+def connect(session: Session, kind: Kind, manifest: ConnectManifest) -> tuple[Connection, str]:
+    """The stored connection, and the kind's remark on it."""
+    name, typed = manifest.name, (session.secret or "").strip()
+    in_environment = from_environment(name)
+    address = manifest.address or _given_address(name, in_environment or typed)
+    origin = manifest.origin or origin_of(address)
+    key_secret = secret_of(session, name, origin)
+    key = (in_environment or typed or key_secret.read()) if manifest.key_noun else None
+    if manifest.key_noun and not key:
+        raise _not_given(name, manifest.key_noun)
+
+    checked = kind.check(
+        session, Access(address, manifest.is_private, manifest.username, (lambda: key) if key else None)
+    )
+
+    key_in = _keep_key(key_secret, key) if key else None
+    address_in: Place | None = None
+    if manifest.address is None and in_environment:
+        address_in = "environment"
+    elif manifest.is_private:
+        address_in = _keep_address(session, secret_of(session, name, origin, "address"), address)
+    with session.write() as tx:
+        old = connection_named(tx, name)
+        if old:
+            leave_secrets(tx, old)
+            forget_calendar(tx, old.id)
+        connection = Connection(
+            id=old.id if old else CONNECTIONS.new_id(),
+            name=name,
+            kind=kind.name,
+            origin=origin,
+            address=None if manifest.is_private else address,
+            username=manifest.username,
+            key_in=key_in,
+            address_in=address_in,
+            all_day=manifest.all_day or (old.all_day if old else "as_marked"),
+            connected_at=tx.now,
+        )
+        tx.save(CONNECTIONS, connection)
+        if checked.store:
+            checked.store(tx, connection)
+    remove_leftovers(session)
+    return connection, checked.remark
+
+
+def _given_address(name: str, given: str) -> str:
+    if not given:
+        raise _not_given(name, "address")
+    return str(web_address(given, carries_key=False))
+
+
+def _not_given(name: str, what: str) -> Refusal:
+    problem = f"No {what} was given for “{name}”, so nothing was connected."
+    next_step = f"Type it when asked at a terminal, or set {variable_for(name)}."
+    return Refusal("invalid_arguments", problem, next_step, variable=variable_for(name))
+
+
+def _keep_key(secret: Secret, key: str) -> Place:
+    if from_environment(secret.name):
+        return "environment"
+    if secret.keep_in_keyring(key):
+        return "keyring"
+    problem = "The key works, but this machine has no keyring to keep it in, so nothing was connected."
+    next_step = (
+        f"Put the key in the environment variable {variable_for(secret.name)}, for this command and "
+        "wherever else Deskhand runs, and connect again."
+    )
+    raise unavailable(problem, next_step, retry=False)
+
+
+def _keep_address(session: Session, secret: Secret, address: str) -> Place:
+    if secret.keep_in_keyring(address):
+        return "keyring"
+    try:
+        secret.keep_in_file(address)
+    except OSError as error:
+        problem = f"This machine has no keyring, and ~/.deskhand cannot be written to ({error.strerror})."
+        next_step = f"Put the address in {variable_for(secret.name)}, and connect again without a url."
+        raise unavailable(problem, next_step, retry=False) from None
+    session.warn(
+        "This machine has no keyring, so the address is kept in ~/.deskhand/addresses, "
+        "in a file that only you can read."
+    )
+    return "file"

@@ -1,0 +1,1 @@
+"""Reading calendars: fetching them, and working out their events."""

@@ -1,0 +1,120 @@
+"""One event's lines, read into the component that the recurrence library expands."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from typing import Any
+
+from icalendar import Event, vDDDLists, vDDDTypes, vRecur
+from icalendar.parser import Contentline
+
+from deskhand.integrations.feeds.outline import Lines
+from deskhand.integrations.feeds.rules import BadEvent, Parts, parts_of, text_of
+from deskhand.integrations.feeds.zones import zone_named
+from deskhand.toolkit.wording import clip
+
+_LONGEST_TITLE = 200
+
+
+def value_of(lines: Lines, name: str) -> str:
+    with suppress(KeyError, ValueError):
+        return Contentline(lines[name][0]).parts()[2].strip()
+    return ""
+
+
+def title_of(lines: Lines) -> str:
+    return clip(" ".join(value_of(lines, "SUMMARY").split()), _LONGEST_TITLE) or "(no title)"
+
+
+def sequence_of(lines: Lines) -> int:
+    with suppress(ValueError):
+        return int(value_of(lines, "SEQUENCE"))
+    return 0
+
+
+class ReadEvent:
+    """Raises `BadEvent` if its times make no sense."""
+
+    def __init__(self, lines: Lines, zones: dict[str, list[str]]) -> None:
+        self._lines = lines
+        self._zones = zones
+        self.unknown_zone: str | None = None
+        self.component = Event()
+        if "DTSTART" not in lines:
+            raise BadEvent("it has no start")
+        for name in ("DTSTART", "DTEND", "DURATION", "RECURRENCE-ID"):
+            for value in self._times(name):
+                if not isinstance(value, timedelta if name == "DURATION" else date):
+                    raise BadEvent(f"its {name} cannot be read")
+                self.component[name] = vDDDTypes(value)
+        if "DTSTART" not in self.component:
+            raise BadEvent("it has no start")
+        self.start = _as_datetime(self.component["DTSTART"].dt)
+        self._check_end()
+        for name in ("EXDATE", "RDATE"):
+            for value in self._times(name):
+                self.component.add(name, vDDDLists([value]))
+        self.rules = [self._rule(line) for line in lines.get("RRULE", ()) if not line.endswith(":")]
+        for parts in self.rules:
+            self.component.add("RRULE", vRecur.from_ical(text_of(parts)))
+        if "RANGE=THISANDFUTURE" in "".join(lines.get("RECURRENCE-ID", ())).upper():
+            self.component["RECURRENCE-ID"].params["RANGE"] = "THISANDFUTURE"
+        marked = value_of(lines, "TRANSP") or value_of(lines, "X-MICROSOFT-CDO-BUSYSTATUS")
+        self.component.update(
+            UID="series",
+            SEQUENCE=sequence_of(lines),
+            SUMMARY=title_of(lines),
+            STATUS=value_of(lines, "STATUS").upper(),
+            TRANSP="TRANSPARENT" if marked.upper() in ("TRANSPARENT", "FREE") else "OPAQUE",
+        )
+
+    def _times(self, name: str) -> Iterator[Any]:
+        for line in self._lines.get(name, ()):
+            try:
+                _, parameters, text = Contentline(line).parts()
+                values = [vDDDTypes.from_ical(each) for each in "".join(text.upper().split()).split(",") if each]
+            except ValueError:
+                raise BadEvent(f"its {name} cannot be read") from None
+            for value in values:
+                yield self._in_zone(value, parameters.get("TZID"))
+
+    def _in_zone(self, value: Any, zone_name: str | list[str] | None) -> Any:
+        if isinstance(value, tuple):
+            return tuple(self._in_zone(each, zone_name) for each in value)
+        if not (zone_name and isinstance(value, datetime) and value.tzinfo is None):
+            return value
+        name = zone_name if isinstance(zone_name, str) else ",".join(zone_name)
+        zone = zone_named(name.replace("\\", ""), self._zones)
+        if zone is None:
+            self.unknown_zone = clip(name, 80)
+        return value.replace(tzinfo=zone)
+
+    def _check_end(self) -> None:
+        if "DTEND" in self.component:
+            end = _as_datetime(self.component["DTEND"].dt)
+            zone = self.start.tzinfo or end.tzinfo
+            length = _with_zone(end, zone) - _with_zone(self.start, zone)
+            if not length and not isinstance(self.component["DTSTART"].dt, datetime):
+                del self.component["DTEND"]  # Some feeds end a one-day event on its own date.
+        else:
+            length = self.component["DURATION"].dt if "DURATION" in self.component else timedelta()
+        if length < timedelta():
+            raise BadEvent("it ends before it starts")
+
+    def _rule(self, line: str) -> Parts:
+        parts = parts_of(line.partition(":")[2])
+        if len(parts.get("UNTIL", "")) == len("YYYYMMDD") and isinstance(self.component["DTSTART"].dt, datetime):
+            # A plain date includes that day, where the library would stop at its first second.
+            last = datetime.combine(min(date.fromisoformat(parts["UNTIL"]), date(9999, 1, 1)), time.max)
+            if self.start.tzinfo:
+                last = last.replace(tzinfo=self.start.tzinfo).astimezone(UTC)
+            parts["UNTIL"] = vDDDTypes(last).to_ical().decode()
+        return parts
+
+
+def _as_datetime(value: date) -> datetime:
+    return value if isinstance(value, datetime) else datetime.combine(value, time.min)
+
+
+def _with_zone(moment: datetime, zone: tzinfo | None) -> datetime:
+    return moment.replace(tzinfo=moment.tzinfo or zone)

@@ -1,0 +1,183 @@
+"""The one HTTP client. Its failures name an origin, and never a path, a header or what a server said."""
+
+import logging
+import ssl
+import threading
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import httpx2
+from httpx2 import URL
+
+from deskhand import __version__
+from deskhand.integrations.addresses import is_loopback, is_safe_for_keys, origin_of
+from deskhand.toolkit import Refusal
+
+MOST_REDIRECTS = 5
+
+_ONLY_READ = frozenset({"GET", "HEAD", "PROPFIND", "REPORT"})
+_THREAD = "deskhand-http"
+
+# The library logs whole addresses, and a program that embeds a desk may have logging turned on.
+for _logger in ("httpx2", "httpcore2.http11"):
+    logging.getLogger(_logger).addFilter(lambda record: record.threadName != _THREAD)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """For all of one client's requests together."""
+
+    seconds: float
+    megabytes: int
+    """Of answers, after decompression."""
+
+
+@dataclass(frozen=True)
+class Credential:
+    origin: str
+    authorization: Callable[[], str]
+    """Gives the header's value, at the moment a request to `origin` fires."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    url: URL = field(repr=False)
+    headers: httpx2.Headers = field(repr=False)
+    body: bytes = field(repr=False)
+
+
+class Client:
+    """For one short piece of work. Any status is a `Reply`, and getting none is a `Refusal`."""
+
+    def __init__(self, limits: Limits, credential: Credential | None = None) -> None:
+        self._limits = limits
+        self._credential = credential
+        self._deadline = time.monotonic() + limits.seconds
+        self._bytes_left = limits.megabytes * 2**20
+        self._pools: dict[str, httpx2.Client] = {}
+
+    def request(
+        self, method: str, address: URL | str, headers: Mapping[str, str] | None = None, **body: Any
+    ) -> Reply:
+        """`body` is httpx2's `content`, `json`, `data` or `files`. Only a read follows redirects."""
+        url = URL(address)
+        for _ in range(MOST_REDIRECTS + 1):
+            reply = self._within_deadline(method, url, {**(headers or {}), **self._authorization(url)}, body)
+            if not (method in _ONLY_READ and 300 <= reply.status < 400 and "location" in reply.headers):
+                return reply
+            url = self.follow(url, reply.headers["location"])
+        raise unavailable(f"{origin_of(url)} redirects more than {MOST_REDIRECTS} times.", retry=False)
+
+    def follow(self, source: URL, link: str) -> URL:
+        """Where a redirect or a link in an answer leads, if that is a place to go from `source`."""
+        origin = origin_of(source)
+        try:
+            target = source.join(link).copy_with(username="", password="")
+        except (httpx2.InvalidURL, ValueError):
+            raise unavailable(f"{origin} points to something that is no address.", retry=False) from None
+        if origin_of(target) == origin:
+            return target
+        if self._credential:
+            reason = "and its key is sent nowhere else"
+        elif target.scheme not in (source.scheme, "https"):
+            reason = "which is not secure"
+        elif is_loopback(target) and not is_loopback(source):
+            reason = "which is this machine"
+        else:
+            return target
+        problem = f"{origin} points to {origin_of(target)[:200]}, {reason}."
+        raise unavailable(problem, "If you trust that address, connect to it instead.", retry=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for pool in self._pools.values():
+            pool.close()
+
+    def _authorization(self, url: URL) -> dict[str, str]:
+        if self._credential is None or self._credential.origin != origin_of(url):
+            return {}
+        if not is_safe_for_keys(url):
+            raise unavailable("A key is not sent over plain HTTP.", "Use https://.", retry=False)
+        return {"Authorization": self._credential.authorization()}
+
+    def _within_deadline(self, method: str, url: URL, headers: dict[str, str], body: dict[str, Any]) -> Reply:
+        """A socket's timeout starts again at every byte and does not cover DNS, so a thread is timed."""
+        outcome: Future[Reply] = Future()
+        seconds = max(self._deadline - time.monotonic(), 0)
+
+        def exchange() -> None:
+            try:
+                with self._pool(url).stream(method, url, headers=headers, timeout=seconds, **body) as answer:
+                    outcome.set_result(Reply(answer.status_code, url, answer.headers, self._read(answer)))
+            except Exception as error:  # noqa: BLE001 - Its text may quote the request, so it ends here.
+                if not outcome.done():
+                    outcome.set_exception(self._explain(error, origin_of(url)))
+
+        if seconds:
+            threading.Thread(target=exchange, name=_THREAD, daemon=True).start()
+        try:
+            return outcome.result(seconds)
+        except TimeoutError as error:
+            raise self._explain(error, origin_of(url)) from None
+
+    def _pool(self, url: URL) -> httpx2.Client:
+        """One for each origin, so that no cookie crosses. Loopback is never reached through a proxy."""
+        origin = origin_of(url)
+        if origin not in self._pools:
+            agent = {"User-Agent": f"Deskhand/{__version__}"}
+            transport = httpx2.HTTPTransport() if is_loopback(url) else None
+            self._pools[origin] = httpx2.Client(headers=agent, transport=transport)
+        return self._pools[origin]
+
+    def _read(self, answer: httpx2.Response) -> bytes:
+        chunks = []
+        for chunk in answer.iter_bytes():
+            self._bytes_left -= len(chunk)
+            if self._bytes_left < 0:
+                limit = self._limits.megabytes
+                problem = f"{origin_of(answer.url)} sent more than the limit of {limit} MB."
+                raise Refusal("too_large", problem, "Use an address that gives less.", limit=limit * 2**20)
+            chunks.append(chunk)
+        return b"".join(chunks)
+
+    def _explain(self, error: Exception, origin: str) -> Refusal:
+        if isinstance(error, Refusal):
+            return error
+        if isinstance(error, TimeoutError | httpx2.TimeoutException):
+            return unavailable(f"{origin} took longer than the limit of {self._limits.seconds:g} seconds.")
+        if _has_bad_certificate(error):
+            return unavailable(f"The certificate of {origin} cannot be trusted.", retry=False, sent=False)
+        if isinstance(error, httpx2.ConnectError):
+            return unavailable(f"{origin} cannot be reached.", sent=False)
+        return unavailable(f"The exchange with {origin} broke off ({type(error).__name__}).")
+
+
+def unavailable(
+    problem: str, next_step: str = "", *, retry: bool = True, sent: bool | None = None
+) -> Refusal:
+    """`sent` is false where the request is known not to have left, and so is safe to repeat."""
+    next_step = next_step or ("Check the address, or try again later." if retry else "Check the address.")
+    return Refusal("unavailable", problem, next_step, retry=retry, sent=sent)
+
+
+def refusal_for(reply: Reply) -> Refusal:
+    """An unwanted status, in plain words."""
+    origin, status = origin_of(reply.url), reply.status
+    if status in (401, 403):
+        next_step = "Connect again, with the right address, user name and password."
+        return unavailable(f"{origin} refused access (HTTP {status}).", next_step, retry=False)
+    if status in (404, 410):
+        return unavailable(f"{origin} has nothing at that address (HTTP {status}).", retry=False)
+    return unavailable(f"{origin} answered with HTTP {status}.", retry=status == 429 or status >= 500)
+
+
+def _has_bad_certificate(error: BaseException | None) -> bool:
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None

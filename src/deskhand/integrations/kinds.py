@@ -1,0 +1,48 @@
+"""What a kind of connection has to say for itself. Give new ones to `integrations_catalog`."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+if TYPE_CHECKING:
+    from deskhand.integrations.access import Access
+    from deskhand.integrations.tables import Connection
+    from deskhand.toolkit import Session, Transaction
+
+
+@dataclass(frozen=True)
+class Target:
+    """What the person is asked to say yes to."""
+
+    address: str | None
+    """A web address or a file's path. With `None`, the person types a private address."""
+    origin: str | None
+    """What may be shown of it afterwards. A key is sent to this origin alone."""
+    key: str | None = None
+    """What the service calls its key, such as `password`, if it needs one."""
+    is_private: bool = False
+    """The address is itself a secret."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A connection that has been seen to work."""
+
+    remark: str = ""
+    store: Callable[[Transaction, Connection], None] | None = None
+    """Stores what the check learned, in the transaction that stores the connection."""
+
+
+class Kind(ABC):
+    name: ClassVar[str]
+
+    @abstractmethod
+    def target(self, url: str | None, username: str | None) -> Target:
+        """Check the arguments. This runs before the yes, so it touches no file and no network."""
+
+    @abstractmethod
+    def check(self, session: Session, access: Access) -> Checked:
+        """Try the connection, after the yes. A `Refusal` means that nothing is stored."""

@@ -1,0 +1,80 @@
+"""What the person is shown before a connection is made."""
+
+import re
+
+from pydantic import Field
+
+from deskhand.integrations.kinds import Kind, Target
+from deskhand.integrations.secrets import variable_for
+from deskhand.integrations.tables import CONNECTIONS, AllDay, connection_named
+from deskhand.toolkit import Manifest, Refusal, Transaction
+from deskhand.toolkit.arguments import invalid
+
+MOST_CONNECTIONS = 50
+
+_NAME = r"\w[\w .'’-]{0,59}"
+
+
+class ConnectManifest(Manifest):
+    """The same in any process: it does not depend on which variables are set, and tells no agent of them."""
+
+    kind: str
+    name: str
+    address: str | None
+    """Whole, since a path can carry data out as well as a host can."""
+    username: str | None
+    all_day: AllDay | None
+    key: str
+    replaces: str | None
+    secret_variable: str | None
+    origin: str | None = Field(exclude=True)
+    key_noun: str | None = Field(exclude=True)
+    is_private: bool = Field(exclude=True)
+
+
+def manifest_for(
+    tx: Transaction, kind: Kind, name: str, url: str | None, username: str | None, all_day: AllDay | None
+) -> ConnectManifest:
+    name, username = name.strip(), (username or "").strip() or None
+    if not re.fullmatch(_NAME, name):
+        next_step = "Use up to 60 letters, digits, spaces and hyphens, such as work."
+        raise invalid("name", "this cannot name a connection.", next_step)
+    if username and (":" in username or not username.isprintable()):
+        raise invalid("username", "this holds a colon or a control character.", "Give the user name alone.")
+    target = kind.target((url or "").strip() or None, username)
+    existing = connection_named(tx, name)
+    if not existing and tx.count(CONNECTIONS) >= MOST_CONNECTIONS:
+        problem = f"A desk has at most {MOST_CONNECTIONS} connections."
+        raise Refusal("too_large", problem, "Disconnect one first.", limit=MOST_CONNECTIONS)
+    asks_for = _asks_for(target)
+    return ConnectManifest(
+        summary=f"Connect “{name}” ({kind.name}) to {target.origin or 'a private address that you give'}.",
+        asks_for=asks_for,
+        kind=kind.name,
+        name=name,
+        address=target.address,
+        username=username,
+        all_day=all_day,
+        key=_what_is_sent(target, name, is_kept=bool(existing and existing.origin == target.origin)),
+        replaces=existing and f"“{existing.name}” ({existing.kind}), now connected to {existing.origin}",
+        secret_variable=variable_for(name) if asks_for else None,
+        origin=target.origin,
+        key_noun=target.key,
+        is_private=target.is_private,
+    )
+
+
+def _asks_for(target: Target) -> str | None:
+    if target.address is None:
+        return "Private address"
+    return target.key and f"{target.key[0].upper()}{target.key[1:]} for {target.origin}"
+
+
+def _what_is_sent(target: Target, name: str, *, is_kept: bool) -> str:
+    source = f"whatever {variable_for(name)} holds if that is set, else what you type"
+    if target.address is None:
+        return f"The address is {source}."
+    if target.key is None:
+        return "None is asked for or sent."
+    kept = ", else the one already kept for it" if is_kept else ""
+    return f"Your {target.key} will be sent to {target.origin}: {source}{kept}."
