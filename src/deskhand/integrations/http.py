@@ -77,6 +77,7 @@ class Client:
         origin = origin_of(source)
         try:
             target = source.join(link).copy_with(username="", password="")
+            leads_here = is_loopback(target) and not is_loopback(source)
         except (httpx2.InvalidURL, ValueError):
             raise unavailable(f"{origin} points to something that is no address.", retry=False) from None
         if origin_of(target) == origin:
@@ -85,7 +86,7 @@ class Client:
             reason = "and its key is sent nowhere else"
         elif target.scheme not in (source.scheme, "https"):
             reason = "which is not secure"
-        elif is_loopback(target) and not is_loopback(source):
+        elif leads_here:
             reason = "which is this machine"
         else:
             return target
@@ -96,7 +97,7 @@ class Client:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for pool in self._pools.values():
+        for pool in list(self._pools.values()):
             pool.close()
 
     def _authorization(self, url: URL) -> dict[str, str]:

@@ -26,7 +26,6 @@ class ConnectManifest(Manifest):
     all_day: AllDay | None
     key: str
     replaces: str | None
-    secret_variable: str | None
     origin: str | None = Field(exclude=True)
     key_noun: str | None = Field(exclude=True)
     is_private: bool = Field(exclude=True)

@@ -112,4 +112,4 @@ def _ask_for_secret(manifest: dict[str, Any]) -> str | None:
 
     if "asks_for" not in manifest or os.environ.get(manifest["secret_variable"], "").strip():
         return None
-    return getpass(f"{manifest['asks_for']}: ") if sys.stdin.isatty() else sys.stdin.readline()
+    return getpass(f"{manifest['asks_for']}: ") if sys.stdin.isatty() else None

@@ -39,9 +39,7 @@ class ReadEvent:
         self._lines = lines
         self._zones = zones
         self.unknown_zone: str | None = None
-        self.component = Event()
-        if "DTSTART" not in lines:
-            raise BadEvent("it has no start")
+        self.component: Any = Event()
         for name in ("DTSTART", "DTEND", "DURATION", "RECURRENCE-ID"):
             for value in self._times(name):
                 if not isinstance(value, timedelta if name == "DURATION" else date):
@@ -72,7 +70,9 @@ class ReadEvent:
         for line in self._lines.get(name, ()):
             try:
                 _, parameters, text = Contentline(line).parts()
-                values = [vDDDTypes.from_ical(each) for each in "".join(text.upper().split()).split(",") if each]
+                values = [
+                    vDDDTypes.from_ical(each) for each in "".join(text.upper().split()).split(",") if each
+                ]
             except ValueError:
                 raise BadEvent(f"its {name} cannot be read") from None
             for value in values:
@@ -103,7 +103,9 @@ class ReadEvent:
 
     def _rule(self, line: str) -> Parts:
         parts = parts_of(line.partition(":")[2])
-        if len(parts.get("UNTIL", "")) == len("YYYYMMDD") and isinstance(self.component["DTSTART"].dt, datetime):
+        if len(parts.get("UNTIL", "")) == len("YYYYMMDD") and isinstance(
+            self.component["DTSTART"].dt, datetime
+        ):
             # A plain date includes that day, where the library would stop at its first second.
             last = datetime.combine(min(date.fromisoformat(parts["UNTIL"]), date(9999, 1, 1)), time.max)
             if self.start.tzinfo:

@@ -20,6 +20,7 @@ MOST_EVENTS_A_YEAR = 20_000
 MOST_SECONDS_OF_WORK = 15
 
 _MOST_PROBLEMS_KEPT = 100
+_FURTHEST_MOVE_IN_YEARS = 10
 _ANY_OFFSET = timedelta(days=1)
 _YEAR = re.compile(r"[:,/=]\s*(\d{4})(?:0[1-9]|1[0-2])[0-3]\d(?!\d)")
 _DATED = ("DTSTART", "DTEND", "RECURRENCE-ID", "RDATE", "RRULE")
@@ -54,7 +55,9 @@ class Expansion:
     def _has_room(self, year: int) -> bool:
         if self._counts[year] < MOST_EVENTS_A_YEAR:
             return True
-        self._report([year], f"events past the limit of {MOST_EVENTS_A_YEAR:,} a year were skipped, {_LOOKS_FREE}.")
+        self._report(
+            [year], f"events past the limit of {MOST_EVENTS_A_YEAR:,} a year were skipped, {_LOOKS_FREE}."
+        )
         return False
 
     def _add(self, series: list[Lines], document: Document, years: list[int]) -> None:
@@ -67,6 +70,8 @@ class Expansion:
                 if "RECURRENCE-ID" not in lines:
                     for parts in event.rules:
                         past_limit = rules.first_year_past_limit(parts, event.start, past_limit - 1)
+                elif event.component["RECURRENCE-ID"].dt.year > max(years) + _FURTHEST_MOVE_IN_YEARS:
+                    continue  # The library would count out the rule all the way to it.
             except Exception as error:  # noqa: BLE001 - The libraries fail in many ways on a broken event.
                 self._skip(lines, years, error)
                 continue
@@ -137,11 +142,15 @@ def _found(component: Any) -> Found:
     if ends_at <= starts_at and not all_day:  # It may start in the hour that a clock change skips.
         ends_at = starts_at + abs(end - start)
     floating = all_day or start.tzinfo is None
-    return Found(str(component["SUMMARY"]), starts_at, ends_at, floating, all_day, component["TRANSP"] == "OPAQUE")
+    return Found(
+        str(component["SUMMARY"]), starts_at, ends_at, floating, all_day, component["TRANSP"] == "OPAQUE"
+    )
 
 
 def _stored(value: date) -> datetime:
-    moment = value if isinstance(value, datetime) else datetime(value.year, value.month, value.day, tzinfo=UTC)
+    moment = (
+        value if isinstance(value, datetime) else datetime(value.year, value.month, value.day, tzinfo=UTC)
+    )
     # Kept clear of the ends of time, so that it can be shown in any zone.
     if not 1 < moment.year < 9999:
         return datetime(2 if moment.year == 1 else 9999, 1, 1, tzinfo=UTC)

@@ -93,5 +93,8 @@ def _document(lines: Iterator[tuple[str, str]], source: str, redact: Callable[[s
         elif name == "X-WR-TIMEZONE":
             document["default_zone"] = value
     raise Refusal(
-        "unavailable", f"The calendar from {source} is cut short.", "Try again, or export it again.", retry=True
+        "unavailable",
+        f"The calendar from {source} is cut short.",
+        "Try again, or export it again.",
+        retry=True,
     )

@@ -24,7 +24,7 @@ def parts_of(rule: str) -> Parts:
     """Exchange writes spaces into its rules, and others end them with a semicolon."""
     pairs = (part.partition("=") for part in "".join(rule.upper().split()).split(";") if part)
     parts = {name: value for name, _, value in pairs if not name.startswith("X-")}
-    if "UNTIL" in parts and not parts.get("COUNT", "1").strip("0").isdigit():
+    if parts.get("COUNT", "").startswith("-"):  # Some write -1 for "no end".
         del parts["COUNT"]
     return parts
 
@@ -33,7 +33,9 @@ def text_of(parts: Parts) -> str:
     return ";".join(f"{name}={value}" for name, value in parts.items())
 
 
-def first_year_past_limit(parts: Parts, start: datetime, last_year: int, most_a_year: int = MOST_A_YEAR) -> int:
+def first_year_past_limit(
+    parts: Parts, start: datetime, last_year: int, most_a_year: int = MOST_A_YEAR
+) -> int:
     """The first year that cannot be worked out within the limits; at most the one after `last_year`."""
     start = start.replace(tzinfo=None)
     _check_advances(parts, start)

@@ -58,7 +58,11 @@ def first_reading(session: Session, kind: CalendarKind, access: Access) -> Check
 
 def update(session: Session, connection_id: str, wanted: Collection[int], *, fetch: bool) -> None:
     with session.read() as tx:
-        connection, before, now = tx.get(CONNECTIONS, connection_id), tx.get(CALENDAR_STATES, connection_id), tx.now
+        connection, before, now = (
+            tx.get(CONNECTIONS, connection_id),
+            tx.get(CALENDAR_STATES, connection_id),
+            tx.now,
+        )
     if connection is None or before is None:
         return
     state, documents = _fetch(session, connection, before, now) if fetch else (before, None)

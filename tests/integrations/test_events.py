@@ -1,0 +1,225 @@
+"""What a calendar's text means."""
+
+import json
+from datetime import datetime
+
+import pytest
+
+from deskhand.integrations.calendars import calendar_warnings, events_between
+from tests.integrations.support import DENTIST, agenda, calendar, connect, event, starts, titles, warnings
+from tests.support import corpus, ok, refused
+
+WEEKLY = ("DTSTART;TZID=Europe/Berlin:20270315T100000", "DURATION:PT30M", "RRULE:FREQ=WEEKLY;COUNT=3")
+MARCH = ("2027-03-01", "2027-03-31")
+JULY = ("2027-07-07", "2027-07-07")
+
+
+def moment(text):
+    return datetime.fromisoformat(text)
+
+
+def zone(name, offset, *more):
+    rule = ["DTSTART:16010101T000000", f"TZOFFSETFROM:{offset}", f"TZOFFSETTO:{offset}", *more]
+    return "\r\n".join(["BEGIN:VTIMEZONE", f"TZID:{name}", "BEGIN:STANDARD", *rule, "END:STANDARD", "END:VTIMEZONE"])
+
+
+def busy_time(desk, start, end):
+    assert warnings(desk, start, end) == ""
+    with desk.executor.store.transaction("local", writable=False) as tx:
+        events = events_between(tx, moment(start), moment(end))
+    merged = []
+    for each in (each for each in events if each.busy):
+        first, last = max(each.start, moment(start)), min(each.end, moment(end))
+        if merged and first <= merged[-1][1]:
+            merged[-1][1] = max(merged[-1][1], last)
+        else:
+            merged.append([first, last])
+    return [[f"{edge:%Y-%m-%dT%H:%M:%SZ}" for edge in interval] for interval in merged]
+
+
+def test_real_calendars_give_their_known_busy_time(desk):
+    expected = json.loads(corpus("ics/expected.json").read_text(encoding="utf-8"))
+    found = {}
+    for name, case in expected.items():
+        ok(connect(desk, corpus(f"ics/{name}")))
+        found[name] = busy_time(desk, case["from"], case["to"])
+    assert len(found) >= 16
+    assert found == {name: case["busy"] for name, case in expected.items()}
+
+
+def test_exchange_rule_with_spaces_in_a_zone_of_its_own(desk):
+    ok(connect(desk, corpus("ics/exchange_cdo_custom_zone.ics")))
+    assert busy_time(desk, "2015-07-13T00:00:00Z", "2015-07-27T00:00:00Z") == [
+        [f"2015-07-{day}T08:00:00Z", f"2015-07-{day}T08:30:00Z"] for day in (13, 14, 15, 16, 17, 20, 21, 22)
+    ]
+
+
+def test_a_deleted_occurrence_is_gone(desk, connect_events):
+    connect_events(event("Call", *WEEKLY, "EXDATE:20270322T090000Z"))
+    assert starts(desk, *MARCH) == ["2027-03-15 09:00", "2027-03-29 08:00"]
+
+
+def test_a_moved_occurrence_shows_once(desk, connect_events):
+    moved = ("RECURRENCE-ID;TZID=Europe/Berlin:20270322T100000", "DTSTART;TZID=Europe/Berlin:20270323T150000")
+    connect_events(event("Call", *WEEKLY), event("Call", *moved, "DURATION:PT30M"))
+    assert starts(desk, *MARCH) == ["2027-03-15 09:00", "2027-03-23 14:00", "2027-03-29 08:00"]
+
+
+def test_a_rule_that_ends_on_a_plain_date_includes_it(desk, connect_events):
+    connect_events(event("Call", *WEEKLY[:2], "RRULE:FREQ=WEEKLY;UNTIL=20270322"))
+    assert starts(desk, *MARCH) == ["2027-03-15 09:00", "2027-03-22 09:00"]
+
+
+def test_extra_dates_count(desk, connect_events):
+    extra = ("RDATE;TZID=Europe/Berlin:20270317T100000", "RDATE;VALUE=PERIOD:20270318T120000Z/PT2H")
+    connect_events(event("Call", *WEEKLY[:2], *extra))
+    assert starts(desk, *MARCH) == ["2027-03-15 09:00", "2027-03-17 09:00", "2027-03-18 12:00"]
+
+
+@pytest.mark.parametrize("name", ["W. Europe Standard Time", "/mozilla.org/20070129_1/Europe/Berlin", "europe/berlin"])
+def test_other_names_for_a_zone_are_known(desk, connect_events, name):
+    connect_events(event("Call", f"DTSTART;TZID={name}:20270707T130000", "DURATION:PT1H"))
+    assert (starts(desk, *JULY), warnings(desk, *JULY)) == (["2027-07-07 11:00"], "")
+
+
+def test_a_zone_means_what_its_own_calendar_says_and_warns_where_none_does(desk, connect_events):
+    call = event("Call", "DTSTART;TZID=Eastern Standard Time 1:20270707T130000", "DURATION:PT1H")
+    connect_events(zone("Eastern Standard Time 1", "-0400"), call, name="america")
+    connect_events(call, zone("Eastern Standard Time 1", "+1000"), name="australia")
+    assert (starts(desk, *JULY), warnings(desk, *JULY)) == (["2027-07-07 03:00", "2027-07-07 17:00"], "")
+    connect_events(call, name="bare")
+    assert "2027-07-07 11:00" in starts(desk, *JULY)
+    assert "“bare”, “Call” is in the unknown time zone “Eastern Standard Time 1”" in warnings(desk, *JULY)
+
+
+def test_a_zone_that_changes_every_second_is_unknown(desk, connect_events):
+    connect_events(
+        zone("Odd", "+0100", "RRULE:FREQ=SECONDLY"), event("Call", "DTSTART;TZID=Odd:20270707T130000")
+    )
+    assert "unknown time zone" in warnings(desk, *JULY)
+
+
+def test_all_day_events_are_busy_as_marked_unless_the_calendar_says_otherwise(desk, connect_events, cli):
+    day = "DTSTART;VALUE=DATE:20270511"
+    connect_events(event("Birthday", day, "TRANSP:TRANSPARENT"), event("Book fair", day, "TRANSP:OPAQUE"), DENTIST)
+
+    def busy():
+        return {each["title"]: each["busy"] for each in agenda(desk)["events"]}
+
+    assert busy() == {"Birthday": False, "Book fair": True, "Dentist": True}
+    cli("connections", "work", "--all-day", "free").ok()
+    assert busy() == {"Birthday": False, "Book fair": False, "Dentist": True}
+    ok(desk.call("update_integration", {"name": "Work", "all_day": "busy"}))
+    assert busy() == {"Birthday": True, "Book fair": True, "Dentist": True}
+
+
+def test_floating_and_all_day_times_follow_the_desk_to_another_zone(desk, connect_events):
+    connect_events(
+        event("Run", "DTSTART:20270511T070000", "DTEND:20270511T080000"),
+        event("Fair", "DTSTART;VALUE=DATE:20270512", "DTEND;VALUE=DATE:20270512"),
+    )
+    week = ("2027-05-10T00:00:00Z", "2027-05-17T00:00:00Z")
+    assert busy_time(desk, *week) == [
+        ["2027-05-11T05:00:00Z", "2027-05-11T06:00:00Z"],
+        ["2027-05-11T22:00:00Z", "2027-05-12T22:00:00Z"],
+    ]
+    ok(desk.call("update_settings", {"timezone": "America/Denver"}))
+    assert busy_time(desk, *week) == [
+        ["2027-05-11T13:00:00Z", "2027-05-11T14:00:00Z"],
+        ["2027-05-12T06:00:00Z", "2027-05-13T06:00:00Z"],
+    ]
+
+
+def test_a_skipped_time_moves_on_and_a_repeated_one_is_the_first(desk, connect_events):
+    connect_events(
+        event("Spring", "DTSTART;TZID=Europe/Berlin:20270328T023000", "DURATION:PT30M"),
+        event("Autumn", "DTSTART;TZID=Europe/Berlin:20271031T023000", "DURATION:PT15M"),
+    )
+    assert busy_time(desk, "2027-03-28T00:00:00Z", "2027-03-29T00:00:00Z") == [
+        ["2027-03-28T01:30:00Z", "2027-03-28T02:00:00Z"]
+    ]
+    assert starts(desk, "2027-10-31", "2027-10-31") == ["2027-10-31 00:30"]
+
+
+def test_a_long_event_is_found_in_its_middle(desk, connect_events):
+    connect_events(event("Sabbatical", "DTSTART:20200101T000000Z", "DTEND:20300101T000000Z"))
+    assert titles(desk) == ["Sabbatical"]
+
+
+def test_different_events_that_share_a_uid_both_count(desk, connect_events):
+    connect_events(DENTIST, event("Other", "DTSTART:20270512T090000Z", "DURATION:PT1H", uid="Dentist"))
+    assert titles(desk) == ["Dentist", "Other"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        (["DTEND:20270511T100000Z"], "it has no start"),
+        (["DTSTART:tomorrow"], "its DTSTART cannot be read"),
+        (["DTSTART:20270231T090000Z"], "its DTSTART cannot be read"),
+        (["DTSTART:20270511T090000Z", "DTEND:20270511T080000Z"], "it ends before it starts"),
+        (["DTSTART:20270511T090000Z", "DURATION:long"], "its DURATION cannot be read"),
+        (["DTSTART:20270511T090000Z", "RRULE:FREQ=SOMETIMES"], "its repeat rule cannot be read"),
+        (["DTSTART:20270511T090000Z", "RRULE:FREQ=MONTHLY;BYDAY=60MO"], "rule"),
+        (["DTSTART:20270511T090000Z", "RRULE:FREQ=SECONDLY"], "the limit is once a minute"),
+        (["DTSTART:20270511T090000Z", "RRULE:FREQ=MINUTELY"], "the limit of 10,000 times a year"),
+        (["DTSTART:20270511T090000Z", "RRULE:FREQ=DAILY;INTERVAL=0"], "has no interval"),
+        (["DTSTART:20270511T090000Z", "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30"], "does not come"),
+        (["DTSTART:20270511T090000Z", "RRULE:FREQ=DAILY;INTERVAL=7;BYDAY=MO"], "does not come"),
+        (["DTSTART:20270511T090000Z", "RRULE:FREQ=HOURLY;BYSETPOS=2"], "picks dates by the hour"),
+    ],
+)
+def test_a_broken_event_is_reported_and_the_rest_count(desk, connect_events, lines, reason):
+    result = connect_events(event("Bad", *lines), DENTIST)
+    assert "“Bad” was skipped" in " ".join(result["warnings"])
+    assert titles(desk) == ["Dentist"]
+    assert reason in warnings(desk)
+
+
+def test_an_old_broken_event_does_not_warn_of_this_week(desk, connect_events):
+    connect_events(event("Bad", "DTSTART:20090511T090000Z", "DTEND:20090511T080000Z"))
+    assert warnings(desk) == ""
+    assert "“Bad”" in warnings(desk, "2009-05-11", "2009-05-11")
+
+
+def test_too_many_events_meet_a_limit_and_single_ones_come_first(desk, connect_events, monkeypatch):
+    monkeypatch.setattr("deskhand.integrations.feeds.expansion.MOST_EVENTS_A_YEAR", 5)
+    series = (event(f"Series {n}", "DTSTART:20270101T090000Z", "RRULE:FREQ=MONTHLY") for n in range(3))
+    connect_events(*series, DENTIST)
+    assert titles(desk) == ["Dentist"]
+    assert "the limit of 5 a year" in warnings(desk)
+
+
+def test_a_distant_year_is_worked_out_when_asked_for_and_warned_of_until_then(desk, connect_events):
+    connect_events(event("Review", "DTSTART:19800511T090000Z", "DURATION:PT1H", "RRULE:FREQ=YEARLY"))
+    with desk.executor.store.transaction("local", writable=False) as tx:
+        (warning,) = calendar_warnings(tx, moment("2090-05-11T00:00Z"), moment("2090-05-12T00:00Z"))
+    assert "has not been read for 2090" in warning
+    for day in ("2090-05-11", "1985-05-11"):
+        assert (titles(desk, day, day), warnings(desk, day, day)) == (["Review"], "")
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda data: b"\xef\xbb\xbf" + data,
+        lambda data: data.replace(b"\r\n", b"\n"),
+        lambda data: data.replace(b"\r\n", b"\r\r\n"),
+        lambda data: data.replace(b"\r\n", b" \r\n\r\n"),
+        lambda data: data.replace(b"\xc3\xa9", b"\xc3\r\n \xa9"),
+        lambda data: data.replace(b"DTSTART", b"dtstart").replace(b"BEGIN:VEVENT", b"begin:vevent"),
+        lambda data: b"\xef\xbb\xbf" + calendar().encode() + b"\xef\xbb\xbf" + data,
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(desk, tmp_path, resave):
+    alarm = ("BEGIN:VALARM", "SUMMARY:Ring", "DURATION:PT5M", "END:VALARM")
+    text = calendar(event("Café\\, then work", *alarm, "DTSTART:20270511T090000Z", "DURATION:PT1H"))
+    (tmp_path / "a.ics").write_bytes(resave(text.encode()))
+    ok(connect(desk, tmp_path / "a.ics"))
+    (found,) = agenda(desk)["events"]
+    assert (found["title"], found["end"]) == ("Café, then work", "2027-05-11T12:00:00+02:00")
+
+
+def test_utf_16_is_refused_by_name(desk, tmp_path):
+    (tmp_path / "a.ics").write_text(calendar(DENTIST), encoding="utf-16")
+    assert "UTF-8" in refused(connect(desk, tmp_path / "a.ics"), "invalid_arguments")["message"]

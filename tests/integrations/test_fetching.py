@@ -1,0 +1,122 @@
+"""When a calendar is read again, and what happens when that goes wrong."""
+
+import gzip
+
+import pytest
+from httpx2 import URL
+
+from deskhand.integrations.http import Client, Limits
+from deskhand.toolkit import Refusal
+from tests.integrations.support import DENTIST, INTERVIEW, calendar, connect, titles, warnings
+from tests.support import ok, refused
+
+
+def states(desk):
+    return [each["state"] for each in ok(desk.call("list_integrations"))["connections"]]
+
+
+def test_a_changed_file_counts_at_once_and_a_missing_one_keeps_its_events(desk, connect_events, tmp_path):
+    connect_events(DENTIST)
+    path = tmp_path / "work.ics"
+    path.write_text(calendar(INTERVIEW), encoding="utf-8")
+    assert titles(desk) == ["Interview"]
+    path.unlink()
+    assert titles(desk) == ["Interview"]
+    assert "work.ics cannot be read: there is no such file" in warnings(desk)
+    path.write_text(calendar(), encoding="utf-8")
+    assert (titles(desk), warnings(desk)) == ([], "")
+
+
+def test_a_feed_is_fetched_only_when_due_and_only_if_changed(desk, server, clock):
+    server.serve(calendar(DENTIST), ETag='"1"')
+    ok(connect(desk, server.url.replace("http", "webcal")))
+    server.serve(status=304)
+    assert (titles(desk), titles(desk, "2040-01-01", "2040-01-02"), len(server.requests)) == (["Dentist"], [], 1)
+    clock.advance(minutes=5)
+    assert (titles(desk), warnings(desk), len(server.requests)) == (["Dentist"], "", 2)
+    assert server.requests[1].headers["If-None-Match"] == '"1"'
+    server.serve(calendar(INTERVIEW))
+    ok(desk.call("refresh_integrations"))
+    assert titles(desk) == ["Interview"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ({"status": 500}, "HTTP 500"),
+        ({"status": 403}, "refused access"),
+        ({"body": "<!doctype html><html>Sign in</html>"}, "a web page"),
+        ({"body": ""}, "in place of a calendar"),
+        ({"body": calendar(INTERVIEW)[:-20]}, "cut short"),
+        ({"body": calendar(INTERVIEW), "Content_Length": 9999}, "broke off"),
+        ({"status": 302, "Location": "/again"}, "redirects more than 5 times"),
+        ({"status": 302, "Location": "file:///cal.ics"}, "not secure"),
+    ],
+)
+def test_a_failing_feed_keeps_its_events_warns_and_is_left_alone_for_a_while(desk, server, clock, answer, said):
+    ok(connect(desk, server.url))
+    server.serve(**answer)
+    clock.advance(hours=1)
+    assert titles(desk) == ["Dentist"]
+    tried = len(server.requests)
+    assert said in warnings(desk)
+    assert "as of 2027-05-10 09:00" in warnings(desk)
+    assert (states(desk), len(server.requests)) == (["failing"], tried)
+    server.serve(calendar(INTERVIEW))
+    clock.advance(minutes=2)
+    assert (titles(desk), warnings(desk), states(desk)) == (["Interview"], "", ["connected"])
+
+
+def test_a_server_that_is_gone_cannot_be_connected(desk, server):
+    server.stop()
+    assert "cannot be reached" in refused(connect(desk, server.url), "unavailable")["message"]
+    assert states(desk) == []
+
+
+@pytest.mark.parametrize("opening", [None, b"HTTP/1.1 200 OK\r\nX-Slow: ", b"HTTP/1.1 200 OK\r\n\r\n"])
+def test_a_server_that_hangs_or_drips_meets_the_time_limit(desk, server, monkeypatch, opening):
+    def drip(request):
+        request.wfile.write(opening or b"")
+        while not server.stopping.wait(0.02):
+            request.wfile.write(b"x" if opening else b"")
+
+    monkeypatch.setattr("deskhand.integrations.feeds.ics.MOST_SECONDS", 0.3)
+    server.answer = drip
+    assert "the limit of 0.3 seconds" in refused(connect(desk, server.url), "unavailable")["message"]
+
+
+def test_size_is_limited_after_decompression(desk, server):
+    server.serve(gzip.compress(b" " * 2**20) * 1000, Content_Encoding="gzip")
+    assert "25 MB" in refused(connect(desk, server.url), "too_large")["message"]
+
+
+def test_an_endless_feed_meets_the_size_limit(desk, server):
+    def flood(request):
+        request.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+        while not server.stopping.is_set():
+            request.wfile.write(b"x" * 2**20)
+
+    server.answer = flood
+    refused(connect(desk, server.url), "too_large")
+
+
+def test_a_file_must_be_a_file_within_the_limit(desk, tmp_path):
+    assert "it is not a file" in refused(connect(desk, tmp_path), "not_found")["message"]
+    with (tmp_path / "big.ics").open("wb") as file:
+        file.truncate(26 * 2**20)
+    refused(connect(desk, tmp_path / "big.ics"), "too_large")
+
+
+def test_a_feed_with_no_key_may_move_and_its_old_address_stays_behind(desk, server, other_server):
+    server.serve(status=301, Location=other_server.url, Set_Cookie="session=private")
+    ok(connect(desk, f"{server.origin}/private.ics"))
+    assert titles(desk) == ["Dentist"]
+    assert "private" not in str(other_server.requests[0].headers)
+
+
+@pytest.mark.parametrize(
+    ("link", "said"), [("http://feeds.example/a", "not secure"), ("https://127.0.0.1/a", "this machine")]
+)
+def test_a_link_leads_neither_to_plain_http_nor_from_outside_to_this_machine(link, said):
+    with pytest.raises(Refusal, match=said):
+        Client(Limits(1, 1)).follow(URL("https://feeds.example/"), link)
