@@ -65,7 +65,9 @@ def radicale(tmp_path_factory):
 )
 def test_calendars_are_found_from_any_address(desk, cli, radicale, monkeypatch, path, expected):
     monkeypatch.setenv("DESKHAND_SECRET_WORK", PASSWORD)
-    cli("connect", "caldav", "--name", "work", "--url", f"{radicale.base_url}{path}", "--username", "ann").ok()
+    cli(
+        "connect", "caldav", "--name", "work", "--url", f"{radicale.base_url}{path}", "--username", "ann"
+    ).ok()
     assert (titles(desk), warnings(desk)) == (expected, "")
 
 
@@ -103,7 +105,9 @@ def test_a_root_that_is_a_website_leads_on_by_the_well_known_address(desk, serve
         if request.path == "/.well-known/caldav":
             request.reply(status=301, Location="/dav/")
         elif request.command == "REPORT":
-            request.reply(multistatus("/dav/a.ics", f"<c:calendar-data>{calendar(DENTIST)}</c:calendar-data>"), 207)
+            request.reply(
+                multistatus("/dav/a.ics", f"<c:calendar-data>{calendar(DENTIST)}</c:calendar-data>"), 207
+            )
         else:
             request.reply(A_CALENDAR, 207 if request.path == "/dav/" else 405)
 
@@ -113,7 +117,9 @@ def test_a_root_that_is_a_website_leads_on_by_the_well_known_address(desk, serve
 
 
 def test_a_link_to_another_origin_gets_no_request(desk, server, other_server):
-    server.serve(multistatus("/", f"<c:calendar-home-set><href>{other_server.url}</href></c:calendar-home-set>"), 207)
+    server.serve(
+        multistatus("/", f"<c:calendar-home-set><href>{other_server.url}</href></c:calendar-home-set>"), 207
+    )
     error = refused(connect(desk, server.origin, kind="caldav", username="ann", secret="key"), "unavailable")
     assert (other_server.origin in error["message"], other_server.requests) == (True, [])
 

@@ -62,7 +62,9 @@ def test_an_agent_cannot_tell_whether_a_file_exists(claude, tmp_path):
     ],
 )
 def test_bad_arguments_are_named_and_not_quoted(desk, claude, arguments, field):
-    error = refused(claude("connect_integration", {"kind": "ics", "name": "work", **arguments}), "invalid_arguments")
+    error = refused(
+        claude("connect_integration", {"kind": "ics", "name": "work", **arguments}), "invalid_arguments"
+    )
     assert error["details"]["field"] == field
     assert "planted" not in json.dumps(error)
     assert ok(desk.call("list_approvals"))["approvals"] == []
@@ -82,7 +84,9 @@ def test_a_name_in_use_is_replaced_only_by_something_that_works(desk, claude, co
 def test_an_agents_disconnect_waits_and_takes_only_that_calendar(desk, claude, connect_events):
     connect_events(DENTIST, name="home")
     connect_events(INTERVIEW)
-    assert refused(claude("disconnect_integration", {"name": "job"}), "not_found")["details"]["candidates"] == [
+    assert refused(claude("disconnect_integration", {"name": "job"}), "not_found")["details"][
+        "candidates"
+    ] == [
         "home",
         "work",
     ]

@@ -20,7 +20,9 @@ def moment(text):
 
 def zone(name, offset, *more):
     rule = ["DTSTART:16010101T000000", f"TZOFFSETFROM:{offset}", f"TZOFFSETTO:{offset}", *more]
-    return "\r\n".join(["BEGIN:VTIMEZONE", f"TZID:{name}", "BEGIN:STANDARD", *rule, "END:STANDARD", "END:VTIMEZONE"])
+    return "\r\n".join(
+        ["BEGIN:VTIMEZONE", f"TZID:{name}", "BEGIN:STANDARD", *rule, "END:STANDARD", "END:VTIMEZONE"]
+    )
 
 
 def busy_time(desk, start, end):
@@ -76,7 +78,9 @@ def test_extra_dates_count(desk, connect_events):
     assert starts(desk, *MARCH) == ["2027-03-15 09:00", "2027-03-17 09:00", "2027-03-18 12:00"]
 
 
-@pytest.mark.parametrize("name", ["W. Europe Standard Time", "/mozilla.org/20070129_1/Europe/Berlin", "europe/berlin"])
+@pytest.mark.parametrize(
+    "name", ["W. Europe Standard Time", "/mozilla.org/20070129_1/Europe/Berlin", "europe/berlin"]
+)
 def test_other_names_for_a_zone_are_known(desk, connect_events, name):
     connect_events(event("Call", f"DTSTART;TZID={name}:20270707T130000", "DURATION:PT1H"))
     assert (starts(desk, *JULY), warnings(desk, *JULY)) == (["2027-07-07 11:00"], "")
@@ -101,7 +105,9 @@ def test_a_zone_that_changes_every_second_is_unknown(desk, connect_events):
 
 def test_all_day_events_are_busy_as_marked_unless_the_calendar_says_otherwise(desk, connect_events, cli):
     day = "DTSTART;VALUE=DATE:20270511"
-    connect_events(event("Birthday", day, "TRANSP:TRANSPARENT"), event("Book fair", day, "TRANSP:OPAQUE"), DENTIST)
+    connect_events(
+        event("Birthday", day, "TRANSP:TRANSPARENT"), event("Book fair", day, "TRANSP:OPAQUE"), DENTIST
+    )
 
     def busy():
         return {each["title"]: each["busy"] for each in agenda(desk)["events"]}

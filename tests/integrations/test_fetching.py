@@ -31,7 +31,11 @@ def test_a_feed_is_fetched_only_when_due_and_only_if_changed(desk, server, clock
     server.serve(calendar(DENTIST), ETag='"1"')
     ok(connect(desk, server.url.replace("http", "webcal")))
     server.serve(status=304)
-    assert (titles(desk), titles(desk, "2040-01-01", "2040-01-02"), len(server.requests)) == (["Dentist"], [], 1)
+    assert (titles(desk), titles(desk, "2040-01-01", "2040-01-02"), len(server.requests)) == (
+        ["Dentist"],
+        [],
+        1,
+    )
     clock.advance(minutes=5)
     assert (titles(desk), warnings(desk), len(server.requests)) == (["Dentist"], "", 2)
     assert server.requests[1].headers["If-None-Match"] == '"1"'
@@ -53,7 +57,9 @@ def test_a_feed_is_fetched_only_when_due_and_only_if_changed(desk, server, clock
         ({"status": 302, "Location": "file:///cal.ics"}, "not secure"),
     ],
 )
-def test_a_failing_feed_keeps_its_events_warns_and_is_left_alone_for_a_while(desk, server, clock, answer, said):
+def test_a_failing_feed_keeps_its_events_warns_and_is_left_alone_for_a_while(
+    desk, server, clock, answer, said
+):
     ok(connect(desk, server.url))
     server.serve(**answer)
     clock.advance(hours=1)

@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import shutil
 import sys
 from base64 import b64encode
 from pathlib import Path
@@ -11,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from deskhand.desk import Desk
-from tests.integrations.support import DENTIST, agenda, ask, calendar, connect, event, titles, warnings
+from tests.integrations.support import agenda, ask, calendar, connect, event, titles, warnings
 from tests.support import ok, refused
 from tests.support.command_line import DESKHAND
 
@@ -31,7 +30,9 @@ def address_files():
     return list(Path.home().glob(".deskhand/addresses/*"))
 
 
-def test_no_secret_is_in_any_output_log_or_stored_byte(desk, claude, cli, server, clock, system_keyring, caplog):
+def test_no_secret_is_in_any_output_log_or_stored_byte(
+    desk, claude, cli, server, clock, system_keyring, caplog
+):
     caplog.set_level(logging.DEBUG)
     url = f"{server.origin}/{TOKEN}/basic.ics"
     echo = f"{url} {KEY} {basic(KEY)}"
@@ -43,7 +44,9 @@ def test_no_secret_is_in_any_output_log_or_stored_byte(desk, claude, cli, server
     outputs = [desk.executor.approve(good, by="person", secret=KEY), agenda(desk), desk.executor.deny(denied)]
     assert last_sent(server) == basic(KEY)
     refused(desk.executor.approve(stale, by="person", secret=KEY), "stale")
-    outputs.append(vars(cli("connect", "ics", "--name", "home", "--url", url.replace("//", f"//ann:{KEY}@")).ok()))
+    outputs.append(
+        vars(cli("connect", "ics", "--name", "home", "--url", url.replace("//", f"//ann:{KEY}@")).ok())
+    )
     for failure in ({"status": 401}, {"status": 200}, {"status": 302, "Location": f"/{TOKEN}/{KEY}"}):
         server.serve(echo, **failure)
         clock.advance(hours=1)
@@ -56,7 +59,9 @@ def test_no_secret_is_in_any_output_log_or_stored_byte(desk, claude, cli, server
     assert [secret for secret in (KEY, TOKEN, basic(KEY)[6:]) if secret in everything] == []
 
 
-def test_a_key_is_read_when_the_request_fires_and_the_environment_comes_first(desk, server, system_keyring, monkeypatch):
+def test_a_key_is_read_when_the_request_fires_and_the_environment_comes_first(
+    desk, server, system_keyring, monkeypatch
+):
     ok(connect(desk, server.url, username="ann", secret=KEY))
     monkeypatch.setenv("DESKHAND_SECRET_WORK", "newer")
     ok(desk.call("refresh_integrations"))
@@ -68,7 +73,10 @@ def test_a_key_is_read_when_the_request_fires_and_the_environment_comes_first(de
 
 def test_a_kept_key_is_reused_for_its_origin_and_no_other(desk, server, other_server, system_keyring):
     ok(connect(desk, server.url, username="ann", secret=KEY))
-    assert "No password" in refused(connect(desk, other_server.url, username="ann"), "invalid_arguments")["message"]
+    assert (
+        "No password"
+        in refused(connect(desk, other_server.url, username="ann"), "invalid_arguments")["message"]
+    )
     assert other_server.requests == []
     ok(connect(desk, f"{server.origin}/moved.ics", username="ann"))
     assert last_sent(server) == basic(KEY)
@@ -81,7 +89,9 @@ def test_the_manifest_says_where_a_variable_would_go_and_not_whether_it_is_set(c
     before = ask(claude, **arguments)
     monkeypatch.setenv("DESKHAND_SECRET_MY_BLOG", KEY)
     assert ask(claude, **arguments) == before
-    assert f"will be sent to {server.origin}: whatever DESKHAND_SECRET_MY_BLOG holds" in before["preview"]["key"]
+    assert (
+        f"will be sent to {server.origin}: whatever DESKHAND_SECRET_MY_BLOG holds" in before["preview"]["key"]
+    )
 
 
 def test_a_key_does_not_follow_a_redirect_to_another_origin(desk, server, other_server):
@@ -123,7 +133,9 @@ def test_with_no_keyring_an_address_is_in_a_file_for_its_owner_until_disconnecte
     assert address_files() == []
 
 
-def test_an_address_from_the_environment_holds_only_for_its_origin(desk, cli, server, other_server, monkeypatch):
+def test_an_address_from_the_environment_holds_only_for_its_origin(
+    desk, cli, server, other_server, monkeypatch
+):
     monkeypatch.setenv("DESKHAND_SECRET_WORK", server.url)
     cli("connect", "ics", "--name", "work").ok()
     assert "warnings" not in ok(desk.call("refresh_integrations"))
@@ -146,7 +158,9 @@ def test_a_key_that_could_not_be_removed_goes_at_the_next_start(desk, server, sy
 def test_a_private_address_is_typed_unseen_at_a_terminal(desk, server):
     import pexpect
 
-    with pexpect.spawn(DESKHAND[0], [*DESKHAND[1:], "connect", "ics", "--name", "work"], encoding="utf-8", timeout=120) as terminal:
+    with pexpect.spawn(
+        DESKHAND[0], [*DESKHAND[1:], "connect", "ics", "--name", "work"], encoding="utf-8", timeout=120
+    ) as terminal:
         terminal.expect("Private address: ")
         terminal.sendline(f"{server.origin}/{TOKEN}.ics")
         shown = terminal.read()

@@ -1,12 +1,12 @@
 """One event's lines, read into the component that the recurrence library expands."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from typing import Any
+from typing import Any, cast
 
 from icalendar import Event, vDDDLists, vDDDTypes, vRecur
-from icalendar.parser import Contentline
+from icalendar.parser import Contentline, Parameters
 
 from deskhand.integrations.feeds.outline import Lines
 from deskhand.integrations.feeds.rules import BadEvent, Parts, parts_of, text_of
@@ -15,10 +15,12 @@ from deskhand.toolkit.wording import clip
 
 _LONGEST_TITLE = 200
 
+_read_time: Callable[[str], Any] = vDDDTypes.from_ical
+
 
 def value_of(lines: Lines, name: str) -> str:
     with suppress(KeyError, ValueError):
-        return Contentline(lines[name][0]).parts()[2].strip()
+        return _split(lines[name][0])[2].strip()
     return ""
 
 
@@ -39,7 +41,7 @@ class ReadEvent:
         self._lines = lines
         self._zones = zones
         self.unknown_zone: str | None = None
-        self.component: Any = Event()
+        self.component = cast(Any, Event())  # Its values are typed as any of thirty classes.
         for name in ("DTSTART", "DTEND", "DURATION", "RECURRENCE-ID"):
             for value in self._times(name):
                 if not isinstance(value, timedelta if name == "DURATION" else date):
@@ -69,9 +71,9 @@ class ReadEvent:
     def _times(self, name: str) -> Iterator[Any]:
         for line in self._lines.get(name, ()):
             try:
-                _, parameters, text = Contentline(line).parts()
+                _, parameters, text = _split(line)
                 values = [
-                    vDDDTypes.from_ical(each) for each in "".join(text.upper().split()).split(",") if each
+                    _read_time(each) for each in "".join(text.upper().split()).split(",") if each
                 ]
             except ValueError:
                 raise BadEvent(f"its {name} cannot be read") from None
@@ -112,6 +114,10 @@ class ReadEvent:
                 last = last.replace(tzinfo=self.start.tzinfo).astimezone(UTC)
             parts["UNTIL"] = vDDDTypes(last).to_ical().decode()
         return parts
+
+
+def _split(line: str) -> tuple[str, Parameters, str]:
+    return Contentline(line).parts()  # type: ignore[no-untyped-call]
 
 
 def _as_datetime(value: date) -> datetime:
