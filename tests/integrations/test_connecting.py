@@ -51,7 +51,7 @@ def test_an_agent_cannot_tell_whether_a_file_exists(claude, tmp_path):
         ({"url": "ftp://feeds.example/a.ics"}, "url"),
         ({"url": "https://"}, "url"),
         ({"url": "https://[oops/a"}, "url"),
-        ({"url": "https://xn--/a"}, "url"),
+        ({"url": "https://my host/a"}, "url"),
         ({"url": "https://feeds.example:99999/a"}, "url"),
         ({"url": "https://ann:planted@feeds.example/a"}, "url"),
         ({"url": "http://feeds.example/a", "username": "ann"}, "url"),

@@ -16,7 +16,9 @@ def web_address(text: str, *, carries_key: bool) -> URL:
         if url.scheme in ("webcal", "webcals"):
             is_plain = url.scheme == "webcal" and is_loopback(url)
             url = url.copy_with(scheme="http" if is_plain else "https")
-        is_valid = url.scheme in ("http", "https") and bool(url.host) and (url.port or 0) <= _LAST_PORT
+        # The parser escapes what cannot be in a host's name.
+        has_host = bool(url.host) and "%" not in url.host
+        is_valid = url.scheme in ("http", "https") and has_host and 0 <= (url.port or 0) <= _LAST_PORT
     except (InvalidURL, ValueError):
         is_valid = False
     if not is_valid:

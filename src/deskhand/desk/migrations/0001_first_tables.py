@@ -112,6 +112,7 @@ def upgrade() -> None:
         sa.Column("created_at", sa.Text(), nullable=False),
         sa.Column("updated_at", sa.Text(), nullable=False),
         sa.Column("read_at", sa.Text(), nullable=False),
+        sa.Column("tried_at", sa.Text(), nullable=False),
         sa.Column("due_at", sa.Text(), nullable=False),
         sa.Column("version", sa.Text(), nullable=True),
         sa.Column("file", sa.Text(), nullable=True),
@@ -136,6 +137,7 @@ def upgrade() -> None:
         sa.Column("key_in", sa.Text(), nullable=True),
         sa.Column("address_in", sa.Text(), nullable=True),
         sa.Column("all_day", sa.Text(), nullable=False),
+        sa.Column("connected_at", sa.Text(), nullable=False),
         sa.Column("variable", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
     )

@@ -72,9 +72,7 @@ class ReadEvent:
         for line in self._lines.get(name, ()):
             try:
                 _, parameters, text = _split(line)
-                values = [
-                    _read_time(each) for each in "".join(text.upper().split()).split(",") if each
-                ]
+                values = [_read_time(each) for each in "".join(text.upper().split()).split(",") if each]
             except ValueError:
                 raise BadEvent(f"its {name} cannot be read") from None
             for value in values:
