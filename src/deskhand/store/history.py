@@ -101,7 +101,9 @@ class History:
     def undos_of(self, change: Change) -> list[Change]:
         """The undos that took back any of a change's writes, newest first."""
         own = entries.alias("own")
-        records = sa.select(own.c.record).where(own.c.owner == self._owner, own.c.change == change.number)
+        records = sa.select(own.c.record).where(
+            own.c.owner == self._owner, own.c.change == change.number, own.c.forward
+        )
         edits = records.with_only_columns(own.c.edit)
         undoing = sa.select(entries.c.change).where(
             entries.c.owner == self._owner, entries.c.record.in_(records), entries.c.edit.in_(edits)

@@ -55,7 +55,6 @@ changes = sa.Table(
     sa.Column("undo", sa.Text, nullable=False),
     sa.Column("tables", sa.Text, nullable=False),
     sa.Column("summary", sa.Text, nullable=False),
-    sqlite_with_rowid=False,
 )
 owner_index(changes, "actor", "number")
 owner_index(changes, "group", "number")
@@ -76,7 +75,6 @@ entries = sa.Table(
     sa.Column("before", _Packed),
     sa.Column("delta", _Packed),
     sa.Column("after", _Packed),
-    sqlite_with_rowid=False,
 )
 owner_index(entries, "record", "change", "position")
 
@@ -87,7 +85,6 @@ attempts = sa.Table(
     sa.Column("target", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("change", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("actor", sa.Text, nullable=False),
-    sqlite_with_rowid=False,
 )
 
 

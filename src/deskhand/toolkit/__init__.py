@@ -6,7 +6,7 @@ from deskhand.toolkit.caller import Caller
 from deskhand.toolkit.catalog import Catalog, Prompt, PromptArgument, Resources, Sync
 from deskhand.toolkit.context import Context, Session
 from deskhand.toolkit.executor import Executor
-from deskhand.toolkit.models import KeepBlank, Manifest, Model, Synonyms
+from deskhand.toolkit.models import AnyAsText, KeepBlank, Manifest, Model, Synonyms
 from deskhand.toolkit.timekeeper import Timekeeper
 from deskhand.toolkit.tool import ASSISTANT_ONLY, EVERYONE, PERSON_ONLY, Tool, tool
 
@@ -15,6 +15,7 @@ __all__ = [
     "BUILT_IN",
     "EVERYONE",
     "PERSON_ONLY",
+    "AnyAsText",
     "Caller",
     "Catalog",
     "Context",

@@ -64,6 +64,8 @@ def _clean(shape: Shape, value: Any, path: str) -> Any:
         return (
             _clean_array(shape, value, path) if shape.type == "array" else _clean_object(shape, value, path)
         )
+    if shape.takes_any and isinstance(value, dict | list | bool):
+        value = json.dumps(value, ensure_ascii=False)
     if isinstance(value, Mapping | list) or (isinstance(value, bool) and shape.type != "boolean"):
         raise _wrong_type(shape, path)
     if isinstance(value, str) and shape.type in ("integer", "number"):

@@ -27,6 +27,10 @@ class KeepBlank:
     """In `Annotated`, makes `""` a value of this argument. Elsewhere a blank means "leave it"."""
 
 
+class AnyAsText:
+    """In `Annotated`, lets a text argument be given as a list, an object or a boolean, which arrives as JSON."""
+
+
 class Synonyms:
     """In `Annotated`, names that callers try for this argument. They are refused, and told the right one."""
 

@@ -16,7 +16,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from deskhand.toolkit.models import KeepBlank, Synonyms
+from deskhand.toolkit.models import AnyAsText, KeepBlank, Synonyms
 
 MOST_ITEMS = 500
 MOST_CHARACTERS = 20_000
@@ -45,6 +45,7 @@ class Shape:
     required: list[str] = field(default_factory=list)
     max_length: int | None = None
     keeps_blank: bool = False
+    takes_any: bool = False
     synonyms: Sequence[str] = ()
 
     @property
@@ -119,6 +120,8 @@ def _annotate(shape: Shape, marks: Iterable[Any]) -> Shape:
             _annotate(shape, mark.metadata)
         elif isinstance(mark, Synonyms):
             shape.synonyms = mark.names
+        elif mark is AnyAsText:
+            shape.takes_any = True
         elif mark is KeepBlank:
             shape.keeps_blank = True
         else:

@@ -15,7 +15,6 @@ def upgrade() -> None:
         sa.Column("change", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("actor", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "target", "change"),
-        sqlite_with_rowid=False,
     )
     op.create_table(
         "journal_changes",
@@ -33,7 +32,6 @@ def upgrade() -> None:
         sa.Column("tables", sa.Text(), nullable=False),
         sa.Column("summary", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "number"),
-        sqlite_with_rowid=False,
     )
     op.create_index(
         "journal_changes_by_actor_number",
@@ -74,7 +72,6 @@ def upgrade() -> None:
         sa.Column("delta", sa.LargeBinary(), nullable=True),
         sa.Column("after", sa.LargeBinary(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "change", "position"),
-        sqlite_with_rowid=False,
     )
     op.create_index(
         "journal_entries_by_record_change_position",
