@@ -16,7 +16,6 @@ DEFAULT_DESK = Path("~/Deskhand")
 
 app = typer.Typer(
     add_completion=False,
-    no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -40,8 +39,9 @@ DeskOption = Annotated[
 """Every command that opens the desk declares this, so that `--desk` may also follow the command's name."""
 
 
-@app.callback()
+@app.callback(invoke_without_command=True)
 def _deskhand(
+    ctx: typer.Context,
     desk: Annotated[
         Path,
         typer.Option(
@@ -53,7 +53,11 @@ def _deskhand(
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
     ] = False,
 ) -> None:
-    """A writer's desk that agents can work at."""
+    """A writer's desk that agents can work at. With no command, it starts the app and opens it."""
+    if ctx.invoked_subcommand is None:
+        from deskhand.cli.commands.serving import run_app
+
+        run_app(ctx, None, open_browser=True)
 
 
 def desk_path(ctx: typer.Context) -> Path:

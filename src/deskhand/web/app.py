@@ -1,0 +1,48 @@
+"""The web application for one desk."""
+
+import pkgutil
+from functools import cache, partial
+from importlib import import_module
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.gzip import GZipMiddleware
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from deskhand import __version__
+from deskhand.desk import Desk
+from deskhand.toolkit import Refusal
+from deskhand.toolkit.arguments import invalid
+from deskhand.web import front_end, routes
+from deskhand.web.door import Door
+from deskhand.web.openapi import describe
+from deskhand.web.responses import respond
+
+
+def create_app(desk: Desk) -> FastAPI:
+    app = FastAPI(title="Deskhand", version=__version__, docs_url=None, redoc_url=None)
+    app.state.desk = desk
+    app.state.is_stopping = False
+    for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
+        app.include_router(import_module(module.name).router, prefix="/api")
+    app.include_router(front_end.router)
+    app.mount("/assets", GZipMiddleware(front_end.assets()))
+    app.add_middleware(Door, executor=desk.executor)
+    for kind in (Refusal, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _as_result)
+    app.openapi = cache(partial(describe, app, desk.executor.catalog))  # type: ignore[method-assign]
+    return app
+
+
+def _as_result(request: Request, error: Exception) -> Response:
+    """Every failure has the shape of a tool's."""
+    if isinstance(error, RequestValidationError):
+        # The framework's own answer would echo the input, which may be a key.
+        first = error.errors()[0]
+        error = invalid(".".join(map(str, first["loc"][1:])), f"{first['msg']}.", "Correct it and try again.")
+    if isinstance(error, Refusal):
+        return respond(error.as_result())
+    assert isinstance(error, HTTPException)
+    refusal = Refusal("not_found", f"{error.detail}.", "See /openapi.json for the routes.")
+    return respond(refusal.as_result(), error.status_code)
