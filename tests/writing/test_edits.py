@@ -198,3 +198,10 @@ def test_any_edit_leaves_the_bytes_around_it_alone(essay, edit):
         lines[at] += " more"
         ok(edit({"find": find, "replace": "\n".join(lines[at : at + 2])}))
         assert file.read_bytes() == ("\ufeff" + "".join(map(str.__add__, lines, endings))).encode()
+
+
+def test_a_refusal_quotes_nothing_to_an_agent_that_may_not_read(desk, essay, edit):
+    essay("# Secret plans\n\nThe secret is out.")
+    ok(desk.call("update_agent", {"name": "claude", "scopes": ["drafts:write"]}))
+    for miss in ({"find": "The sacred is out", "replace": "x"}, {"section": "Plan", "append": "x"}):
+        assert "ecret" not in str(refused(edit(miss), "not_found"))

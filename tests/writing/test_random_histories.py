@@ -48,7 +48,10 @@ def test_files_and_drafts_agree_and_nothing_typed_is_lost(desk, claude, folder, 
             typed -= set(file.read_bytes().decode().split())
             file.unlink()
         elif action == "call":
-            assert claude(*some_call(rng, step)).get("error", {}).get("code") not in ("internal", "unavailable")
+            assert claude(*some_call(rng, step)).get("error", {}).get("code") not in (
+                "internal",
+                "unavailable",
+            )
 
     live, trashed = (ok(desk.call("find_drafts", {"status": each}))["drafts"] for each in ("", "trashed"))
     assert {each["path"]: read(each["id"])["text"] for each in live} == on_disk(folder)

@@ -31,3 +31,11 @@ def test_an_unchanged_editor_does_not_save_over_a_change_on_disk(desk, essay, re
     file.write_bytes(b"One. Two.\n")
     saved = save(desk, "One.\n", loaded)
     assert (saved["text"], saved.get("change_id")) == ("One. Two.\n", None)
+
+
+def test_a_run_of_saves_is_one_change(desk, essay, read):
+    file = essay("One.")
+    for text in ("One. T", "One. Two", "One. Two."):
+        save(desk, text, read()["version"])
+    ok(desk.call("undo_changes"))
+    assert file.read_bytes() == b"One."

@@ -349,3 +349,41 @@ def test_a_call_on_one_draft_does_not_scan_the_folder(desk, essay, edit, read, m
     ok(desk.call("undo_changes"))
     ok(desk.call("create_draft", {"title": "Another"}))
     assert read()["text"] == "One.\n\nTwo."
+
+
+def test_a_renamed_file_is_followed_though_another_takes_its_name(folder, essay, read):
+    file = essay(STORY)
+    draft = read()["id"]
+    file.rename(folder / "Archived.md")
+    file.write_bytes(b"A fresh start.")
+    assert (read(draft)["path"], read(draft)["text"]) == ("Archived.md", STORY)
+    fresh = read("Essay.md")["id"]
+    for old, new in [("Essay.md", "x"), ("Archived.md", "Essay.md"), ("x", "Archived.md")]:
+        (folder / old).rename(folder / new)
+    assert (read(draft)["path"], read(fresh)["path"]) == ("Essay.md", "Archived.md")
+
+
+def test_a_file_that_cannot_be_written_stays_owed_and_its_draft_readable(essay, edit, read, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    file = essay("One.")
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "fsync", full)
+        assert "No space left" in ok(edit({"append": "Two."}))["warnings"][0]
+        assert (read()["text"], contents(file.parent)) == ("One.\n\nTwo.", {"Essay.md": b"One."})
+    assert "warnings" not in read()
+    assert file.read_bytes() == b"One.\n\nTwo."
+
+
+def test_the_past_of_a_spoilt_file_can_be_read(essay, read):
+    file = essay("One.")
+    version = read()["version"]
+    file.write_bytes(b"\0\0")
+    assert read(at=f"c{version}")["text"] == "One."
+
+
+def test_backups_are_no_drafts_where_the_folder_holds_the_desk(desk, cli, tmp_path, paths):
+    use(desk, write(tmp_path, {"a.md": b"A"}))
+    cli("backup").ok()
+    assert paths() == ["a.md"]

@@ -41,7 +41,7 @@ def _headings(text: str) -> Iterator[tuple[int, str, int, int]]:
     source = body.encode()
     byte_at, character_at = 0, len(text) - len(body)
     for level, title, first, last in _parsed(body):
-        first = max(source.rfind(b"\n", byte_at, first) + 1, byte_at)
+        first = byte_at + len(source[byte_at:first].rstrip(b" \t"))  # A heading may be indented.
         start = character_at + len(source[byte_at:first].decode())
         byte_at, character_at = last, start + len(source[first:last].decode())
         yield level, title, start, character_at

@@ -63,7 +63,14 @@ def edit_draft(
     return Edited(id=found.id, state="applied", version=edited.revision, summary=remark)
 
 
-@tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=refresh_draft)
+@tool(
+    effect="write",
+    idempotent=True,
+    scope=PERSON_SCOPE,
+    audience=PERSON_ONLY,
+    refresh=refresh_draft,
+    autosave=True,
+)
 def save_draft(ctx: Context, draft: DraftName, text: Annotated[Prose, KeepBlank], version: Version) -> Saved:
     """Save an editor's whole text, given the version that it began from. It is merged with whatever was
     written since, and then the result has the merged `text`. Where both changed a passage, the stored words

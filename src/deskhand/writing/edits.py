@@ -10,7 +10,7 @@ from deskhand.text.passages import Passage
 from deskhand.toolkit import Context, KeepBlank, Model, Refusal, Synonyms
 from deskhand.toolkit.arguments import invalid
 from deskhand.toolkit.wording import clip
-from deskhand.writing.drafts import MOST_BYTES, Draft
+from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft
 from deskhand.writing.matching import line_ending, replace_once
 from deskhand.writing.past import draft_as_of, text_of_version
 from deskhand.writing.sections import (
@@ -44,6 +44,16 @@ class Editor:
 
     def passage_for(self, text: str, edit: Edit, field: str) -> Passage:
         _check_form(edit, field)
+        try:
+            return self._work_out(text, edit, field)
+        except Refusal as refusal:
+            if self._ctx.grant.holds(DRAFTS.read_scope):
+                raise
+            # The next step and the details quote the draft.
+            next_step = f"Seeing why needs the scope {DRAFTS.read_scope}."
+            raise Refusal(refusal.code, refusal.problem, next_step, field=field) from None
+
+    def _work_out(self, text: str, edit: Edit, field: str) -> Passage:
         if edit.restore_from:
             return self._restore(text, edit.restore_from, edit.section, field)
         if edit.section and not (edit.find or edit.append):

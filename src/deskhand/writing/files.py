@@ -7,6 +7,8 @@ from deskhand.settings.values import settings_of
 from deskhand.toolkit import Record, Table, Transaction
 
 DEFAULT_FOLDER = "drafts"
+BACKUPS_FOLDER = "backups"
+"""In the desk's folder. Its copies are no drafts, even where the drafts folder holds the desk."""
 
 
 class Folder(Record):

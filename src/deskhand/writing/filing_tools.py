@@ -156,7 +156,9 @@ def _neighbours(copy: WorkingCopy | None, paths: Sequence[str]) -> Neighbours:
     if copy is None:
         return {}
     folders = {posixpath.dirname(path) for path in paths}
-    return {name_key(path): path for folder in folders for path in copy.disk.paths_in(folder)}
+    found = [path for folder in folders for path in copy.disk.paths_in(folder)]
+    # Folded in one go, which matters in a folder of thousands.
+    return dict(zip(name_key("\0".join(found)).split("\0"), found, strict=False))
 
 
 def _holders(ctx: Context, path: str) -> set[str]:

@@ -17,6 +17,7 @@ from deskhand.writing.past import draft_as_of, text_of_version
 from deskhand.writing.search import conditions_for, relevance, snippet, terms_of
 from deskhand.writing.sections import body_of, find_section, section_names
 from deskhand.writing.working_copy import open_copy, refresh_all, refresh_draft
+from deskhand.writing.working_copy.disk import BadFile
 
 # Some clients refuse a result of more than 25,000 tokens. Bytes track tokens better than characters do.
 PAGE_BYTES = 48_000
@@ -108,7 +109,16 @@ def find_drafts(
     return Found(drafts=drafts, total=len(rows), next_cursor=next_cursor(offset, limit, len(rows)))
 
 
-@tool(effect="read", idempotent=True, scope="drafts:read", audience=EVERYONE, refresh=refresh_draft)
+def _before_reading(session: Session, arguments: Any) -> None:
+    try:
+        refresh_draft(session, arguments)
+    except BadFile as bad:
+        if not arguments.at:
+            raise
+        session.warn(str(bad))  # A spoilt file is just when its past is wanted.
+
+
+@tool(effect="read", idempotent=True, scope="drafts:read", audience=EVERYONE, refresh=_before_reading)
 def read_draft(
     ctx: Context,
     draft: Annotated[DraftName, Field(description="Id, path or title")],

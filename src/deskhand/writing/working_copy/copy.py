@@ -9,11 +9,12 @@ from typing import Any
 from deskhand.text.merging import merge
 from deskhand.toolkit import Origin, Refusal, Session, Transaction
 from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft, digest_of
-from deskhand.writing.files import FILES, DraftFile
+from deskhand.writing.files import BACKUPS_FOLDER, FILES, DraftFile
 from deskhand.writing.past import versions_of
 from deskhand.writing.paths import file_name_for, numbered, stem_of
 from deskhand.writing.working_copy.disk import BadFile, Disk, File
 from deskhand.writing.working_copy.folders import open_folder
+from deskhand.writing.working_copy.likeness import resemble
 
 LOCK_FILE = "drafts.lock"
 LOCK_SECONDS = 120
@@ -46,7 +47,7 @@ class WorkingCopy:
         folder, root = open_folder(session, desk)
         self.session = session
         self.folder = folder
-        self.disk = Disk(root)
+        self.disk = Disk(root, left_out=desk / BACKUPS_FOLDER)
         self._desk = desk
 
     def locked(self) -> AbstractContextManager[None]:
@@ -62,8 +63,8 @@ class WorkingCopy:
         file = self.disk.read(known.path) if known.folder == self.folder.id else None
         return file is not None and file.digest == known.digest
 
-    def reconcile(self, draft_id: str) -> bool:
-        """Take in what changed on disk, then write what is owed. False if the file is not where it was."""
+    def reconcile(self, draft_id: str, *, has_scanned: bool = False) -> bool:
+        """Take in what changed on disk, then write what is owed. False if the file may be elsewhere now."""
         for _ in range(_ROUNDS):
             with self.session.read() as tx:
                 draft, known = tx.get(DRAFTS, draft_id), tx.get(FILES, draft_id)
@@ -75,6 +76,13 @@ class WorkingCopy:
             elif (file := self.disk.read(known.path)) is None:
                 return False
             elif file.digest != known.digest:
+                if (
+                    not has_scanned
+                    and draft
+                    and file.inode != known.inode
+                    and not resemble(draft.text, file.text)
+                ):
+                    return False
                 self.take_in(draft_id, file)
             elif self._write_out(draft_id, draft, file):
                 return True

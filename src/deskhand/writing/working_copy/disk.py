@@ -23,6 +23,10 @@ class BadFile(Refusal):
     """One file cannot be used. It is left as it is, and the rest of the folder goes on working."""
 
 
+class Unwritable(BadFile):
+    """A file could not be changed. Its draft can still be used, and the write stays owed."""
+
+
 @dataclass(frozen=True)
 class File:
     path: str
@@ -46,21 +50,23 @@ def signature_of(status: os.stat_result) -> str:
 
 
 class Disk:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, *, left_out: Path) -> None:
         self.root = root
+        self._left_out = left_out
 
     def read(self, path: str) -> File | None:
         """`None` if there is no such file."""
         with self._reporting(path, "read"):
             try:
-                status = self.locate(path).stat()
+                place = self.locate(path)
+                status = place.stat()
                 if not stat.S_ISREG(status.st_mode):
                     return None
                 if status.st_size > MOST_BYTES:
                     problem = f"The file {path} is larger than {MOST_BYTES:,} bytes, and was left untouched."
                     raise BadFile("too_large", problem, "Split it.", field="draft", limit=MOST_BYTES)
                 is_settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLES_IN_NS
-                content = (self.root / path).read_bytes()
+                content = place.read_bytes()
             except (FileNotFoundError, NotADirectoryError):
                 return None
         signature = signature_of(status) if is_settled else None
@@ -72,7 +78,7 @@ class Disk:
 
         `key` names the temporary file, so that the next attempt picks up one that a crash left.
         """
-        with self._reporting(path, "written"):
+        with self._reporting(path, "written", Unwritable):
             target = self.locate(path)
             self._make_parents(path)
             temporary = target.with_name(f".deskhand-{key}.tmp")
@@ -95,7 +101,7 @@ class Disk:
 
     def move(self, path: str, to: str) -> bool:
         """Rename a file, unless another has that name."""
-        with self._reporting(path, "moved"):
+        with self._reporting(path, "moved", Unwritable):
             source, target = self.locate(path), self.locate(to)
             # Where names ignore case, a change of case alone finds the file itself in the way.
             if os.path.lexists(target) and not (name_key(path) == name_key(to) and source.samefile(target)):
@@ -107,7 +113,7 @@ class Disk:
 
     def remove(self, file: File) -> bool:
         """Delete a file, unless it has changed since it was read."""
-        with self._reporting(file.path, "removed"):
+        with self._reporting(file.path, "removed", Unwritable):
             if is_unchanged := self._is_still(file):
                 self.locate(file.path).unlink()
         return is_unchanged
@@ -115,7 +121,7 @@ class Disk:
     def locate(self, path: str, field: str = "draft") -> Path:
         place = self.root
         for name in path.split("/"):
-            place /= name
+            place = Path(f"{place}/{name}")  # On Windows, `place / "C:notes"` would start afresh.
             if _is_link(place):
                 problem = f"The path {path} goes through a link, which may leave the drafts folder."
                 next_step = "Use a file that is in the folder itself."
@@ -165,7 +171,7 @@ class Disk:
                     listing.problems.append(f"The name of {shown} is not UTF-8. Rename it.")
                 elif not is_folder:
                     listing.files[path] = entry
-                else:
+                elif self.root / path != self._left_out:
                     (listing.closed if _is_link(self.root / path) else folders).append(f"{path}/")
         return listing
 
@@ -179,13 +185,13 @@ class Disk:
             (self.root / parent).mkdir(exist_ok=True)
 
     @contextmanager
-    def _reporting(self, path: str, done: str) -> Iterator[None]:
+    def _reporting(self, path: str, done: str, kind: type[BadFile] = BadFile) -> Iterator[None]:
         try:
             yield
         except OSError as error:
             problem = f"The file {path} cannot be {done} ({error.strerror})."
             next_step = "Check its permissions and its disk, then try again."
-            raise BadFile("unavailable", problem, next_step, retry=True) from error
+            raise kind("unavailable", problem, next_step, retry=True) from error
 
 
 def _decoded(content: bytes, path: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cached_property
@@ -42,13 +42,16 @@ class Scan:
     def run(self) -> None:
         with self._session.read() as tx:
             unwritten = owed(tx, self._copy.folder.id)
-        self._reconcile(unwritten)
+        self._reconcile(unwritten, has_scanned=False)
         listing, known, lost = self._look()
         if lost:
             time.sleep(_SAVE_GAP_SECONDS)
             listing, known, lost = self._look()
+        changed = self._changed(each for each in known if _may_differ(each, listing.files.get(each.path)))
+        if changed and self._follow_displaced(changed, listing):
+            listing, known, lost = self._look()
         self.problems += listing.problems
-        self._check(each for each in known if _may_differ(each, listing.files.get(each.path)))
+        self._reconcile(each.id for each in changed)
         new_paths = sorted(listing.files.keys() - {each.path for each in known})
         if lost:
             moved = self._follow(lost, new_paths)
@@ -67,24 +70,46 @@ class Scan:
         lost = [each for each in known if each.path not in listing.files and not each.path.startswith(closed)]
         return listing, known, lost
 
-    def _check(self, suspects: Iterable[DraftFile]) -> None:
-        changed, settled = [], {}
+    def _changed(self, suspects: Iterable[DraftFile]) -> dict[DraftFile, File]:
+        changed, settled = {}, {}
         for known in suspects:
             for file in self._read([known.path]):
                 if file.digest != known.digest:
-                    changed.append(known.id)
+                    changed[known] = file
                 elif file.signature:
                     settled[known.id] = file
         if settled:
             with self._session.write() as tx:
                 for draft_id, file in settled.items():
                     tx.update(FILES, draft_id, signature=file.signature, inode=file.inode)
-        self._reconcile(changed)
+        return changed
+
+    def _follow_displaced(self, changed: Mapping[DraftFile, File], listing: Listing) -> bool:
+        """Follow files that were renamed, and whose names then went to others: an archived log, a swap."""
+        replaced = {known.inode: known for known, file in changed.items() if file.inode != known.inode}
+        moves = {}
+        for path in listing.files if replaced else ():
+            if known := replaced.get(self._copy.disk.inode(path)):
+                for file in self._read([path]):
+                    # If the two are alike, this is only the backup that an editor kept as it saved.
+                    if file.digest == known.digest and not resemble(file.text, changed[known].text):
+                        moves[known.id] = file
+        if not moves:
+            return False
+        with self._session.write(CHANGED_ON_DISK) as tx:
+            if any(self._copy.draft_at(tx, file.path) not in (None, *moves) for file in moves.values()):
+                return False
+            for draft_id, file in moves.items():
+                if draft := tx.get(DRAFTS, draft_id):
+                    tx.update(DRAFTS, draft_id, **moved_to(draft, file.path))
+                tx.update(FILES, draft_id, path=file.path)
+        return True
 
     def _follow(self, lost: Sequence[DraftFile], new_paths: Sequence[str]) -> set[str]:
         """Find where lost files went, and trash the drafts of the rest. Gives the paths accounted for."""
         with self._session.read() as tx:
-            last_seen = {_as_last_seen(tx, known): known.id for known in lost}
+            live = (known for known in lost if tx.count(DRAFTS, id=known.id, trashed=False))
+            last_seen = {_as_last_seen(tx, known): known.id for known in live}
         moved = {last_seen[old]: new for old, new in pair_off(list(last_seen), list(self._read(new_paths)))}
         for draft_id, file in moved.items():
             self._copy.take_in(draft_id, file)
@@ -133,10 +158,10 @@ class Scan:
                     )
                     self._copy.remember(tx, tx.insert(DRAFTS, draft), file)
 
-    def _reconcile(self, ids: Iterable[str]) -> None:
+    def _reconcile(self, ids: Iterable[str], *, has_scanned: bool = True) -> None:
         for draft_id in ids:
             with self._noting_problems():
-                self._copy.reconcile(draft_id)
+                self._copy.reconcile(draft_id, has_scanned=has_scanned)
 
     def _read(self, paths: Iterable[str]) -> Iterator[File]:
         for path in paths:

@@ -11,7 +11,7 @@ from deskhand.writing.files import FILES, current_folder
 from deskhand.writing.lookup import ids_named
 from deskhand.writing.paths import is_markdown, plain_path
 from deskhand.writing.working_copy.copy import WorkingCopy, owed
-from deskhand.writing.working_copy.disk import BadFile
+from deskhand.writing.working_copy.disk import BadFile, Unwritable
 from deskhand.writing.working_copy.scan import Scan
 
 _MOST_WARNINGS = 10
@@ -44,7 +44,9 @@ def refresh_named(session: Session, names: Iterable[str]) -> WorkingCopy | None:
         for name in still_unknown:
             _explain_absence(copy, name)
     for bad in _bring_in_step(copy, [draft_id for ids in found.values() for draft_id in ids]):
-        raise bad
+        if not isinstance(bad, Unwritable):
+            raise bad
+        session.warn(str(bad))
     return copy
 
 

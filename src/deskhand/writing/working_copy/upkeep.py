@@ -1,5 +1,6 @@
 """The working copy's part in a backup and in a check-up."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -7,7 +8,15 @@ from deskhand.settings.values import SETTINGS, SETTINGS_ID
 from deskhand.store import Origin, Refusal, Store
 from deskhand.toolkit.caller import LOCAL_OWNER
 from deskhand.writing.drafts import DRAFTS
-from deskhand.writing.files import DEFAULT_FOLDER, FILES, FOLDERS, current_folder, folder_setting, root_of
+from deskhand.writing.files import (
+    BACKUPS_FOLDER,
+    DEFAULT_FOLDER,
+    FILES,
+    FOLDERS,
+    current_folder,
+    folder_setting,
+    root_of,
+)
 from deskhand.writing.paths import MARKDOWN_SUFFIXES
 from deskhand.writing.working_copy.copy import holding_lock, owed
 from deskhand.writing.working_copy.disk import BadFile, Disk
@@ -48,14 +57,14 @@ def folder_problems(store: Store, desk: Path) -> list[str]:
     with store.transaction(LOCAL_OWNER, writable=False) as tx:
         setting, folder = folder_setting(tx), tx.get(FOLDERS, current_folder(tx))
         root = root_of(desk, setting)
-        if not (setting or root.exists() or (folder and tx.count(FILES, folder=folder.id))):
+        if not (setting or os.path.lexists(root) or (folder and tx.count(FILES, folder=folder.id))):
             return []
         try:
             check_folder(tx, folder, root)
         except Refusal as refusal:
             return [str(refusal)]
         unwritten = [tx.get(DRAFTS, each) or tx.require(FILES, each) for each in owed(tx, current_folder(tx))]
-    disk = Disk(root)
+    disk = Disk(root, left_out=desk / BACKUPS_FOLDER)
     listing = disk.walk(MARKDOWN_SUFFIXES)
     for path in sorted(listing.files):
         try:
@@ -68,7 +77,7 @@ def folder_problems(store: Store, desk: Path) -> list[str]:
 
 def _copy_folder(root: Path, target: Path, desk: Path, *, is_needed: bool) -> list[str]:
     # The drafts folder may hold the desk, or the place that the backup is going to.
-    left_out = {desk, desk / "backups", target.parent.resolve()}
+    left_out = {desk, desk / BACKUPS_FOLDER, target.parent.resolve()}
 
     def ignored(folder: str, names: list[str]) -> list[str]:
         return [name for name in names if Path(folder, name) in left_out]
