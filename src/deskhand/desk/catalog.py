@@ -2,10 +2,12 @@
 
 from deskhand.desk.assistant_catalog import ASSISTANT_CATALOG
 from deskhand.desk.trash import TRASH_CATALOG
-from deskhand.integrations.catalog import INTEGRATIONS_CATALOG
+from deskhand.integrations.catalog import integrations_catalog
 from deskhand.planning.catalog import PLANNING_CATALOG
 from deskhand.planning.imports.catalog import IMPORTS_CATALOG
 from deskhand.planning.time_catalog import TIME_CATALOG
+from deskhand.publishing.catalog import PUBLISHING_CATALOG
+from deskhand.publishing.destination import destinations
 from deskhand.settings.catalog import SETTINGS_CATALOG
 from deskhand.toolkit import BUILT_IN, Catalog
 from deskhand.writing.catalog import WRITING_CATALOG
@@ -28,7 +30,8 @@ CATALOG = (
     + IMPORTS_CATALOG
     + WRITING_CATALOG
     + TRASH_CATALOG
-    + INTEGRATIONS_CATALOG
+    + integrations_catalog(list(destinations().values()))
+    + PUBLISHING_CATALOG
     + BUILT_IN
     + SETTINGS_CATALOG
     + ASSISTANT_CATALOG

@@ -23,6 +23,3 @@ def integrations_catalog(more_kinds: Sequence[Kind] = ()) -> Catalog:
         tables=[CONNECTIONS, LEFTOVERS, CALENDAR_STATES, FEEDS, OCCURRENCES],
         syncs=[Sync(CONNECTIONS, pull=lambda *_: None, push=remove_leftovers, resume=remove_leftovers)],
     )
-
-
-INTEGRATIONS_CATALOG = integrations_catalog()

@@ -1,0 +1,1 @@
+"""Sending a draft to another service: one flow, and a sub-package for each destination."""

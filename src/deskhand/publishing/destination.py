@@ -1,0 +1,153 @@
+"""What a destination has to bring. All policy is in the flow, and none here.
+
+A destination is a sub-package of `deskhand.publishing` whose `__init__` has a `DESTINATION`. It is found by
+being there. Every command imports it, so it imports its converter and its client only when they are used.
+"""
+
+from __future__ import annotations
+
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar, Literal
+
+from deskhand.integrations.kinds import Kind
+from deskhand.toolkit import Refusal, Table
+
+if TYPE_CHECKING:
+    from deskhand.publishing.document import Document
+    from deskhand.publishing.line import Line
+
+Visibility = Literal["private", "public"]
+
+
+@dataclass(frozen=True)
+class Image:
+    """A file on its way out."""
+
+    name: str
+    media_type: str
+    """Told from the bytes, whatever the name says."""
+    size: int
+    caption: str
+    content: BinaryIO
+    """Give it to httpx2 as it is, in `files` or as `content`. It breaks off if the file has changed."""
+
+
+@dataclass(frozen=True)
+class Upload:
+    id: str
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Post:
+    """All that is sent of a draft, but for its images."""
+
+    title: str
+    body: Any
+    """Anything that JSON can hold."""
+    tags: list[str]
+    cannot_show: list[str] = field(default_factory=list)
+    """A sentence for each kind of thing that is changed or left out on the way."""
+
+
+@dataclass(frozen=True)
+class Posted:
+    """A post as the service has it. Where it cannot be read back, `id` and `url` are enough."""
+
+    id: str
+    url: str
+    text: str | None = None
+    """Its title and body as stored there, by which an edit made there is noticed."""
+    visibility: Visibility | None = None
+    is_trashed: bool = False
+
+
+class Remote(ABC):
+    """The steps of a send. Each makes one attempt, and stores nothing.
+
+    A step fails with a `Refusal` in plain words. Use `declined` where the service has said no. After any
+    other refusal the flow takes it that the step may have happened, unless its `sent` is false.
+    """
+
+    @abstractmethod
+    def upload(self, image: Image) -> Upload: ...
+
+    @abstractmethod
+    def create(self, post: Post, marker: str) -> Posted:
+        """Make a post that nobody else can see. `set_visibility` always follows, even for a private one."""
+
+    @abstractmethod
+    def update(self, post_id: str, post: Post) -> Posted:
+        """Replace the post's contents, and leave its visibility alone."""
+
+    @abstractmethod
+    def set_visibility(self, post_id: str, visibility: Visibility, *, is_debut: bool) -> Posted:
+        """`is_debut` is true the first time that the post goes public."""
+
+    def upload_from_web(self, address: str) -> Upload:
+        """Have the service fetch an image. For a destination that `copies_web_images`."""
+        raise NotImplementedError
+
+    def read(self, post_id: str) -> Posted | None:
+        """The post, or `None` if it is gone. For a destination that `can_read`."""
+        raise NotImplementedError
+
+    def find(self, marker: str) -> Posted | None:
+        """The post that `create` made with this marker, if any. For a destination that `can_read`."""
+        raise NotImplementedError
+
+
+class Destination(Kind):
+    """A kind of connection to which drafts can be published."""
+
+    label: ClassVar[str]
+    """The service's name, as it is written in a sentence."""
+    image_types: ClassVar[frozenset[str]]
+    largest_image: ClassVar[int | None]
+    """In bytes. `None` where each host has its own limit."""
+    copies_web_images: ClassVar[bool]
+    """Whether an image on the web has to be uploaded too, where others link to it."""
+    can_read: ClassVar[bool]
+    can_change_tags: ClassVar[bool]
+    """Whether `update` sets them, or only `create`."""
+    tables: ClassVar[Sequence[Table[Any]]] = ()
+
+    @abstractmethod
+    def convert(self, document: Document, uploads: Mapping[str, Upload]) -> Post:
+        """A pure function. It refuses what the service could never take, such as too long a text.
+
+        `uploads` is by an image node's `target`. For the manifest, it holds stand-ins.
+        """
+
+    @abstractmethod
+    def remote(self, line: Line) -> Remote: ...
+
+    @abstractmethod
+    def post_id(self, given: str) -> str | None:
+        """The id in a post's address or id as the person gives it, if it holds one."""
+
+    @abstractmethod
+    def post_url(self, address: str, post_id: str) -> str:
+        """Where a post is read, worked out from the connection's address with no network."""
+
+
+def declined(problem: str, next_step: str, *, retry: bool = False, is_gone: bool = False) -> Refusal:
+    """The service answered, and did nothing.
+
+    With `retry`, the flow waits and tries the step again. `is_gone` says that the post no longer exists.
+    """
+    return Refusal("unavailable", problem, next_step, retry=retry, sent=False, is_gone=is_gone or None)
+
+
+@cache
+def destinations() -> dict[str, Destination]:
+    """By the name of their kind of connection."""
+    packages = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)]) if each.ispkg]
+    modules = [import_module(f"{__package__}.{name}") for name in packages]
+    return {each.DESTINATION.name: each.DESTINATION for each in modules if hasattr(each, "DESTINATION")}

@@ -1,0 +1,41 @@
+"""The little that publishing takes from a draft's front matter."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+_UNREADABLE = "The front matter cannot be read, so no title or tags are taken from it."
+
+
+@dataclass(frozen=True)
+class FrontMatter:
+    title: str = ""
+    tags: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+def read_front_matter(block: str) -> FrontMatter:
+    """`block` has its two fences, or is empty."""
+    fence, _, rest = block.lstrip("\ufeff").partition("\n")
+    source = rest.rstrip().rpartition("\n")[0]
+    try:
+        # The base loader leaves every value a string, so that the tags `no` and `1.10` stay as written.
+        values = tomllib.loads(source) if fence.startswith("+") else yaml.load(source, yaml.BaseLoader)
+    except (ValueError, yaml.YAMLError, RecursionError):
+        return FrontMatter(notices=[_UNREADABLE])
+    values = {key.lower(): value for key, value in values.items()} if isinstance(values, dict) else {}
+    title = values.get("title")
+    return FrontMatter(" ".join(title.split()) if isinstance(title, str) else "", _tags(values.get("tags")))
+
+
+def _tags(value: Any) -> list[str]:
+    if isinstance(value, str):
+        value = [] if value in ("null", "~") else re.split(r"[,，、]|\s(?=#)", value)
+    tags: dict[str, str] = {}
+    for each in value if isinstance(value, list) else ():
+        if isinstance(each, str | int) and (tag := " ".join(str(each).split()).lstrip("#")):
+            tags.setdefault(tag.casefold(), tag)
+    return list(tags.values())
