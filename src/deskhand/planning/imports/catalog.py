@@ -1,5 +1,6 @@
-"""The tools for importing."""
+"""The tools for imports."""
 
+from deskhand.planning.imports.tools import import_tasks
 from deskhand.toolkit import Catalog
 
-IMPORTS_CATALOG = Catalog()
+IMPORTS_CATALOG = Catalog([import_tasks])

@@ -1,0 +1,60 @@
+"""Adding what was read, through the same operation as any other new task."""
+
+from datetime import date
+
+from deskhand.planning.closing import close_task
+from deskhand.planning.editing import add_task
+from deskhand.planning.imports.incoming import Incoming, storable
+from deskhand.planning.lists import LONGEST_NAME
+from deskhand.planning.task_fields import LONGEST_ESTIMATE, LONGEST_TITLE, NewTask
+from deskhand.planning.tasks import TASKS, Task
+from deskhand.toolkit import Context
+from deskhand.toolkit.shapes import MOST_CHARACTERS
+from deskhand.toolkit.wording import clip
+
+_MOST_TAGS = 50
+
+
+def add_incoming(ctx: Context, incoming: Incoming, parent: Task | None) -> Task:
+    if parent and not parent.is_open:
+        incoming.leave_out("parent", "Its parent was imported before, and is no longer open.")
+        parent = None
+    task = add_task(
+        ctx, _as_new_task(incoming, parent), storable(incoming.where), source=storable(incoming.key)
+    )
+    if incoming.done_at:
+        close_task(ctx, task, at=incoming.done_at)
+    return ctx.tx.require(TASKS, task.id)
+
+
+def _as_new_task(incoming: Incoming, parent: Task | None) -> NewTask:
+    """Whatever passes a limit of the desk's is cut, and reported."""
+    if len(incoming.title) > LONGEST_TITLE:
+        incoming.leave_out("whole title", f"It is over {LONGEST_TITLE} characters.", incoming.title)
+    tags = [storable(tag) for tag in dict.fromkeys(incoming.tags) if tag]
+    fitting = [tag for tag in tags if len(tag) <= LONGEST_NAME][:_MOST_TAGS]
+    if len(fitting) < len(tags):
+        incoming.leave_out("all tags", "There are too many, or one is too long.", ", ".join(tags))
+    estimate = incoming.estimate_minutes or None
+    if estimate and estimate > LONGEST_ESTIMATE:
+        incoming.leave_out("estimate", "It is too long.", f"{estimate} minutes")
+        estimate = None
+    notes = storable("\n\n".join(filter(None, incoming.notes)))
+    if len(notes) > MOST_CHARACTERS:
+        incoming.leave_out("end of the notes", f"They are over {MOST_CHARACTERS:,} characters.")
+    return NewTask(
+        title=clip(storable(incoming.title), LONGEST_TITLE),
+        list=None if parent else clip(storable(incoming.list_name or ""), LONGEST_NAME),
+        parent=parent.id if parent else None,
+        notes=clip(notes, MOST_CHARACTERS),
+        tags=fitting,
+        priority=incoming.priority,
+        estimate_minutes=estimate,
+        deadline=_iso(incoming.deadline),
+        not_before=_iso(incoming.not_before),
+        repeat=incoming.repeat,
+    )
+
+
+def _iso(moment: date | None) -> str | None:
+    return moment.isoformat() if moment else None

@@ -1,0 +1,77 @@
+"""Reading an export from the disk, within limits."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from deskhand.planning.imports.incoming import Export, too_large
+from deskhand.toolkit import Refusal
+from deskhand.toolkit.arguments import invalid
+
+LARGEST_FILE = 20_000_000
+MOST_IN_ARCHIVE = 1_000
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise Refusal("not_found", f"file: {str(path)!r} is not a file.", "Check the path.", field="file")
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise invalid("file", f"it cannot be read ({error.strerror}).", "Check the path.") from None
+    if len(data) > LARGEST_FILE:
+        raise too_large(f"it is larger than {LARGEST_FILE // 10**6} MB", LARGEST_FILE)
+    return data
+
+
+def as_text(data: bytes, name: str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        next_step = "Save it as UTF-8; a spreadsheet calls that “CSV UTF-8”."
+        raise invalid("file", f"{name} is not UTF-8 text.", next_step) from None
+
+
+def is_archive(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def csv_files_in(data: bytes, export: Export) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each CSV file in a ZIP archive. Nothing is written to the disk."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            for member in _csv_members(archive, export):
+                # Asking for the declared size bounds what is unpacked, even if that size is a lie.
+                with archive.open(member) as file:
+                    yield PurePosixPath(member.filename).name, file.read(member.file_size + 1)
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+        raise invalid(
+            "file", "this ZIP archive is damaged or has a password.", "Download it again."
+        ) from None
+
+
+def _csv_members(archive: zipfile.ZipFile, export: Export) -> list[zipfile.ZipInfo]:
+    if len(archive.infolist()) > MOST_IN_ARCHIVE:
+        raise too_large(f"the archive holds more than {MOST_IN_ARCHIVE:,} files", MOST_IN_ARCHIVE)
+    members = []
+    for member in archive.infolist():
+        name = PurePosixPath(member.filename).name
+        if member.filename.endswith("/") or name.startswith(("._", ".DS_Store")):
+            continue  # What macOS adds when it packs a folder.
+        if name.lower().endswith(".csv"):
+            members.append(member)
+        else:
+            export.leave_out(name, "file", "It is not a CSV file.")
+    if not members:
+        next_step = "Give a Todoist backup. Save a spreadsheet as “CSV UTF-8” first."
+        raise invalid("file", "this archive holds no CSV file.", next_step)
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise invalid(
+            "file", "this archive is packed in an unusual way.", "Unpack it, and give its CSV files."
+        )
+    if sum(member.file_size for member in members) > LARGEST_FILE:
+        raise too_large(f"the archive unpacks to more than {LARGEST_FILE // 10**6} MB", LARGEST_FILE)
+    return members

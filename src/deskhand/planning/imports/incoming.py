@@ -1,0 +1,80 @@
+"""Tasks on their way in from another program, in the desk's terms."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from deskhand.planning.tasks import Priority
+from deskhand.toolkit import Model, Refusal
+from deskhand.toolkit.wording import clip
+
+MOST_TASKS = 20_000
+# NUL cannot be stored in PostgreSQL, and half a surrogate pair cannot be encoded at all.
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+class LeftOut(Model):
+    where: str
+    task: str | None = None
+    what: str
+    why: str
+
+
+@dataclass
+class Incoming:
+    key: str
+    """The same in every export of this task, so that a second import knows it."""
+    where: str
+    title: str
+    list_name: str | None = None
+    parent: "Incoming | None" = None
+    notes: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    priority: Priority | None = None
+    estimate_minutes: int | None = None
+    deadline: date | None = None
+    not_before: date | None = None
+    repeat: str | None = None
+    done_at: datetime | None = None
+    left_out: list[LeftOut] = field(default_factory=list)
+
+    def leave_out(self, what: str, why: str, keep: str | None = None) -> None:
+        """Report what has no place here. The value to `keep` goes into the notes, so that it is not lost."""
+        if keep:
+            self.notes.append(f"{what[:1].upper()}{what[1:]}: {keep}")
+            why += " It is kept in the notes."
+        self.left_out.append(left_out(self.where, what, why, self.title))
+
+
+@dataclass
+class Export:
+    """What has been read of a file."""
+
+    now: datetime
+    """When it was made, as far as is known: "tomorrow" in it counts from then."""
+    zone: ZoneInfo
+    tasks: list[Incoming] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    warnings: set[str] = field(default_factory=set)
+
+    def add(self, task: Incoming) -> None:
+        if len(self.tasks) >= MOST_TASKS:
+            raise too_large(f"it holds more than {MOST_TASKS:,} tasks", MOST_TASKS)
+        self.tasks.append(task)
+
+    def leave_out(self, where: str, what: str, why: str, title: str | None = None) -> None:
+        self.left_out.append(left_out(where, what, why, title))
+
+
+def left_out(where: str, what: str, why: str, title: str | None) -> LeftOut:
+    named = clip(" ".join(storable(title).split()), 80) if title else None
+    return LeftOut(where=storable(where), task=named, what=clip(storable(what), 80), why=storable(why))
+
+
+def storable(text: str) -> str:
+    return _NOT_TEXT.sub("�", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def too_large(problem: str, limit: int) -> Refusal:
+    return Refusal("too_large", f"file: {problem}.", "Export it in parts.", field="file", limit=limit)

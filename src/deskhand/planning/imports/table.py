@@ -1,0 +1,53 @@
+"""The rows of a Todoist CSV file, also after a spreadsheet has saved it again."""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+
+from deskhand.toolkit.arguments import invalid
+
+Row = defaultdict[str, str]
+"""Cells by their column's name in capitals. A column that the file lacks is blank."""
+
+_DELIMITERS = ",;\t|"
+_LATEST_HEADER = 50
+_NEEDED = {"TYPE", "CONTENT"}
+
+
+def rows_of(text: str, name: str) -> Iterator[tuple[int, Row]]:
+    """Each row below the header that is not blank, with the number of its first line."""
+    lines = io.StringIO(text, newline="")
+    line, delimiter, header = _find_header(lines, name)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    starts = line + 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells[len(header) :]):
+                problem = f"{name}, line {starts}, has more cells than the header."
+                raise invalid("file", problem, f"Put quotes around any cell that holds {delimiter!r}.")
+            if "".join(cells).strip() and _NEEDED - set(map(_column_name, cells[: len(header)])):
+                yield starts, defaultdict(str, zip(header, map(str.strip, cells), strict=False))
+            starts = line + reader.line_num + 1
+    except csv.Error as error:
+        problem = f"{name}, line {starts}, is not valid CSV ({error})."
+        raise invalid("file", problem, "Check its quotes, or export it again.") from None
+
+
+def _find_header(lines: Iterator[str], name: str) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(islice(lines, _LATEST_HEADER), 1):
+        for delimiter in _DELIMITERS:
+            header = [_column_name(cell) for cell in line.rstrip("\r\n").split(delimiter)]
+            if _NEEDED.issubset(header):
+                named = list(filter(None, header))
+                if len(set(named)) < len(named):
+                    raise invalid("file", f"{name} has two columns of one name.", "Remove one of them.")
+                return number, delimiter, header
+    problem = f"{name} has no header row with the columns TYPE and CONTENT."
+    raise invalid("file", problem, "Give a CSV export or a backup from Todoist, in UTF-8.")
+
+
+def _column_name(cell: str) -> str:
+    return re.sub(r"[\s_-]+", "_", cell.strip().strip("\"'\ufeff").strip()).upper()

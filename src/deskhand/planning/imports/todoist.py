@@ -1,0 +1,187 @@
+"""Todoist's CSV export of a project, and its backup, which is a ZIP archive of those."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from deskhand.planning.imports.files import as_text, csv_files_in, is_archive
+from deskhand.planning.imports.incoming import MOST_TASKS, Export, Incoming, too_large
+from deskhand.planning.imports.table import Row, rows_of
+from deskhand.planning.repeats import read_repeat
+from deskhand.planning.tasks import Priority
+from deskhand.settings.phrases import is_no_date, read_moment
+from deskhand.settings.words import MONTH
+from deskhand.settings.zones import named_zone
+from deskhand.text.folding import name_key
+from deskhand.toolkit import Refusal
+from deskhand.toolkit.wording import digest
+
+MOST_ROWS = 5 * MOST_TASKS
+# The CSV's scale, which is the reverse of the API's.
+_PRIORITIES: dict[int | None, Priority | None] = {1: "high", 2: "medium", 3: "low", 4: None}
+_DEEPEST = 20
+_LABEL_OR_LINK = r"\[[^\[\]]*\]\(|(?<!\S)@([^\s@]+)"
+_REPEATS = r"(?i)(?:ev|every\w*|each|after|daily|(?:bi-?)?weekly|monthly|quarterly|yearly|annually)\b|每"
+_HALF_A_YEAR = timedelta(days=183)
+_NO_REMINDERS = "Deskhand has no reminders."
+
+
+def read_todoist(data: bytes, path: Path, export: Export, into: str | None) -> None:
+    files: Iterator[tuple[str, bytes]] = (
+        csv_files_in(data, export) if is_archive(data) else iter([(path.name, data)])
+    )
+    seen: Counter[str] = Counter()
+    rows = 0
+    for name, content in files:
+        project = _Project(export, _project_name(name), into, seen)
+        for line, row in rows_of(as_text(content, name), name):
+            if (rows := rows + 1) > MOST_ROWS:
+                raise too_large(f"it holds more than {MOST_ROWS:,} rows", MOST_ROWS)
+            project.read(row, f"{name}, line {line}")
+
+
+def _project_name(file_name: str) -> str:
+    """Without the id that a backup adds, or the number that a browser gives a second download."""
+    return re.sub(r"(?i)(?: ?\[\w+\])?(?: \(\d\d?\))?(?:\.(?:csv|tsv|txt))?$", "", file_name).strip()
+
+
+class _Project:
+    def __init__(self, export: Export, name: str, into: str | None, seen: Counter[str]) -> None:
+        self._export = export
+        self._name = name
+        self._list = into or name
+        self._seen = seen
+        self._section = ""
+        self._above: list[tuple[int, Incoming]] = []
+        """The latest task and its ancestors, each with its indent."""
+
+    def read(self, row: Row, where: str) -> None:
+        kind, content = row["TYPE"].lower(), row["CONTENT"]
+        latest = self._above[-1][1] if self._above else None
+        if kind == "task" and content:
+            self._task(row, where)
+        elif kind == "section":
+            self._section, self._above = content, []
+        elif kind == "note" and latest:
+            latest.notes.append(content)
+        elif kind == "reminder" and latest:
+            latest.leave_out("reminder", _NO_REMINDERS)
+        elif kind in ("meta", "note"):
+            if text := row["DESCRIPTION"] if kind == "meta" else content:
+                self._export.leave_out(where, "project note", "A list has no notes.", text)
+        else:
+            why = "It has no title." if kind == "task" else f"Its TYPE, {row['TYPE'][:40]!r}, is not known."
+            self._export.leave_out(where, "row", why, content)
+
+    def _task(self, row: Row, where: str) -> None:
+        title, labels = _without_labels(row["CONTENT"])
+        task = Incoming(
+            "", where, title, self._list, notes=[row["DESCRIPTION"]], tags=[*labels, self._section]
+        )
+        indent = _number(row["INDENT"] or "1")
+        if indent is None or not 1 <= indent <= _DEEPEST:
+            task.leave_out("indent", f"{row['INDENT'][:40]!r} is not a level from 1 to {_DEEPEST}.")
+            indent = 1
+        self._above = [each for each in self._above if each[0] < indent]
+        task.parent = self._above[-1][1] if self._above else None
+        self._above.append((indent, task))
+        # Rows have no ids, so a task is known by its project, its parent, its title and its turn among twins.
+        place = digest([name_key(self._name), task.parent.key if task.parent else "", name_key(title)])[:32]
+        self._seen[place] += 1
+        task.key = f"todoist:{place}:{self._seen[place]}"
+        _read_details(task, row)
+        _Dates(self._export, named_zone(row["TIMEZONE"]) or self._export.zone, task).read(row)
+        self._export.add(task)
+
+
+def _without_labels(content: str) -> tuple[str, list[str]]:
+    labels = [label for label in re.findall(_LABEL_OR_LINK, content) if label]
+    title = re.sub(_LABEL_OR_LINK, lambda found: "" if found[1] else found[0], content)
+    return " ".join(title.split()) or content, labels
+
+
+def _number(cell: str) -> int | None:
+    """A spreadsheet may have written 2 as 2.0 or 2,00."""
+    found = re.fullmatch(r"[p+]?(\d{1,9})(?:[.,]0{1,2})?", cell.lower())
+    return int(found[1]) if found else None
+
+
+def _read_details(task: Incoming, row: Row) -> None:
+    task.priority = _PRIORITIES.get(_number(row["PRIORITY"]))
+    if row["PRIORITY"] and _number(row["PRIORITY"]) not in _PRIORITIES:
+        task.leave_out("priority", f"{row['PRIORITY'][:40]!r} is not from 1 to 4, so the task has none.")
+    unit = row["DURATION_UNIT"].lower()
+    if row["DURATION"].lower() not in ("", "none"):
+        if unit in ("minute", "minutes", "", "none") and _number(row["DURATION"]) is not None:
+            task.estimate_minutes = _number(row["DURATION"])
+        else:
+            task.leave_out("duration", "It is not in whole minutes.", f"{row['DURATION']} {unit}")
+    if row["RESPONSIBLE"]:
+        task.leave_out("assignee", "A desk has one person.", row["RESPONSIBLE"])
+    if row["REMINDER_TYPE"]:
+        task.leave_out("reminder", _NO_REMINDERS)
+
+
+class _Dates:
+    """DATE is the day to do a task, and is its deadline unless DEADLINE gives a later one."""
+
+    def __init__(self, export: Export, zone: ZoneInfo, task: Incoming) -> None:
+        self._export = export
+        self._zone = zone
+        self._task = task
+
+    def read(self, row: Row) -> None:
+        task = self._task
+        planned, due = ("" if is_no_date(row[name]) else row[name] for name in ("DATE", "DEADLINE"))
+        if re.match(_REPEATS, planned):
+            self._repeat(planned)
+            if task.repeat and due:
+                task.leave_out("deadline", "A repeating task is due when it occurs.", due)
+            elif due:
+                task.deadline = self._moment("deadline", due)
+            return
+        begins = self._moment("date", planned) if planned else None
+        ends = self._moment("deadline", due) if due else None
+        task.deadline = ends or begins
+        if begins and ends and begins.toordinal() <= ends.toordinal():
+            task.not_before = begins
+        elif begins and ends:
+            task.leave_out("date", "It is after the deadline.", planned)
+
+    def _repeat(self, text: str) -> None:
+        try:
+            rule, first = read_repeat(text, now=self._export.now, zone=self._zone, field="DATE")
+        except Refusal as refusal:
+            self._task.leave_out("repeat", refusal.problem, text)
+            return
+        if rule.at is not None and self._zone != self._export.zone:
+            rule = replace(rule, own_zone=rule.own_zone or self._zone)
+        self._task.repeat, self._task.deadline = rule.words, first
+        self._export.warnings.add("Todoist does not export when a repeat is next due, so each starts afresh.")
+
+    def _moment(self, what: str, text: str) -> date | None:
+        def read(now: datetime) -> date:
+            return read_moment(text, now=now, zone=self._zone, field=what.upper())
+
+        now = self._export.now
+        # "3 May" in an export of 10 May is a week overdue, not most of a year away.
+        is_yearless = re.search(rf"\b{MONTH}\b|\d(?:/\d|\.\d\d?\.|月)", text.lower())
+        try:
+            moment = read(now - _HALF_A_YEAR if is_yearless else now)
+        except Refusal as refusal:
+            self._task.leave_out(what, str(refusal), text)
+            return None
+        with suppress(Refusal):
+            if read(now + 2 * _HALF_A_YEAR) == moment:
+                return moment
+        day = now.astimezone(self._export.zone).date()
+        self._export.warnings.add(
+            f"Some dates are relative or have no year, and were read as of {day}. "
+            "For an older export, say when it was made."
+        )
+        return moment

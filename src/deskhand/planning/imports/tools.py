@@ -1,0 +1,88 @@
+"""The person's tool for bringing in tasks from another program."""
+
+import os
+from collections import Counter
+from datetime import datetime, time
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from deskhand.planning.imports.incoming import Export, LeftOut, storable
+from deskhand.planning.lists import new_lists
+from deskhand.planning.task_fields import Name
+from deskhand.planning.task_views import TaskView, view_tasks
+from deskhand.planning.tasks import TASKS, Task
+from deskhand.settings.phrases import read_moment
+from deskhand.settings.values import settings_of
+from deskhand.settings.zones import wall_time
+from deskhand.toolkit import PERSON_ONLY, Context, Model, Session, Synonyms, tool
+from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit.wording import counted
+
+_MOST_KINDS_NAMED = 10
+
+
+class Imported(Model):
+    tasks: list[TaskView]
+    new_lists: list[str]
+    already_there: int
+    left_out: list[LeftOut]
+    summary: str
+
+
+def _read_export(session: Session, arguments: Any) -> Export:
+    from deskhand.planning.imports.files import read_file
+    from deskhand.planning.imports.taskwarrior import read_taskwarrior
+    from deskhand.planning.imports.todoist import read_todoist
+
+    with session.read() as tx:
+        now, zone = tx.now, settings_of(tx).zone
+    if arguments.exported_on:
+        made = read_moment(arguments.exported_on, now=now, zone=zone, field="exported_on", past=True)
+        now = made if isinstance(made, datetime) else wall_time(made, time.min, zone)
+    # Unlike Path.expanduser, this leaves a name such as ~draft.csv alone.
+    path, export = Path(os.path.expanduser(arguments.file)), Export(now, zone)  # noqa: PTH111
+    read = read_todoist if arguments.source == "todoist" else read_taskwarrior
+    read(read_file(path), path, export, (arguments.list or "").strip())
+    return export
+
+
+@tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_read_export)
+def import_tasks(
+    ctx: Context,
+    source: Annotated[Literal["todoist", "taskwarrior"], Synonyms("format", "kind", "from")],
+    file: Annotated[str, Synonyms("path")],
+    list: Name | None = None,
+    exported_on: str | None = None,
+) -> Imported:
+    """Import a Todoist CSV file or backup, or a Taskwarrior export, as one change. Tasks that an earlier
+    import brought in are passed over, and what has no place here is listed in left_out. `list` takes all
+    the tasks in place of their projects. Dates such as "tomorrow" count from `exported_on`."""
+    from deskhand.planning.imports.adding import add_incoming
+
+    tx = ctx.tx
+    export: Export = ctx.refreshed
+    known: dict[str, Task] = {}
+    added, left_out = [], [*export.left_out]
+    for incoming in export.tasks:
+        if earlier := tx.find(TASKS, source=storable(incoming.key)):
+            known[incoming.key] = next((task for task in earlier if task.is_open), earlier[0])
+            continue
+        parent = known[incoming.parent.key] if incoming.parent else None
+        known[incoming.key] = add_incoming(ctx, incoming, parent)
+        added.append(known[incoming.key])
+        left_out += incoming.left_out
+    for warning in sorted(export.warnings) if added else ():
+        ctx.warn(warning)
+    if kinds := Counter(each.what for each in left_out).most_common(_MOST_KINDS_NAMED):
+        ctx.warn(f"Not carried over: {', '.join(f'{what} ({count:,})' for what, count in kinds)}.")
+    already_there = len(export.tasks) - len(added)
+    remark = (
+        f"Already here from an earlier import: {counted(already_there, 'task')}." if already_there else ""
+    )
+    return Imported(
+        tasks=view_tasks(ctx, added),
+        new_lists=new_lists(tx),
+        already_there=already_there,
+        left_out=left_out,
+        summary=remark if export.tasks else "The file holds no tasks.",
+    )
