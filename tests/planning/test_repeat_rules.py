@@ -44,6 +44,10 @@ READ = cases("""
     freq=weekly;byday=fr;byhour=16 | 每周五下午4点 = every Friday at 16:00
     every other Tuesday at 9 | biweekly on Tuesdays at 9am = every other Tuesday at 09:00
     alternate Tuesdays 09:00 = every other Tuesday at 09:00
+    每周一、三、五 = every Monday, Wednesday and Friday
+    every day except weekends = every weekday
+    每月最后一天 = every month on the last day
+    every!3 days = 3 days after completion
     every 3 weeks on Tue and Thu = every 3 weeks on Tuesday and Thursday
     every Wednesday at 10am New York time = every Wednesday at 10:00 America/New_York
     DTSTART;TZID=Asia/Tokyo:20270324T100000 RRULE:FREQ=WEEKLY = every Wednesday at 10:00 Asia/Tokyo
@@ -79,6 +83,7 @@ REFUSED = cases("""
     every 30 February | FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30 | every 6th Monday | every 32nd = never occur
     daily until yesterday | FREQ=MONTHLY;BYMONTHDAY=0 = never occur
     every 0 days | FREQ=DAILY;INTERVAL=0 | every 99999 years | FREQ=DAILY;COUNT=999999 = out of range
+    every 12h = once a day at most
     twice a week | 3 times a month = which days
     sometimes | every | every blue moon | every Friday except holidays | 14 May | tomorrow = not a repeat
     every week on the 15th | every 2 months on Monday | FREQ=WEEKLY;BYMONTH=6;BYDAY=MO = do not go with

@@ -61,6 +61,13 @@ FORWARD = cases("""
     Friday 5pm ET | Friday 5pm EST | 2027-03-26T17:00 america/new_york = 2027-03-26T17:00-04:00
     2027-03-26T17:00:00-04:00[America/New_York] | 2027-03-26 17:00 -0400 = 2027-03-26T17:00-04:00
     tomorrow 9am UTC+8 | tomorrow 09:00 GMT+08:00 | 北京时间明天上午9点 = 2027-03-25T09:00+08:00
+    5pm ET on Friday | 5pm New York time Friday = 2027-03-26T17:00-04:00
+    tomorrow 9am São Paulo = 2027-03-25T09:00-03:00
+    EOW | Friday COB | until Friday | 2027 March 26 = 2027-03-26
+    the 5th of next month | 下个月5号 = 2027-04-05
+    tomorrow 9 = 2027-03-25T09:00+01:00
+    in an hour and a half | in ninety minutes = 2027-03-24T11:45+01:00
+    60 seconds ago = 2027-03-24T10:14+01:00
     2027-05-14T09:00Z | 2027-05-14 09:00 UTC | 2027-05-14T09:00:00.000Z = 2027-05-14T09:00+00:00
     2027-05-14T09:00 | 2027-05-14 9am | May 14 at 9:00 AM = 2027-05-14T09:00+02:00
     2027-03-28T02:30 | Sunday 02:30 = 2027-03-28T03:30+02:00
@@ -87,7 +94,7 @@ REFUSED = cases("""
     Monday 14 May 2027 = is a Friday
     May | May 2027 | 2027-05 = names no day
     soon | tomorrow-ish | tomorrow or Friday | Friday 5pm Atlantis | 9am 10am | 14 | not tomorrow = not a date
-    every Friday | 明天或者后天 | in 2 days ago | Friday 14:00-15:00x = not a date
+    9am Christmas | every Friday | 明天或者后天 | in 2 days ago | Friday 14:00-15:00x = not a date
 """)
 
 

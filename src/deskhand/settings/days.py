@@ -23,12 +23,13 @@ from deskhand.settings.words import (
 )
 
 _NEAR_DAYS = {
-    **dict.fromkeys(["today", "tod", "eod", "end of day", "end of today"], 0),
+    **dict.fromkeys(["today", "tod", "eod", "cob", "end of day", "end of today"], 0),
     **dict.fromkeys(["tomorrow", "tom", "tmr", "tmrw"], 1),
     "day after tomorrow": 2,
     "yesterday": -1,
     "day before yesterday": -2,
 }
+_SHORT_FOR = {"eow": "end of week", "eom": "end of month", "eoy": "end of year"}
 _STEPS = {"last": -1, "previous": -1, "this": 0, "current": 0, "next": 1}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _WHICH = f"({'|'.join(_STEPS)})"
@@ -61,6 +62,7 @@ class DayReader:
     def read(self, text: str) -> Days | None:
         """`None` unless every word of the `plain` text is understood."""
         text = re.sub(r"\b(?:on|the) ", "", text)
+        text = _SHORT_FOR.get(text, text)
         if text in _NEAR_DAYS:
             return _only(self.today + timedelta(days=_NEAR_DAYS[text]))
         forms: dict[str, Callable[..., Days | None]] = {
@@ -71,6 +73,9 @@ class DayReader:
             rf"(?:(this|coming|this coming|next|last) )?({WEEKDAY})": self._weekday,
             rf"{_DAY}(?: of |[ -])?({MONTH}){_YEAR}": self._date,
             rf"({MONTH})[ -]?{_DAY}{_YEAR}": lambda month, day, year: self._date(day, month, year),
+            rf"(\d{{4}}) ({MONTH}) {_DAY}": lambda year, month, day: self._date(day, month, year),
+            rf"({ORDINAL}) (?:of )?{_WHICH} month": self._in_month,
+            rf"{_WHICH} month ({ORDINAL})": lambda which, day: self._in_month(day, which),
             rf"({ORDINAL})": lambda day: self._day_of_month(int(day[:-2])),
             rf"(?:{_WHICH} )?(weekend|week|month|quarter|year)": self._period,
             rf"({WEEKDAY}) (?:of )?{_WHICH} week": self._in_week,
@@ -133,6 +138,10 @@ class DayReader:
 
     def _in_week(self, name: str, which: str) -> Days:
         return _only(self._period(which, "week").first + timedelta(days=weekday_number(name)))
+
+    def _in_month(self, day: str, which: str) -> Days:
+        first = self._period(which, "month").first
+        return self._date(day[:-2], str(first.month), str(first.year))
 
     def _period(self, which: str | None, unit: str) -> Days:
         step = _STEPS[which or "this"]

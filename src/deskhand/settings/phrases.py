@@ -21,6 +21,7 @@ _EXAMPLES = "Give one such as 2027-05-14, 2027-05-14T17:00, “tomorrow 9am” o
 _ISO = (
     r"\d{4}(?:-\d\d-\d\d|\d{4}|-w\d\d-\d)(?:[t ]\d\d(?::?\d\d){0,2}(?:[.,]\d+)?(?:z|[+-]\d\d(?::?\d\d)?)?)?"
 )
+_DAY_END = r"(?:eod|cob|end of (?:the )?day)"
 _HOURS = r"(\d{1,6}(?:\.\d+)?|an) ?(?:h|hrs?|hours?)"
 _MINUTES = r"(\d{1,6}|a(?= )) ?(?:m|mins?|minutes?)"
 _DURATION = rf"(in |\+|-)?(?:{_HOURS})?(?: and | ?)(?:{_MINUTES})?(?: (ago|later|from now))?"
@@ -161,37 +162,35 @@ class _Context:
         return self._exactly(read if read.tzinfo else wall_time(read.date(), read.time(), self.zone))
 
     def _exactly(self, moment: datetime) -> _Reading:
-        return _Reading(self.zone, Days(moment.date(), moment.date()), exact=moment)
+        day = moment.astimezone(self.zone).date()
+        return _Reading(self.zone, Days(day, day), exact=moment)
 
     def _with_any_zone(self, text: str) -> _Reading | None:
         text = re.sub(r"(?<=-\d\d)t(?=\d)|[,()\[\]]", " ", text)
         text = re.sub(r"(:\d\d)(z|[+]\d\d(?::?\d\d)?)$", r"\1 \2", text)
-        words = re.sub(r"^ ?(?:by|due|due by) ", "", text).split()
+        words = re.sub(r"^ ?(?:due by|due|by|until) ", "", text).split()
         if reading := self._phrase(" ".join(words)):
             return reading
-        for cut in range(max(1, len(words) - _LONGEST_ZONE_IN_WORDS), len(words)):
-            name = re.sub(r"^in | (?:standard |daylight |summer )?time$", "", " ".join(words[cut:]))
-            if name in ("cst", "ist"):
-                raise Unreadable(
-                    f"{name.upper()} is ambiguous", "Name a city, or a zone such as Asia/Shanghai."
-                )
-            if named := zone_or_offset(name):
-                there = replace(self, zone=named, zone_of_bare_time=None)
-                if reading := there._phrase(" ".join(words[:cut]), self.zone):
-                    return reading
+        for begins in range(1, len(words)):
+            for ends in range(begins + 1, min(begins + _LONGEST_ZONE_IN_WORDS, len(words)) + 1):
+                if named := _zone_in(" ".join(words[begins:ends])):
+                    there = replace(self, zone=named, zone_of_bare_time=None)
+                    if reading := there._phrase(" ".join(words[:begins] + words[ends:]), self.zone):
+                        return reading
         return None
 
     def _phrase(self, text: str, home: tzinfo | None = None) -> _Reading | None:
         """`home` is the speaker's zone, whose day "tomorrow" follows, if the text names another."""
         if (distance := self._duration(text)) is not None:
-            return self._exactly((self.now.astimezone(UTC) + distance).astimezone(self.zone))
+            moment = (self.now.astimezone(UTC) + distance).astimezone(self.zone)
+            return self._exactly(moment.replace(microsecond=0) if distance > timedelta() else moment)
         today = self.now.astimezone(home or self.zone).date()
         time_of_day, rest = take_time(text)
         if time_of_day and not rest:
             day = self.on_day or today
             recurs_in = timedelta(days=1) if self.past and not self.on_day else None
             return _Reading(self.zone_of_bare_time or self.zone, Days(day, day), time_of_day, None, recurs_in)
-        rest = re.sub(r"^(?:eod|end of day) (?=.)|(?<=.) (?:eod|end of day)$", "", rest)
+        rest = re.sub(rf"^{_DAY_END} (?=.)|(?<=.) {_DAY_END}$", "", rest)
         days = DayReader(today, self.past, self.after or today).read(rest)
         is_weekday = days and days.first == today and re.fullmatch(rf"(?:on )?{WEEKDAY}", rest)
         recurs_in = timedelta(weeks=1) if is_weekday and time_of_day and not time_of_day.span else None
@@ -200,7 +199,10 @@ class _Context:
     def _duration(self, text: str) -> timedelta | None:
         if text in ("now", "right now", "just now"):
             return timedelta()
-        found = re.fullmatch(_DURATION, text.replace("half an hour", "30 minutes"))
+        if found := re.fullmatch(r"(\d{1,6}) ?(?:s|secs?|seconds?) ago", text):
+            return -timedelta(seconds=int(found[1]))
+        text = text.replace("half an hour", "30 minutes").replace("and a half", "30 minutes")
+        found = re.fullmatch(_DURATION, text)
         if not found:
             return None
         before, hours, minutes, after = found.groups()
@@ -209,6 +211,13 @@ class _Context:
             return None
         length = timedelta(hours=_amount(hours), minutes=_amount(minutes))
         return -length if before == "-" or after == "ago" or not (before or after) else length
+
+
+def _zone_in(words: str) -> tzinfo | None:
+    name = re.sub(r"^in | (?:standard |daylight |summer )?time$", "", words)
+    if name in ("cst", "ist"):
+        raise Unreadable(f"{name.upper()} is ambiguous", "Name a city, or a zone such as Asia/Shanghai.")
+    return zone_or_offset(name)
 
 
 def _amount(word: str | None) -> float:

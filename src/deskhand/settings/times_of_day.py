@@ -38,6 +38,7 @@ def take_time(text: str) -> tuple[TimeOfDay | None, str]:
     text = re.sub(r"\btonight\b", "today night", text.replace("@", " at "))
     text = re.sub(r"\blast night\b", "yesterday night", text)
     text = re.sub(rf"\bthis (?={'|'.join(_PARTS)})", "today ", " ".join(text.split()))
+    text = re.sub(r"^(today|tomorrow|yesterday) (?=\d\d?$)", r"\1 at ", text)
     part = None
     if found := re.search(_PART, text):
         part, text = found[1], _without(text, found)

@@ -1,6 +1,7 @@
 """Finding a time zone by name, and turning a wall-clock time into an instant."""
 
 import re
+import unicodedata
 import warnings
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache
@@ -21,6 +22,9 @@ _OTHER_NAMES = {
     "Australia/Sydney": "aest, aedt",
     "UTC": "z, gmt",
 }
+_REGIONS = ("Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Indian/", "Pacific/")
+# "9am Christmas" is not a time on Christmas Island.
+_OTHER_MEANINGS = ("/Christmas", "/Easter", "/Reunion", "/Wake", "/Center", "/North", "/South", "/West")
 _NOT_PLACES = {"localtime", "Factory"}
 _OFFSET = r"(?:utc|gmt)? ?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?"
 
@@ -74,13 +78,17 @@ def day_end(day: date, zone: tzinfo) -> datetime:
 
 
 def _folded(name: str) -> str:
-    return " ".join(name.casefold().replace("_", " ").split())
+    letters = (each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
+    return " ".join("".join(letters).casefold().replace("_", " ").split())
 
 
 @cache
 def _zone_keys() -> dict[str, str]:
     keys = sorted(available_timezones() - _NOT_PLACES, reverse=True)
-    # Etc/GMT+8 is eight hours behind UTC, so its last part must not pass for a name.
-    cities = {_folded(key.rpartition("/")[2]): key for key in keys if not key.startswith(("Etc/", "US/"))}
+    cities = {
+        _folded(key.rpartition("/")[2]): key
+        for key in keys
+        if key.startswith(_REGIONS) and not key.endswith(_OTHER_MEANINGS)
+    }
     others = {name: key for key, names in _OTHER_NAMES.items() for name in names.split(", ")}
     return cities | {_folded(key): key for key in keys} | others

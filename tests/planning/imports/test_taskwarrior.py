@@ -25,7 +25,11 @@ def titled(tasks, title):
 def test_a_real_export_comes_in_with_all_that_has_a_place(taskwarrior, stored):
     result = ok(taskwarrior(EXPORT))
     (feature,), (send,) = (titled(stored(), title) for title in ("Write feature", "Send it"))
-    assert (feature["list"], feature["priority"], feature["tags"]) == ("Tidal.Features", "high", ["paid", "深"])
+    assert (feature["list"], feature["priority"], feature["tags"]) == (
+        "Tidal.Features",
+        "high",
+        ["paid", "深"],
+    )
     assert (feature["deadline"], feature["not_before"]) == ("2027-03-26", "2027-03-22T09:00:00+01:00")
     assert (feature["notes"], feature["estimate_minutes"]) == ('Call "Ann" / first\n\nClient: Acme', 90)
     assert send["not_before"] == "2027-03-25"
@@ -34,7 +38,7 @@ def test_a_real_export_comes_in_with_all_that_has_a_place(taskwarrior, stored):
         ["Invoices", "Old"], "2026-12-25T21:58:40+01:00"
     )
     assert {(each["task"], each["what"]) for each in result["left_out"]} == {
-        ("Gone", "task"),
+        ("Gone", "deleted task"),
         ("Write feature", "client"),
         ("Send it", "depends on"),
         ("Send it", "expiry"),

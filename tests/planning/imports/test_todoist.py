@@ -8,7 +8,9 @@ import pytest
 
 from tests.support import ok, refused
 
-HEADER = "TYPE,CONTENT,DESCRIPTION,PRIORITY,INDENT,RESPONSIBLE,DATE,TIMEZONE,DURATION,DURATION_UNIT,DEADLINE\n"
+HEADER = (
+    "TYPE,CONTENT,DESCRIPTION,PRIORITY,INDENT,RESPONSIBLE,DATE,TIMEZONE,DURATION,DURATION_UNIT,DEADLINE\n"
+)
 PROJECT = f"""{HEADER}meta,view_style=list,,,,,,,,,
 ,,,,,,,,,,
 task,Write feature @paid @深,"Two lines,
@@ -44,7 +46,11 @@ def test_a_project_comes_in_with_all_that_has_a_place(todoist, stored):
     result = ok(todoist(PROJECT))
     feature, mail, call, taxes = stored()
     assert result["new_lists"] == ["Tidal"]
-    assert (feature["title"], feature["tags"], feature["priority"]) == ("Write feature", ["paid", "深"], "high")
+    assert (feature["title"], feature["tags"], feature["priority"]) == (
+        "Write feature",
+        ["paid", "深"],
+        "high",
+    )
     assert (feature["not_before"], feature["deadline"]) == ("2027-05-12", "2027-05-14")
     assert feature["notes"] == "Two lines,\nwith a comma\n\nAsk for photos"
     assert feature["estimate_minutes"] == 90
@@ -84,6 +90,15 @@ def test_a_file_saved_again_by_a_spreadsheet_imports_the_same(todoist, delimiter
     )
     clean, again = (ok(todoist(text, dry_run=True))["tasks"] for text in (PROJECT, saved.getvalue()))
     assert described(again) == described(clean)
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [("03/05/2027", "14/05/2027"), ("5/3/27", "5/14/27"), ("03.05.27", "14.05.27"), ("46510", "46521")],
+)
+def test_dates_that_a_spreadsheet_rewrote_are_read_in_the_files_own_order(todoist, dates):
+    (task,) = ok(todoist(f'TYPE,CONTENT,DURATION,DATE,DEADLINE\ntask,A,"1,200",{",".join(dates)}\n'))["tasks"]
+    assert (task["not_before"], task["deadline"], task["estimate_minutes"]) == ("2027-05-03", "2027-05-14", 1200)
 
 
 def test_dates_count_from_the_day_of_the_export(todoist):

@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
 from itertools import islice
 
 from deskhand.toolkit.arguments import invalid
@@ -14,6 +15,8 @@ Row = defaultdict[str, str]
 
 _DELIMITERS = ",;\t|"
 _LATEST_HEADER = 50
+_NUMERIC = r"(?P<one>\d\d?)(?P<mark>[/.])(?P<other>\d\d?)(?P=mark)(?P<year>\d\d|\d{4})(?P<time> .+)?"
+_SERIAL_ZERO = date(1899, 12, 30)
 _NEEDED = {"TYPE", "CONTENT"}
 
 
@@ -34,6 +37,32 @@ def rows_of(text: str, name: str) -> Iterator[tuple[int, Row]]:
     except csv.Error as error:
         problem = f"{name}, line {starts}, is not valid CSV ({error})."
         raise invalid("file", problem, "Check its quotes, or export it again.") from None
+
+
+def restore_dates(rows: Sequence[Row], columns: Sequence[str]) -> str | None:
+    """Put back into ISO 8601 the dates that a spreadsheet has rewritten.
+
+    03/04/2027 is rewritten only if other dates in the file, such as 25/12/2027, all show one order.
+    Gives what comes first in that order, if any date depended on it.
+    """
+    cells = [(row, column) for row in rows for column in columns]
+    numeric = [(row, column, found) for row, column in cells if (found := re.fullmatch(_NUMERIC, row[column]))]
+    orders = {_order(found) for _, _, found in numeric}
+    shared = (orders - {None}).pop() if len(orders - {None}) == 1 else None
+    for row, column, found in numeric:
+        if order := _order(found) or shared:
+            day, month = found.group("one", "other") if order == "day" else found.group("other", "one")
+            row[column] = f"{('20' + found['year'])[-4:]}-{month:0>2}-{day:0>2}{found['time'] or ''}"
+    for row, column in cells:
+        if re.fullmatch(r"[3-7]\d{4}", row[column]):
+            row[column] = str(_SERIAL_ZERO + timedelta(days=int(row[column])))
+    return shared if None in orders else None
+
+
+def _order(found: re.Match[str]) -> str | None:
+    if found["mark"] == "." or int(found["one"]) > 12:
+        return "day"
+    return "month" if int(found["other"]) > 12 else None
 
 
 def _find_header(lines: Iterator[str], name: str) -> tuple[int, str, list[str]]:

@@ -56,9 +56,8 @@ def read_taskwarrior(data: bytes, path: Path, export: Export, into: str | None) 
         if item["status"] == "completed" or (item["status"] in _OPEN and uuid not in in_series):
             export.add(reader.single(item))
         elif item["status"] not in (*_OPEN, "recurring"):
-            export.leave_out(
-                item[_WHERE], "task", f"Its status is {item['status'][:40]}.", item["description"]
-            )
+            what = f"{item['status'][:40]} task"
+            export.leave_out(item[_WHERE], what, "Only open and completed tasks come in.", item["description"])
     for uuid, members in series.items():
         for task in reader.series(uuid, members):
             export.add(task)
@@ -211,7 +210,7 @@ def _period_words(period: str) -> str:
         for unit, spellings in _PERIODS.items():
             if re.fullmatch(spellings, found[2]):
                 return f"every {found[1] or 1} {unit}s"
-    return _OTHER_PERIODS.get(period, period)
+    return _OTHER_PERIODS.get(period, f"every {period}" if period[:1].isdigit() else period)
 
 
 def _minutes(duration: str) -> int | None:

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from itertools import islice
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from deskhand.planning.imports.files import as_text, csv_files_in, is_archive
-from deskhand.planning.imports.incoming import MOST_TASKS, Export, Incoming, too_large
-from deskhand.planning.imports.table import Row, rows_of
+from deskhand.planning.imports.incoming import MOST_TASKS, Export, Incoming, storable, too_large
+from deskhand.planning.imports.table import Row, restore_dates, rows_of
 from deskhand.planning.repeats import read_repeat
 from deskhand.planning.tasks import Priority
 from deskhand.settings.phrases import is_no_date, read_moment
-from deskhand.settings.words import MONTH
+from deskhand.settings.words import MONTH, plain
 from deskhand.settings.zones import named_zone
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Refusal
@@ -36,12 +37,15 @@ def read_todoist(data: bytes, path: Path, export: Export, into: str | None) -> N
         csv_files_in(data, export) if is_archive(data) else iter([(path.name, data)])
     )
     seen: Counter[str] = Counter()
-    rows = 0
+    rows_left = MOST_ROWS
     for name, content in files:
         project = _Project(export, _project_name(name), into, seen)
-        for line, row in rows_of(as_text(content, name), name):
-            if (rows := rows + 1) > MOST_ROWS:
-                raise too_large(f"it holds more than {MOST_ROWS:,} rows", MOST_ROWS)
+        rows = list(islice(rows_of(as_text(content, name), name), rows_left + 1))
+        if (rows_left := rows_left - len(rows)) < 0:
+            raise too_large(f"it holds more than {MOST_ROWS:,} rows", MOST_ROWS)
+        if order := restore_dates([row for _, row in rows], ("DATE", "DEADLINE")):
+            export.warnings.add(f"{storable(name)} has dates with the {order} first, so all were read that way.")
+        for line, row in rows:
             project.read(row, f"{name}, line {line}")
 
 
@@ -61,7 +65,7 @@ class _Project:
         """The latest task and its ancestors, each with its indent."""
 
     def read(self, row: Row, where: str) -> None:
-        kind, content = row["TYPE"].lower(), row["CONTENT"]
+        kind, content = plain(row["TYPE"]), row["CONTENT"]
         latest = self._above[-1][1] if self._above else None
         if kind == "task" and content:
             self._task(row, where)
@@ -106,8 +110,9 @@ def _without_labels(content: str) -> tuple[str, list[str]]:
 
 
 def _number(cell: str) -> int | None:
-    """A spreadsheet may have written 2 as 2.0 or 2,00."""
-    found = re.fullmatch(r"[p+]?(\d{1,9})(?:[.,]0{1,2})?", cell.lower())
+    """A spreadsheet may have written 2 as 2.0 or 2,00, and 1200 as 1,200."""
+    cell = re.sub(r"^(\d{1,3})[,.' ](?!000)(\d{3})$", r"\1\2", plain(cell))
+    found = re.fullmatch(r"[p+]?(\d{1,9})(?:[.,]0{1,2})?", cell)
     return int(found[1]) if found else None
 
 

@@ -24,6 +24,9 @@ _DONE = (
     r"(?:i |it is |it's |its |being |each |last )?(?:completion|completing|completed?|done|finish(?:ed|ing)?)"
 )
 _CHINESE = {
+    "(?<=[一二三四五六日])[、和](?=[一二三四五六日])": "周",
+    "每隔一天": " every other day ",
+    "每个?月的?最后一天": " last day of the month ",
     "每?个?工作日": " weekdays ",
     "每[天日]": " daily ",
     r"每个?月(?![底末])": " monthly ",
@@ -42,6 +45,7 @@ _SPELLINGS = {
     r"\b(week|month|quarter|year)ly\b": r"every \1",
     r"\b(?:every )?alternate\b": "every other",
     r"\b(?:work ?|working |business |week)days?\b": "weekday",
+    r"\bday except (?:on )?weekends\b": "weekday",
     r"\bweekends?\b": "sat sun",
     rf"^every (\d+) ({WEEKDAY})s\b": r"every \1 weeks \2",
     rf"\b({WEEKDAY})s\b": r"\1",
@@ -64,9 +68,10 @@ _LONGEST_ZONE_IN_WORDS = 3
 
 def from_words(text: str) -> Request:
     text = plain(text)
+    text = re.sub(r"^ev(?:ery)? ?! ?", "every! ", text)
     text = text if text.isascii() else in_english(_replaced(text, _CHINESE))
     text = " ".join(_replaced(text, _CHINESE_LEFT).replace(",", " ").split())
-    if re.search(r"\bhourly\b|\bevery!? (?:\d+ ?)?(?:hour|hr|minute|min|sec(?:ond(?=s|$))?)s?\b", text):
+    if re.search(r"\bhourly\b|\bevery!? (?:\d+ ?)?(?:hour|hr|h|minute|min|sec(?:ond(?=s|$))?)s?\b", text):
         raise too_often()
     if re.search(r"\bat \d[\d:]* ?(?:[ap]m)? and \d|\b(?:twice|\d+ times) (?:a day|daily)", text):
         raise too_often()
@@ -74,7 +79,7 @@ def from_words(text: str) -> Request:
         raise Unreadable("it does not say on which days", "Name them, as in “every Monday and Thursday”.")
     count, text = _take(r" (?:for )?(\d{1,6}) (?:times|occurrences)\b", text)
     after_completion, text = _take(
-        rf"( (?:after|from) {_DONE}(?: it)?\b|(?<=^every)!|(?<=^ev)!|^after )", text
+        rf"( (?:after|from) {_DONE}(?: it)?\b|(?<=^every)!|^after )", text
     )
     ends = r"(?= (?:start|from|beginning|until|till|ending|for)|$)"
     until, text = _take(rf" (?:until|till|ending) (.+?){ends}", text)
