@@ -83,6 +83,7 @@ REFUSED = cases("""
     every 30 February | FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30 | every 6th Monday | every 32nd = never occur
     daily until yesterday | FREQ=MONTHLY;BYMONTHDAY=0 = never occur
     every 0 days | FREQ=DAILY;INTERVAL=0 | every 99999 years | FREQ=DAILY;COUNT=999999 = out of range
+    every twenty first = not a repeat
     every 12h = once a day at most
     twice a week | 3 times a month = which days
     sometimes | every | every blue moon | every Friday except holidays | 14 May | tomorrow = not a repeat

@@ -18,9 +18,27 @@ MONTH = rf"(?:{'|'.join(name.lower() for name in MONTHS)}|jan|feb|mar|apr|jun|ju
 ORDINAL = r"\d{1,2}(?:st|nd|rd|th)"
 
 _NUMBERS = {
-    "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9,
-    "ten": 10, "eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14, "fifteen": 15,
-    "twenty": 20, "thirty": 30, "forty-five": 45, "forty": 40, "sixty": 60, "ninety": 90,
+    "one": 1,
+    "two": 2,
+    "three": 3,
+    "four": 4,
+    "five": 5,
+    "six": 6,
+    "seven": 7,
+    "eight": 8,
+    "nine": 9,
+    "ten": 10,
+    "eleven": 11,
+    "twelve": 12,
+    "thirteen": 13,
+    "fourteen": 14,
+    "fifteen": 15,
+    "twenty": 20,
+    "thirty": 30,
+    "fortyfive": 45,
+    "forty": 40,
+    "sixty": 60,
+    "ninety": 90,
 }
 
 
@@ -39,6 +57,8 @@ def plain(text: str) -> str:
     text = re.sub("[‐-―−]", "-", text).replace("’", "'")
     text = re.sub(r"(?<![a-z])([ap])\. ?m\b", r"\1m", text)
     text = re.sub(r"(?<=[a-z])\.|。", " ", text)
+    # A compound such as "twenty first" must not become two numbers, so it is made one unknown word.
+    text = re.sub(r"(?<=ty)[ -](?=one|two|three|four|five|six|seven|eight|nin|first|second\b|third|fifth)", "", text)
     text = re.sub(rf"\b({'|'.join(_NUMBERS)})\b", lambda found: str(_NUMBERS[found[0]]), text)
     return " ".join(text.split())
 

@@ -98,7 +98,11 @@ def test_a_file_saved_again_by_a_spreadsheet_imports_the_same(todoist, delimiter
 )
 def test_dates_that_a_spreadsheet_rewrote_are_read_in_the_files_own_order(todoist, dates):
     (task,) = ok(todoist(f'TYPE,CONTENT,DURATION,DATE,DEADLINE\ntask,A,"1,200",{",".join(dates)}\n'))["tasks"]
-    assert (task["not_before"], task["deadline"], task["estimate_minutes"]) == ("2027-05-03", "2027-05-14", 1200)
+    assert (task["not_before"], task["deadline"], task["estimate_minutes"]) == (
+        "2027-05-03",
+        "2027-05-14",
+        1200,
+    )
 
 
 def test_dates_count_from_the_day_of_the_export(todoist):

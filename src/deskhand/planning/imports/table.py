@@ -46,7 +46,9 @@ def restore_dates(rows: Sequence[Row], columns: Sequence[str]) -> str | None:
     Gives what comes first in that order, if any date depended on it.
     """
     cells = [(row, column) for row in rows for column in columns]
-    numeric = [(row, column, found) for row, column in cells if (found := re.fullmatch(_NUMERIC, row[column]))]
+    numeric = [
+        (row, column, found) for row, column in cells if (found := re.fullmatch(_NUMERIC, row[column]))
+    ]
     orders = {_order(found) for _, _, found in numeric}
     shared = (orders - {None}).pop() if len(orders - {None}) == 1 else None
     for row, column, found in numeric:

@@ -12,6 +12,7 @@ from deskhand.planning.imports.incoming import MOST_TASKS, Export, Incoming, too
 from deskhand.planning.repeats import read_repeat
 from deskhand.planning.tasks import Priority
 from deskhand.settings.phrases import read_moment
+from deskhand.settings.words import plain
 from deskhand.toolkit import Refusal
 from deskhand.toolkit.arguments import invalid
 from deskhand.toolkit.wording import digest
@@ -57,7 +58,9 @@ def read_taskwarrior(data: bytes, path: Path, export: Export, into: str | None) 
             export.add(reader.single(item))
         elif item["status"] not in (*_OPEN, "recurring"):
             what = f"{item['status'][:40]} task"
-            export.leave_out(item[_WHERE], what, "Only open and completed tasks come in.", item["description"])
+            export.leave_out(
+                item[_WHERE], what, "Only open and completed tasks come in.", item["description"]
+            )
     for uuid, members in series.items():
         for task in reader.series(uuid, members):
             export.add(task)
@@ -75,7 +78,7 @@ def _items(text: str, export: Export) -> dict[str, Item]:
             export.leave_out(where, "item", "It has no description.")
             continue
         uuid = _text(value, "uuid").lower()[:100] or digest([title, _text(value, "entry")])
-        status = _text(value, "status").lower() or "pending"
+        status = plain(_text(value, "status")) or "pending"
         if uuid in items:
             export.leave_out(where, "item", f"It has the UUID of {items[uuid][_WHERE]}.", title)
         else:
@@ -87,10 +90,10 @@ def _items(text: str, export: Export) -> dict[str, Item]:
 
 def _json_values(text: str) -> list[Any]:
     """An array, or one object on each line."""
-    text = text.strip()
+    text = text.strip().replace("\r\n", "\n").replace("\r", "\n")
     try:
-        if text.startswith("{") and text.partition("\n")[0].rstrip(", \t\r").endswith("}"):
-            text = "[" + ",\n".join(filter(None, (line.rstrip(", \t\r") for line in text.split("\n")))) + "]"
+        if text.startswith("{") and text.partition("\n")[0].rstrip(", \t").endswith("}"):
+            text = "[" + ",\n".join(filter(None, (line.rstrip(", \t") for line in text.split("\n")))) + "]"
         value = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise invalid("file", f"this is not valid JSON ({error}).", _NOT_AN_EXPORT) from None

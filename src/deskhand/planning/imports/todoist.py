@@ -44,7 +44,9 @@ def read_todoist(data: bytes, path: Path, export: Export, into: str | None) -> N
         if (rows_left := rows_left - len(rows)) < 0:
             raise too_large(f"it holds more than {MOST_ROWS:,} rows", MOST_ROWS)
         if order := restore_dates([row for _, row in rows], ("DATE", "DEADLINE")):
-            export.warnings.add(f"{storable(name)} has dates with the {order} first, so all were read that way.")
+            export.warnings.add(
+                f"{storable(name)} has dates with the {order} first, so all were read that way."
+            )
         for line, row in rows:
             project.read(row, f"{name}, line {line}")
 

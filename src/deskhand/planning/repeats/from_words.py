@@ -78,9 +78,7 @@ def from_words(text: str) -> Request:
     if re.search(r"\b(?:twice|\d+ times) (?:an?|per|every) ", text):
         raise Unreadable("it does not say on which days", "Name them, as in “every Monday and Thursday”.")
     count, text = _take(r" (?:for )?(\d{1,6}) (?:times|occurrences)\b", text)
-    after_completion, text = _take(
-        rf"( (?:after|from) {_DONE}(?: it)?\b|(?<=^every)!|^after )", text
-    )
+    after_completion, text = _take(rf"( (?:after|from) {_DONE}(?: it)?\b|(?<=^every)!|^after )", text)
     ends = r"(?= (?:start|from|beginning|until|till|ending|for)|$)"
     until, text = _take(rf" (?:until|till|ending) (.+?){ends}", text)
     length, text = _take(rf" for (\d+ {_UNIT}){ends}", text)
