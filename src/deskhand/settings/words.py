@@ -58,7 +58,9 @@ def plain(text: str) -> str:
     text = re.sub(r"(?<![a-z])([ap])\. ?m\b", r"\1m", text)
     text = re.sub(r"(?<=[a-z])\.|。", " ", text)
     # A compound such as "twenty first" must not become two numbers, so it is made one unknown word.
-    text = re.sub(r"(?<=ty)[ -](?=one|two|three|four|five|six|seven|eight|nin|first|second\b|third|fifth)", "", text)
+    text = re.sub(
+        r"(?<=ty)[ -](?=one|two|three|four|five|six|seven|eight|nin|first|second\b|third|fifth)", "", text
+    )
     text = re.sub(rf"\b({'|'.join(_NUMBERS)})\b", lambda found: str(_NUMBERS[found[0]]), text)
     return " ".join(text.split())
 
