@@ -46,6 +46,7 @@ def test_an_agent_cannot_tell_whether_a_file_exists(claude, tmp_path):
     [
         ({"kind": "google"}, "kind"),
         ({"name": " "}, "name"),
+        ({"name": "Model"}, "name"),
         ({"name": "a\nb"}, "name"),
         ({"url": "cal.ics"}, "url"),
         ({"url": "ftp://feeds.example/a.ics"}, "url"),

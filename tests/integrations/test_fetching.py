@@ -50,7 +50,7 @@ def test_a_feed_is_fetched_only_when_due_and_only_if_changed(desk, server, clock
         ({"status": 500}, "HTTP 500"),
         ({"status": 403}, "refused access"),
         ({"body": "<!doctype html><html>Sign in</html>"}, "a web page"),
-        ({"body": ""}, "in place of a calendar"),
+        ({"body": ""}, "an empty file"),
         ({"body": calendar(INTERVIEW)[:-20]}, "cut short"),
         ({"body": calendar(INTERVIEW), "Content_Length": 9999}, "broke off"),
         ({"status": 302, "Location": "/again"}, "redirects more than 5 times"),

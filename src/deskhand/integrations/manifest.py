@@ -5,7 +5,7 @@ import re
 from pydantic import Field
 
 from deskhand.integrations.kinds import Kind, Target
-from deskhand.integrations.secrets import variable_for
+from deskhand.integrations.secrets import MODEL_KEY, variable_for
 from deskhand.integrations.tables import CONNECTIONS, AllDay, connection_named
 from deskhand.toolkit import Manifest, Refusal, Transaction
 from deskhand.toolkit.arguments import invalid
@@ -38,6 +38,8 @@ def manifest_for(
     if not re.fullmatch(_NAME, name):
         next_step = "Use up to 60 letters, digits, spaces and hyphens, such as work."
         raise invalid("name", "this cannot name a connection.", next_step)
+    if variable_for(name) == variable_for(MODEL_KEY):
+        raise invalid("name", f"{variable_for(name)} is the language model's key.", "Choose another name.")
     if username and (":" in username or not username.isprintable()):
         raise invalid("username", "this holds a colon or a control character.", "Give the user name alone.")
     target = kind.target((url or "").strip() or None, username)

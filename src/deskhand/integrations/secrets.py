@@ -14,6 +14,9 @@ from deskhand.toolkit.wording import digest
 Place = Literal["environment", "keyring", "file"]
 Part = Literal["key", "address"]
 
+MODEL_KEY = "model"
+"""The name of the language model's key, which no connection may share."""
+
 _SERVICE = "Deskhand"
 
 

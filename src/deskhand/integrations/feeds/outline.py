@@ -46,9 +46,10 @@ def outline(data: bytes, source: str, redact: Callable[[str], str] = str) -> lis
         if name in ("BEGIN", "") and line.lstrip("\ufeff ").upper() == "BEGIN:VCALENDAR":
             documents.append(_document(lines, source, redact))
     if not documents:
-        is_page = b"<html" in data[:2000].lower()
-        what = "a web page, perhaps for signing in," if is_page else "something else"
-        problem = f"{source} gave {what} in place of a calendar."
+        if b"<html" in data[:2000].lower():
+            problem = f"{source} gave a web page, perhaps for signing in, in place of a calendar."
+        else:
+            problem = f"{source} gave {'no BEGIN:VCALENDAR line' if data.strip() else 'an empty file'}."
         next_step = "Use the calendar's iCalendar (.ics) address, or an export of it in UTF-8."
         raise Refusal("invalid_arguments", problem, next_step, field="url")
     return documents
