@@ -65,7 +65,7 @@ def test_a_miss_shows_the_nearest_place_and_stops_the_whole_batch(essay, edit):
     file = essay(text)
     missing = {"find": "The ferry left the harbor at dawn", "replace": "x"}
     error = refused(edit({"find": "Start", "replace": "Go"}, missing), "not_found")
-    assert error["details"]["field"] == "edits[1].find"
+    assert (error["details"]["field"], error["details"]["candidates"][0]["line"]) == ("edits[1].find", 402)
     assert "The ferry left the harbour at dawn." in error["details"]["candidates"][0]["text"]
     assert file.read_bytes() == text.encode()
 

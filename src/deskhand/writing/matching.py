@@ -121,10 +121,12 @@ def _nearest(text: str, find: str) -> list[tuple[int, int]]:
     step = max(len(probe) // 2, 8, len(text) // 200_000)
     windows = [text[at : at + len(probe) + step] for at in range(0, len(text), step)]
     likely = process.extract(probe, windows, scorer=fuzz.ratio, processor=str.lower, limit=200)
-    scored = [(fuzz.partial_ratio(probe.lower(), window.lower()), index) for window, _, index in likely]
+    scored = []
+    for window, _, index in likely:
+        if best := fuzz.partial_ratio_alignment(probe.lower(), window.lower(), score_cutoff=50):
+            scored.append((-best.score, index * step + best.dest_start, index * step + best.dest_end))
     spans: list[tuple[int, int]] = []
-    for score, index in sorted(scored, key=lambda pair: -pair[0]):
-        start, end = index * step, index * step + len(windows[index])
-        if score >= 50 and all(end <= first or start >= last for first, last in spans):
+    for _, start, end in sorted(scored):
+        if all(end <= first - _CONTEXT or start >= last + _CONTEXT for first, last in spans):
             spans.append((start, end))
     return spans[:3]
