@@ -164,10 +164,14 @@ def test_a_deleted_file_goes_to_the_trash_and_can_come_back_either_way(desk, ess
     assert read("Essay.md")["id"] != draft
 
 
-def test_saving_by_rename_is_an_edit_even_if_a_call_comes_in_the_gap(desk, essay, read, monkeypatch):
+@pytest.mark.parametrize("by_rename", [True, False])
+def test_a_save_is_one_edit_even_if_a_call_comes_halfway(desk, essay, read, monkeypatch, by_rename):
     file = essay("One.")
     draft = read()["id"]
-    file.rename(file.with_name("Essay.md~"))
+    if by_rename:
+        file.rename(file.with_name("Essay.md~"))
+    else:
+        file.write_bytes(b"")
     monkeypatch.setattr("time.sleep", lambda _: file.write_bytes(b"Two."))
     assert read()["text"] == "Two."
     assert history(desk, draft) == [("person", "create_draft"), ("person", "change_file")]

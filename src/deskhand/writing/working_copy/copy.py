@@ -1,6 +1,7 @@
 """Keeping one draft and its file in step, in both directions."""
 
 import os
+import time
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -18,6 +19,8 @@ from deskhand.writing.working_copy.likeness import resemble
 
 LOCK_FILE = "drafts.lock"
 LOCK_SECONDS = 120
+# An editor that is saving leaves no file, or an empty one, for a moment.
+SAVE_GAP_SECONDS = 0.1
 
 CHANGED_ON_DISK = Origin("person", "disk", "change_file", undo="when_named", autosave=True)
 DELETED_ON_DISK = Origin("person", "disk", "delete_file", destructive=True, undo="when_named")
@@ -73,7 +76,7 @@ class WorkingCopy:
             if known is None:
                 if draft is None or draft.trashed or self._create(draft):
                     return True
-            elif (file := self.disk.read(known.path)) is None:
+            elif (file := self._read_between_saves(known)) is None:
                 return False
             elif file.digest != known.digest:
                 if (
@@ -124,6 +127,13 @@ class WorkingCopy:
         return next(
             (row.id for row in tx.values(DRAFTS, ["id"], live_path=path, folder=self.folder.id)), None
         )
+
+    def _read_between_saves(self, known: DraftFile) -> File | None:
+        file = self.disk.read(known.path)
+        if file and not file.text and file.digest != known.digest:
+            time.sleep(SAVE_GAP_SECONDS)
+            return self.disk.read(known.path)
+        return file
 
     def _merged(self, tx: Transaction, draft: Draft, known: DraftFile, file: File) -> str:
         if tx.count(DRAFTS, id=draft.id, digest=known.digest):

@@ -15,6 +15,7 @@ from deskhand.writing.paths import MARKDOWN_SUFFIXES, stem_of
 from deskhand.writing.working_copy.copy import (
     CHANGED_ON_DISK,
     DELETED_ON_DISK,
+    SAVE_GAP_SECONDS,
     TAKEN_UP,
     WorkingCopy,
     moved_to,
@@ -24,8 +25,6 @@ from deskhand.writing.working_copy.disk import BadFile, File, Listing, signature
 from deskhand.writing.working_copy.folders import check_folder, folder_away
 from deskhand.writing.working_copy.likeness import pair_off, resemble
 
-# An editor that saves by renaming leaves no file at the path for a moment.
-_SAVE_GAP_SECONDS = 0.1
 _SAME_SAVE = timedelta(seconds=30)
 _BATCH_FILES = 1_000
 _BATCH_CHARACTERS = 20_000_000
@@ -45,7 +44,7 @@ class Scan:
         self._reconcile(unwritten, has_scanned=False)
         listing, known, lost = self._look()
         if lost:
-            time.sleep(_SAVE_GAP_SECONDS)
+            time.sleep(SAVE_GAP_SECONDS)
             listing, known, lost = self._look()
         changed = self._changed(each for each in known if _may_differ(each, listing.files.get(each.path)))
         if changed and self._follow_displaced(changed, listing):
