@@ -2,6 +2,7 @@ import pytest
 
 from deskhand.desk import Desk
 from tests.support import ok, refused
+from tests.support.mcp_client import connect, in_process
 
 
 @pytest.fixture
@@ -79,6 +80,22 @@ def test_a_forgotten_timer_is_pointed_out_and_can_be_corrected(desk, track, cloc
     assert stopped["entry"]["id"] in stopped["warnings"][0]
     ok(track("edit", entry=stopped["entry"]["id"], minutes=45))
     assert entries(desk) == [("Draft", "05-10T09:00", 45)]
+
+
+def test_an_entry_that_would_end_in_the_future_is_pointed_out(track, clock):
+    ok(track("start", task="Draft"))
+    clock.advance(minutes=10)
+    assert "in the future" in ok(track("stop", minutes=30))["warnings"][0]
+
+
+def test_a_real_client_tracks_time_and_reads_the_report(desk, track, clock):
+    with connect(in_process(desk.executor)) as client:
+        ok(client.call("track_time", {"action": "start", "task": "Draft", "on": "", "minutes": None}))
+        clock.advance(minutes=20)
+        ok(client.call("complete_tasks", {"ids": ["Draft"]}))
+        clock.advance(minutes=20)
+        report = ok(client.call("get_report", {"start": "today", "end": "today"}))
+    assert (report["logged_minutes"], report["done"]) == (20, 1)
 
 
 def test_a_logged_day_is_manual_and_has_no_invented_time(track):

@@ -169,19 +169,24 @@ def _placed(tx: Transaction, entry: TimeEntry, minutes: int, when: date | None) 
 
 def _logged(ctx: Context, entry: TimeEntry) -> Tracked:
     view = EntryView.of(ctx, entry)
-    if entry.end and entry.end > ctx.tx.now and not entry.day_only:
-        ctx.warn(f"This entry ends in the future, at {ctx.time.words(ctx.tx, entry.end)}.")
+    _warn_if_ahead(ctx, entry)
     return Tracked(entry=view, summary=f"That is {view.minutes} min on {view.start[:10]}.")
 
 
 def _finished(ctx: Context, entry: TimeEntry) -> EntryView:
     view = EntryView.of(ctx, entry)
+    _warn_if_ahead(ctx, entry)
     if view.minutes >= _PROBABLY_FORGOTTEN:
         hours = view.minutes // 60
         ctx.warn(
             f"The timer ran for {hours} hours. If it was forgotten, edit the minutes of entry {entry.id}."
         )
     return view
+
+
+def _warn_if_ahead(ctx: Context, entry: TimeEntry) -> None:
+    if entry.end and entry.end > ctx.tx.now and not entry.day_only:
+        ctx.warn(f"This entry ends in the future, at {ctx.time.words(ctx.tx, entry.end)}.")
 
 
 def _needed(value: T | None, field: str, action: str) -> T:

@@ -169,6 +169,8 @@ def test_a_title_past_the_limit_is_kept_whole_in_the_notes(todoist):
         ('TYPE,CONTENT\ntask,Ink\ntask,"Cut off', "invalid_arguments", "line 3"),
         ("TYPE,CONTENT\ntask,Ink, paper\n", "invalid_arguments", "more cells"),
         (archive({"A.csv": PROJECT})[:-30], "invalid_arguments", "damaged"),
+        ("TYPE,CONTENT\n" + "task,Ink\n" * 20_001, "too_large", "more than 20,000 tasks"),
+        ("TYPE,CONTENT,DATE,DURATION\n" + "task,A,daily at 9,5\n" * 201, "too_large", "200 repeats"),
         (archive({"sheet.xml": ""}), "invalid_arguments", "no CSV"),
         (archive({"A.csv": bytes(20_000_001)}), "too_large", "unpacks to more than 20 MB"),
     ],

@@ -10,6 +10,8 @@ from deskhand.toolkit import Model, Refusal
 from deskhand.toolkit.wording import clip
 
 MOST_TASKS = 20_000
+# Each of these books time, and is checked against all the others.
+MOST_FIXED = 200
 # NUL cannot be stored in PostgreSQL, and half a surrogate pair cannot be encoded at all.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
@@ -57,11 +59,19 @@ class Export:
     tasks: list[Incoming] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     warnings: set[str] = field(default_factory=set)
+    _fixed: int = 0
 
     def add(self, task: Incoming) -> None:
-        if len(self.tasks) >= MOST_TASKS:
-            raise too_large(f"it holds more than {MOST_TASKS:,} tasks", MOST_TASKS)
+        self.expect(1)
+        self._fixed += bool(task.repeat and task.estimate_minutes and isinstance(task.deadline, datetime))
+        if self._fixed > MOST_FIXED:
+            raise too_large(f"it holds more than {MOST_FIXED} repeats with a time and a duration", MOST_FIXED)
         self.tasks.append(task)
+
+    def expect(self, more: int) -> None:
+        """Refuse the file if so many more tasks would be too many."""
+        if len(self.tasks) + more > MOST_TASKS:
+            raise too_large(f"it holds more than {MOST_TASKS:,} tasks", MOST_TASKS)
 
     def leave_out(self, where: str, what: str, why: str, title: str | None = None) -> None:
         self.left_out.append(left_out(where, what, why, title))

@@ -53,6 +53,7 @@ def read_taskwarrior(data: bytes, path: Path, export: Export, into: str | None) 
         elif _text(item, "parent") and (template is None or template["status"] == "recurring"):
             series[_text(item, "parent")].append(item)
     in_series = {item["uuid"] for members in series.values() for item in members}
+    export.expect(sum(item["status"] in ("completed", *_OPEN) for item in items.values()) - len(in_series))
     for uuid, item in items.items():
         if item["status"] == "completed" or (item["status"] in _OPEN and uuid not in in_series):
             export.add(reader.single(item))

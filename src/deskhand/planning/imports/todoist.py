@@ -43,6 +43,7 @@ def read_todoist(data: bytes, path: Path, export: Export, into: str | None) -> N
         rows = list(islice(rows_of(as_text(content, name), name), rows_left + 1))
         if (rows_left := rows_left - len(rows)) < 0:
             raise too_large(f"it holds more than {MOST_ROWS:,} rows", MOST_ROWS)
+        export.expect(sum(row["TYPE"].lower() == "task" for _, row in rows))
         if order := restore_dates([row for _, row in rows], ("DATE", "DEADLINE")):
             export.warnings.add(
                 f"{storable(name)} has dates with the {order} first, so all were read that way."
