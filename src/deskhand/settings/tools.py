@@ -31,10 +31,6 @@ class SettingsInForce(Model):
     model_url: str | None
 
 
-class SettingsUpdated(SettingsInForce):
-    summary: str
-
-
 @tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY)
 def get_settings(ctx: Context) -> SettingsInForce:
     """Show the settings that are in force, with the default for each one that is not set."""
@@ -62,7 +58,7 @@ def update_settings(
     model: Short | None = None,
     model_url: Annotated[Short | None, Synonyms("url", "base_url")] = None,
     clear: list[Key] | None = None,
-) -> SettingsUpdated:
+) -> SettingsInForce:
     """Change settings; `clear` puts one back to its default. `timezone` is a name such as Europe/Berlin,
     `working_hours` reads like "Mon-Fri 09:00-12:30,13:30-17:00; Sat 10:00-12:00", and `model_url` is the
     address of an OpenAI-compatible server. Settings are in the history, but undo leaves them alone."""
@@ -81,15 +77,12 @@ def update_settings(
             raise invalid("clear", f"{key} is both set and cleared.", "Do one or the other.")
         changes[key] = getattr(Settings(), key)
     settings = replace(settings_of(ctx.tx), **changes)
-    # The first change makes the record, and a summary does not spell out a new record's values.
-    is_first = ctx.tx.get(SETTINGS, settings.id) is None
-    remark = " ".join(f"{key} is {value}." for key, value in changes.items() if value and is_first)
     if settings != settings_of(ctx.tx):
         ctx.tx.save(SETTINGS, settings)
     for name, variable in _OVERRIDES.items():
         if name in changes and os.environ.get(variable):
             ctx.warn(f"{variable} is set, and overrides {name} for as long as it is.")
-    return SettingsUpdated(**_in_force(ctx, settings).model_dump(), summary=remark)
+    return _in_force(ctx, settings)
 
 
 def _in_force(ctx: Context, settings: Settings) -> SettingsInForce:
