@@ -1,0 +1,159 @@
+"""The draft as it would be had the writer left the agents' passages alone."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from os.path import commonprefix
+from typing import NamedTuple
+
+from deskhand.text.passages import Passage, apply_passages, changed_passages, invert_passages
+from deskhand.writing.authorship.additions import additions
+from deskhand.writing.authorship.spans import Span, commonest, lines_around, runs_in, sentences_touching
+
+AGENTS, OWN = "a", "o"
+"""The marks of this module's masks."""
+
+
+class Overwritten(NamedTuple):
+    """A correction that a later edit wrote over, with the rest of its sentence."""
+
+    before: str
+    after: str
+    agents_text: str
+
+
+class Baseline:
+    """The writer's corrections are kept apart, as the passages that would put the agents' words back.
+
+    Everything else that happens to the text, the writer's own passages included, happens to the baseline too.
+    """
+
+    def __init__(self) -> None:
+        self.text = ""
+        self.mask = ""
+        """Whose passage each character is in. A correction is in the agents' passage."""
+        self.overwritten: list[Overwritten] = []
+        self._corrections: list[Passage] = []
+
+    def uncorrected(self) -> tuple[str, str]:
+        """The baseline's text and mask."""
+        masks = [each._replace(new=AGENTS * len(each.new)) for each in self._corrections]
+        return apply_passages(self.text, self._corrections), apply_passages(self.mask, masks)
+
+    def take_edit(self, passages: Sequence[Passage], authors: Callable[[Span], str]) -> None:
+        """An agent's edit. `authors` gives the mask of a stretch of the text that it leaves."""
+        placed = [Span(each.start, each.end) for each in invert_passages(passages)]
+        self._take(passages, [authors(span) for span in placed])
+
+    def take_tidying(self, passages: Sequence[Passage]) -> None:
+        self._take(passages, [self._side(each) * len(each.new) for each in passages])
+
+    def take_turn(self, text: str, changed: Span, authors: Callable[[Span], str]) -> None:
+        """All that the writer did between two edits of agents'. Outside `changed`, `text` is as before."""
+        start, end = lines_around(text, *changed)
+        before, after = self.text[start : len(self.text) - (len(text) - end)], text[start:end]
+
+        def is_own(span: Span) -> bool:
+            return commonest(authors(Span(start + span.start, start + span.end))) == OWN
+
+        cuts = additions(before, after, is_own)
+        self._revise(_moved(changed_passages(before, apply_passages(after, cuts)), start))
+        added = [_trimmed(each) for each in _moved(invert_passages(cuts), start)]
+        self._take(added, [OWN * len(each.new) for each in added])
+
+    def _revise(self, passages: Sequence[Passage]) -> None:
+        own, corrections, growth = [], [], 0
+        for passage in passages:
+            for part, side in self._parts(passage):
+                if side == OWN:
+                    own.append(part)
+                    growth += len(part.new) - len(part.old)
+                else:
+                    corrections.append(part._replace(start=part.start + growth))
+        self._take(own, [OWN * len(each.new) for each in own])
+        self._correct(corrections)
+
+    def _parts(self, passage: Passage) -> Iterator[tuple[Passage, str]]:
+        """A passage cut where the side changes. Its new words go to the side that lost more."""
+        side, new = self._side(passage), passage.new
+        if not passage.old:
+            yield passage, side
+        for span, mark in runs_in(self.mask, Span(passage.start, passage.end)):
+            given, new = (new, "") if mark == side else ("", new)
+            yield Passage(span.start, span.of(self.text), given), mark
+
+    def _side(self, passage: Passage) -> str:
+        start = passage.start
+        if passage.old:
+            return commonest(self.mask[start : passage.end])
+        beside = Span(max(start - 1, 0), start + 1)
+        sentences = list(sentences_touching(self.text, [beside])) or [beside]
+        return commonest("".join(each.of(self.mask) for each in sentences) or OWN)
+
+    def _take(self, passages: Sequence[Passage], masks: Sequence[str]) -> None:
+        """Change the text and the baseline alike."""
+        if not passages:
+            return
+        ahead, kept, growth = deque(passages), [], 0
+        for correction in self._corrections:
+            while ahead and ahead[0].end <= correction.start and ahead[0].start < correction.end:
+                passed = ahead.popleft()
+                growth += len(passed.new) - len(passed.old)
+            if ahead and ahead[0].start < correction.end:
+                self._close(correction)
+            else:
+                kept.append(Passage(correction.start + growth, correction.old, correction.new))
+        self._corrections = kept
+        self._apply(passages, masks)
+
+    def _close(self, correction: Passage) -> None:
+        span = Span(correction.start, correction.end)
+        around = [span, *sentences_touching(self.text, [span])]
+        start, end = min(each.start for each in around), max(each.end for each in around)
+        before = apply_passages(self.text, [correction], start, end)
+        self.overwritten.append(Overwritten(before, self.text[start:end], correction.new))
+        self.mask = apply_passages(self.mask, [correction._replace(new=OWN * len(correction.old))])
+
+    def _correct(self, passages: Sequence[Passage]) -> None:
+        """Corrections that touch become one, so that a word changed twice counts once."""
+        if not passages:
+            return
+        marked = [*((each, False) for each in self._corrections), *((each, True) for each in passages)]
+        joined, growth = [], 0
+        for span, earlier, later in _clusters(marked):
+            now, agents = (apply_passages(self.text, each, *span) for each in (later, earlier))
+            if now != agents:
+                joined.append(Passage(span.start + growth, now, agents))
+            growth += len(now) - (span.end - span.start)
+        self._corrections = joined
+        self._apply(passages, [AGENTS * len(each.new) for each in passages])
+
+    def _apply(self, passages: Sequence[Passage], masks: Sequence[str]) -> None:
+        painted = (each._replace(new=mask) for each, mask in zip(passages, masks, strict=True))
+        self.text, self.mask = apply_passages(self.text, passages), apply_passages(self.mask, painted)
+
+
+def _clusters(marked: list[tuple[Passage, bool]]) -> Iterator[tuple[Span, list[Passage], list[Passage]]]:
+    """Each stretch of touching passages, with its earlier ones and its later ones."""
+    start = end = -1
+    sides: tuple[list[Passage], list[Passage]] = ([], [])
+    for passage, is_later in sorted(marked, key=lambda each: each[0].start):
+        if passage.start > end:
+            if end >= 0:
+                yield Span(start, end), *sides
+            start, sides = passage.start, ([], [])
+        end = max(end, passage.end)
+        sides[is_later].append(passage)
+    yield Span(start, end), *sides
+
+
+def _moved(passages: Sequence[Passage], by: int) -> list[Passage]:
+    return [each._replace(start=each.start + by) for each in passages]
+
+
+def _trimmed(passage: Passage) -> Passage:
+    """Without what its two sides begin and end with alike."""
+    start, old, new = passage
+    if new.endswith(old) and not new.startswith(old):
+        return Passage(start, "", new[: len(new) - len(old)])
+    shared = len(commonprefix([old, new]))
+    return Passage(start + shared, old[shared:], new[shared:])

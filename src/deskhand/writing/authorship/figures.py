@@ -1,0 +1,56 @@
+"""Authorship and the edit share, as results show them."""
+
+from deskhand.toolkit import Model, Transaction
+from deskhand.toolkit.wording import clip
+from deskhand.writing.drafts import Draft
+from deskhand.writing.matching import line_number
+
+_MOST_PASSAGES = 20
+_LONGEST_QUOTE = 120
+
+
+class EditShare(Model):
+    share: float
+    changed_characters: int
+    agent_characters: int
+    own_words: int
+
+
+class Author(Model):
+    actor: str
+    words: int
+    share: float
+
+
+class QuotedPassage(Model):
+    actor: str
+    line: int
+    text: str
+
+
+class Authorship(Model):
+    authors: list[Author]
+    passages: list[QuotedPassage]
+    more_passages: int | None
+
+
+def edit_share_of(tx: Transaction, draft: Draft) -> EditShare | None:
+    """`None` for a draft in which no agent has written."""
+    from deskhand.writing.authorship.measuring import edit_share
+    from deskhand.writing.authorship.trace import trace_of
+
+    return edit_share(trace_of(tx, draft).baseline)
+
+
+def authorship_of(tx: Transaction, draft: Draft) -> Authorship:
+    """Each actor's total, and how the first passages begin."""
+    from deskhand.writing.authorship.measuring import authors
+    from deskhand.writing.authorship.trace import trace_of
+
+    ink = trace_of(tx, draft).ink
+    passages, quoted = ink.passages(), []
+    for span, actor in passages[:_MOST_PASSAGES]:
+        text = span.of(ink.text).lstrip()
+        line = line_number(ink.text, span.end - len(text))
+        quoted.append(QuotedPassage(actor=actor, line=line, text=clip(text.rstrip(), _LONGEST_QUOTE)))
+    return Authorship(authors=authors(ink), passages=quoted, more_passages=len(passages) - len(quoted) or None)
