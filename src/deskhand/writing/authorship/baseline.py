@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from deskhand.text.passages import Passage, apply_passages, changed_passages, invert_passages
@@ -151,9 +150,8 @@ def _moved(passages: Sequence[Passage], by: int) -> list[Passage]:
 
 
 def _trimmed(passage: Passage) -> Passage:
-    """Without what its two sides begin and end with alike."""
+    """Without the white space that was there already, on whichever side it ended up."""
     start, old, new = passage
-    if new.endswith(old) and not new.startswith(old):
-        return Passage(start, "", new[: len(new) - len(old)])
-    shared = len(commonprefix([old, new]))
-    return Passage(start + shared, old[shared:], new[shared:])
+    if new.startswith(old):
+        return Passage(start + len(old), "", new.removeprefix(old))
+    return Passage(start, "", new.removesuffix(old)) if new.endswith(old) else passage

@@ -53,4 +53,6 @@ def authorship_of(tx: Transaction, draft: Draft) -> Authorship:
         text = span.of(ink.text).lstrip()
         line = line_number(ink.text, span.end - len(text))
         quoted.append(QuotedPassage(actor=actor, line=line, text=clip(text.rstrip(), _LONGEST_QUOTE)))
-    return Authorship(authors=authors(ink), passages=quoted, more_passages=len(passages) - len(quoted) or None)
+    return Authorship(
+        authors=authors(ink), passages=quoted, more_passages=len(passages) - len(quoted) or None
+    )

@@ -30,9 +30,7 @@ class Ink:
     def take(self, step: Step, day: date) -> None:
         mark = self._marks.setdefault(Hand(step.actor, day), chr(len(self._marks)))
         self.hands[mark] = Hand(step.actor, day)
-        painted = [
-            Passage(each.start, each.old, self._mask_for(each, step, mark)) for each in step.passages
-        ]
+        painted = [Passage(each.start, each.old, self._mask_for(each, step, mark)) for each in step.passages]
         self._remember(step)
         self.text, self.mask = step.after, apply_passages(self.mask, painted)
         self.mask = apply_passages(self.mask, self._returned_sentences(step))

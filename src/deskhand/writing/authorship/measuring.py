@@ -35,4 +35,7 @@ def authors(ink: Ink) -> list[Author]:
     for hand, count in ink.words().items():
         words[hand.actor] += count
     total = words.total()
-    return [Author(actor=actor, words=count, share=round(count / total, 4)) for actor, count in words.most_common()]
+    return [
+        Author(actor=actor, words=count, share=round(count / total, 4))
+        for actor, count in words.most_common()
+    ]

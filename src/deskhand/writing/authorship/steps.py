@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from deskhand.store.journal_schema import Change, Entry
 from deskhand.store.history import ChangeFilter
+from deskhand.store.journal_schema import Change, Entry
 from deskhand.store.versions import passages_of
 from deskhand.text.passages import Passage, apply_passages, changed_passages
 from deskhand.toolkit import Transaction
@@ -13,7 +13,6 @@ from deskhand.writing.past import versions_of
 from deskhand.writing.suggestions.following import Follower
 from deskhand.writing.suggestions.tables import SUGGESTIONS, Suggestion
 
-PERSON = "person"
 _TIDYING_TOOL = "tidy_draft"
 
 

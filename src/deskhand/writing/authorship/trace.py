@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable
-from datetime import date
+from datetime import date, datetime
 
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Transaction
 from deskhand.writing.authorship.baseline import AGENTS, OWN, Baseline
 from deskhand.writing.authorship.ink import Hand, Ink
+from deskhand.writing.authorship.selection import PERSON
 from deskhand.writing.authorship.spans import Span
-from deskhand.writing.authorship.steps import PERSON, Step, steps_of
+from deskhand.writing.authorship.steps import Step, steps_of
 from deskhand.writing.drafts import Draft
 
 
@@ -19,7 +20,7 @@ class Trace:
         self.baseline = Baseline()
         self.written: Counter[Hand] = Counter()
         """For each day from `count_from`, the words written on it that still stood at its end."""
-        self.last_agent_day: date | None = None
+        self.last_agent_edit: datetime | None = None
         self._sides: dict[int, str] = {}
         self._untouched: tuple[int, int] | None = None
         """How much of the text's start and end the writer has left alone in the turn that is under way."""
@@ -47,7 +48,7 @@ class Trace:
             self.baseline.take_tidying(step.passages)
         else:
             self.baseline.take_edit(step.passages, self._authors())
-            self.last_agent_day = day
+            self.last_agent_edit = step.change.at
 
     def _end_turn(self) -> None:
         if self._untouched:

@@ -1,0 +1,24 @@
+"""Which drafts' histories are worth reading."""
+
+from collections.abc import Collection, Iterator
+
+from deskhand.text.folding import name_key
+from deskhand.toolkit import Transaction
+from deskhand.writing.drafts import DRAFTS, Draft
+from deskhand.writing.files import current_folder
+from deskhand.writing.suggestions.tables import SUGGESTIONS
+
+PERSON = "person"
+
+
+def touched_by_agents(tx: Transaction) -> set[str]:
+    taken = tx.values(SUGGESTIONS, ["draft"], SUGGESTIONS.c.outcome.in_(["accepted", "amended"]))
+    return tx.history.records_changed(DRAFTS.name, not_by=PERSON) | {row.draft for row in taken}
+
+
+def drafts_among(tx: Transaction, ids: Collection[str], genre: str | None = None) -> Iterator[Draft]:
+    """Those in the folder in use and not in the trash, oldest first, loaded one at a time."""
+    order = [DRAFTS.c.created_at, DRAFTS.c.path]
+    for row in tx.values(DRAFTS, ["id", "genre"], folder=current_folder(tx), trashed=False, order_by=order):
+        if row.id in ids and (genre is None or name_key(row.genre or "") == name_key(genre)):
+            yield tx.require(DRAFTS, row.id)

@@ -1,0 +1,1 @@
+"""Turning the corrections that the writer keeps making into proposed rules."""

@@ -1,0 +1,163 @@
+import pytest
+
+from deskhand.writing.authorship import authorship_of
+from deskhand.writing.lookup import draft_named
+from tests.support import refused
+from tests.support.writers import Writer
+
+
+@pytest.fixture
+def me(desk):
+    return Writer(desk)
+
+
+@pytest.fixture
+def agent(desk):
+    return Writer(desk, "claude")
+
+
+@pytest.fixture
+def passages(me):
+    def read():
+        found, text = me.call("get_authorship", draft="Essay")["passages"], me.text()
+        assert "".join(text[each["start"] : each["end"]] for each in found) == text
+        return [(each["actor"], text[each["start"] : each["end"]].strip()) for each in found]
+
+    return read
+
+
+def test_each_passage_is_its_writers_and_the_file_holds_only_the_text(desk, me, agent, passages):
+    agent.create("# Tides\n\nThe cold sea rose.\n")
+    me.replace("cold", "grey")
+    Writer(desk, "codex").edit(append="潮水退了。")
+
+    assert passages() == [
+        ("claude", "# Tides\n\nThe"),
+        ("person", "grey"),
+        ("claude", "sea rose."),
+        ("codex", "潮水退了。"),
+    ]
+    assert me.call("get_authorship", draft="Essay")["authors"] == [
+        {"actor": "codex", "words": 5, "share": 0.5},
+        {"actor": "claude", "words": 4, "share": 0.4},
+        {"actor": "person", "words": 1, "share": 0.1},
+    ]
+    assert me.text() == "# Tides\n\nThe grey sea rose.\n\n潮水退了。\n"
+
+
+def test_a_file_taken_up_or_changed_on_disk_is_the_persons(agent, folder, passages):
+    file = folder / "Essay.md"
+    file.write_bytes(b"\xef\xbb\xbf---\r\ntags: [a]\r\n---\r\nI walked home.\r\n")
+    agent.replace("walked", "ran")
+    file.write_bytes(file.read_bytes().replace(b"home", b"away"))
+
+    assert [actor for actor, _ in passages()] == ["person", "claude", "person"]
+    assert passages()[1] == ("claude", "ran")
+
+
+def test_undo_and_redo_give_words_back_to_their_first_author(desk, me, agent, passages):
+    agent.create("The cold day ended and we walked.")
+    change = Writer(desk, "codex").replace("cold", "icy")
+    me.replace("walked", "ran")
+
+    me.undo(change)
+    assert passages() == [("claude", "The cold day ended and we"), ("person", "ran"), ("claude", ".")]
+
+    me.replace("ended", "closed")
+    me.call("redo_changes", changes=[change["change_id"]])
+    assert passages()[:2] == [("claude", "The"), ("codex", "icy")]
+
+
+def test_an_agent_that_takes_back_its_cut_does_not_own_the_words(me, agent, passages):
+    me.create("One thing. Another, longer thing.")
+    cut = agent.replace(", longer", "")
+    me.replace("Another", "A second")
+    agent.undo(cut)
+
+    assert passages() == [("person", "One thing. A second, longer thing.")]
+
+
+def test_a_draft_that_is_undone_and_redone_keeps_its_author(me, agent, passages):
+    made = agent.create("Words of mine.")
+    me.undo(made)
+    me.call("redo_changes", changes=[made["change_id"]])
+
+    assert passages() == [("claude", "Words of mine.")]
+
+
+@pytest.mark.parametrize("section", [None, "Two"])
+def test_a_restored_version_has_its_old_authors(desk, me, agent, passages, section):
+    agent.create("# One\n\nStays.\n\n# Two\n\nThe cold day ended. We went in.\n")
+    then = me.replace("cold", "long")
+    was = passages()
+    me.save("# One\n\nStays.\n\n# Two\n\nThe night was something else.\n")
+
+    Writer(desk, "codex").edit(restore_from=then["change_id"], section=section)
+
+    assert passages() == was
+
+
+@pytest.mark.parametrize("cut_first", [False, True])
+def test_a_moved_paragraph_keeps_its_author(me, agent, passages, cut_first):
+    agent.create("First came the rain. It was heavy.\n")
+    me.edit(append="Then my own part.\n\nAnd more of it.")
+    if cut_first:
+        me.save("Then my own part.\n\nAnd more of it.\n")
+    me.save("Then my own part.\n\nAnd more of it.\n\nFirst came the rain. It was heavy.\n")
+
+    assert passages() == [
+        ("person", "Then my own part.\n\nAnd more of it."),
+        ("claude", "First came the rain. It was heavy."),
+    ]
+
+
+def test_a_paragraph_that_is_moved_and_touched_up_in_one_save_keeps_the_rest(me, agent, passages):
+    agent.create("First came the heavy rain from the west.\n")
+    me.edit(append="Then my own part.\n\nAnd more of it.")
+    me.save("Then my own part.\n\nAnd more of it.\n\nLast came the heavy rain from the west.\n")
+
+    assert passages() == [
+        ("person", "Then my own part.\n\nAnd more of it.\n\nLast"),
+        ("claude", "came the heavy rain from the west."),
+    ]
+
+
+def test_suggestions_are_their_agents_and_an_amendment_the_persons(desk, me, agent, passages):
+    me.create("The cold day ended. We walked. All slept.")
+    me.call("set_edit_mode", mode="suggest", draft="Essay")
+    (icy,) = agent.replace("cold", "icy")["suggestions"]
+    (ran,) = Writer(desk, "codex").replace("walked", "ran far away")["suggestions"]
+    (dozed,) = agent.replace("slept", "dozed")["suggestions"]
+    (refusal,) = agent.replace("day", "week")["suggestions"]
+
+    me.call("resolve_suggestions", suggestions=[{"id": icy, "action": "accept"}])
+    decisions = [
+        {"id": ran, "action": "amend", "text": "ran far off"},
+        {"id": refusal, "action": "reject"},
+        {"id": dozed, "action": "accept"},
+    ]
+    me.call("resolve_suggestions", suggestions=decisions)
+
+    assert [each for each in passages() if each[0] != "person"] == [
+        ("claude", "icy"),
+        ("codex", "ran far"),
+        ("claude", "dozed"),
+    ]
+
+
+def test_the_short_form_quotes_only_the_first_passages(desk, me, agent):
+    agent.create("".join(f"Line {number} is cold.\n" for number in range(30)))
+    me.save(me.text().replace("cold", "warm"))
+
+    with desk.executor.store.transaction("local", writable=False) as tx:
+        short = authorship_of(tx, draft_named(tx, "Essay"))
+
+    assert (len(short.passages), short.more_passages) == (20, 41)
+    assert short.passages[3].model_dump() == {"actor": "person", "line": 2, "text": "warm"}
+
+
+def test_an_empty_draft_has_no_authors_and_agents_lack_the_tool(me, claude):
+    me.create("")
+
+    assert me.call("get_authorship", draft="Essay")["authors"] == []
+    refused(claude("get_authorship", {"draft": "Essay"}), "unknown_tool")
