@@ -28,7 +28,7 @@ class Writer:
         return self.call("save_draft", draft=draft, text=text, version=version)
 
     def undo(self, result):
-        return self.call("undo_changes", changes=[result["change_id"]])
+        return self.call("undo_changes", change_ids=[result["change_id"]])
 
     def text(self, draft="Essay"):
         path = self.call("read_draft", draft=draft)["path"]

@@ -11,6 +11,7 @@ from deskhand.publishing.destination import destinations
 from deskhand.settings.catalog import SETTINGS_CATALOG
 from deskhand.toolkit import BUILT_IN, Catalog
 from deskhand.writing.catalog import WRITING_CATALOG
+from deskhand.writing.learning.catalog import LEARNING_CATALOG
 
 _SCOPES = Catalog(
     scopes={
@@ -29,6 +30,7 @@ CATALOG = (
     + TIME_CATALOG
     + IMPORTS_CATALOG
     + WRITING_CATALOG
+    + LEARNING_CATALOG
     + TRASH_CATALOG
     + integrations_catalog(list(destinations().values()))
     + PUBLISHING_CATALOG

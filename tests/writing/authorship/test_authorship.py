@@ -64,7 +64,7 @@ def test_undo_and_redo_give_words_back_to_their_first_author(desk, me, agent, pa
     assert passages() == [("claude", "The cold day ended and we"), ("person", "ran"), ("claude", ".")]
 
     me.replace("ended", "closed")
-    me.call("redo_changes", changes=[change["change_id"]])
+    me.call("redo_changes", change_ids=[change["change_id"]])
     assert passages()[:2] == [("claude", "The"), ("codex", "icy")]
 
 
@@ -80,7 +80,7 @@ def test_an_agent_that_takes_back_its_cut_does_not_own_the_words(me, agent, pass
 def test_a_draft_that_is_undone_and_redone_keeps_its_author(me, agent, passages):
     made = agent.create("Words of mine.")
     me.undo(made)
-    me.call("redo_changes", changes=[made["change_id"]])
+    me.call("redo_changes", change_ids=[made["change_id"]])
 
     assert passages() == [("claude", "Words of mine.")]
 

@@ -136,7 +136,11 @@ def test_an_amendment_is_a_change_to_what_was_suggested(me, agent, figures):
 @pytest.mark.parametrize("seed", range(8))
 def test_any_number_of_saves_gives_the_share_of_one_diff(me, agent, seed):
     chance = random.Random(seed)
-    words, joint = ([*"天地人山水风雨花草木日月"], "") if seed % 2 else ("a the sea wind rose fell grey".split(), " ")
+    words, joint = (
+        ([*"天地人山水风雨花草木日月"], "")
+        if seed % 2
+        else (["a", "the", "sea", "wind", "rose", "fell", "grey"], " ")
+    )
     lines = [[f"n{line}", *chance.choices(words, k=16)] for line in range(8)]
 
     def text():

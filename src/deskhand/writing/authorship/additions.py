@@ -50,8 +50,12 @@ def _words(text: str, sentence: Span) -> list[str]:
 def _mostly_unmatched(sentences: Sequence[list[str]], others: Sequence[list[str]]) -> list[bool]:
     owners = [index for index, words in enumerate(sentences) for _ in words]
     left, right = ([word for words in side for word in words] for side in (sentences, others))
-    unmatched = Counter(index for gap in align(left, right).gaps for index in owners[gap[0] : gap[1]])
-    return [unmatched[index] * 2 > len(words) for index, words in enumerate(sentences)]
+    # A "The" that two sentences could claim goes to the first, so read from both ends.
+    forward, backward = (
+        Counter(index for gap in align(left[::way], right[::way]).gaps for index in order[gap[0] : gap[1]])
+        for way, order in ((1, owners), (-1, owners[::-1]))
+    )
+    return [min(forward[index], backward[index]) * 2 > len(words) for index, words in enumerate(sentences)]
 
 
 def _by_line(text: str, sentences: Sequence[Span]) -> list[list[Span]]:
