@@ -69,12 +69,12 @@ def test_undo_and_redo_give_words_back_to_their_first_author(desk, me, agent, pa
 
 
 def test_an_agent_that_takes_back_its_cut_does_not_own_the_words(me, agent, passages):
-    me.create("One thing. Another, longer thing.")
+    me.create("Here is another, longer thing.")
     cut = agent.replace(", longer", "")
-    me.replace("Another", "A second")
+    me.replace("Here", "There")
     agent.undo(cut)
 
-    assert passages() == [("person", "One thing. A second, longer thing.")]
+    assert passages() == [("person", "There is another, longer thing.")]
 
 
 def test_a_draft_that_is_undone_and_redone_keeps_its_author(me, agent, passages):

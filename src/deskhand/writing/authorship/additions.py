@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from deskhand.text.alignment import align
 from deskhand.text.passages import Passage
@@ -50,12 +50,12 @@ def _words(text: str, sentence: Span) -> list[str]:
 def _mostly_unmatched(sentences: Sequence[list[str]], others: Sequence[list[str]]) -> list[bool]:
     owners = [index for index, words in enumerate(sentences) for _ in words]
     left, right = ([word for words in side for word in words] for side in (sentences, others))
-    # A "The" that two sentences could claim goes to the first, so read from both ends.
-    forward, backward = (
-        Counter(index for gap in align(left[::way], right[::way]).gaps for index in order[gap[0] : gap[1]])
-        for way, order in ((1, owners), (-1, owners[::-1]))
-    )
-    return [min(forward[index], backward[index]) * 2 > len(words) for index, words in enumerate(sentences)]
+    unmatched = {at for gap in align(left, right).gaps for at in range(gap.old_start, gap.old_end)}
+    # Of two sentences that begin with "The", the alignment may give the word to the wrong one.
+    pairs = set(pairwise(right))
+    unmatched -= {at + side for at, pair in enumerate(pairwise(left)) if pair in pairs for side in (0, 1)}
+    counts = Counter(owners[at] for at in unmatched)
+    return [counts[index] * 2 > len(words) for index, words in enumerate(sentences)]
 
 
 def _by_line(text: str, sentences: Sequence[Span]) -> list[list[Span]]:
