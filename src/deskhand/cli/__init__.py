@@ -3,6 +3,7 @@
 Those modules are all loaded for `--help`, so they import the desk and the surfaces inside their functions.
 """
 
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,8 @@ from deskhand.cli.app import app
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A pipe's encoding may lack a title's characters.
     for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
         import_module(module.name)
     try:

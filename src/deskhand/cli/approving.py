@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from getpass import getpass
 from typing import Any
 
-from deskhand.cli.output import say
+from deskhand.cli.output import note, say
 from deskhand.toolkit import Executor
 
 
@@ -40,7 +40,7 @@ def approve_as_person(executor: Executor, approval_id: str, preview: Mapping[str
     """Run a call that the person has said yes to, first asking for the secret that it needs."""
     must_type = preview.get("asks_for") and not os.environ.get(preview.get("secret_variable", ""))
     secret = getpass(f"{preview['asks_for']}: ") if must_type else None
-    return executor.approve(approval_id, by="person", secret=secret)
+    return executor.approve(approval_id, by="person", secret=secret, progress=note)
 
 
 def _show_value(name: str, value: Any, indent: str) -> None:

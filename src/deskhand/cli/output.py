@@ -29,6 +29,10 @@ def say(*parts: Part, end: str = "\n") -> None:
     _console(False).print(styled(*parts), soft_wrap=True, end=end)
 
 
+def note(sentence: str) -> None:
+    _console(True).print(styled((sentence, "dim")), soft_wrap=True)
+
+
 def warn(sentence: str) -> None:
     _console(True).print(styled(("Warning: ", "yellow"), sentence), soft_wrap=True)
 

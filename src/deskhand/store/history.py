@@ -127,6 +127,21 @@ class History:
         rows = self._connection.execute(query.where(~returned), {"owner": self._owner})
         return {row.record: row.before for row in rows}
 
+    def records_changed(
+        self, table: str, *, not_by: str | None = None, since: datetime | None = None
+    ) -> set[str]:
+        """The ids of a table's records that have been changed by anyone but one actor, or since a time."""
+        conditions = self._conditions(ChangeFilter(since=since))
+        if not_by is not None:
+            conditions.append(changes.c.actor != not_by)
+        numbers = sa.select(changes.c.number).where(
+            changes.c.owner == self._owner,
+            changes.c.tables.contains(f" {table} ", autoescape=True),
+            *conditions,
+        )
+        of_table = (entries.c.owner == self._owner, entries.c.table == table, entries.c.change.in_(numbers))
+        return set(self._connection.scalars(sa.select(entries.c.record).where(*of_table)))
+
     def actors(self) -> list[str]:
         query = sa.select(changes.c.actor).where(changes.c.owner == self._owner).distinct()
         return sorted(self._connection.scalars(query))

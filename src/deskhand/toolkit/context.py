@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -26,6 +27,7 @@ class Runtime:
     store: Store
     time: Timekeeper
     services: Sequence[object]
+    log: logging.Logger
 
 
 @dataclass
@@ -74,7 +76,13 @@ class Session(_Call):
     origin: Origin
     secret: str | None = field(default=None, repr=False)
     """What the person typed when approving, if the manifest asked for it."""
+    progress: Callable[[str], None] = lambda sentence: None
+    """Tells whoever approved how a long send is getting on."""
     last_change_id: str | None = field(default=None, init=False)
+
+    @property
+    def log(self) -> logging.Logger:
+        return self.runtime.log
 
     def read(self) -> AbstractContextManager[Transaction]:
         return self.runtime.store.transaction(self.caller.owner, writable=False)

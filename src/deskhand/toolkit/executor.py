@@ -57,7 +57,7 @@ class Executor:
             location, tables, [TOOLKIT_MIGRATIONS, *migrations], unmigrated=unmigrated, clock=clock
         )
         self.log = log or logging.getLogger("deskhand")
-        self._runtime = Runtime(self.catalog, self.store, time or Timekeeper(), services)
+        self._runtime = Runtime(self.catalog, self.store, time or Timekeeper(), services, self.log)
         self._roster = Roster(self.catalog, self.store)
         self._where_to_approve = where_to_approve
         self._started: set[str] = set()
@@ -100,13 +100,14 @@ class Executor:
         by: Literal["person", "client"],
         owner: str = LOCAL_OWNER,
         secret: str | None = None,
+        progress: Callable[[str], None] = lambda sentence: None,
     ) -> Result:
         """Run a waiting call once, if it would still do what its preview said.
 
         Call this only with an answer that came from outside any agent's reach. `by` is `person` where the
         program asked them itself, and `client` for a yes that was passed on, which cannot send anything out.
         """
-        return self._answer(lambda: self._approve(approval_id, by, owner, secret))
+        return self._answer(lambda: self._approve(approval_id, by, owner, secret, progress))
 
     def deny(self, approval_id: str, *, owner: str = LOCAL_OWNER) -> Result:
         """Refuse a waiting call. Under `result` is the `denied` error that its caller is to get."""
@@ -133,7 +134,9 @@ class Executor:
                 where=where,
             ) from None
 
-    def _approve(self, approval_id: str, by: str, owner: str, secret: str | None) -> Result:
+    def _approve(
+        self, approval_id: str, by: str, owner: str, secret: str | None, progress: Callable[[str], None]
+    ) -> Result:
         with self.store.transaction(owner, writable=False) as tx:
             approval = approvals.pending(tx, approval_id)
         run = self._run(approval.caller(owner), approval.tool, approval.arguments)
@@ -141,7 +144,7 @@ class Executor:
             problem = "This call sends something out, so only the person's own yes can settle it."
             where = self._where_to_approve.format(id=approval.id)
             raise Refusal("forbidden", problem, f"They can answer {where}.", approval_id=approval.id)
-        result = self._answer(lambda: run.execute(approval, secret))
+        result = self._answer(lambda: run.execute(approval, secret, progress))
         code = result.get("error", {}).get("code")
         # A call that could not be tried, because a folder or the store was away, goes on waiting.
         if run.is_sending or code not in (None, "unavailable"):

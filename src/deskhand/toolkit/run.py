@@ -49,7 +49,12 @@ class Run:
         self._answer = answer
         self._warnings: list[str] = []
 
-    def execute(self, approval: Approval | None = None, secret: str | None = None) -> Result:
+    def execute(
+        self,
+        approval: Approval | None = None,
+        secret: str | None = None,
+        progress: Callable[[str], None] | None = None,
+    ) -> Result:
         """Run the call, for the first time or as the `approval` that was stored for it."""
         refreshed = self._refresh()
         changes_data = self.tool.effect in ("write", "destructive")
@@ -79,6 +84,7 @@ class Run:
                 return self._with_warnings(_as_json(output))
         session = self._session(grant, secret)
         if isinstance(output, Manifest):
+            session.progress = progress or session.progress
             return self._send(session, output)
         self._push(session, effects)
         return self._with_warnings(result)
