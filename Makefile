@@ -1,10 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+NODE_READY := app/node_modules/.ready
+NPM := npm --prefix app --silent
 
-.PHONY: run test lint format bench lock
+.PHONY: run demo test lint format app app-types app-check bench lock
 
 run: $(READY)
+	$(BIN)/deskhand
+
+demo: $(READY)
 	$(BIN)/python examples/undo_scene.py
 
 test: $(READY) lint
@@ -20,6 +25,17 @@ format: $(READY)
 	$(BIN)/ruff check -q --fix-only .
 	$(BIN)/ruff format -q .
 
+# The front end's targets need Node. What `app` builds is committed, so running Deskhand does not.
+app: $(NODE_READY)
+	$(NPM) run build
+
+app-types: $(READY) $(NODE_READY)
+	$(BIN)/python scripts/make_openapi.py > app/openapi.json
+	$(NPM) run types
+
+app-check: app-types app
+	$(NPM) run check
+
 bench: $(READY)
 	$(BIN)/python -m benchmarks
 
@@ -30,4 +46,8 @@ lock:
 $(READY): pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -c requirements.lock -e '.[dev]'
+	touch $@
+
+$(NODE_READY): app/package-lock.json
+	$(NPM) ci
 	touch $@

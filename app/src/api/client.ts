@@ -1,0 +1,63 @@
+import type { components, paths } from "./schema";
+import { session } from "./session";
+
+type ToolOf<Path> = Path extends `/api/tools/${infer Name}` ? Name : never;
+type Json<Holder> = Holder extends { content: { "application/json": infer Body } } ? Body : never;
+type Operation<Name extends ToolName> = paths[`/api/tools/${Name}`]["post"];
+
+export type ToolName = ToolOf<keyof paths>;
+export type Arguments<Name extends ToolName> = Json<Operation<Name>["requestBody"]>;
+export type Result<Name extends ToolName> = Json<Operation<Name>["responses"][200]>;
+export type Failure = components["schemas"]["Failure"]["error"];
+
+/** The desk said no, or could not be reached. The message is written for the person. */
+export class Refusal extends Error {
+  readonly code: Failure["code"];
+  readonly details: Failure["details"];
+
+  constructor({ code, message, details }: Failure) {
+    super(message);
+    this.code = code;
+    this.details = details;
+  }
+}
+
+const AWAY: Failure = {
+  code: "unavailable",
+  message: "Deskhand cannot be reached. Check that it is still running, and try again.",
+  details: { away: true },
+};
+
+/** A request as the person. It throws a `Refusal` unless it succeeded. */
+export async function request(path: string, init: RequestInit = {}): Promise<Response> {
+  const headers = { authorization: `Bearer ${session.peek()}`, ...init.headers };
+  const response = await fetch(`/api/${path}`, { ...init, headers }).catch((error: unknown) => {
+    throw init.signal?.aborted ? error : new Refusal(AWAY);
+  });
+  if (response.ok) return response;
+  if (response.status === 401) session.value = null;
+  const body = (await response.json().catch(() => null)) as { error: Failure } | null;
+  throw new Refusal(body?.error ?? AWAY);
+}
+
+export function post(path: string, body: unknown = {}, signal?: AbortSignal): Promise<Response> {
+  const headers = { "content-type": "application/json" };
+  return request(path, { method: "POST", headers, body: JSON.stringify(body), signal });
+}
+
+export async function call<Name extends ToolName>(name: Name, given: Arguments<Name>): Promise<Result<Name>> {
+  return (await post(`tools/${name}`, given)).json();
+}
+
+/** Server-sent events. `EventSource` cannot send a token, or a body. */
+export async function* events<Event>(response: Response): AsyncGenerator<Event> {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
+    const frames = (unfinished + read.value).split("\n\n");
+    unfinished = frames.pop() ?? "";
+    for (const frame of frames) yield JSON.parse(frame.slice("data: ".length));
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

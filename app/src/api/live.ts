@@ -1,0 +1,51 @@
+import { batch, signal } from "@preact/signals";
+import { events, request } from "./client";
+import { session } from "./session";
+
+interface DeskEvent {
+  change: number;
+  tables: string[];
+  approvals: string[];
+}
+
+const RETRY_MS = 1000;
+
+export const isAway = signal(false);
+/** The ids of the calls that wait for a yes. */
+export const waiting = signal<string[]>([]);
+
+const listeners = new Set<(tables?: string[]) => void>();
+
+/** Hears of every change, whoever made it. With no `tables`, anything may have changed. */
+export function onChange(listener: (tables?: string[]) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Tells the listeners without waiting for the server to, or of what it does not journal. */
+export function announce(tables?: string[]): void {
+  for (const listener of listeners) listener(tables);
+}
+
+export async function followDesk(): Promise<never> {
+  for (;;) {
+    try {
+      if (session.value) for await (const event of events<DeskEvent>(await request("events"))) take(event);
+    } catch {
+      // However the stream ended, the answer is the same.
+    }
+    isAway.value = session.value !== null;
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+function take({ tables, approvals }: DeskEvent): void {
+  const answered = approvals.join() !== waiting.value.join();
+  batch(() => {
+    isAway.value = false;
+    if (answered) waiting.value = approvals;
+  });
+  announce(answered ? [...tables, "approvals"] : tables);
+}
+
+document.addEventListener("visibilitychange", () => document.hidden || announce());

@@ -1,0 +1,118 @@
+import "./shell.css";
+import { MessageCircle, Search } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import { act } from "../api/act";
+import { isAway } from "../api/live";
+import { session } from "../api/session";
+import { Empty } from "../ui/Empty";
+import { callAssistant, isAssistantOpen } from "./attention";
+import { keysInWords, useCommands } from "./commands";
+import { features, type View, views } from "./features";
+import { Lazy } from "./Lazy";
+import { Palette } from "./Palette";
+import { go, href, route } from "./router";
+import { type Theme, theme } from "./theme";
+import { Toasts } from "./toasts";
+
+const THEMES: Record<Theme, string> = { light: "Light", dark: "Dark", system: "Follow the system" };
+const SIGN_IN = "Run deskhand in a terminal, and it opens this page signed in.";
+
+export function App() {
+  // Once in, the desk stays on screen whatever becomes of the session, so nothing typed is lost.
+  const [hasEntered, setEntered] = useState(session.value !== null);
+  if (session.value && !hasEntered) setEntered(true);
+  if (hasEntered) return <Desk />;
+  return (
+    <main class="signed-out">
+      <h1>Deskhand</h1>
+      <Empty title="You are not signed in">{SIGN_IN}</Empty>
+    </main>
+  );
+}
+
+function Desk() {
+  const [isPaletteOpen, setPaletteOpen] = useState(false);
+  const view = views.find(({ name }) => name === route.value[0]) ?? views[0];
+
+  useCommands([
+    ...features.flatMap(({ commands }) => commands ?? []),
+    ...views.map(({ name, title, key }) => ({
+      title: `Go to ${title}`,
+      keys: `g ${key}`,
+      run: () => go(name),
+    })),
+    { title: "Show or hide the assistant", keys: "mod+j", run: toggleAssistant },
+    { title: "Undo my last change", keys: "mod+z", run: () => act("undo_changes", {}) },
+    { title: "Redo", keys: "mod+shift+z", run: () => act("redo_changes", {}) },
+    ...Object.entries(THEMES).map(([name, title]) => ({
+      title: `Appearance: ${title}`,
+      run: () => (theme.value = name as Theme),
+    })),
+    { title: "Search and commands", keys: "mod+k", run: () => setPaletteOpen(true) },
+  ]);
+
+  useEffect(() => {
+    document.title = view ? `${view.title} · Deskhand` : "Deskhand";
+  }, [view]);
+
+  return (
+    <div class="desk">
+      <button type="button" class="skip" onClick={() => document.querySelector("main")?.focus()}>
+        Skip to the content
+      </button>
+      <Sidebar current={view} onSearch={() => setPaletteOpen(true)} />
+      <main tabIndex={-1}>
+        <Trouble />
+        {view && <Lazy key={view.name} load={view.load} />}
+      </main>
+      {features.map(({ companion }) => companion && <Lazy key={companion} load={companion} />)}
+      {isPaletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}
+      <Toasts />
+    </div>
+  );
+}
+
+function Trouble() {
+  if (session.value && !isAway.value) return null;
+  return (
+    <p class="trouble" role="alert">
+      {session.value
+        ? "Deskhand is not answering. This page reconnects by itself."
+        : `You are signed out. ${SIGN_IN}`}{" "}
+      What you have typed is kept.
+    </p>
+  );
+}
+
+function Sidebar({ current, onSearch }: { current?: View; onSearch: () => void }) {
+  return (
+    <nav class="sidebar" aria-label="Views">
+      <p class="wordmark">Deskhand</p>
+      {views.map((view) => (
+        <a key={view.name} href={href(view.name)} aria-current={view === current ? "page" : undefined}>
+          <view.icon />
+          <span class="name">{view.title}</span>
+          {view.badge?.() ? <span class="badge">{view.badge()}</span> : null}
+        </a>
+      ))}
+      <div class="extras">
+        {features.map(({ sidebar }) => sidebar && <Lazy key={sidebar} load={sidebar} />)}
+      </div>
+      <button type="button" onClick={onSearch}>
+        <Search />
+        <span class="name">Search</span>
+        <kbd>{keysInWords("mod+k")}</kbd>
+      </button>
+      <button type="button" aria-expanded={isAssistantOpen.value} onClick={toggleAssistant}>
+        <MessageCircle />
+        <span class="name">Assistant</span>
+        <kbd>{keysInWords("mod+j")}</kbd>
+      </button>
+    </nav>
+  );
+}
+
+function toggleAssistant(): void {
+  if (isAssistantOpen.value) isAssistantOpen.value = false;
+  else callAssistant();
+}

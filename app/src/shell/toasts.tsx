@@ -1,0 +1,44 @@
+import { signal } from "@preact/signals";
+import { X } from "lucide-preact";
+
+interface Toast {
+  text: string;
+  tone?: "warning" | "error";
+  action?: { label: string; run: () => unknown };
+}
+
+const SHOWN_MS = 7000;
+const MOST_SHOWN = 3;
+const toasts = signal<Toast[]>([]);
+
+/** A passing note. A success replaces the one before it, and an error stays until it is dismissed. */
+export function toast(text: string, options: Omit<Toast, "text"> = {}): void {
+  const next = { text, ...options };
+  const staying = toasts.value.filter((each) => each.text !== text && (next.tone || each.tone === "warning"));
+  toasts.value = [...staying, next].slice(-MOST_SHOWN);
+  if (next.tone !== "error") setTimeout(dismiss, SHOWN_MS, next);
+}
+
+function dismiss(gone: Toast): void {
+  toasts.value = toasts.value.filter((each) => each !== gone);
+}
+
+export function Toasts() {
+  return (
+    <div class="toasts" role="status">
+      {toasts.value.map((each) => (
+        <div class={`toast ${each.tone ?? ""}`} key={each.text}>
+          <p>{each.text}</p>
+          {each.action && (
+            <button type="button" class="plain" onClick={each.action.run}>
+              {each.action.label}
+            </button>
+          )}
+          <button type="button" class="icon" aria-label="Dismiss" onClick={() => dismiss(each)}>
+            <X />
+          </button>
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+"""Signing in, the palette, and what the app does when its server is away."""
+
+from playwright.sync_api import expect
+
+from deskhand.web.server import serving
+from tests.support.browser import assert_accessible
+
+
+def test_the_link_signs_in_once_and_leaves_the_address(page, server, chromium):
+    assert "link" not in page.url
+    page.reload()
+    expect(page.get_by_role("navigation", name="Views")).to_be_visible()
+    with chromium.new_context() as stranger:
+        other = stranger.new_page()
+        other.goto(f"{server.address}#link={server.links[0]}")
+        expect(other.get_by_text("You are not signed in")).to_be_visible()
+
+
+def test_the_palette_runs_a_command_by_keyboard(page):
+    page.keyboard.press("Control+k")
+    expect(page.get_by_role("combobox", name="Search or run a command")).to_be_focused()
+    assert_accessible(page)
+    page.keyboard.type("appearance dark")
+    page.keyboard.press("Enter")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_undo_by_key_can_be_redone_from_its_toast(page, desk):
+    desk.call("add_tasks", {"tasks": [{"title": "Proofs"}]})
+    page.get_by_role("button", name="Skip to the content").focus()
+    page.keyboard.press("Control+z")
+    expect(page.get_by_text("Removed task “Proofs”.")).to_be_visible()
+    page.get_by_role("button", name="Redo", exact=True).click()
+    expect(page.get_by_text("Added task “Proofs”.")).to_be_visible()
+    assert desk.call("find_tasks")["total"] == 1
+
+
+def test_the_app_says_when_its_server_is_away_and_reconnects(desk, chromium):
+    with chromium.new_context() as context:
+        page = context.new_page()
+        with serving(desk, 0) as server:
+            page.goto(server.link(single_use=True))
+            page.get_by_role("navigation", name="Views").wait_for()
+        expect(page.get_by_text("Deskhand is not answering")).to_be_visible()
+        with serving(desk, int(server.address.split(":")[2].strip("/"))):
+            expect(page.get_by_text("Deskhand is not answering")).to_be_hidden()

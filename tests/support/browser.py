@@ -1,0 +1,82 @@
+"""The real app in a real Chromium."""
+
+import os
+import shutil
+from functools import cache
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from deskhand.web.server import serving
+from tests.support import missing
+
+AXE = Path(__file__).parents[2] / "app" / "node_modules" / "axe-core" / "axe.min.js"
+WIDE, NARROW = {"width": 1280, "height": 800}, {"width": 390, "height": 800}
+PATIENCE_MS = 20_000
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """For one module only: while Playwright runs, no other test can start an event loop in this thread."""
+    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    if program is None:
+        missing("Chromium is not installed. Put it on the path, or name it in CHROMIUM.")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=program, args=["--disable-gpu", "--disable-quic"]
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def server(desk):
+    with serving(desk, 0) as running:
+        yield running
+
+
+@pytest.fixture
+def page(chromium, server):
+    """Signed in at the test's desk, in another zone than the desk's. It must throw and leak nothing."""
+    context = chromium.new_context(viewport=WIDE, locale="en-GB", timezone_id="America/Denver")
+    context.set_default_timeout(PATIENCE_MS)
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+    own = (server.address, "blob:", "data:")
+    page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+    page.goto(server.link(single_use=True))
+    page.get_by_role("navigation", name="Views").wait_for()
+    yield page
+    context.close()
+    assert faults == []
+
+
+def visit(page, *parts):
+    page.evaluate("parts => { location.hash = '#/' + parts.join('/') }", parts)
+
+
+def assert_accessible(page):
+    """axe finds nothing serious and nothing overflows sideways: light and wide, then dark and narrow."""
+    page.evaluate(_axe())
+    for scheme, size in (("dark", NARROW), ("light", WIDE)):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size(size)
+        found = page.evaluate("axe.run({resultTypes: ['violations']}).then(result => result.violations)")
+        serious = [
+            (each["id"], node["html"][:200], node["failureSummary"])
+            for each in found
+            if each["impact"] in ("serious", "critical")
+            for node in each["nodes"]
+        ]
+        assert serious == [], scheme
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+@cache
+def _axe():
+    if not AXE.exists():
+        missing("axe-core is not installed. Run `make app`, which needs Node.")
+    return AXE.read_text(encoding="utf-8")
