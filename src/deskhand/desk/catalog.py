@@ -12,6 +12,7 @@ from deskhand.settings.catalog import SETTINGS_CATALOG
 from deskhand.toolkit import BUILT_IN, Catalog
 from deskhand.writing.catalog import WRITING_CATALOG
 from deskhand.writing.learning.catalog import LEARNING_CATALOG
+from deskhand.writing.profile.tools import PROFILE_CATALOG
 
 _SCOPES = Catalog(
     scopes={
@@ -31,6 +32,7 @@ CATALOG = (
     + IMPORTS_CATALOG
     + WRITING_CATALOG
     + LEARNING_CATALOG
+    + PROFILE_CATALOG
     + TRASH_CATALOG
     + integrations_catalog(list(destinations().values()))
     + PUBLISHING_CATALOG

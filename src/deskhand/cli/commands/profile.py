@@ -1,0 +1,105 @@
+"""Showing and changing the writing profile."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, call
+
+profile = typer.Typer()
+app.add_typer(profile, name="profile")
+
+_Key = Annotated[str, typer.Argument(help="Any name, or banned_phrases, spellings, length, max_words.")]
+_Value = Annotated[list[str], typer.Argument(metavar="VALUE")]
+_Genre = Annotated[str | None, typer.Option(metavar="NAME", help="For this genre alone.")]
+_Limit = Annotated[bool, typer.Option("--limit", help="As a hard limit, which nothing overrides.")]
+
+
+@profile.callback(invoke_without_command=True)
+def _show(
+    ctx: typer.Context,
+    genre: Annotated[str | None, typer.Option(metavar="NAME", help="What holds for this genre.")] = None,
+    draft: Annotated[str | None, typer.Option(metavar="NAME", help="What holds for this draft.")] = None,
+    desk: DeskOption = None,
+) -> None:
+    """Show or change the rules that agents write by."""
+    if ctx.invoked_subcommand:
+        if genre or draft:
+            raise typer.BadParameter(f"Put options after `{ctx.invoked_subcommand}`.")
+        return
+    from deskhand.cli.output import say
+
+    result = call(ctx, "read_profile", genre=genre, draft=draft)
+    _show_rules(result["rules"])
+    if not result["rules"]:
+        say('No rules yet. Add one with: deskhand profile set tone "Plain and warm"')
+    if "genre" not in result and result["genres"]:
+        say((f"Genres, each shown with --genre: {', '.join(result['genres'])}", "dim"))
+
+
+@profile.command("set")
+def set_(
+    ctx: typer.Context,
+    key: _Key,
+    value: _Value,
+    genre: _Genre = None,
+    limit: _Limit = False,
+    desk: DeskOption = None,
+) -> None:
+    """Set a rule: a general preference, unless an option says otherwise."""
+    _store(ctx, key, value, genre, limit, add=False)
+
+
+@profile.command()
+def add(
+    ctx: typer.Context,
+    key: _Key,
+    value: _Value,
+    genre: _Genre = None,
+    limit: _Limit = False,
+    desk: DeskOption = None,
+) -> None:
+    """Add to a rule's banned phrases or spellings."""
+    _store(ctx, key, value, genre, limit, add=True)
+
+
+@profile.command()
+def remove(
+    ctx: typer.Context,
+    key: Annotated[str | None, typer.Argument(help="Leave it out to remove the whole of --genre.")] = None,
+    genre: _Genre = None,
+    limit: Annotated[bool, typer.Option("--limit", help="The hard limit with this key.")] = False,
+    preference: Annotated[bool, typer.Option("--preference", help="The preference with this key.")] = False,
+    desk: DeskOption = None,
+) -> None:
+    """Remove a rule, or a genre."""
+    from deskhand.cli.output import say
+
+    if not (key or genre) or sum(map(bool, (genre, limit, preference))) > 1:
+        raise typer.BadParameter("Give a key, and at most one of --genre, --limit and --preference.")
+    layer = "genre" if genre else "limit" if limit else "preference" if preference else None
+    name = "/".join(part for part in (layer, genre, key) if part)
+    say(call(ctx, "update_profile", remove=[name])["summary"])
+
+
+def _store(
+    ctx: typer.Context, key: str, words: list[str], genre: str | None, limit: bool, *, add: bool
+) -> None:
+    layer = "limit" if limit else "genre" if genre else "preference"
+    rule = {"key": key, "value": " ".join(words), "layer": layer, "genre": genre, "add": add}
+    _show_rules(call(ctx, "update_profile", rules=[rule])["rules"])
+
+
+def _show_rules(rules: Sequence[Mapping[str, Any]]) -> None:
+    from deskhand.cli.output import Part, show_table
+
+    rows: list[Sequence[Part]] = []
+    for rule in rules:
+        checked = "checked" if rule.get("checked") else ""
+        rows.append(
+            ((rule.get("genre", rule["layer"]), "cyan"), (rule["key"], "bold"), rule["value"], checked)
+        )
+        for lost in rule.get("overrode", ()):
+            rows.append(("", "", (f"overrides the {lost['layer']} rule: {lost['value']}", "dim"), ""))
+    show_table(rows)
