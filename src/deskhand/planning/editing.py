@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from deskhand.planning.draft_links import READ_DRAFTS
 from deskhand.planning.lookup import find_task
 from deskhand.planning.occurrences import NO_REPEAT, hold_time, read_rule, warn_of_later_overlaps
 from deskhand.planning.ordering import last_position, position_before
@@ -42,6 +43,8 @@ def change_task(ctx: Context, task: Task, change: TaskChange, field: str = "task
         raise Refusal("conflict", problem, "Bring it back with restore_tasks first.", field=f"{field}.id")
     values = read_fields(ctx, change, field)
     for name in change.clear or ():
+        if name == "draft":
+            ctx.grant.require(READ_DRAFTS, f"{field}.clear")
         if values.get(name) or (name == "repeat" and change.repeat):
             raise invalid(f"{field}.{name}", "this is both given and in clear.", "Do one or the other.")
         values |= NO_REPEAT if name == "repeat" else {name: _EMPTY.get(name)}

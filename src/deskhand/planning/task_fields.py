@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 
 from deskhand.planning.days import time_words
+from deskhand.planning.draft_links import draft_to_link
 from deskhand.planning.lists import LONGEST_NAME, clean_name, list_to_use
 from deskhand.planning.lookup import find_task, require_open
 from deskhand.planning.tasks import Priority, Task
@@ -49,7 +50,7 @@ class TaskFields(Model):
     tags: Annotated[Tags | None, Synonyms("labels")] = None
     repeat: Annotated[str | None, Synonyms("recurrence", "recur", "rrule", "every")] = None
     parent: Annotated[str | None, Synonyms("parent_id")] = None
-    draft: str | None = None
+    draft: Annotated[str | None, Field(max_length=1_000)] = None
 
 
 class NewTask(TaskFields):
@@ -73,6 +74,8 @@ def read_fields(ctx: Context, given: NewTask | TaskChange, field: str) -> dict[s
     if given.parent and given.parent.strip():
         parent = find_task(ctx.tx, given.parent, f"{field}.parent")
         values["parent"] = require_open(parent, f"{field}.parent").id
+    if given.draft and given.draft.strip():
+        values["draft"] = draft_to_link(ctx, given.draft, f"{field}.draft")
     if tags := _clean_tags(given.tags or ()):
         values["tags"] = tags
     for name in ("deadline", "not_before"):

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
+from deskhand.integrations.calendars import refresh_calendars
 from deskhand.planning.closing import close_task, refuse_if_just_made, restore_task, trash_task
+from deskhand.planning.draft_links import refresh_drafts, refresh_linked_drafts
 from deskhand.planning.editing import add_task, change_task, warn_of_namesake
 from deskhand.planning.lists import INBOX, clean_name, find_list, is_inbox, new_lists
 from deskhand.planning.lookup import Ids, find_each, find_task, require_open
@@ -15,7 +17,7 @@ from deskhand.planning.search import Due, search_tasks
 from deskhand.planning.task_fields import Name, NewTask, Tags, TaskChange, zone_remark
 from deskhand.planning.task_views import TaskView, view_tasks
 from deskhand.planning.tasks import LISTS, READ, TASKS, WRITE, Outcome, State, Task, ancestors
-from deskhand.toolkit import EVERYONE, Context, Model, Synonyms, tool
+from deskhand.toolkit import EVERYONE, Context, Model, Session, Synonyms, tool
 from deskhand.toolkit.arguments import invalid
 from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, next_cursor, read_cursor
 
@@ -39,21 +41,24 @@ class Completed(Tasks):
     next: list[TaskView]
 
 
-def _adds_work(arguments: Any) -> bool:
-    return any(
-        task.estimate_minutes and (task.deadline or task.repeat or task.parent) for task in arguments.tasks
-    )
+def _refresh(session: Session, arguments: Any) -> None:
+    refresh_drafts(session, [task.draft for task in arguments.tasks if task.draft])
+    if any(map(_is_about_time, arguments.tasks)):
+        refresh_calendars(session)
 
 
-def _changes_work(arguments: Any) -> bool:
-    return any(map(_is_about_time, arguments.tasks))
+def _needs_refresh(arguments: Any) -> bool:
+    return any(task.draft or _is_about_time(task) for task in arguments.tasks)
 
 
 def _is_about_time(given: NewTask | TaskChange) -> bool:
-    return bool(given.estimate_minutes or given.deadline or given.not_before or given.repeat or given.parent)
+    """Whether it can put a deadline at risk. A new task with no estimate takes no time."""
+    is_placed = bool(given.deadline or given.not_before or given.repeat or given.parent)
+    has_estimate = bool(given.estimate_minutes)
+    return is_placed and has_estimate if isinstance(given, NewTask) else is_placed or has_estimate
 
 
-@tool(effect="read", idempotent=True, scope=READ, audience=EVERYONE)
+@tool(effect="read", idempotent=True, scope=READ, audience=EVERYONE, refresh=refresh_linked_drafts)
 def find_tasks(
     ctx: Context,
     query: Annotated[str | None, Synonyms("search", "text", "title")] = None,
@@ -87,14 +92,14 @@ def find_tasks(
     idempotent=False,
     scope=WRITE,
     audience=EVERYONE,
-    refresh=refresh_year,
-    refresh_if=_adds_work,
+    refresh=_refresh,
+    refresh_if=_needs_refresh,
 )
 def add_tasks(ctx: Context, tasks: list[NewTask]) -> Edited:
     """Add tasks, all in one call. Give only what the person said: invent no date or priority. Pass dates and
     repeats in their words ("Friday 5pm New York", "every other Tuesday at 9"). A deadline books no time;
-    schedule_tasks does. A new list is made on first use. Subtasks (parent) are done in order. To answer
-    "can I take this on?", use dry_run and read at_risk."""
+    schedule_tasks does. A new list is made on first use. Subtasks (parent) are done in order. draft is
+    a draft's id, path or title. To answer "can I take this on?", use dry_run and read at_risk."""
     added = [add_task(ctx, new, f"tasks[{at}]") for at, new in enumerate(tasks)]
     for task in added:
         warn_of_namesake(ctx, task)
@@ -106,8 +111,8 @@ def add_tasks(ctx: Context, tasks: list[NewTask]) -> Edited:
     idempotent=True,
     scope=WRITE,
     audience=EVERYONE,
-    refresh=refresh_year,
-    refresh_if=_changes_work,
+    refresh=_refresh,
+    refresh_if=_needs_refresh,
 )
 def update_tasks(ctx: Context, tasks: list[TaskChange]) -> Edited:
     """Change only the fields given; to erase one, name it in clear. tags replaces all tags. To move when work

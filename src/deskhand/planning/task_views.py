@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from functools import cache, partial
 
+from deskhand.planning.draft_links import READ_DRAFTS, DraftProgress, progress_of
 from deskhand.planning.lists import list_name
 from deskhand.planning.occurrences import upcoming
 from deskhand.planning.tasks import Task
@@ -28,6 +29,8 @@ class TaskView(Model):
     tags: Texts | None = None
     repeat: str | None = None
     upcoming: Texts | None = None
+    draft: str | None = None
+    draft_progress: DraftProgress | None = None
     done_at: str | None = None
     outcome: str | None = None
 
@@ -49,6 +52,8 @@ def view_tasks(ctx: Context, tasks: Sequence[Task]) -> list[TaskView]:
             tags=list(task.tags) or None,
             repeat=task.repeat,
             upcoming=_upcoming(ctx, task),
+            draft=task.draft if ctx.grant.holds(READ_DRAFTS) else None,
+            draft_progress=progress_of(ctx, task.draft),
             done_at=_iso(ctx, task.done_at),
             outcome=task.outcome,
         )

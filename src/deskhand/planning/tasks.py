@@ -47,6 +47,7 @@ class Task(Record):
     estimate_minutes: int | None = None
     priority: Priority | None = None
     tags: tuple[str, ...] = ()
+    draft: str | None = None
     repeat: str | None = None
     occurrence: date | datetime | None = None
     """Where the rule put this occurrence. It stays when the deadline or the block is moved."""
@@ -142,7 +143,7 @@ TASKS: Table[Task] = Table(
     label="title",
     prose=["notes"],
     together=[["repeat", "occurrence"], ["done_at", "outcome", "done_in"], ["trashed_at", "trashed_in"]],
-    links={"list": "lists", "parent": "tasks"},
+    links={"list": "lists", "parent": "tasks", "draft": "drafts"},
     # A column that is None costs its index nothing, so a bare task touches only the first two.
     indexes=[
         ["state", "rank"],
@@ -152,9 +153,10 @@ TASKS: Table[Task] = Table(
         ["open_deadline"],
         ["open_estimate"],
         ["open_fixed"],
+        ["open_draft"],
         ["follows"],
-        ["source"],
     ],
+    unique=[["source"]],
     derived={
         "state": lambda task: task.state,
         "rank": _rank,
@@ -165,6 +167,7 @@ TASKS: Table[Task] = Table(
         ),
         "open_estimate": lambda task: "yes" if task.is_open and task.estimate_minutes else None,
         "open_fixed": lambda task: "yes" if task.is_open and task.is_fixed else None,
+        "open_draft": lambda task: "yes" if task.is_open and task.draft else None,
         "words": lambda task: search_key(" ".join((task.title, *task.tags, task.notes))),
     },
     guards=[
@@ -176,5 +179,6 @@ TASKS: Table[Task] = Table(
         "trashed_at": (Verb("trash", "trashed"), Verb("restore", "restored")),
         "done_at": (Verb("complete", "completed"), Verb("reopen", "reopened")),
     },
-    quiet=["position", "occurrence", "exceptions", "follows", "done_in", "trashed_in", "source"],
+    # A summary must not name the draft: its reader may hold no scope for drafts.
+    quiet=["draft", "position", "occurrence", "exceptions", "follows", "done_in", "trashed_in", "source"],
 )

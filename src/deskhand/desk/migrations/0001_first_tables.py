@@ -455,6 +455,7 @@ def upgrade() -> None:
         sa.Column("estimate_minutes", sa.BigInteger(), nullable=True),
         sa.Column("priority", sa.Text(), nullable=True),
         sa.Column("tags", sa.Text(), nullable=False),
+        sa.Column("draft", sa.Text(), nullable=True),
         sa.Column("repeat", sa.Text(), nullable=True),
         sa.Column("occurrence", sa.Text(), nullable=True),
         sa.Column("exceptions", sa.Text(), nullable=False),
@@ -472,9 +473,18 @@ def upgrade() -> None:
         sa.Column("open_deadline", sa.Text(), nullable=True),
         sa.Column("open_estimate", sa.Text(), nullable=True),
         sa.Column("open_fixed", sa.Text(), nullable=True),
+        sa.Column("open_draft", sa.Text(), nullable=True),
         sa.Column("words", sa.Text(), nullable=True),
         sa.Column("notes", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index(
+        "tasks_by_draft",
+        "tasks",
+        ["owner", "draft"],
+        unique=False,
+        sqlite_where=sa.text("draft IS NOT NULL"),
+        postgresql_where=sa.text("draft IS NOT NULL"),
     )
     op.create_index(
         "tasks_by_follows",
@@ -507,6 +517,14 @@ def upgrade() -> None:
         unique=False,
         sqlite_where=sa.text("open_deadline IS NOT NULL"),
         postgresql_where=sa.text("open_deadline IS NOT NULL"),
+    )
+    op.create_index(
+        "tasks_by_open_draft",
+        "tasks",
+        ["owner", "open_draft"],
+        unique=False,
+        sqlite_where=sa.text("open_draft IS NOT NULL"),
+        postgresql_where=sa.text("open_draft IS NOT NULL"),
     )
     op.create_index(
         "tasks_by_open_estimate",

@@ -30,7 +30,7 @@ def put_at_risk(ctx: Context, tasks: Sequence[Task]) -> list[Shortfall]:
     dues = [
         end_of(each.deadline, settings_of(tx).zone)
         for task in tasks
-        if task.is_open and task.estimate_minutes
+        if task.is_open
         for each in (task, *ancestors(tx, task))
         if each.deadline
     ]
