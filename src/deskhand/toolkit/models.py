@@ -28,7 +28,7 @@ class KeepBlank:
 
 
 class AnyAsText:
-    """In `Annotated`, lets a text argument be given as a list, an object or a boolean, which arrives as JSON."""
+    """In `Annotated`, lets a text argument be a list, an object or a boolean, which arrives as JSON."""
 
 
 class Synonyms:

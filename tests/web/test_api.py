@@ -1,0 +1,171 @@
+"""The real server on loopback, driven by a real HTTP client."""
+
+import json
+import signal
+import socket
+import subprocess
+from urllib.parse import urlsplit
+
+import httpx2
+import pytest
+
+from deskhand.desk.catalog import CATALOG
+from deskhand.web.door import MOST_BODY_BYTES
+from tests.support.command_line import DESKHAND, run_process
+
+ADD = {"tasks": [{"title": "Proofs"}]}
+
+
+def client_for(address, token=None):
+    headers = {"authorization": f"Bearer {token}"} if token else {}
+    return httpx2.Client(base_url=address, headers=headers, timeout=30, trust_env=False)
+
+
+def sign_in(link):
+    address, code = link.split("#link=")
+    with client_for(address) as anyone:
+        return anyone.post("/api/session", json={"link": code})
+
+
+@pytest.fixture
+def anyone(server):
+    with client_for(server.address) as client:
+        yield client
+
+
+@pytest.fixture
+def person(server):
+    with client_for(server.address, sign_in(server.link(single_use=True)).json()["token"]) as client:
+        yield client
+
+
+@pytest.fixture
+def agent(server, cli):
+    token = cli("token", "script", "--scopes", "tasks:read,tasks:write").ok().out
+    assert len(token.split()) == 1
+    with client_for(server.address, token.strip()) as client:
+        yield client
+
+
+def routes(anyone):
+    paths = anyone.get("/openapi.json").json()["paths"]
+    return [(method, path) for path, methods in paths.items() for method in methods if path != "/api/session"]
+
+
+def test_a_token_calls_tools_as_its_agent_within_its_scopes(agent, desk):
+    assert agent.post("/api/tools/add_tasks", json=ADD).json()["summary"] == "Added task “Proofs”."
+    assert agent.post("/api/tools/find_tasks").json() == desk.call("find_tasks")
+    assert desk.call("list_changes")["changes"][0]["actor"] == "script"
+    assert {tool["scope"] for tool in agent.get("/api/tools").json()["tools"]} == {
+        None,
+        "tasks:read",
+        "tasks:write",
+    }
+
+
+@pytest.mark.parametrize(
+    ("tool", "body", "status", "code"),
+    [
+        ("find_drafts", b"{}", 403, "forbidden"),
+        ("update_settings", b"{}", 404, "unknown_tool"),
+        ("add_tasks", b"{broken", 400, "invalid_arguments"),
+        ("add_tasks", b"\xff", 400, "invalid_arguments"),
+        ("complete_tasks", b'{"ids": ["t7"]}', 404, "not_found"),
+    ],
+)
+def test_a_failure_has_its_code_and_a_fitting_status(agent, tool, body, status, code):
+    response = agent.post(f"/api/tools/{tool}", content=body)
+    assert (response.status_code, response.json()["error"]["code"]) == (status, code)
+
+
+def test_every_tool_is_in_the_openapi_document_with_its_schemas(anyone):
+    paths = anyone.get("/openapi.json").json()["paths"]
+    for name, tool in CATALOG.tools.items():
+        assert paths[f"/api/tools/{name}"]["post"]["requestBody"]["content"]["application/json"][
+            "schema"
+        ] == (tool.input_schema)
+
+
+def test_every_route_needs_a_token_and_only_the_tools_take_an_agents(anyone, agent, server):
+    link = {"authorization": f"Bearer {server.link(single_use=False).split('=')[1]}"}
+    for method, path in routes(anyone):
+        assert anyone.request(method, path).status_code == 401, path
+        assert anyone.request(method, path, headers=link).status_code == 401, path
+        if not path.startswith("/api/tools"):
+            assert agent.request(method, path).status_code == 403, path
+
+
+def test_an_agent_asks_and_only_the_person_answers(agent, person, desk):
+    ids = [desk.call("add_tasks", ADD)["tasks"][0]["id"]]
+    approve = "/api/approvals/{approval_id}/approve".format(
+        **agent.post("/api/tools/trash_tasks", json={"ids": ids}).json()["error"]["details"]
+    )
+    assert agent.post(approve).status_code == 403
+    assert desk.call("find_tasks")["total"] == 1
+    assert "hunter2" not in person.post(approve, json={"secret": ["hunter2"]}).text
+    assert person.post(approve).json()["summary"] == "Trashed task “Proofs”."
+
+
+def test_a_token_is_stored_hashed_and_can_be_revoked(agent, cli, desk):
+    token = agent.headers["authorization"].split()[1].encode()
+    assert not any(token in file.read_bytes() for file in desk.path.iterdir() if file.is_file())
+    assert cli("token", "Script", "--revoke").ok().out == "Revoked 1 token.\n"
+    assert agent.post("/api/tools/find_tasks").status_code == 401
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        {"host": "desk.example"},
+        {"host": "localhost.example"},
+        {"origin": "http://127.0.0.1:1"},
+        {"origin": "null"},
+    ],
+)
+def test_another_host_or_origin_is_refused_even_with_the_session(person, header, desk):
+    assert person.post("/api/tools/add_tasks", json=ADD, headers=header).status_code == 403
+    assert person.get("/", headers=header).status_code == 403
+    assert desk.call("find_tasks")["total"] == 0
+
+
+def test_an_oversized_body_is_refused_before_it_is_sent(person, server):
+    place = urlsplit(server.address)
+    head = f"POST /api/tools/add_tasks HTTP/1.1\r\nHost: {place.netloc}\r\nContent-Length: {MOST_BODY_BYTES + 1}\r\n"
+    with socket.create_connection((place.hostname, place.port), timeout=30) as connection:
+        connection.sendall(f"{head}Authorization: {person.headers['authorization']}\r\n\r\n".encode())
+        assert connection.recv(100).startswith(b"HTTP/1.1 413")
+
+
+def test_the_page_allows_no_outside_source(anyone):
+    policy = anyone.get("/").headers["content-security-policy"]
+    assert policy.startswith("default-src 'none'; script-src 'self';")
+    assert not any(word in policy for word in ("unsafe", "http", "*"))
+
+
+def test_a_session_expires(person, clock):
+    clock.advance(days=31)
+    assert person.post("/api/tools/find_tasks").status_code == 401
+
+
+def test_another_process_and_an_editor_on_disk_are_heard_of(person, desk):
+    file = desk.path / "drafts" / desk.call("create_draft", {"title": "Tides", "text": "One.\n"})["path"]
+    with person.stream("GET", "/api/events") as response:
+        events = (json.loads(line[6:]) for line in response.iter_lines() if line)
+        next(events)
+        run_process("call", "add_tasks", json.dumps(ADD), "--as", "claude").ok()
+        assert next(events)["tables"] == ["tasks"]
+        file.write_text("One. Two.\n", encoding="utf-8")
+        assert next(events)["tables"] == ["drafts"]
+
+
+def test_serve_prints_an_address_that_signs_in_until_it_stops(tmp_path):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*DESKHAND, "serve", "--port", "0"], **pipes) as process:
+        try:
+            link = process.stdout.readline().strip()
+            assert [sign_in(link).status_code for _ in range(2)] == [200, 200]
+            taken = run_process("serve", "--port", urlsplit(link).port)
+            assert (taken.status, "Choose another" in taken.err) == (1, True)
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=30) == 0
