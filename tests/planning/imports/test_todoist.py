@@ -135,7 +135,6 @@ def test_a_large_import_is_one_change_that_can_be_undone_and_made_again(desk, to
     assert (len(again["tasks"]), again["new_lists"]) == (501, ["Tidal"])
 
 
-@pytest.mark.xfail(reason="The source of a task is not declared unique.")
 def test_redo_after_a_fresh_import_makes_no_duplicates(desk, todoist, stored):
     text = "TYPE,CONTENT\ntask,Order ink\n"
     ok(todoist(text, list="Inbox"))
