@@ -11,13 +11,15 @@ if TYPE_CHECKING:
     from deskhand.text.diffing import compute_diff
     from deskhand.text.front_matter import split_front_matter
     from deskhand.text.merging import merge
+    from deskhand.text.tidying.rounds import normalize_markdown
 
-__all__ = ["compute_diff", "count_words", "merge", "split_front_matter"]
+__all__ = ["compute_diff", "count_words", "merge", "normalize_markdown", "split_front_matter"]
 
 _MODULES = {
     "compute_diff": "diffing",
     "count_words": "counting",
     "merge": "merging",
+    "normalize_markdown": "tidying.rounds",
     "split_front_matter": "front_matter",
 }
 

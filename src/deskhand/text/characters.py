@@ -13,7 +13,7 @@ FULL_WIDTH = "\u3001-\u303f\ufe10-\ufe1f\ufe30-\ufe6f\uff01-\uff65\uffe0-\uffe6"
 ZERO_WIDTH = "\u200b\u2060\ufeff"
 """Not the joiners or direction marks, which emoji and several scripts need."""
 
-ODD_SPACES = "\u00a0\u2000-\u200a\u202f\u3000"
+ODD_SPACES = "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u3000"
 
 _CJK = re.compile(f"[{CJK_LETTERS}{FULL_WIDTH}]")
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -1,0 +1,67 @@
+"""Headings that do not render, and levels that skip."""
+
+import re
+from collections.abc import Iterator
+
+from deskhand.text.characters import ODD_SPACES, ZERO_WIDTH
+from deskhand.text.tidying.fixes import Doubt, Fix
+from deskhand.text.tidying.structure import Line, Structure
+
+_BLANK = rf"[ \t{ODD_SPACES}{ZERO_WIDTH}]"
+_MARKER = re.compile(rf"({_BLANK}*+)([#＃]{{1,6}}+)({_BLANK}*+)(?=[^#＃\n])")
+_WELL_FORMED = re.compile(r" *(#{1,6})(?=[ \t\n]|\Z)")
+_SENTENCE_ENDS = (".", "。", "…", ",", "，", ";", "；")
+
+
+def heading_markers(document: Structure) -> Iterator[Fix | Doubt]:
+    for line in document.lines:
+        found = _MARKER.match(document.masked, line.start)
+        if found and line.block in ("Paragraph", "Item", "Heading"):
+            yield from _marker(document, line, found)
+
+
+def _marker(document: Structure, line: Line, found: re.Match[str]) -> Iterator[Fix | Doubt]:
+    lead, hashes, gap = found.groups()
+    if document.text[document.start_of_line(line.start) : line.start].strip(" >"):
+        return
+    if not lead and hashes[0] == "#" and gap[:1] in (" ", "\t"):
+        return  # Well formed, so it is its indent that keeps it from being a heading.
+    title = document.text[found.end() : document.end_of_line(found.end())].strip()
+    is_spaced = bool(gap.strip(ZERO_WIDTH))
+    if not is_spaced and not _reads_as_heading(hashes, title, line.is_first):
+        if title[:1].isupper() and "#" not in title and line.is_first:
+            message = "This is a tag as it stands. If it is a heading, put a space after the #."
+            yield Doubt(line.start, "tag-or-heading", message)
+        return
+    message = "Made the heading's marker plain." if is_spaced else "Put a space after the heading's marker."
+    yield Fix(line.start, found.end(), "#" * len(hashes) + " ", "heading-marker", message, "heading")
+
+
+def _reads_as_heading(hashes: str, title: str, starts_paragraph: bool) -> bool:
+    """Whether text that touches its hashes is a title, rather than a tag, a rank or a directive."""
+    if not any(character.isalnum() for character in title):
+        return False
+    if len(hashes) > 1:
+        return "#" not in title.removesuffix(f" {hashes}").replace("C#", "")
+    first, *others = title.split()
+    if not starts_paragraph or re.search(r"(?<![CF])[#＃]", title) or title.endswith(_SENTENCE_ENDS):
+        return False
+    if re.match(r"第.{1,4}[章节回部]|[一二三四五六七八九十]+、|[《“\"]", first):
+        return True
+    is_tag_like = first[0].islower() or "/" in first or any(letter.isupper() for letter in first[1:])
+    return bool(others) and first[0].isalpha() and not is_tag_like
+
+
+def heading_levels(document: Structure) -> Iterator[Fix]:
+    """Each heading goes one level below its parent, so siblings stay siblings."""
+    parents: list[tuple[int, int]] = []
+    for start, level in document.outline:
+        if not document.masked[start : start + 1].strip("\0"):
+            continue
+        while parents and parents[-1][0] >= level:
+            parents.pop()
+        wanted = parents[-1][1] + 1 if parents else level
+        parents.append((level, wanted))
+        if wanted != level and (found := _WELL_FORMED.match(document.masked, start)):
+            message = f"Moved the heading from level {level} to {wanted}, so that no level is skipped."
+            yield Fix(*found.span(1), "#" * wanted, "heading-level", message, "heading")

@@ -1,0 +1,46 @@
+"""Characters that came along with a paste and sit beside a marker."""
+
+import re
+from collections.abc import Iterator
+
+from deskhand.text.characters import ODD_SPACES, ZERO_WIDTH
+from deskhand.text.tidying.fixes import Doubt, Fix
+from deskhand.text.tidying.list_items import SURE_BULLETS
+from deskhand.text.tidying.structure import Structure
+
+_STRAY = re.compile(rf"[{ZERO_WIDTH}{SURE_BULLETS}][ \t{ZERO_WIDTH}{ODD_SPACES}]*+(?=[^\n{SURE_BULLETS}])")
+_MARKER_BEFORE = re.compile(r"[ \t>]*+(?:[-+*]|\d+[.)]|#+)[ \t]+")
+_INDENTED_BULLET = re.compile(rf"\s*[{SURE_BULLETS}]\s")
+
+
+def strays(document: Structure) -> Iterator[Fix]:
+    for line in document.lines:
+        found = _STRAY.match(document.masked, line.start)
+        if not found or line.block == "TableCell":
+            continue
+        is_after_marker = _MARKER_BEFORE.fullmatch(
+            document.text, document.start_of_line(line.start), line.start
+        )
+        following = document.text[found.end()]
+        if found[0][0] in ZERO_WIDTH:
+            if following == ">" or (is_after_marker and following.isalpha()):
+                yield Fix(
+                    *found.span(), "", "invisible-character", "Removed an invisible character at a marker."
+                )
+        elif is_after_marker and line.block != "Heading" and (following.isalpha() or following == "*"):
+            yield Fix(*found.span(), "", "list-marker", "Removed a second bullet after the list's marker.")
+
+
+def doubtful_code(document: Structure) -> Iterator[Doubt]:
+    """Code is never changed, but some was not meant as code."""
+    for (start, end), is_fenced in document.code_blocks:
+        if is_fenced:
+            opening, _, rest = document.text[start:end].strip().partition("\n")
+            if not rest.endswith(opening[:3]):
+                message = "This code block is never closed. End it with a line like the one that opens it."
+                yield Doubt(start, "unclosed-fence", message)
+        elif _INDENTED_BULLET.match(document.text, start):
+            message = (
+                "These bullets are indented so far that they show as code. For a list, remove the indent."
+            )
+            yield Doubt(start, "list-or-code", message)
