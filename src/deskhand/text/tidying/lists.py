@@ -29,7 +29,7 @@ def list_markers(document: Structure) -> Iterator[Fix | Doubt]:
         return
     items = sorted([*drifted, *parsed_items(document)], key=lambda item: item.line_start)
     for run in _runs(document, items):
-        if any(item.line for item in run):
+        if any(item.line for item in run) and not _is_link_bar(document, run):
             sure = _with_evidence(document, run)
             for part in _runs(document, [item for item in run if not item.line or item.line_start in sure]):
                 yield from _rewrite(document, part)
@@ -67,6 +67,12 @@ def _runs(document: Structure, items: list[Item]) -> Iterator[list[Item]]:
         run.append(item)
     if run:
         yield run
+
+
+def _is_link_bar(document: Structure, run: list[Item]) -> bool:
+    """Links on one wrapped line, with bullets between them rather than before each."""
+    above = document.line_above(run[0].line_start).strip()
+    return all(text.startswith("[") and text.endswith(")") for text in (above, *(item.text for item in run)))
 
 
 def _with_evidence(document: Structure, run: list[Item]) -> set[int]:

@@ -106,7 +106,8 @@ def _compatible(fixes: list[Fix]) -> Iterator[Fix]:
     for fix in fixes:
         if levels_wait and fix.rule == "heading-level":
             continue
-        if not last or (fix.start >= last.end and fix.end > last.end):
+        # Fixes that touch could each add the same space. A new blank line touches nothing.
+        if not last or fix.start > last.end or (last.start == last.end < fix.end):
             yield fix
             last = fix
 

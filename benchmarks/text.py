@@ -1,0 +1,72 @@
+"""Tidying against mdformat with its plugins, and the diff against diff-match-patch with no timeout.
+
+Times are CPU time. The English is Python's own reference (`pydoc_data.topics`), read as Markdown; its
+later copies, to reach 1 MB, have their letters rotated so that lines stay unique. No Chinese prose is
+installed, so that text is made up: the 3,755 common characters of GB 2312, drawn by Zipf's law, in
+sentences and paragraphs. An edit replaces, deletes or inserts 1 to 8 tokens, until about 5% are changed.
+"""
+
+import random
+import re
+import time
+from functools import partial
+from pydoc_data.topics import topics
+from string import ascii_lowercase
+
+import mdformat
+from diff_match_patch import diff_match_patch
+
+from benchmarks.harness import compare
+from deskhand.text import compute_diff, normalize_markdown
+
+
+def english(size):
+    paragraphs = dict.fromkeys("\n\n".join(topics.values()).split("\n\n"))
+    prose = "\n\n".join(paragraphs)
+    turns = (str.maketrans(ascii_lowercase, ascii_lowercase[n:] + ascii_lowercase[:n]) for n in range(6))
+    return "\n\n".join(map(prose.translate, turns))[:size]
+
+
+def chinese(size):
+    chance = random.Random(1)
+    common = [bytes((0xB0 + n // 94, 0xA1 + n % 94)).decode("gb2312") for n in range(3_755)]
+    drawn = chance.choices(common, [1 / (rank + 3) for rank in range(3_755)], k=size // 3)
+    marks = chance.choices(["", "，", "。", "。\n\n"], [900, 60, 30, 10], k=len(drawn))
+    return "".join(mark or character for mark, character in zip(marks, drawn, strict=True))
+
+
+def edited(text):
+    chance = random.Random(2)
+    tokens = re.findall(r"[A-Za-z0-9]+|\s+|.", text)
+    for start in sorted(chance.sample(range(len(tokens)), len(tokens) // 90), reverse=True):
+        length = chance.randint(1, 8)
+        removed, added = chance.choice([(length, length), (length, 0), (0, length)])
+        source = chance.randrange(len(tokens) - 8)
+        tokens[start : start + removed] = tokens[source : source + added]
+    return "".join(tokens)
+
+
+def timed(work, *arguments):
+    def measure():
+        start = time.process_time()
+        work(*arguments)
+        return time.process_time() - start
+
+    return measure
+
+
+def figures():
+    small, large = english(100_000), english(1_000_000)
+    tidy = timed(normalize_markdown, small)
+    formatter = partial(mdformat.text, extensions=("gfm", "frontmatter", "footnote"))
+    yield compare("mdformat over tidying, 100 KB", timed(formatter, small), tidy, at_least=15)
+    yield compare("Tidying 1 MB over 100 KB", timed(normalize_markdown, large), tidy, at_most=30)
+    rival = diff_match_patch()
+    rival.Diff_Timeout = 0
+    for language, write, target in (("English", english, 20), ("Chinese", chinese, 10)):
+        small, large = ((text, edited(text)) for text in (write(100_000), write(1_000_000)))
+        ours, theirs = timed(compute_diff, *small), timed(rival.diff_main, *small)
+        yield compare(f"diff-match-patch over the diff, {language}", theirs, ours, rounds=3, at_least=target)
+        yield compare(
+            f"Diff of 1 MB over 100 KB, {language}", timed(compute_diff, *large), ours, rounds=3, at_most=30
+        )

@@ -1,0 +1,126 @@
+import random
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from deskhand.text import normalize_markdown
+
+REPAIRS = [
+    ("##C# notes", "## C# notes"),
+    ("> ##Kit", "> ## Kit"),
+    ("＃＃ 标题", "## 标题"),
+    ("#第一章", "# 第一章"),
+    ("# A\n##B\n### C\n##### D", "# A\n## B\n### C\n#### D"),
+    ("Kit:\r\n• a\n• b\r", "Kit:\r\n\r\n- a\n- b\r"),
+    ("> Kit:\n> • a\n> • b", "> Kit:\n>\n> - a\n> - b"),
+    ("• a\n◦ b\n▪ c\n◦ d\n• e", "- a\n  - b\n    - c\n  - d\n- e"),
+    ("·\ta\no\tb\n·\tc", "- a\n  - b\n- c"),
+    ("1. a\n• x\n• y\n2. b", "1. a\n   - x\n   - y\n2. b"),
+    ("- a\n\u00a0\u00a0- b", "- a\n  - b"),
+    ("- a\n  • x\n  • y\n- b", "- a\n  - x\n  - y\n- b"),
+    ("* a\n• b", "* a\n* b"),
+    ("- a\n-boots", "- a\n- boots"),
+    ("- • a", "- a"),
+    ("• a\n• b\nThat is all.", "- a\n- b\n\nThat is all."),
+    ("1）烧水\n\n2）放茶", "1) 烧水\n\n2) 放茶"),
+    ("Kit:\n– rope\n– lamp", "Kit:\n\n- rope\n- lamp"),
+    ("1.**水：**烧开\n2.** 茶 **放入", "1. **水**：烧开\n2. **茶**放入"),
+    ("**注意：**明天停水。", "**注意**：明天停水。"),
+    ("我读了**《远行》**这本书。", "我读了《**远行**》这本书。"),
+    ("**甲：**乙**丙：**丁", "**甲**：乙**丙**：丁"),
+    ("他说*“好”*就走", "他说“*好*”就走"),
+    ("用**`ls`**命令", "用 **`ls`** 命令"),
+    ("价格$5，**注意：**另加$6", "价格$5，**注意**：另加$6"),
+    ("**Note:**bring cash", "**Note:** bring cash"),
+    ("| a |\n|---|\n| **b: **c |", "| a |\n|---|\n| **b:** c |"),
+    ("\u200b> quote", "> quote"),
+]
+KEPT = [
+    "See [[Trip notes]].",
+    "Text.\n\n[^later]: Ask the archivist.\n",
+    "#draft #essay\n",
+    "<!-- toc -->\n- [Kit](#kit)\n\n## Kit\n\n- rope\n",
+    r"**draft\_final\_two**",
+    "#MeToo changed things",
+    "#话题# 今天",
+    "#include <stdio.h>",
+    "3.5 million came\n4.5 million left",
+    "It was\n1987. Then\n1988. More",
+    "— Hello.\n— Who is it?",
+    "– Hello.\n– Who is it?",
+    "-Hello.\n-Who is it?",
+    "-5 at dawn\n-3 at noon",
+    "-v verbose\n-q quiet",
+    "> Go.\n\n-Mark Twain",
+    "• • •",
+    "[English](en.md)\n • [中文](zh.md)\n • [Deutsch](de.md)",
+    "*Terms apply",
+    "2 ** 3 and x ** 2",
+    "Pass **kwargs and **opts",
+    "src/**/a and lib/**/b",
+    "%%\n• a\n##b\n%%",
+    "$$\n-x\n-y\n$$",
+    "<code>** a **</code>",
+    "1.a\n2.b\n\n    code",
+    "\ud800 \0\r",
+]
+
+
+@pytest.mark.parametrize(("drifted", "repaired"), REPAIRS)
+def test_drift_is_repaired(drifted, repaired):
+    tidied = normalize_markdown(drifted)
+    assert tidied.text == repaired
+    assert tidied.repairs
+
+
+@pytest.mark.parametrize("text", KEPT, ids=ascii)
+def test_what_is_meant_is_kept(text):
+    assert normalize_markdown(text).text == text
+
+
+def test_repairs_and_doubts_have_a_rule_and_a_line():
+    tidied = normalize_markdown("---\na: 1\n---\nKit:\n- rope\n\n##Route\n\n#Ideas\n")
+    assert [(note.rule, note.line) for note in tidied.repairs] == [
+        ("list-blank-line", 5),
+        ("heading-marker", 7),
+    ]
+    assert [(note.rule, note.line) for note in tidied.warnings] == [("tag-or-heading", 10)]
+
+
+def test_tidying_is_idempotent_and_never_loses_a_word_or_touches_code():
+    def fences(text):
+        return [token.content.split() for token in parser.parse(text) if token.type == "fence"]
+
+    parser, chance = MarkdownIt("commonmark"), random.Random(1)
+    starts = ["", "", "• ", "◦", "-", "- ", "1.", "2、", "3. ", "##", "# ", "> ", "  ", "\t", "\u200b", "```"]
+    words = [
+        "Walk",
+        "far",
+        "山水",
+        "：",
+        "《",
+        "》",
+        "**",
+        "**",
+        "*",
+        " ",
+        " ",
+        "`** x **`",
+        "[a](b)",
+        "$",
+        "\0",
+    ]
+    for _ in range(3_000):
+        ending = chance.choice(["\n", "\r\n", "\r"])
+        text = "".join(
+            "".join(
+                chance.choices(starts, k=chance.randrange(3)) + chance.choices(words, k=chance.randrange(7))
+            )
+            + ending
+            for _ in range(chance.randrange(1, 7))
+        )
+        tidied = normalize_markdown(text).text
+        assert normalize_markdown(tidied).text == tidied, text
+        assert re.findall(r"[^\W_]", tidied) == re.findall(r"[^\W_]", text), text
+        assert fences(tidied) == fences(text), text
