@@ -29,11 +29,21 @@ def test_an_erased_draft_is_gone_from_the_store_the_search_and_the_history(desk,
     ok(desk.call("undo_changes", {"actor": "claude", "since": "2020-01-01"}))
 
 
+def test_a_task_outlives_its_erased_draft(desk, essay):
+    essay("Text.")
+    ok(desk.call("add_tasks", {"tasks": [{"title": "Finish it", "draft": "Essay"}]}))
+    ok(desk.call("trash_drafts", {"drafts": ["Essay"]}))
+    ok(desk.call("empty_trash"))
+    [task] = ok(desk.call("find_tasks"))["tasks"]
+    assert (task["title"], task.get("draft")) == ("Finish it", None)
+
+
 def test_tasks_go_with_their_subtasks_and_logged_time(desk, claude, essay):
     essay("Text.")
     old, kept = ok(desk.call("add_tasks", {"tasks": [{"title": "Marmalade"}, {"title": "Kept"}]}))["tasks"]
     ok(desk.call("add_tasks", {"tasks": [{"title": "Marmalade jars", "parent": old["id"]}]}))
     ok(desk.call("track_time", {"action": "log", "task": old["id"], "minutes": 30}))
+    ok(desk.call("schedule_tasks", {"items": [{"id": old["id"], "start": "tomorrow 10:00", "minutes": 30}]}))
     ok(desk.call("trash_tasks", {"ids": [old["id"]]}))
     ok(desk.call("trash_drafts", {"drafts": ["Essay"]}))
     refused(claude("empty_trash"), "unknown_tool")

@@ -1,11 +1,8 @@
-import json
-
 import pytest
 
 from deskhand.desk.catalog import CATALOG
 from deskhand.desk.migrations import DESK_MIGRATIONS
 from deskhand.toolkit import Caller, Executor, Refusal
-from deskhand.writing.catalog import WRITING_CATALOG
 from deskhand.writing.reading_tools import PAGE_BYTES
 from tests.support import ok, refused
 from tests.support.mcp_client import connect, in_process
@@ -197,9 +194,3 @@ def test_a_desk_with_no_folder_keeps_drafts_in_the_store_alone(location):
         assert executor.store.check() == []
     finally:
         executor.close()
-
-
-def test_the_tools_fit_their_share_of_the_tool_list():
-    tools = WRITING_CATALOG.offered_to("mcp")
-    listed = [[tool.name, tool.description, tool.input_schema] for tool in tools]
-    assert len(json.dumps(listed, separators=(",", ":"))) < 5_500

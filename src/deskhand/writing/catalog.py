@@ -10,6 +10,7 @@ from deskhand.writing.resources import DRAFT_RESOURCES
 from deskhand.writing.suggestions.making import ask_before_other_changes
 from deskhand.writing.suggestions.tables import SUGGESTING_AGENTS, SUGGESTING_DRAFTS, SUGGESTIONS
 from deskhand.writing.suggestions.tools import find_suggestions, resolve_suggestions, set_edit_mode
+from deskhand.writing.tidying import tidy_draft
 from deskhand.writing.working_copy import DRAFT_FILES
 
 WRITING_CATALOG = Catalog(
@@ -19,6 +20,7 @@ WRITING_CATALOG = Catalog(
         create_draft,
         edit_draft,
         update_draft,
+        tidy_draft,
         trash_drafts,
         restore_drafts,
         save_draft,
