@@ -57,9 +57,11 @@ def _dangling_links(tx: Transaction, effect: Effect[Any], changed: set[str]) -> 
 def _still_linked(tx: Transaction, effect: Effect[Any]) -> Iterator[Violation]:
     for table in tx.tables.values():
         for name, target in table.links.items():
-            if target == effect.table.name and (users := tx.find(table, table.c[name] == effect.id, limit=1)):
-                problem = f"The {table.noun} “{label_of(tx, table, users[0])}” depends on it."
-                yield Violation(effect, [], Refusal("conflict", problem, "Remove that first."), users[0])
+            linking: dict[str, Any] = {name: effect.id}
+            if target == effect.table.name and tx.count(table, **linking):
+                (user,) = tx.find(table, limit=1, **linking)
+                problem = f"The {table.noun} “{label_of(tx, table, user)}” depends on it."
+                yield Violation(effect, [], Refusal("conflict", problem, "Remove that first."), user)
                 return
 
 
@@ -73,7 +75,8 @@ def _duplicates(tx: Transaction, effect: Effect[Any], changed: set[str]) -> Iter
         key = values(effect.record, names)
         if None in key.values() or (effect.before and values(effect.before, names) == key):
             continue
-        if others := tx.find(table, table.c.id != effect.id, limit=1, **key):
+        if tx.count(table, **key) > 1:
+            others = tx.find(table, table.c.id != effect.id, limit=1, **key)
             problem = f"The {table.noun} “{label_of(tx, table, others[0])}” exists already."
             refusal = Refusal("conflict", problem, "Choose another name.", id=others[0].id)
             yield Violation(effect, _sources(effect, names, changed), refusal, others[0])
