@@ -22,7 +22,8 @@ from deskhand.text import compute_diff, normalize_markdown
 
 def english(size):
     paragraphs = dict.fromkeys("\n\n".join(topics.values()).split("\n\n"))
-    prose = "\n\n".join(paragraphs)
+    # An underline of tildes or backticks would open a code block, and hide the rest from the rules.
+    prose = re.sub(r"(?m)^ *[~`]{3,}.*$", "", "\n\n".join(paragraphs))
     turns = (str.maketrans(ascii_lowercase, ascii_lowercase[n:] + ascii_lowercase[:n]) for n in range(6))
     return "\n\n".join(map(prose.translate, turns))[:size]
 
