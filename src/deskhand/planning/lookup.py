@@ -54,8 +54,11 @@ def require_open(task: Task, field: str) -> Task:
 
 def containing(query: str) -> list[Any]:
     """Conditions that each word is in the title, tags or notes. Parts of words count, as Chinese needs."""
+    from sqlalchemy import func
+
+    searched = func.coalesce(TASKS.c.few_words, TASKS.c.words)
     words = [word.strip('"#') or word for word in search_key(query).split()[:_MOST_WORDS]]
-    return [TASKS.c.words.contains(word[:1000], autoescape=True) for word in words]
+    return [searched.contains(word[:1000], autoescape=True) for word in words]
 
 
 def _near(tx: Transaction, given: str, in_states: Any) -> list[Task]:

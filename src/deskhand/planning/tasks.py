@@ -9,6 +9,7 @@ from deskhand.text.folding import name_key, search_key
 from deskhand.toolkit import Guard, Record, Refusal, Table, Transaction, Verb
 
 READ, WRITE = "tasks:read", "tasks:write"
+_FEW_CHARACTERS = 300
 
 Priority = Literal["high", "medium", "low"]
 Outcome = Literal["done", "skipped"]
@@ -105,6 +106,10 @@ def tag_key(tag: str) -> str:
     return f"\n{name_key(tag)}\n"
 
 
+def _words(task: Task) -> str:
+    return search_key(" ".join((task.title, *task.tags, task.notes)))
+
+
 def _rank(task: Task) -> str:
     """Open tasks are listed in their order, and the others by when they were closed."""
     closed_at = task.trashed_at or task.done_at
@@ -146,7 +151,7 @@ TASKS: Table[Task] = Table(
     links={"list": "lists", "parent": "tasks", "draft": "drafts"},
     # A column that is None costs its index nothing, so a bare task touches only the first two.
     indexes=[
-        ["state", "rank"],
+        ["state", "rank", "list", "few_words"],
         ["title_key", "state"],
         ["list", "state", "rank"],
         ["tag_keys"],
@@ -168,7 +173,9 @@ TASKS: Table[Task] = Table(
         "open_estimate": lambda task: "yes" if task.is_open and task.estimate_minutes else None,
         "open_fixed": lambda task: "yes" if task.is_open and task.is_fixed else None,
         "open_draft": lambda task: "yes" if task.is_open and task.draft else None,
-        "words": lambda task: search_key(" ".join((task.title, *task.tags, task.notes))),
+        "words": _words,
+        # A search reads these from the index, and turns to the table only for tasks with more.
+        "few_words": lambda task: words if len(words := _words(task)) <= _FEW_CHARACTERS else None,
     },
     guards=[
         Guard(["parent"], _no_cycle),

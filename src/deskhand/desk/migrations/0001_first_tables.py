@@ -475,6 +475,7 @@ def upgrade() -> None:
         sa.Column("open_fixed", sa.Text(), nullable=True),
         sa.Column("open_draft", sa.Text(), nullable=True),
         sa.Column("words", sa.Text(), nullable=True),
+        sa.Column("few_words", sa.Text(), nullable=True),
         sa.Column("notes", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
     )
@@ -559,9 +560,9 @@ def upgrade() -> None:
         postgresql_where=sa.text("source IS NOT NULL"),
     )
     op.create_index(
-        "tasks_by_state_rank",
+        "tasks_by_state_rank_list_few_words",
         "tasks",
-        ["owner", "state", "rank"],
+        ["owner", "state", "rank", "list", "few_words"],
         unique=False,
         sqlite_where=sa.text("state IS NOT NULL"),
         postgresql_where=sa.text("state IS NOT NULL"),
