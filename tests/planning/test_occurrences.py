@@ -105,7 +105,8 @@ def test_a_fixed_block_follows_its_tasks_deadline_estimate_and_rule(person):
     person.update(task, deadline="Thursday")
     person.update(task, estimate_minutes=45)
     assert person.blocks() == ["Review Thu 16:00-16:45", "Review Fri 16:00-16:45"]
-    assert "change_id" not in person.update(task, repeat="Fridays at 4pm", deadline="Thursday")
+    again = person.update(task, repeat="Fridays at 4pm", deadline="Thursday")
+    assert (again.get("change_id"), again["warnings"]) == (None, [])
     person.update(task, repeat="Tuesdays at 10:00")
     assert person.blocks() == ["Review Tue 10:00-10:45"] * 2
     person.update(task, clear=["repeat"])

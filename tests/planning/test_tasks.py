@@ -158,6 +158,7 @@ def test_subtasks_follow_their_parent_from_list_to_list(person):
         ("三章", ["修改第三章"]),
         ("校对", ["修改第三章"]),
         ("%", ["100% done"]),
+        ("done ending", ["100% done"]),
         ("_", []),
         ("#food", ["Café review"]),
     ],
@@ -165,7 +166,7 @@ def test_subtasks_follow_their_parent_from_list_to_list(person):
 def test_search_finds_parts_of_titles_notes_and_tags(person, query, found):
     person.add("Café review", tags=["Food"])
     person.add("修改第三章", notes="先校对一遍")
-    person.add("100% done")
+    person.add("100% done", notes="long " * 100 + "ending")
     assert person.titles(query=query) == found
 
 

@@ -28,12 +28,19 @@ def add_task(ctx: Context, new: NewTask, field: str = "tasks[0]", *, source: str
     return task
 
 
-def warn_of_namesake(ctx: Context, task: Task) -> None:
-    """A retried call adds the same task again. Subtasks of different parents often share a title."""
-    for other in ctx.tx.values(TASKS, ["id", "parent"], title_key=title_key(task.title), state="open"):
-        if other.id != task.id and (other.parent == task.parent or not (other.parent and task.parent)):
-            ctx.warn(f"An open task already has the title “{task.title}” ({other.id}).")
-            return
+def add_with_warning(ctx: Context, new: NewTask, field: str) -> Task:
+    """Warns of an open task with that title, since a retried call adds the same task again."""
+    tx = ctx.tx
+    titled: dict[str, Any] = {"title_key": title_key(new.title), "state": "open"}
+    # Only the newest is read, however many there are.
+    rank = tx.largest(TASKS, "rank", **titled)
+    task = add_task(ctx, new, field)
+    if rank:
+        # Subtasks of different parents often share a title.
+        narrowed = titled | ({"parent": task.parent} if task.parent else {"rank": rank})
+        if others := [row.id for row in tx.values(TASKS, ["id"], **narrowed) if row.id != task.id]:
+            ctx.warn(f"An open task already has the title “{task.title}” ({others[0]}).")
+    return task
 
 
 def change_task(ctx: Context, task: Task, change: TaskChange, field: str = "tasks[0]") -> Task:
@@ -51,8 +58,7 @@ def change_task(ctx: Context, task: Task, change: TaskChange, field: str = "task
     if change.repeat and change.repeat.strip() not in ("", task.repeat):
         # An old rule's occurrence says nothing about where a new rule starts.
         start = values.get("deadline", None if task.repeat else task.deadline)
-        rule = read_rule(ctx, change.repeat, start, f"{field}.repeat")
-        values |= {} if rule["repeat"] == task.repeat else rule
+        values |= read_rule(ctx, change.repeat, start, f"{field}.repeat", task.repeat)
     if values.get("parent") not in (None, task.parent):
         parent = tx.require(TASKS, values["parent"])
         if task.id in (parent.id, *(each.id for each in ancestors(tx, parent))):

@@ -19,12 +19,16 @@ NO_REPEAT: dict[str, Any] = {"repeat": None, "occurrence": None, "exceptions": (
 _CHECKED_AHEAD = timedelta(days=35)
 
 
-def read_rule(ctx: Context, text: str, start: date | None, field: str) -> dict[str, Any]:
+def read_rule(
+    ctx: Context, text: str, start: date | None, field: str, current: str | None = None
+) -> dict[str, Any]:
     """The fields of a task that repeats so. Its deadline is the first occurrence, from `start` on."""
     if is_no_date(text):
         return NO_REPEAT
     zone = settings_of(ctx.tx).zone
     repeat, first = read_repeat(text, now=ctx.tx.now, zone=zone, field=field, start=start)
+    if repeat.words == current:
+        return {}
     if start and day_of(start, zone) != day_of(first, zone):
         ctx.warn(f"{iso(ctx.tx, start)} is not “{repeat.words}”, so the first one is {iso(ctx.tx, first)}.")
     return {"repeat": repeat.words, "occurrence": first, "deadline": first, "exceptions": ()}

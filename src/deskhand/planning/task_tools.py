@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from deskhand.integrations.calendars import refresh_calendars
 from deskhand.planning.closing import close_task, refuse_if_just_made, restore_task, trash_task
 from deskhand.planning.draft_links import refresh_drafts, refresh_linked_drafts
-from deskhand.planning.editing import add_task, change_task, warn_of_namesake
+from deskhand.planning.editing import add_with_warning, change_task
 from deskhand.planning.lists import INBOX, clean_name, find_list, is_inbox, new_lists
 from deskhand.planning.lookup import Ids, find_each, find_task, require_open
 from deskhand.planning.occurrences import make_next
@@ -100,9 +100,7 @@ def add_tasks(ctx: Context, tasks: list[NewTask]) -> Edited:
     repeats in their words ("Friday 5pm New York", "every other Tuesday at 9"). A deadline books no time;
     schedule_tasks does. A new list is made on first use. Subtasks (parent) are done in order. draft is
     a draft's id, path or title. To answer "can I take this on?", use dry_run and read at_risk."""
-    added = [add_task(ctx, new, f"tasks[{at}]") for at, new in enumerate(tasks)]
-    for task in added:
-        warn_of_namesake(ctx, task)
+    added = [add_with_warning(ctx, new, f"tasks[{at}]") for at, new in enumerate(tasks)]
     return _edited(ctx, tasks, added)
 
 

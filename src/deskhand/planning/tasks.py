@@ -152,7 +152,7 @@ TASKS: Table[Task] = Table(
     # A column that is None costs its index nothing, so a bare task touches only the first two.
     indexes=[
         ["state", "rank", "list", "few_words"],
-        ["title_key", "state"],
+        ["title_key", "state", "rank"],
         ["list", "state", "rank"],
         ["tag_keys"],
         ["open_deadline"],

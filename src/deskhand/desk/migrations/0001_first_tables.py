@@ -576,9 +576,9 @@ def upgrade() -> None:
         postgresql_where=sa.text("tag_keys IS NOT NULL"),
     )
     op.create_index(
-        "tasks_by_title_key_state",
+        "tasks_by_title_key_state_rank",
         "tasks",
-        ["owner", "title_key", "state"],
+        ["owner", "title_key", "state", "rank"],
         unique=False,
         sqlite_where=sa.text("title_key IS NOT NULL"),
         postgresql_where=sa.text("title_key IS NOT NULL"),
