@@ -1,0 +1,70 @@
+"""Mowen (墨问), through its open API and a personal key."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from deskhand.integrations.kinds import Checked, Target
+from deskhand.publishing.destination import Destination, Post, Remote, Upload
+from deskhand.publishing.mowen.addresses import API_BASE, note_url
+from deskhand.publishing.mowen.pacing import PLACES
+from deskhand.toolkit.arguments import invalid
+
+if TYPE_CHECKING:
+    from deskhand.integrations.access import Access
+    from deskhand.publishing.document import Document
+    from deskhand.publishing.line import Line
+    from deskhand.toolkit import Session
+
+
+class Mowen(Destination):
+    name = "mowen"
+    label = "Mowen"
+    image_types = frozenset({"image/png", "image/jpeg", "image/gif", "image/webp"})
+    largest_image = 50 * 2**20 - 1
+    copies_web_images = True
+    can_read = False
+    can_change_tags = False
+    tables = (PLACES,)
+
+    def target(self, url: str | None, username: str | None) -> Target:
+        from deskhand.integrations.addresses import origin_of, web_address
+
+        if username is not None:
+            raise invalid("username", "Mowen takes a key and no user name.", "Leave it out.")
+        address = web_address(url or API_BASE, carries_key=True)
+        # Mowen's MCP address has the key in its query, and an address is stored and shown.
+        if address.query:
+            next_step = "Leave out the ? and what follows it. For Mowen itself, give no address at all."
+            raise invalid("url", "the base of Mowen's API has no query.", next_step)
+        return Target(str(address.copy_with(query=None)).rstrip("/"), origin_of(address), "API key")
+
+    def check(self, session: Session, access: Access) -> Checked:
+        from deskhand.publishing.line import Line
+        from deskhand.publishing.mowen.api import Api
+
+        if Api(Line(session, access)).confirms_key():
+            return Checked()
+        return Checked("Mowen did not confirm the key or the address. The first publish will tell.")
+
+    def convert(self, document: Document, uploads: Mapping[str, Upload]) -> Post:
+        from deskhand.publishing.mowen.note import post_from
+
+        return post_from(document, uploads)
+
+    def remote(self, line: Line) -> Remote:
+        from deskhand.publishing.mowen.account import Account
+
+        return Account(line)
+
+    def post_id(self, given: str) -> str | None:
+        found = re.search(r"^([\w-]{1,64})$|/(?:detail|editor)/([\w-]{1,64})(?:$|[/?#])", given, re.ASCII)
+        return found[1] or found[2] if found else None
+
+    def post_url(self, address: str, post_id: str) -> str:
+        return note_url(post_id)
+
+
+DESTINATION = Mowen()

@@ -1,0 +1,68 @@
+"""The steps of a send, as Mowen's API has them."""
+
+import re
+from typing import Any
+
+from deskhand.integrations.http import Reply
+from deskhand.publishing.destination import Image, Post, Posted, Remote, Upload, Visibility
+from deskhand.publishing.line import Line, json_of
+from deskhand.publishing.mowen.addresses import note_url
+from deskhand.publishing.mowen.api import Api
+from deskhand.publishing.mowen.storage import store
+from deskhand.publishing.mowen.validation import ID
+
+_IMAGE = 1
+_PRIVACY_SECTION = 1
+
+
+class Account(Remote):
+    def __init__(self, line: Line) -> None:
+        self._line = line
+        self._api = Api(line)
+
+    def upload(self, image: Image) -> Upload:
+        prepared = self._api.call("/upload/prepare", {"fileType": _IMAGE, "fileName": image.name})
+        form = _within(prepared, "form")
+        is_form = isinstance(form, dict) and all(isinstance(value, str) for value in form.values())
+        if not (is_form and "endpoint" in form):
+            raise self._api.garbled(prepared)
+        stored = store(self._line, form, image)
+        return Upload(self._id(_within(stored, "file", "fileId") or form.get("x:file_id"), stored))
+
+    def upload_from_web(self, address: str) -> Upload:
+        next_step = (
+            "Save the image beside the draft and link to that file. Mowen fetches from mainland China."
+        )
+        failure = (f"Mowen could not fetch the image at {address[:200]}.", next_step)
+        reply = self._api.call("/upload/url", {"fileType": _IMAGE, "url": address}, otherwise=failure)
+        return Upload(self._id(_within(reply, "file", "fileId") or _within(reply, "fileId"), reply))
+
+    def create(self, post: Post, marker: str) -> Posted:
+        settings = {"autoPublish": False, "tags": post.tags}
+        reply = self._api.call("/note/create", {"body": post.body, "settings": settings})
+        return _posted(self._id(_within(reply, "noteId"), reply))
+
+    def update(self, post_id: str, post: Post) -> Posted:
+        self._api.call("/note/edit", {"noteId": post_id, "body": post.body})
+        return _posted(post_id)
+
+    def set_visibility(self, post_id: str, visibility: Visibility, *, is_debut: bool) -> Posted:
+        settings = {"privacy": {"type": visibility}}
+        self._api.call("/note/set", {"noteId": post_id, "section": _PRIVACY_SECTION, "settings": settings})
+        return _posted(post_id, visibility)
+
+    def _id(self, given: object, reply: Reply) -> str:
+        if isinstance(given, str) and re.fullmatch(ID, given):
+            return given
+        raise self._api.garbled(reply)
+
+
+def _within(reply: Reply, *names: str) -> Any:
+    value = json_of(reply)
+    for name in names:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
+
+
+def _posted(note_id: str, visibility: Visibility | None = None) -> Posted:
+    return Posted(note_id, note_url(note_id), visibility=visibility)

@@ -1,0 +1,46 @@
+"""A draft as a Mowen note. Everything here is pure."""
+
+from collections.abc import Mapping
+
+from deskhand.publishing.destination import Post, Upload
+from deskhand.publishing.document import Document, Node
+from deskhand.publishing.mowen.blocks import BlockWriter
+from deskhand.publishing.mowen.fallbacks import Fallback
+from deskhand.publishing.mowen.validation import Atom, problems_in
+from deskhand.publishing.parsing import parse_draft
+from deskhand.toolkit import Refusal
+
+MOST_CHARACTERS = 20_000
+MOST_TAGS = 10
+LONGEST_TAG = 30
+
+
+def markdown_to_note_atoms(markdown: str, title: str = "", file_ids: Mapping[str, str] | None = None) -> Atom:
+    """The NoteAtom tree of any Markdown, however long. `file_ids` are Mowen's, by each image's source."""
+    return _converted(parse_draft(markdown, title), file_ids or {})[0]
+
+
+def post_from(document: Document, uploads: Mapping[str, Upload]) -> Post:
+    note, fallbacks = _converted(document, {source: upload.id for source, upload in uploads.items()})
+    length = sum(len(text["text"]) for block in note["content"] for text in block.get("content", ()))
+    if length > MOST_CHARACTERS:
+        problem = f"The note would have {length:,} characters, and Mowen takes {MOST_CHARACTERS:,}."
+        raise Refusal("too_large", problem, "Shorten the draft, or split it up.", limit=MOST_CHARACTERS)
+    if problems := problems_in(note):
+        raise AssertionError(f"The converter made a note that Mowen could not show: {problems[0]}")
+
+    tags = [tag for tag in document.tags if len(tag) <= LONGEST_TAG][:MOST_TAGS]
+    if left_out := [tag[:80] for tag in document.tags if tag not in tags]:
+        names = ", ".join(left_out[:10]) + (f" and {len(left_out) - 10} more" if len(left_out) > 10 else "")
+        limits = f"Mowen takes {MOST_TAGS} tags of up to {LONGEST_TAG} characters"
+        fallbacks.append(f"{limits}, so these are left out: {names}.")
+    return Post(document.title, note, tags, fallbacks)
+
+
+def _converted(document: Document, file_ids: Mapping[str, str]) -> tuple[Atom, list[str]]:
+    writer = BlockWriter(file_ids)
+    # A note has no title but its first line.
+    writer.write_title([Node("text", text=document.title)])
+    writer.write(document.blocks)
+    spaced = [atom for block in writer.blocks for atom in ({"type": "paragraph"}, block)][1:]
+    return {"type": "doc", "content": spaced}, [each.value for each in Fallback if each in writer.used]

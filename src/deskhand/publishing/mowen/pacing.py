@@ -1,0 +1,63 @@
+"""One call to Mowen a second, in turn, among all the processes of a desk.
+
+The second is counted from the previous call's answer. Counted from its start, a call that was held up on
+the way could arrive just before the next one.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from deskhand.toolkit import Record, Refusal, Session, Table
+
+INTERVAL = 1.02
+"""In seconds of real time, which is what Mowen counts, whatever the desk's clock says."""
+
+_INTERVALS_KEPT = 3
+"""A place that is not renewed for this long is lost, so a process that is killed holds nobody up."""
+_FRONT = 0
+
+
+class Place(Record):
+    """A call's place in the queue. It is kept until an interval after the answer."""
+
+    number: int
+    until: float
+
+
+PLACES = Table(Place, name="mowen_queue", history="operational")
+
+
+@contextmanager
+def turn(session: Session) -> Iterator[None]:
+    """Wait, with no transaction open, until one call may be made."""
+    place_id = PLACES.new_id()
+    try:
+        while seconds := _seconds_to_wait(session, place_id):
+            time.sleep(seconds)
+    except Refusal as refusal:
+        refusal.details["sent"] = False
+        raise
+    try:
+        yield
+    finally:
+        # A busy store must not cost the answer, which may hold a new note's id.
+        with suppress(Refusal), session.write() as tx:
+            tx.save(PLACES, Place(id=place_id, number=_FRONT, until=time.time() + INTERVAL))
+
+
+def _seconds_to_wait(session: Session, place_id: str) -> float:
+    """Join the queue or renew a place in it, and say when to look again."""
+    with session.write() as tx:
+        now, kept_for = time.time(), INTERVAL * _INTERVALS_KEPT
+        numbers, ends = {}, {}
+        for place in tx.find(PLACES):
+            # One that ends later than any could is from before the system's clock was set back.
+            if now < place.until <= now + kept_for + INTERVAL:
+                numbers[place.id], ends[place.id] = place.number, place.until
+            else:
+                tx.delete(PLACES, place.id)
+        mine = numbers.get(place_id) or max(numbers.values(), default=_FRONT) + 1
+        tx.save(PLACES, Place(id=place_id, number=mine, until=now + kept_for))
+    ahead = [ends[each] for each, number in numbers.items() if number < mine]
+    return min(max(ahead) - now, INTERVAL) if ahead else 0
