@@ -61,6 +61,9 @@ def figures():
     tidy = timed(normalize_markdown, small)
     formatter = partial(mdformat.text, extensions=("gfm", "frontmatter", "footnote"))
     yield compare("mdformat over tidying, 100 KB", timed(formatter, small), tidy, at_least=15)
+    drifted = f"#Pasted in\n\n• one\n• two\n\nA ** bold ** claim.\n\n{small}"
+    sides = timed(formatter, drifted), timed(normalize_markdown, drifted)
+    yield compare("The same, when the text needs repairs", *sides, at_least=15)
     yield compare("Tidying 1 MB over 100 KB", timed(normalize_markdown, large), tidy, at_most=30)
     rival = diff_match_patch()
     rival.Diff_Timeout = 0

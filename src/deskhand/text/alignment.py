@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 # An exact comparison keeps one bit for each pair of items.
@@ -28,9 +29,8 @@ class Alignment(NamedTuple):
 
 def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> Alignment:
     """Find the gaps around a longest common subsequence, or around a long one if the input is huge."""
-    numbers: dict[Hashable, int] = {}
-    left = [numbers.setdefault(item, len(numbers)) for item in old]
-    right = [numbers.setdefault(item, len(numbers)) for item in new]
+    number_of = dict(zip(chain(old, new), count(), strict=False)).__getitem__
+    left, right = list(map(number_of, old)), list(map(number_of, new))
     whole = _trim(left, right, Gap(0, len(left), 0, len(right)))
     return Alignment(list(_gaps(left, right, whole, _ANCHOR_LENGTHS)), _pairs(whole) > _EXACT_PAIRS)
 
@@ -43,14 +43,17 @@ def longest_chain(pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     for index, (_, position) in enumerate(pairs):
         length = bisect_left(tails, position)
         previous.append(tail_indexes[length - 1] if length else -1)
-        tails[length : length + 1] = [position]
-        tail_indexes[length : length + 1] = [index]
-    chain = []
+        if length == len(tails):
+            tails.append(position)
+            tail_indexes.append(index)
+        else:
+            tails[length], tail_indexes[length] = position, index
+    found = []
     index = tail_indexes[-1] if tail_indexes else -1
     while index >= 0:
-        chain.append(pairs[index])
+        found.append(pairs[index])
         index = previous[index]
-    return chain[::-1]
+    return found[::-1]
 
 
 def _pairs(gap: Gap) -> int:
@@ -114,11 +117,11 @@ def _unique_runs(items: list[int], start: int, end: int, length: int) -> dict[in
 
 def _slices(gap: Gap) -> Iterator[Gap]:
     old_length, new_length = gap.old_end - gap.old_start, gap.new_end - gap.new_start
-    count = max(old_length, new_length) // _SLICE_ITEMS + 1
-    for index in range(count):
+    parts = max(old_length, new_length) // _SLICE_ITEMS + 1
+    for index in range(parts):
         yield Gap(
-            gap.old_start + old_length * index // count,
-            gap.old_start + old_length * (index + 1) // count,
-            gap.new_start + new_length * index // count,
-            gap.new_start + new_length * (index + 1) // count,
+            gap.old_start + old_length * index // parts,
+            gap.old_start + old_length * (index + 1) // parts,
+            gap.new_start + new_length * index // parts,
+            gap.new_start + new_length * (index + 1) // parts,
         )

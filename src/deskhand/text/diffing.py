@@ -5,7 +5,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from deskhand.text.alignment import Gap, align, longest_chain
 from deskhand.text.characters import CJK_LETTERS, with_line_feeds
@@ -40,12 +43,12 @@ def compute_diff(before: str, after: str) -> Diff:
     for stretch in _between_anchors(before, after):
         old_text = before[stretch.old_start : stretch.old_end]
         new_text = after[stretch.new_start : stretch.new_end]
-        if old_text == new_text:
-            continue
-        old, new = _TOKEN.findall(old_text), _TOKEN.findall(new_text)
+        head, tail = _shared_ends(old_text, new_text)
+        old = _TOKEN.findall(old_text, head, len(old_text) - tail)
+        new = _TOKEN.findall(new_text, head, len(new_text) - tail)
         alignment = align(old, new)
         approximate |= alignment.approximate
-        position, passed = stretch.old_start, 0
+        position, passed = stretch.old_start + head, 0
         for gap in _joined(alignment.gaps):
             position += len("".join(old[passed : gap.old_start]))
             passed = gap.old_start
@@ -61,6 +64,16 @@ def compute_diff(before: str, after: str) -> Diff:
     )
 
 
+def _shared_ends(old: str, new: str) -> tuple[int, int]:
+    """How much of the start and the end need not be split into tokens, which is most of a diff's work."""
+    same_start = Prefix.similarity(old, new)
+    same_end = Postfix.similarity(old[same_start:], new[same_start:])
+    # Cut only at the edge of a run of spaces, which is a token's edge in both texts.
+    head = old[:same_start].rpartition(" ")[0].rstrip()
+    tail = old[len(old) - same_end :].partition(" ")[2].lstrip()
+    return len(head), len(tail)
+
+
 def _joined(gaps: list[Gap]) -> list[Gap]:
     """An approximate alignment may cut one run of unmatched tokens in two."""
     joined: list[Gap] = []
@@ -73,22 +86,23 @@ def _joined(gaps: list[Gap]) -> list[Gap]:
 
 
 def _between_anchors(before: str, after: str) -> Iterator[Gap]:
-    in_before, in_after = _unique_lines(before), _unique_lines(after)
-    lengths = {start: len(line) for line, start in in_before.items()}
-    shared = [(start, in_after[line]) for line, start in in_before.items() if line in in_after]
+    old_lines, new_lines = before.split("\n"), after.split("\n")
+    in_before, in_after = Counter(old_lines), Counter(new_lines)
+    new_starts = dict(zip(new_lines, _starts(new_lines), strict=False))
+    shared = [
+        (start, new_starts[line])
+        for line, start in zip(old_lines, _starts(old_lines), strict=False)
+        if len(line) >= _SHORTEST_ANCHOR and in_before[line] == 1 == in_after.get(line)
+    ]
     old_at = new_at = 0
     for old_anchor, new_anchor in longest_chain(shared):
-        yield Gap(old_at, old_anchor, new_at, new_anchor)
-        old_at, new_at = old_anchor + lengths[old_anchor], new_anchor + lengths[old_anchor]
-    yield Gap(old_at, len(before), new_at, len(after))
+        if before[old_at:old_anchor] != after[new_at:new_anchor]:
+            yield Gap(old_at, old_anchor, new_at, new_anchor)
+        length = len(before) - old_anchor if (end := before.find("\n", old_anchor)) < 0 else end - old_anchor
+        old_at, new_at = old_anchor + length, new_anchor + length
+    if before[old_at:] != after[new_at:]:
+        yield Gap(old_at, len(before), new_at, len(after))
 
 
-def _unique_lines(text: str) -> dict[str, int]:
-    lines = text.split("\n")
-    counts = Counter(lines)
-    starts = accumulate((len(line) + 1 for line in lines), initial=0)
-    return {
-        line: start
-        for line, start in zip(lines, starts, strict=False)
-        if len(line) >= _SHORTEST_ANCHOR and counts[line] == 1
-    }
+def _starts(lines: list[str]) -> Iterator[int]:
+    return map(add, accumulate(map(len, lines), initial=0), count())
