@@ -6,14 +6,22 @@ from functools import partial
 from deskhand.desk.catalog import CATALOG
 from deskhand.desk.migrations import DESK_MIGRATIONS
 from deskhand.settings.clock import DeskTime
+from deskhand.settings.folder import DeskFolder
 from deskhand.toolkit import Caller, Executor
 from tests.support import refused
 from tests.support.planning import Planner
 
 
-def test_finding_planning_and_the_guard(location, clock):
+def test_finding_planning_and_the_guard(location, clock, tmp_path):
     with closing(
-        Executor(CATALOG, location, migrations=[DESK_MIGRATIONS], time=DeskTime(), clock=clock)
+        Executor(
+            CATALOG,
+            location,
+            migrations=[DESK_MIGRATIONS],
+            services=[DeskFolder(tmp_path)],
+            time=DeskTime(),
+            clock=clock,
+        )
     ) as desk:
         person = Planner(partial(desk.call, Caller.person()))
         person.do("update_settings", timezone="Europe/Berlin")

@@ -39,6 +39,7 @@ class Edited(Tasks):
 
 class Completed(Tasks):
     next: list[TaskView]
+    summary: str
 
 
 def _refresh(session: Session, arguments: Any) -> None:
@@ -141,7 +142,9 @@ def complete_tasks(ctx: Context, ids: Ids, outcome: Outcome = "done", early: boo
     ]
     made = [following for task in repeating if (following := make_next(ctx, task))]
     return Completed(
-        tasks=view_tasks(ctx, [_latest(ctx, task) for task in tasks]), next=view_tasks(ctx, made)
+        tasks=view_tasks(ctx, [_latest(ctx, task) for task in tasks]),
+        next=view_tasks(ctx, made),
+        summary="Outcome: skipped." if closing and outcome == "skipped" else "",
     )
 
 
