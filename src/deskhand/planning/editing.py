@@ -65,7 +65,7 @@ def change_task(ctx: Context, task: Task, change: TaskChange, field: str = "task
             problem = f"“{task.title}” would be a subtask of itself."
             raise invalid(f"{field}.parent", problem, "Choose a parent outside it.")
         values = {"list": parent.list, "position": last_position(tx)} | values
-    if change.before:
+    if change.before and change.before.strip():
         target = find_task(tx, change.before, f"{field}.before")
         if target.id == task.id or target.parent != values.get("parent", task.parent):
             problem = f"“{target.title}” is not another task under the same parent."

@@ -1,7 +1,7 @@
 """Adding a task, and seeing the day."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -161,7 +161,7 @@ def _risks(at_risk: list[dict[str, Any]]) -> Iterator[Line]:
         yield (short_time(task["deadline"]), ""), (task["title"], ""), (short, "red")
 
 
-def _section(heading: str, lines: list[Line], *, is_first: bool = False) -> None:
+def _section(heading: str, lines: Sequence[Line], *, is_first: bool = False) -> None:
     from deskhand.cli.output import say, show_table
 
     if lines:
