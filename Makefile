@@ -4,7 +4,7 @@ READY := .venv/.ready
 NODE_READY := app/node_modules/.ready
 NPM := npm --prefix app --silent
 
-.PHONY: run demo test lint format app app-types app-check bench lock
+.PHONY: run demo test lint format app app-types app-check desktop bench lock
 
 run: $(READY)
 	$(BIN)/deskhand
@@ -36,12 +36,18 @@ app-types: $(READY) $(NODE_READY)
 app-check: app-types app
 	$(NPM) run check
 
+# In an environment of its own, so that nothing from development gets into the bundle.
+desktop:
+	$(PYTHON) -m venv .tools/bundle
+	.tools/bundle/bin/python -m pip install -q -c requirements.lock '.[bundle]'
+	.tools/bundle/bin/python scripts/make_bundle.py
+
 bench: $(READY)
 	$(BIN)/python -m benchmarks
 
 # Needs uv. The lock holds names and versions only, so it works with any package index.
 lock:
-	uv pip compile -q pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -o requirements.lock
+	uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate -o requirements.lock
 
 $(READY): pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv

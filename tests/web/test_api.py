@@ -130,7 +130,8 @@ def test_another_host_or_origin_is_refused_even_with_the_session(person, header,
 
 def test_an_oversized_body_is_refused_before_it_is_sent(person, server):
     place = urlsplit(server.address)
-    head = f"POST /api/tools/add_tasks HTTP/1.1\r\nHost: {place.netloc}\r\nContent-Length: {MOST_BODY_BYTES + 1}\r\n"
+    head = f"POST /api/tools/add_tasks HTTP/1.1\r\nHost: {place.netloc}\r\n"
+    head += f"Content-Length: {MOST_BODY_BYTES + 1}\r\n"
     with socket.create_connection((place.hostname, place.port), timeout=30) as connection:
         connection.sendall(f"{head}Authorization: {person.headers['authorization']}\r\n\r\n".encode())
         assert connection.recv(100).startswith(b"HTTP/1.1 413")

@@ -55,7 +55,8 @@ def _print_config(ctx: typer.Context, agent: str | None, scopes: str | None) -> 
     from deskhand.toolkit import Caller
 
     # Clients start servers with their own PATH and working folder, so both paths are absolute.
-    arguments = ["-m", "deskhand", "--desk", str(desk_path(ctx)), "mcp"]
+    is_bundle = getattr(sys, "frozen", False)
+    arguments = [*([] if is_bundle else ["-m", "deskhand"]), "--desk", str(desk_path(ctx)), "mcp"]
     if agent is not None:
         arguments += ["--as", Caller.agent(agent).name]
     if scopes is not None:
