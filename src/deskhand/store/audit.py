@@ -1,7 +1,7 @@
 """Replaying the journal, to see that it leads to exactly the stored data."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields
 from datetime import datetime
 from itertools import groupby
@@ -16,28 +16,36 @@ from deskhand.store.table import Table
 from deskhand.store.versions import passages_of
 from deskhand.text.passages import apply_passages
 
+Owned = Callable[[Any], Any]
+
 
 class _Damage(Exception):
     pass
 
 
-def audit(connection: sa.Connection, tables: Mapping[str, Table[Any]], now: datetime) -> Iterator[str]:
+def audit(
+    connection: sa.Connection, tables: Mapping[str, Table[Any]], now: datetime, owner: str | None = None
+) -> Iterator[str]:
+    """A sentence for each disagreement, in one owner's rows or in everyone's."""
+
+    def owned(table: Any) -> Any:
+        return sa.true() if owner is None else table.c.owner == owner
+
     if connection.dialect.name == "sqlite":
         faults = connection.exec_driver_sql("PRAGMA integrity_check").scalars().all()
         yield from (f"The database file is damaged: {fault}" for fault in faults if fault != "ok")
-    yield from _missing_changes(connection)
+    yield from _missing_changes(connection, owned)
     for table in tables.values():
         if table.journaled:
-            yield from _unjournaled_records(connection, table)
-            yield from _dangling_links(connection, table, tables)
+            yield from _unjournaled_records(connection, table, owned)
+            yield from _dangling_links(connection, table, tables, owned)
     columns = [entries.c[each.name] for each in fields(Entry)]
     order = (entries.c.owner, entries.c.record, entries.c.change, entries.c.position)
-    rows = connection.execute(
-        sa.select(entries.c.owner, *columns).order_by(*order).execution_options(yield_per=200)
-    )
+    query = sa.select(entries.c.owner, *columns).where(owned(entries)).order_by(*order)
+    rows = connection.execute(query.execution_options(yield_per=200))
     try:
-        for (owner, _), of_id in groupby(rows, key=lambda row: (row.owner, row.record)):
-            tx = Transaction(connection, tables, owner, now, writable=False)
+        for (whose, _), of_id in groupby(rows, key=lambda row: (row.owner, row.record)):
+            tx = Transaction(connection, tables, whose, now, writable=False)
             # Records of two tables may share a natural id.
             by_table = sorted((Entry(*row[1:]) for row in of_id), key=lambda entry: entry.table)
             for name, history in groupby(by_table, key=lambda entry: entry.table):
@@ -46,31 +54,32 @@ def audit(connection: sa.Connection, tables: Mapping[str, Table[Any]], now: date
         yield f"A journal entry cannot be read: {error}"
 
 
-def _missing_changes(connection: sa.Connection) -> Iterator[str]:
+def _missing_changes(connection: sa.Connection, owned: Owned) -> Iterator[str]:
     numbering = sa.select(sa.func.count(), sa.func.max(changes.c.number)).group_by(changes.c.owner)
-    for count, last in connection.execute(numbering):
+    for count, last in connection.execute(numbering.where(owned(changes))):
         if count != last:
             yield f"The journal holds {count} changes, but they are numbered up to {last}."
     known = sa.exists().where(changes.c.owner == entries.c.owner, changes.c.number == entries.c.change)
-    for number in connection.scalars(sa.select(entries.c.change).where(~known).distinct()):
+    for number in connection.scalars(sa.select(entries.c.change).where(owned(entries), ~known).distinct()):
         yield f"The journal has entries of the change c{number}, but not the change itself."
 
 
-def _unjournaled_records(connection: sa.Connection, table: Table[Any]) -> Iterator[str]:
+def _unjournaled_records(connection: sa.Connection, table: Table[Any], owned: Owned) -> Iterator[str]:
     journaled = sa.exists().where(
         entries.c.owner == table.c.owner, entries.c.record == table.c.id, entries.c.table == table.name
     )
-    for record_id in connection.scalars(sa.select(table.c.id).where(~journaled)):
+    for record_id in connection.scalars(sa.select(table.c.id).where(owned(table), ~journaled)):
         yield f"The {table.noun} {record_id} is in the store, but not in the journal."
 
 
 def _dangling_links(
-    connection: sa.Connection, table: Table[Any], tables: Mapping[str, Table[Any]]
+    connection: sa.Connection, table: Table[Any], tables: Mapping[str, Table[Any]], owned: Owned
 ) -> Iterator[str]:
     for name, target_name in table.links.items():
         target = tables[target_name].sql.table.alias("target")
         exists = sa.exists().where(target.c.owner == table.c.owner, target.c.id == table.c[name])
-        for record_id in connection.scalars(sa.select(table.c.id).where(table.c[name].is_not(None), ~exists)):
+        dangling = sa.select(table.c.id).where(owned(table), table.c[name].is_not(None), ~exists)
+        for record_id in connection.scalars(dangling):
             yield f"The {table.noun} {record_id} has a {name} that does not exist."
 
 

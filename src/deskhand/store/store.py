@@ -77,12 +77,12 @@ class Store:
         with self.transaction(owner, writable=False) as tx:
             return getattr(tx.get(table, record_id), field, None)
 
-    def check(self) -> list[str]:
+    def check(self, owner: str | None = None) -> list[str]:
         """Replay the journal against the data. Gives a sentence for each disagreement."""
         from deskhand.store.audit import audit
 
         with self.open().reading() as connection:
-            return list(audit(connection, self.tables, self.clock()))
+            return list(audit(connection, self.tables, self.clock(), owner))
 
     def copy_to(self, target: Path) -> None:
         self.open().copy_to(target)

@@ -12,7 +12,6 @@ from deskhand.cli.options import AgentOption, ScopesOption, split_commas
 
 _SERVER_NAME = "deskhand"
 
-
 @app.command()
 def mcp(
     ctx: typer.Context,

@@ -1,0 +1,111 @@
+"""All that one owner has, as JSON values, to carry it into another store of either kind."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC
+from typing import Any
+
+import sqlalchemy as sa
+
+from deskhand.store.audit import audit
+from deskhand.store.gate import Transaction
+from deskhand.store.journal_schema import attempts, changes, entries
+from deskhand.store.store import Store
+from deskhand.store.table import Table
+from deskhand.store.values import Column, moment_from_text, moment_to_text
+
+JOURNAL = {"changes": changes, "entries": entries, "attempts": attempts}
+Row = dict[str, Any]
+
+_BATCH_ROWS = 500
+_BATCH_CHARACTERS = 8_000_000
+
+
+@contextmanager
+def transferring(store: Store, owner: str, *, writable: bool) -> Iterator["Transfer"]:
+    """One snapshot to read from, or one transaction to fill, which rolls back unless `tx` is committed."""
+    database = store.open()
+    with database.writing(owner) if writable else database.reading() as connection:
+        tx = Transaction(connection, store.tables, owner, store.clock().astimezone(UTC), writable=writable)
+        yield Transfer(connection, tx)
+
+
+class Transfer:
+    """Rows go in past the write gate, since they bring their journal with them. `damage` checks the two."""
+
+    def __init__(self, connection: sa.Connection, tx: Transaction) -> None:
+        self.tx = tx
+        self._connection = connection
+
+    def records(self, table: Table[Any]) -> Iterator[Row]:
+        for row in self._rows(table.sql.table, table.columns):
+            yield {name: _to_json(column, row[name]) for name, column in table.columns.items()}
+
+    def journal(self, part: str) -> Iterator[Row]:
+        table = JOURNAL[part]
+        for row in self._rows(table, (name for name in table.c.keys() if name != "owner")):  # noqa: SIM118
+            yield {**row, "at": moment_to_text(row["at"])} if table is changes else dict(row)
+
+    def add_records(self, table: Table[Any], rows: Iterable[Row]) -> None:
+        """Raises `ValueError`, `TypeError` or `KeyError` for a row that is no such record."""
+
+        def stored(row: Row) -> Row:
+            record = table.record(**{name: _from_json(table.columns[name], row[name]) for name in row})
+            return vars(record) | {name: derive(record) for name, derive in table.derived.items()}
+
+        self._insert(table.sql.table, rows, stored)
+
+    def add_journal(self, part: str, rows: Iterable[Row]) -> None:
+        table = JOURNAL[part]
+
+        def stored(row: Row) -> Row:
+            return {**row, "at": moment_from_text(row["at"])} if table is changes else row
+
+        self._insert(table, rows, stored)
+
+    def remove_all(self, table: Table[Any]) -> None:
+        assert not table.journaled
+        self._connection.execute(table.sql.table.delete().where(table.c.owner == self.tx.owner))
+
+    def damage(self) -> Iterator[str]:
+        return audit(self._connection, self.tx.tables, self.tx.now, owner=self.tx.owner)
+
+    def _rows(self, table: sa.Table, names: Iterable[str]) -> Iterator[Mapping[Any, Any]]:
+        query = sa.select(*(table.c[name] for name in names)).where(table.c.owner == self.tx.owner)
+        in_order = query.order_by(*table.primary_key).execution_options(yield_per=20)
+        yield from self._connection.execute(in_order).mappings()
+
+    def _insert(self, table: sa.Table, rows: Iterable[Row], stored: Callable[[Row], Row]) -> None:
+        for batch in _batches(rows):
+            try:
+                self._connection.execute(
+                    table.insert(), [stored(row) | {"owner": self.tx.owner} for row in batch]
+                )
+            except sa.exc.OperationalError:
+                raise
+            except sa.exc.StatementError as error:
+                raise ValueError(str(error.orig).partition("\n")[0]) from error
+
+
+def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    batch: list[Row] = []
+    size = 0
+    for row in rows:
+        batch.append(row)
+        size += len(str(row))
+        if len(batch) == _BATCH_ROWS or size > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _to_json(column: Column, value: Any) -> Any:
+    return b64encode(value).decode() if isinstance(value, bytes) else column.to_json(value)
+
+
+def _from_json(column: Column, value: Any) -> Any:
+    if column.kind == "bytes" and value is not None:
+        return b64decode(value, validate=True)
+    return column.from_json(value)
