@@ -12,6 +12,8 @@ Role = Literal["person", "assistant", "mcp"]
 
 LOCAL_OWNER = "local"
 """The owner of every row where one person has the store to themselves."""
+SERVER_OWNER = "server"
+"""The owner of rows that belong to no person, such as accounts and OAuth clients."""
 LONGEST_AGENT_NAME = 64
 
 

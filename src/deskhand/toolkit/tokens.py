@@ -1,6 +1,8 @@
 """Bearer tokens: who is calling over HTTP. Only their hashes are stored."""
 
+import base64
 import hashlib
+import re
 import secrets
 from collections.abc import Collection
 from datetime import datetime, timedelta
@@ -10,10 +12,10 @@ from deskhand.store import Record, Store, Table, Transaction
 from deskhand.text.folding import name_key
 from deskhand.toolkit.caller import Caller
 
-Kind = Literal["agent", "session", "link", "single_use_link"]
-"""A link is exchanged for the person's session, and opens nothing by itself."""
+Kind = Literal["agent", "session", "link", "single_use_link", "feed"]
+"""Only an agent's token and a session say who is calling. Each of the others has one place that takes it."""
 
-_PREFIX = "dh_"
+_TEXT = re.compile(r"dh_([a-z2-7]{2,410})_[\w-]{43}", re.ASCII)
 _NOTE_USE_EVERY = timedelta(minutes=5)
 
 
@@ -41,11 +43,23 @@ def issue(
     """Store a new token, and give its text, which cannot be had again."""
     for expired in tx.values(TOKENS, ["id"], TOKENS.c.expires_at < tx.now):
         tx.delete(TOKENS, expired.id)
-    text = _PREFIX + secrets.token_urlsafe(32)
+    owner = base64.b32encode(tx.owner.encode()).decode().rstrip("=").lower()
+    text = f"dh_{owner}_{secrets.token_urlsafe(32)}"
     held = None if scopes is None else tuple(scopes)
     expires_at = tx.now + lifetime if lifetime else None
     tx.insert(TOKENS, Token(id=_hash(text), kind=kind, agent=agent, scopes=held, expires_at=expires_at))
     return text
+
+
+def owner_of(text: str) -> str | None:
+    """Whose rows to look in for a token. It is only a claim until the token is found there."""
+    if not (match := _TEXT.fullmatch(text)):
+        return None
+    try:
+        owner = base64.b32decode(match[1] + "=" * (-len(match[1]) % 8), casefold=True).decode()
+    except ValueError:
+        return None
+    return owner if owner.isprintable() else None
 
 
 def look_up(tx: Transaction, text: str) -> Token | None:
@@ -68,7 +82,15 @@ def revoke_agents(tx: Transaction, name: str) -> int:
     return len(found)
 
 
-def authenticate(store: Store, owner: str, text: str, surface: str) -> Caller | None:
+def revoke_all(tx: Transaction) -> None:
+    """End the owner's sessions, tokens, OAuth grants and secret addresses."""
+    for token in tx.values(TOKENS, ["id"]):
+        tx.delete(TOKENS, token.id)
+
+
+def authenticate(store: Store, text: str, surface: str) -> Caller | None:
+    if (owner := owner_of(text)) is None:
+        return None
     with store.transaction(owner, writable=False) as tx:
         token, now = look_up(tx, text), tx.now
     if token is None or token.kind not in ("agent", "session"):

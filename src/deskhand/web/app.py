@@ -20,15 +20,20 @@ from deskhand.web.openapi import describe
 from deskhand.web.responses import respond
 
 
-def create_app(desk: Desk) -> FastAPI:
+def create_app(desk: Desk, public_url: str | None = None) -> FastAPI:
+    """`public_url` is the scheme and host at which a proxy offers the app."""
+    public_url = public_url and public_url.rstrip("/").lower()
     app = FastAPI(title="Deskhand", version=__version__, docs_url=None, redoc_url=None)
     app.state.desk = desk
     app.state.is_stopping = False
     for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
-        app.include_router(import_module(module.name).router, prefix="/api")
+        found = vars(import_module(module.name))
+        for name, prefix in (("router", "/api"), ("open_router", "")):
+            if name in found:
+                app.include_router(found[name], prefix=prefix)
     app.include_router(front_end.router)
     app.mount("/assets", GZipMiddleware(front_end.assets()))
-    app.add_middleware(Door, executor=desk.executor)
+    app.add_middleware(Door, executor=desk.executor, public_url=public_url)
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _as_result)
     app.openapi = cache(partial(describe, app, desk.executor.catalog))  # type: ignore[method-assign]

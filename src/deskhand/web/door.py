@@ -1,13 +1,13 @@
 """What every request passes before any route sees it. A new route is the person's alone without saying so."""
 
 import re
+from urllib.parse import urlsplit
 
 import anyio.to_thread
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from deskhand.toolkit import Caller, Executor, Refusal, tokens
-from deskhand.toolkit.caller import LOCAL_OWNER
 from deskhand.web.responses import respond
 
 MOST_BODY_BYTES = 16 * 2**20
@@ -17,6 +17,8 @@ MOST_SIGN_IN_BYTES = 1024
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 _FOR_AGENTS = re.compile(r"/api/tools(/[^/]+)?")
 _SIGN_IN = ("POST", "/api/session")
+_OPEN = (_SIGN_IN, ("GET", "/api/session"))
+_HEALTH = ("GET", "/health")
 _UPLOAD = ("POST", "/api/images")
 _HEADERS = {
     "cache-control": "no-cache",
@@ -33,9 +35,10 @@ class _Unauthenticated(Refusal):
 
 
 class Door:
-    def __init__(self, app: ASGIApp, executor: Executor) -> None:
+    def __init__(self, app: ASGIApp, executor: Executor, public_url: str | None = None) -> None:
         self._app = app
         self._executor = executor
+        self._public_url = public_url
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -51,8 +54,9 @@ class Door:
             await send(message)
 
         try:
-            _check_site(headers)
-            if is_api and route != _SIGN_IN:
+            if route != _HEALTH:  # A load balancer asks by the worker's own address.
+                _check_site(headers, self._public_url)
+            if is_api and route not in _OPEN:
                 scope.setdefault("state", {})["caller"] = await self._caller(headers, scope["path"])
             _check_size(headers, {_SIGN_IN: MOST_SIGN_IN_BYTES, _UPLOAD: MOST_UPLOAD_BYTES}.get(route))
         except Refusal as refusal:
@@ -65,7 +69,7 @@ class Door:
 
     async def _caller(self, headers: Headers, path: str) -> Caller:
         scheme, _, text = headers.get("authorization", "").partition(" ")
-        arguments = (self._executor.store, LOCAL_OWNER, text.strip(), "http")
+        arguments = (self._executor.store, text.strip(), "http")
         caller = (
             await anyio.to_thread.run_sync(tokens.authenticate, *arguments)
             if scheme.lower() == "bearer"
@@ -83,11 +87,14 @@ class Door:
         return caller
 
 
-def _check_site(headers: Headers) -> None:
+def _check_site(headers: Headers, public_url: str | None) -> None:
     """A page elsewhere can reach loopback through the person's browser, even under its own name."""
-    host = headers.get("host", "")
-    if not _LOOPBACK_HOST.fullmatch(host) or headers.get("origin", f"http://{host}") != f"http://{host}":
-        problem = "This server answers only its own pages, and programs on this machine."
+    host = headers.get("host", "").lower()
+    origins = [f"http://{host}"] if _LOOPBACK_HOST.fullmatch(host) else []
+    if public_url and (origins or host == urlsplit(public_url).netloc):
+        origins.append(public_url)
+    if not origins or headers.get("origin", origins[0]) not in origins:
+        problem = "This server answers only at its own address, and not to the pages of other sites."
         raise Refusal("forbidden", problem, "Use the address that it printed.")
 
 
