@@ -11,8 +11,10 @@ from deskhand.publishing.destination import destinations
 from deskhand.settings.catalog import SETTINGS_CATALOG
 from deskhand.toolkit import BUILT_IN, Catalog
 from deskhand.writing.catalog import WRITING_CATALOG
+from deskhand.writing.checks.tools import CHECKS_CATALOG
 from deskhand.writing.learning.catalog import LEARNING_CATALOG
 from deskhand.writing.profile.tools import PROFILE_CATALOG
+from deskhand.writing.review.tools import REVIEW_CATALOG
 
 _SCOPES = Catalog(
     scopes={
@@ -33,6 +35,8 @@ CATALOG = (
     + WRITING_CATALOG
     + LEARNING_CATALOG
     + PROFILE_CATALOG
+    + CHECKS_CATALOG
+    + REVIEW_CATALOG
     + TRASH_CATALOG
     + integrations_catalog(list(destinations().values()))
     + PUBLISHING_CATALOG

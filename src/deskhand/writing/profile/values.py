@@ -44,6 +44,9 @@ class Length(NamedTuple):
         slack = int(words * TOLERANCE)
         return cls(words - slack, words + slack)
 
+    def allows(self, words: int) -> bool:
+        return self.least <= words <= self.most
+
     def rules_out(self, other: "Length") -> bool:
         return other.least > self.most or other.most < self.least
 

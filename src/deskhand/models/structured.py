@@ -1,0 +1,104 @@
+"""Asking a model for one answer that fits a schema.
+
+The schema goes in the instructions, and no tool is offered: that is all that every server supports.
+"""
+
+import asyncio
+import json
+import re
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import islice
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_ai.messages import InstructionPart, ModelMessage, ModelRequest, ModelResponse, TextPart
+
+from deskhand.models.failures import unavailable
+from deskhand.models.language_model import LanguageModel
+from deskhand.toolkit.shapes import shape_of
+
+Answer = TypeVar("Answer", bound=BaseModel)
+
+MOST_TRIES = 3
+_MOST_OPENINGS = 50
+_MOST_FAULTS = 3
+
+
+def ask_for(
+    model: LanguageModel,
+    form: type[Answer],
+    instructions: str,
+    text: str,
+    check: Callable[[Answer], None] | None = None,
+) -> Answer:
+    """Blocks. A reply that does not fit, or at which `check` raises `ValueError`, is sent back with why.
+
+    Raises `unavailable`, with the reason `invalid_reply` if no try fits.
+    """
+    asking = _ask(model, form, instructions, text, check)
+    if not _is_in_event_loop():
+        return asyncio.run(asking)
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, asking).result()
+
+
+async def _ask(
+    model: LanguageModel,
+    form: type[Answer],
+    instructions: str,
+    text: str,
+    check: Callable[[Answer], None] | None,
+) -> Answer:
+    schema = json.dumps(shape_of(form, form.__name__).schema(), ensure_ascii=False)
+    parts = [
+        InstructionPart(f"{instructions}\n\nReply with one JSON object alone, of this schema:\n{schema}")
+    ]
+    messages: list[ModelMessage] = [ModelRequest.user_text_prompt(text)]
+    for _ in range(MOST_TRIES):
+        response = await model.respond(messages, parts)
+        said = "\n".join([*(call.args_as_json_str() for call in response.tool_calls), response.text or ""])
+        try:
+            answer = _read(form, said)
+            if check:
+                check(answer)
+        except ValueError as error:
+            fault = _in_words(error)
+        else:
+            return answer
+        again = f"That reply cannot be used ({fault}). Send the whole JSON object again, and nothing else."
+        messages += [ModelResponse([TextPart(said.strip() or "…")]), ModelRequest.user_text_prompt(again)]
+    what = f"gave no reply of the right form in {MOST_TRIES} tries ({fault})"
+    raise unavailable(model.label, "invalid_reply", what, "Try again, or set a more able model.", retry=True)
+
+
+def _read(form: type[Answer], said: str) -> Answer:
+    """Models put their JSON in a fence, or between remarks. The longest object is the answer."""
+    longest = max(_objects(said), key=len, default=None)
+    if longest is None:
+        raise ValueError("it holds no whole JSON object")
+    return form.model_validate_json(longest)
+
+
+def _objects(said: str) -> Iterator[str]:
+    decoder = json.JSONDecoder(strict=False)
+    for opening in islice(re.finditer(r"\{", said), _MOST_OPENINGS):
+        with suppress(ValueError, RecursionError):
+            found: Any = decoder.raw_decode(said, opening.start())[0]
+            yield json.dumps(found)
+
+
+def _in_words(error: ValueError) -> str:
+    if not isinstance(error, ValidationError):
+        return str(error)
+    faults = error.errors(include_url=False)[:_MOST_FAULTS]
+    return "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in faults)
+
+
+def _is_in_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True

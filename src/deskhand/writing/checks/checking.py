@@ -1,0 +1,58 @@
+"""All the checks, run on one text."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import deskhand.text
+from deskhand.toolkit import Transaction
+from deskhand.toolkit.wording import counted
+from deskhand.writing.checks.findings import Fault, Finding, as_findings
+from deskhand.writing.checks.vault import Files
+from deskhand.writing.drafts import Draft
+from deskhand.writing.profile import Profile, resolve
+from deskhand.writing.profile.values import Length
+
+
+class Checked(NamedTuple):
+    words: int
+    findings: list[Finding]
+    left_out: int
+    """How many more findings there are."""
+
+
+def findings_of(tx: Transaction, draft: Draft, files: Files) -> list[Finding]:
+    """`files` is what `look_at_files` gave in the call's refresh."""
+    return check_text(draft.text, resolve(tx, draft.genre), draft.target_words, files).findings
+
+
+def check_text(text: str, profile: Profile, target_words: int | None, files: Files) -> Checked:
+    from deskhand.writing.checks import references, wording
+    from deskhand.writing.checks.source import read_source
+
+    text = text.replace("\r\n", "\n")  # As edit_draft sees it, which gives a fix the file's own endings.
+    source, words = read_source(text), deskhand.text.count_words(text).words
+    faults = [
+        *wording.banned_phrases(source, profile),
+        *wording.misspellings(source, profile),
+        *wording.placeholders(source),
+        *references.broken_references(source, files),
+        *references.orphan_footnotes(source),
+        *_wrong_length(words, len(text.rstrip()), profile, target_words),
+    ]
+    return Checked(words, *as_findings(text, faults))
+
+
+def _wrong_length(words: int, end: int, profile: Profile, target: int | None) -> Iterator[Fault]:
+    """A draft's own target takes the place of its genre's length and of a preference, but not of a limit."""
+    rules = [each for each in profile.rules if each.rule.layer == "limit" or not target]
+    lengths = [(each.rule, each.length) for each in rules if each.length]
+    has = f"The draft has {counted(words, 'word')}"
+    for rule, length in lengths:
+        if not length.allows(words):
+            yield Fault("length", end, end, f"{has}, and the {rule.layer} rule is {length}.", rule.id)
+            return
+    if target is None or any(length.rules_out(Length.about(target)) for _, length in lengths):
+        return
+    if not Length.about(target).allows(words):
+        off = f"{abs(words - target):,} {'over' if words > target else 'under'}"
+        yield Fault("length", end, end, f"{has}, {off} its target of {target:,}.")

@@ -1,0 +1,105 @@
+"""A fault in its place, and the edit that mends it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from deskhand.text.passages import Passage, apply_passages
+from deskhand.toolkit import Model
+from deskhand.toolkit.wording import clip
+from deskhand.writing.matching import line_number
+
+Kind = Literal[
+    "length",
+    "banned_phrase",
+    "spelling",
+    "placeholder",
+    "missing_image",
+    "missing_caption",
+    "broken_link",
+    "orphan_footnote",
+]
+
+MOST_OF_A_KIND = 50
+_LONGEST_PASSAGE = 200
+_LONGEST_CONTEXT = 2_000
+
+
+class Fault(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    message: str
+    rule: str | None = None
+    replacement: str | None = None
+
+
+class Fix(Model):
+    """An edit, as edit_draft takes it."""
+
+    find: str
+    replace: str
+
+
+class Finding(Model):
+    kind: Kind
+    line: int
+    passage: str | None
+    message: str
+    rule: str | None
+    """The id of the profile's rule."""
+    fix: Fix | None
+
+
+def as_findings(text: str, faults: Iterable[Fault]) -> tuple[list[Finding], int]:
+    """In the text's order, and how many more there are. Many of one kind crowd out none of another."""
+    seen: Counter[Kind] = Counter()
+    shown = []
+    for fault in sorted(faults, key=lambda fault: fault.start):
+        seen[fault.kind] += 1
+        if seen[fault.kind] <= MOST_OF_A_KIND:
+            shown.append(fault)
+    fixes = _fixes(text, shown)
+    findings = [
+        Finding(
+            kind=fault.kind,
+            line=line_number(text, fault.start),
+            passage=clip(text[fault.start : fault.end].strip(), _LONGEST_PASSAGE) or None,
+            message=fault.message,
+            rule=fault.rule,
+            fix=fixes.get(fault),
+        )
+        for fault in shown
+    ]
+    return findings, seen.total() - len(shown)
+
+
+def _fixes(text: str, faults: list[Fault]) -> dict[Fault, Fix]:
+    """Each works alone or with all the others. Faults that need the same words share the first one's fix."""
+    groups: list[tuple[int, int, list[Fault]]] = []
+    reached = 0
+    for fault in faults:
+        if fault.replacement is None or fault.start < reached or not (span := _unique_span(text, fault)):
+            continue
+        (start, end), members, reached = span, [fault], fault.end
+        while groups and (groups[-1][1] > members[0].start or groups[-1][2][-1].end > start):
+            first, last, earlier = groups.pop()
+            start, end, members = min(first, start), max(last, end), earlier + members
+        groups.append((start, end, members))
+    fixes = {}
+    for start, end, members in groups:
+        changes = [Passage(f.start - start, text[f.start : f.end], f.replacement or "") for f in members]
+        fixes[members[0]] = Fix(find=text[start:end], replace=apply_passages(text[start:end], changes))
+    return fixes
+
+
+def _unique_span(text: str, fault: Fault) -> tuple[int, int] | None:
+    """The passage with enough around it to occur only once, as an edit needs."""
+    reach = 0
+    while reach <= _LONGEST_CONTEXT:
+        for before, after in ((0, reach), (reach, 0), (reach, reach)):
+            start, end = max(0, fault.start - before), min(len(text), fault.end + after)
+            if text.find(text[start:end]) == start and text.find(text[start:end], start + 1) < 0:
+                return start, end
+        reach = reach * 2 or 4
+    return None
