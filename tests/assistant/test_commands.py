@@ -35,7 +35,7 @@ def titles(desk):
 
 @pytest.mark.parametrize("command", [["ask", "Hello"], ["chat"]])
 def test_with_no_model_it_says_how_to_set_one(cli, command):
-    ran = cli(*command)
+    ran = cli(*command, stdin="Hello\n")
 
     assert (ran.status, ran.out) == (1, "")
     assert "deskhand settings set model" in ran.err

@@ -210,3 +210,25 @@ def test_a_key_that_is_echoed_or_malformed_is_shown_and_stored_nowhere(
     assert key in str(server.requests[0].headers)
     assert "sk-scripted" not in str(runs)
     assert not [file for file in desk.path.glob("deskhand.*") if b"sk-scripted" in file.read_bytes()]
+
+
+def test_a_compatible_server_may_end_with_no_finish_reason(server, cli, desk):
+    server.will(Unfinished(REMEMBER, "done"), Unfinished("Noted.", "done"))
+
+    assert "Noted." in cli("ask", "Remember").ok().out
+    assert facts(desk) == ["喜欢 tea."]
+
+
+@pytest.mark.parametrize("key", [None, "own-key"])
+def test_nothing_meant_for_openai_goes_to_another_server(server, cli, monkeypatch, key):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway: private\nAuthorization: Bearer private")
+    for name in ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_API_KEY"):
+        monkeypatch.setenv(name, "private")
+    monkeypatch.setenv("DESKHAND_SECRET_MODEL", key or "")
+    server.will("Hello.")
+
+    cli("ask", "Hello").ok()
+
+    headers = server.requests[0].headers
+    assert "private" not in str(headers)
+    assert headers.get("authorization") == (key and f"Bearer {key}")

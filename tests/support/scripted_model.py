@@ -155,7 +155,10 @@ class Status:
 
 @dataclass
 class Unfinished:
-    """A server's reply: these parts, and then the stream is `cut`, goes `silent` or reaches its `length`."""
+    """A server's reply: these parts, and then the stream is `cut`, goes `silent` or reaches its `length`.
+
+    `done` is a chat completion's proper end, but with no finish reason.
+    """
 
     reply: Any
     how: str = "cut"
@@ -211,6 +214,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write("".join(wire.stream(parts)).encode())
         if how == "silent":
             self.server.script._closing.wait()
+        elif how == "done":
+            self.wfile.write(b"data: [DONE]\n\n")
         elif how != "cut":
             reason = how or ("calls" if any(isinstance(part, Call) for part in parts) else "stop")
             self.wfile.write("".join(wire.end(reason)).encode())

@@ -7,17 +7,16 @@ from pydantic_ai.messages import InstructionPart, ModelMessage
 from pydantic_ai.models import Model
 
 from deskhand.assistant.events import Ending, Listener
-from deskhand.assistant.tables import CONVERSATIONS, Conversation
+from deskhand.assistant.messages import check_message
+from deskhand.assistant.tables import CONVERSATIONS, Conversation, last_conversation
 from deskhand.assistant.toolset import CatalogToolset
 from deskhand.assistant.transcript import Transcript
-from deskhand.assistant.turn import Turn
+from deskhand.assistant.turn import Follow, Turn
 from deskhand.models.language_model import LanguageModel
-from deskhand.toolkit import Caller, Executor, Refusal
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import Caller, Executor
 from deskhand.toolkit.caller import LOCAL_OWNER
 
 MOST_STEPS = 30
-LONGEST_MESSAGE = 200_000
 
 Briefing = Callable[[Caller, str], str]
 """From the turn's caller and the conversation's id: what the model should know right now. It may block."""
@@ -37,6 +36,7 @@ class Assistant:
         *,
         instructions: str,
         briefing: Briefing | None = None,
+        follow: Follow = lambda conversation, tool, result: None,
         tools: Collection[str] | None = None,
         scopes: Collection[str] | None = None,
         most_steps: int = MOST_STEPS,
@@ -47,6 +47,7 @@ class Assistant:
         Args:
             instructions: What never changes. It comes first, so that a provider can cache it.
             briefing: Asked before every request, and never stored, so compaction cannot lose it.
+            follow: Keeps track of the record that the conversation is about, for the briefing.
             tools: Offer no tools but these.
             scopes: Narrows the assistant's stored scopes.
             most_steps: How many times one turn may ask the model, across its pauses.
@@ -62,14 +63,22 @@ class Assistant:
         self._owner = owner
         self._instructions = instructions
         self._briefing = briefing
+        self._follow = follow
         self._most_steps = most_steps
 
     async def send(
-        self, text: str, conversation_id: str | None = None, listener: Listener = lambda event: None
+        self,
+        text: str,
+        conversation_id: str | None = None,
+        listener: Listener = lambda event: None,
+        subject: str | None = None,
     ) -> Ending:
-        """Start a turn, by default in a new conversation. A call that still waits there is denied."""
-        _check_message(text)
-        return await (await self._turn(conversation_id, listener)).start(text.strip())
+        """Start a turn, by default in a new conversation. A call that still waits there is denied.
+
+        `subject` is the id of a record that the person has named, or `""` if they have put it down.
+        """
+        check_message(text)
+        return await (await self._turn(conversation_id, listener)).start(text.strip(), subject)
 
     async def resume(self, conversation_id: str, listener: Listener = lambda event: None) -> Ending:
         """Go on with a turn that paused, failed or was stopped. An unanswered approval pauses it again."""
@@ -77,8 +86,7 @@ class Assistant:
 
     def last_conversation(self) -> Conversation | None:
         with self._store.transaction(self._owner, writable=False) as tx:
-            found = tx.find(CONVERSATIONS, order_by=[CONVERSATIONS.c.updated_at.desc()], limit=1)
-        return found[0] if found else None
+            return last_conversation(tx)
 
     def messages(self, conversation_id: str) -> list[ModelMessage]:
         """The whole transcript, however much of it has been compacted."""
@@ -89,22 +97,12 @@ class Assistant:
             transcript = Transcript.new(self._store, self._owner)
         else:
             transcript = await asyncio.to_thread(Transcript.load, self._store, self._owner, conversation_id)
-        return Turn(transcript, self.toolset, self._model, self._instruct, self._most_steps, listener)
+        return Turn(
+            transcript, self.toolset, self._model, self._instruct, self._follow, self._most_steps, listener
+        )
 
     def _instruct(self, caller: Caller, conversation_id: str) -> list[InstructionPart]:
         parts = [InstructionPart(self._instructions)]
         if self._briefing and (briefing := self._briefing(caller, conversation_id)):
             parts.append(InstructionPart(briefing, dynamic=True))
         return parts
-
-
-def _check_message(text: str) -> None:
-    if not text.strip():
-        raise invalid("text", "the message is empty.", "Say what you want.")
-    if len(text) > LONGEST_MESSAGE:
-        problem = f"text: {len(text):,} characters is more than the limit of {LONGEST_MESSAGE:,}."
-        raise Refusal("too_large", problem, "Shorten it.", field="text", limit=LONGEST_MESSAGE)
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise invalid("text", "the message is not valid Unicode.", "Send it as UTF-8.") from None

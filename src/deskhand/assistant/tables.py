@@ -1,8 +1,9 @@
 """Stored conversations. They are not journaled: what a turn changes is."""
 
 from collections.abc import Collection
+from typing import Any
 
-from deskhand.toolkit import Catalog, Record, Table, Transaction
+from deskhand.toolkit import Catalog, Record, Refusal, Table, Transaction
 
 
 class Conversation(Record):
@@ -11,6 +12,12 @@ class Conversation(Record):
     notes: str = ""
     """Stands for the first `noted` messages in what the model is sent."""
     noted: int = 0
+    subject: str | None = None
+    """The id of the record that it is about just now."""
+    is_subject_named: bool = False
+    """Whether the person chose that record."""
+    groups: tuple[str, ...] = ()
+    """Those of its turns and commands, oldest first."""
 
     # The rest describes its latest turn.
     is_open: bool = False
@@ -36,6 +43,20 @@ MESSAGES = Table(
     Message, name="conversation_messages", history="operational", indexes=[["conversation", "position"]]
 )
 CONVERSATION_CATALOG = Catalog(tables=[CONVERSATIONS, MESSAGES])
+
+
+def last_conversation(tx: Transaction) -> Conversation | None:
+    return next(iter(tx.find(CONVERSATIONS, order_by=[CONVERSATIONS.c.updated_at.desc()], limit=1)), None)
+
+
+def named_subject(subject: str | None) -> dict[str, Any]:
+    """The changes to a conversation when the person names a record, or with `""` puts it down."""
+    return {} if subject is None else {"subject": subject or None, "is_subject_named": bool(subject)}
+
+
+def no_such_conversation() -> Refusal:
+    problem = "There is no such conversation. It may have been erased with something that it mentioned."
+    return Refusal("not_found", problem, "Start a new one.", field="conversation")
 
 
 def erase_conversations_mentioning(tx: Transaction, record_ids: Collection[str]) -> int:

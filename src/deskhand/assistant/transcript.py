@@ -13,7 +13,7 @@ from pydantic_ai.messages import (
     UserPromptPart,
 )
 
-from deskhand.assistant.tables import CONVERSATIONS, MESSAGES, Conversation, Message
+from deskhand.assistant.tables import CONVERSATIONS, MESSAGES, Conversation, Message, no_such_conversation
 from deskhand.store import Refusal, Store
 
 
@@ -37,7 +37,7 @@ class Transcript:
             conversation = tx.get(CONVERSATIONS, conversation_id)
             rows = tx.values(MESSAGES, ["body"], conversation=conversation_id, order_by=[MESSAGES.c.position])
         if conversation is None:
-            raise _gone()
+            raise no_such_conversation()
         messages = [ModelMessagesTypeAdapter.validate_json(row.body)[0] for row in rows]
         return cls(store, owner, conversation, messages)
 
@@ -47,7 +47,7 @@ class Transcript:
         with self._store.transaction(self._owner, writable=True) as tx:
             stored = tx.get(CONVERSATIONS, known.id)
             if stored is None and known.length:
-                raise _gone()
+                raise no_such_conversation()
             if stored and stored.length != known.length:
                 problem = "This conversation has gone on somewhere else."
                 raise Refusal("conflict", problem, "Send your message again, or start a new conversation.")
@@ -55,18 +55,18 @@ class Transcript:
                 body = ModelMessagesTypeAdapter.dump_json([message]).decode()
                 tx.insert(MESSAGES, Message(conversation=known.id, position=known.length, body=body))
                 changes["length"] = known.length + 1
-            conversation = tx.save(CONVERSATIONS, replace(known, **changes))
+            conversation = tx.save(CONVERSATIONS, replace(stored or known, **changes))
             tx.commit()
         self.conversation = conversation
         if message:
             self.messages.append(message)
 
-    def save_result(self, call: ToolCallPart, result: dict[str, Any]) -> None:
+    def save_result(self, call: ToolCallPart, result: dict[str, Any], **changes: Any) -> None:
         """Answer the first of the `unanswered` calls, which then waits for nothing."""
         part = ToolReturnPart(
             call.tool_name, result, call.tool_call_id, outcome="failed" if "error" in result else "success"
         )
-        self.save(ModelRequest([part]), approval_id=None)
+        self.save(ModelRequest([part]), approval_id=None, **changes)
 
     @property
     def unanswered(self) -> list[ToolCallPart]:
@@ -80,8 +80,3 @@ class Transcript:
 def persons_words(message: ModelMessage) -> str | None:
     """What the person wrote, if the message is theirs."""
     return next((str(part.content) for part in message.parts if isinstance(part, UserPromptPart)), None)
-
-
-def _gone() -> Refusal:
-    problem = "There is no such conversation. It may have been erased with something that it mentioned."
-    return Refusal("not_found", problem, "Start a new one.", field="conversation")

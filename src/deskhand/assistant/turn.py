@@ -5,7 +5,7 @@ later calls ahead of an approval, and would answer unknown tools and broken argu
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -24,6 +24,7 @@ from deskhand.assistant.events import (
     ToolCall,
     ToolResult,
 )
+from deskhand.assistant.tables import Conversation, named_subject
 from deskhand.assistant.toolset import CatalogToolset
 from deskhand.assistant.transcript import Transcript, persons_words
 from deskhand.models.failures import unavailable
@@ -33,6 +34,8 @@ from deskhand.toolkit import Caller, Refusal
 
 T = TypeVar("T")
 Instruct = Callable[[Caller, str], Sequence[InstructionPart]]
+Follow = Callable[[Conversation, str, Mapping[str, Any]], str | None]
+"""From a tool's name and result: the id of the conversation's subject from now on, or `None` to leave it."""
 
 
 class Turn:
@@ -44,6 +47,7 @@ class Turn:
         toolset: CatalogToolset,
         model: LanguageModel,
         instruct: Instruct,
+        follow: Follow,
         most_steps: int,
         listener: Listener,
     ) -> None:
@@ -52,11 +56,12 @@ class Turn:
         self._executor = toolset.executor
         self._model = model
         self._instruct = instruct
+        self._follow = follow
         self._most_steps = most_steps
         self._tell = listener
         self._unsaved_text: list[str] = []
 
-    async def start(self, text: str) -> Ending:
+    async def start(self, text: str, subject: str | None) -> Ending:
         await self._close_last_turn()
         caller, only = self._toolset.caller.in_new_group(), self._toolset.only
         await _finish(
@@ -64,9 +69,11 @@ class Turn:
             ModelRequest.user_text_prompt(text),
             is_open=True,
             group=caller.group,
+            groups=(*self._transcript.conversation.groups, caller.group),
             steps=0,
             tools=None if only is None else tuple(sorted(only)),
             scopes=None if caller.scopes is None else tuple(sorted(caller.scopes)),
+            **named_subject(subject),
         )
         return await self._run(self._go_on)
 
@@ -165,7 +172,7 @@ class Turn:
             await self._hand_over(call, loose_ends.NOT_RUN if at else first)
 
     async def _hand_over(self, call: ToolCallPart, result: dict[str, Any]) -> None:
-        await _finish(self._transcript.save_result, call, result)
+        await _finish(self._save_result, call, result)
         self._tell(ToolResult(call.tool_call_id, call.tool_name, result))
 
     def _say(self, text: str) -> None:
@@ -179,8 +186,16 @@ class Turn:
         if result.get("error", {}).get("code") == "approval_required":
             self._transcript.save(approval_id=result["error"]["details"]["approval_id"])
         else:
-            self._transcript.save_result(call, result)
+            self._save_result(call, result)
         return result
+
+    def _save_result(self, call: ToolCallPart, result: dict[str, Any]) -> None:
+        conversation = self._transcript.conversation
+        subject = self._follow(conversation, call.tool_name, result)
+        if subject in (None, conversation.subject):
+            self._transcript.save_result(call, result)
+        else:
+            self._transcript.save_result(call, result, subject=subject, is_subject_named=False)
 
     def _look_up(self, approval_id: str) -> tuple[dict[str, Any] | None, dict[str, Any]]:
         return loose_ends.look_up_approval(self._executor, self._toolset.caller, approval_id)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,8 @@ from deskhand.assistant.events import ApprovalNeeded, Changes, Done, Ending, Eve
 from deskhand.assistant.tables import Conversation
 from deskhand.cli.approving import approve_as_person, ask_yes, has_terminal, show_preview
 from deskhand.cli.output import complain, say, warn
-from deskhand.toolkit import Executor
+from deskhand.desk.interpreting import Handled, interpret
+from deskhand.toolkit import Caller, Executor
 from deskhand.toolkit.wording import clip
 
 if TYPE_CHECKING:
@@ -23,8 +24,16 @@ _LONGEST_FAILURE = 200
 class Talk:
     """One conversation. Its methods say whether the turn ended in an answer."""
 
-    def __init__(self, assistant: Assistant, executor: Executor, last: Conversation | None) -> None:
+    def __init__(
+        self,
+        assistant: Callable[[], Assistant],
+        executor: Executor,
+        last: Conversation | None,
+        draft: str | None,
+    ) -> None:
+        """The assistant is opened only for what needs a model."""
         self._assistant = assistant
+        self._draft = draft
         self._executor = executor
         self._conversation_id = last.id if last else None
         self._was_paused = bool(last and last.approval_id)
@@ -32,11 +41,23 @@ class Talk:
         self._is_mid_line = False
 
     def send(self, text: str) -> bool:
-        return self._see_through(self._assistant.send(text, self._conversation_id, self._show))
+        try:
+            meant = interpret(self._executor, Caller.person("cli"), text, self._conversation_id, self._draft)
+        except KeyboardInterrupt:
+            say(("Stopped.", "yellow"))
+            return False
+        if isinstance(meant, Handled):
+            self._conversation_id = meant.conversation_id
+            self._draft = None if meant.draft else self._draft
+            _show_handled(meant)
+            return True
+        turn = self._assistant().send(meant.text, self._conversation_id, self._show, meant.draft)
+        self._draft = None
+        return self._see_through(turn)
 
     def resume(self) -> bool:
         assert self._conversation_id
-        return self._see_through(self._assistant.resume(self._conversation_id, self._show))
+        return self._see_through(self._assistant().resume(self._conversation_id, self._show))
 
     def take_up_last(self) -> bool:
         """Finish a turn that an earlier run left waiting for a yes."""
@@ -48,7 +69,7 @@ class Talk:
     def _see_through(self, turn: Coroutine[Any, Any, Ending]) -> bool:
         ending = self._run(turn)
         while isinstance(ending, ApprovalNeeded) and self._ask(ending):
-            ending = self._run(self._assistant.resume(ending.conversation_id, self._show))
+            ending = self._run(self._assistant().resume(ending.conversation_id, self._show))
         if isinstance(ending, ApprovalNeeded):
             _show_how_to_answer(ending.approval_id)
             _show_undo(ending.changes)
@@ -113,6 +134,12 @@ def typed_lines() -> Iterator[str]:
             continue
         if line:
             yield line
+
+
+def _show_handled(handled: Handled) -> None:
+    say(handled.text)
+    for warning in handled.warnings:
+        warn(warning)
 
 
 def _show_result(tool: str, result: dict[str, Any]) -> None:

@@ -1,11 +1,13 @@
 """The assistant's part of the desk's catalog."""
 
 from deskhand.assistant import CONVERSATION_CATALOG
+from deskhand.desk.commands import PROMPTS
 from deskhand.desk.memory import MEMORIES, MEMORY_SCOPE, find_memories, forget_memories, remember
 from deskhand.toolkit import Catalog
 
 ASSISTANT_CATALOG = CONVERSATION_CATALOG + Catalog(
     [remember, find_memories, forget_memories],
     tables=[MEMORIES],
+    prompts=PROMPTS,
     scopes={MEMORY_SCOPE: "Keep facts about the person between conversations"},
 )

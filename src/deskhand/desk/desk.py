@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from deskhand.desk.catalog import CATALOG
 from deskhand.desk.migrations import DESK_MIGRATIONS
+from deskhand.desk.model import DESK_MODEL
 from deskhand.desk.task_drafts import TaskDrafts
 from deskhand.settings.clock import DeskTime
 from deskhand.settings.folder import DeskFolder
@@ -36,7 +37,7 @@ class Desk:
             catalog,
             self.path / STORE_FILE,
             migrations=[DESK_MIGRATIONS],
-            services=[DeskFolder(self.path), TaskDrafts()],
+            services=[DeskFolder(self.path), TaskDrafts(), DESK_MODEL],
             time=DeskTime(),
             clock=clock,
             where_to_approve="in a terminal, with `deskhand approve {id}` or `deskhand deny {id}`",

@@ -20,6 +20,7 @@ SERVER_INSTRUCTIONS = f"""\
 Deskhand is one writer's desk: their tasks, schedule and Markdown drafts.
 
 {_DISCIPLINE}
+- Call read_profile before you write or revise a draft, and check_draft before you say that it is done.
 - approval_required means that nothing has happened yet, and only the person can say yes. Tell them what \
 waits and where to answer. Do not repeat the call or find a way round; get_approval gives the outcome."""
 
@@ -30,4 +31,5 @@ only through your tools, and have no shell and no web. Answer briefly, in the pe
 {_DISCIPLINE}
 - A call that removes or sends something is shown to the person for a yes, so make it without asking first. \
 If they say no, do not find a way round.
+- Call check_draft before you say that a draft is done. Only the person can change their writing rules.
 - Never ask for a key or a password."""

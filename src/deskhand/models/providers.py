@@ -10,6 +10,7 @@ import httpx2
 from pydantic_ai.models import Model
 from pydantic_ai.settings import ModelSettings, merge_model_settings
 
+from deskhand.models import compatible
 from deskhand.models.choice import ModelChoice
 from deskhand.models.language_model import LanguageModel, Line
 from deskhand.toolkit import Refusal
@@ -90,10 +91,9 @@ def _compatible(
     from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
+    compatible.watch(http, key)
     provider = OpenAICompatibleProvider("compatible", api_key=key, base_url=choice.url, http_client=http)
     profile = OpenAIModelProfile(
-        # Otherwise a stream that is cut off between two chunks reads as a whole answer.
-        openai_chat_streaming_requires_finish_reason=True,
         # Many servers' chat templates take one system message, and no more.
         openai_chat_supports_multiple_system_messages=False,
     )

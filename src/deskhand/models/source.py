@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -10,9 +11,9 @@ if TYPE_CHECKING:
     from deskhand.toolkit import Session
 
 
-class ModelSource(ABC):
+@dataclass(frozen=True)
+class ModelSource:
     """A service of the executor's."""
 
-    @abstractmethod
-    def for_session(self, session: Session) -> LanguageModel:
-        """Raises `unavailable` if no model is set."""
+    for_session: Callable[[Session], LanguageModel]
+    """Raises `unavailable` if no model is set."""

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deskhand.cli.app import DeskOption, app, open_desk
+from deskhand.cli.app import DeskOption, app, call, open_desk
 from deskhand.cli.options import ScopesOption, split_commas
 
 if TYPE_CHECKING:
     from deskhand.cli.talking import Talk
 
 ContinueOption = Annotated[bool, typer.Option("--continue", "-c", help="Go on with the last conversation.")]
+DraftOption = Annotated[str | None, typer.Option(metavar="NAME", help="The draft to work on.")]
 ToolsOption = Annotated[str | None, typer.Option(metavar="A,B", help="Offer the model no tools but these.")]
 
 _WAYS_TO_LEAVE = ("/exit", "/quit", "exit", "quit")
@@ -23,9 +25,11 @@ _WAYS_TO_LEAVE = ("/exit", "/quit", "exit", "quit")
 def ask(
     ctx: typer.Context,
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="TEXT", help="What you want, or - to read it in.")
+        list[str] | None,
+        typer.Argument(metavar="TEXT", help="What you want, a /command, or - to read it in."),
     ] = None,
     go_on: ContinueOption = False,
+    draft: DraftOption = None,
     tools: ToolsOption = None,
     scopes: ScopesOption = None,
     desk: DeskOption = None,
@@ -36,7 +40,7 @@ def ask(
     """
     if not words and not go_on:
         raise typer.BadParameter('Say what you want, as in: deskhand ask "What is due?"', param_hint="TEXT")
-    talk = _open_talk(ctx, go_on, tools, scopes)
+    talk = _open_talk(ctx, go_on, draft, tools, scopes)
     if words == ["-"]:
         words = [sys.stdin.buffer.read().decode("utf-8-sig", errors="surrogateescape")]
     if not (talk.send(" ".join(words)) if words else talk.resume()):
@@ -47,19 +51,20 @@ def ask(
 def chat(
     ctx: typer.Context,
     go_on: ContinueOption = False,
+    draft: DraftOption = None,
     tools: ToolsOption = None,
     scopes: ScopesOption = None,
     desk: DeskOption = None,
 ) -> None:
     """Have a conversation with the assistant."""
     from deskhand.cli.approving import has_terminal
-    from deskhand.cli.output import say, warn
+    from deskhand.cli.output import complain, say
     from deskhand.cli.talking import typed_lines
     from deskhand.toolkit import Refusal
 
-    talk = _open_talk(ctx, go_on, tools, scopes)
+    talk = _open_talk(ctx, go_on, draft, tools, scopes)
     if has_terminal():
-        say(("Ctrl-C stops a turn. /new starts a new conversation, and /exit or Ctrl-D leaves.", "dim"))
+        say(("/help lists the commands. Ctrl-C stops a turn, /new starts afresh, and /exit leaves.", "dim"))
     went_well = talk.take_up_last()
     for line in typed_lines():
         if line.lower() in _WAYS_TO_LEAVE:
@@ -70,7 +75,7 @@ def chat(
         try:
             went_well = talk.send(line)
         except Refusal as refusal:
-            warn(str(refusal))
+            complain(str(refusal))
             went_well = False
     if not went_well and not has_terminal():
         raise typer.Exit(1)
@@ -87,10 +92,10 @@ def model_key(
 
     from deskhand.cli.approving import has_terminal
     from deskhand.cli.output import fail, say
-    from deskhand.desk import assistant
+    from deskhand.desk import model
 
-    choice = assistant.chosen_model(open_desk(ctx))
-    secret = assistant.model_key(open_desk(ctx), choice.url)
+    choice = model.chosen_model(open_desk(ctx).executor.store)
+    secret = model.model_key(open_desk(ctx).path, choice.url)
     otherwise = f"Put the key in {choice.where_key_goes} instead."
     if remove:
         if not secret.remove_from("keyring"):
@@ -106,18 +111,24 @@ def model_key(
     say(f"The key is in the keyring. It is sent to {secret.origin} alone.")
 
 
-def _open_talk(ctx: typer.Context, go_on: bool, tools: str | None, scopes: str | None) -> Talk:
+def _open_talk(
+    ctx: typer.Context, go_on: bool, draft: str | None, tools: str | None, scopes: str | None
+) -> Talk:
+    from deskhand.assistant.tables import last_conversation
     from deskhand.cli.talking import Talk
     from deskhand.desk.assistant import open_assistant
     from deskhand.toolkit import Refusal
+    from deskhand.toolkit.caller import LOCAL_OWNER
 
     desk = open_desk(ctx)
-    assistant = open_assistant(
+    with desk.executor.store.transaction(LOCAL_OWNER, writable=False) as tx:
+        last = last_conversation(tx) if go_on else None
+    if go_on and last is None:
+        raise Refusal("not_found", "There is no conversation to continue.", "Leave out --continue.")
+    assistant = partial(
+        open_assistant,
         desk,
         tools=None if tools is None else split_commas(tools),
         scopes=None if scopes is None else split_commas(scopes),
     )
-    last = assistant.last_conversation() if go_on else None
-    if go_on and last is None:
-        raise Refusal("not_found", "There is no conversation to continue.", "Leave out --continue.")
-    return Talk(assistant, desk.executor, last)
+    return Talk(assistant, desk.executor, last, call(ctx, "read_draft", draft=draft)["id"] if draft else None)

@@ -1,0 +1,52 @@
+"""Checking a draft, and having it reviewed."""
+
+from typing import Annotated
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, call
+
+_Draft = Annotated[str, typer.Argument(help="An id, a path in the drafts folder, or a title.")]
+
+
+@app.command()
+def check(
+    ctx: typer.Context,
+    draft: _Draft,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Apply the fixes that there are, as one change.")
+    ] = False,
+    desk: DeskOption = None,
+) -> None:
+    """Check a draft against your rules, with no model. Exits 1 if anything is found."""
+    from deskhand.cli.output import say
+    from deskhand.writing.checks.in_words import checks_in_words
+
+    result = call(ctx, "check_draft", draft=draft)
+    if fix and (edits := [each["fix"] for each in result["findings"] if "fix" in each]):
+        say(call(ctx, "edit_draft", draft=result["id"], edits=edits)["summary"])
+        result = call(ctx, "check_draft", draft=result["id"])
+    say(checks_in_words(result))
+    if result["findings"]:
+        raise typer.Exit(1)
+
+
+@app.command()
+def review(
+    ctx: typer.Context,
+    draft: _Draft,
+    last: Annotated[bool, typer.Option("--last", help="Show the stored review, and ask no model.")] = False,
+    desk: DeskOption = None,
+) -> None:
+    """Have the model give a draft its last reading."""
+    from deskhand.cli.output import fail, say
+    from deskhand.writing.checks.in_words import review_in_words
+
+    found = (
+        call(ctx, "check_draft", draft=draft).get("review")
+        if last
+        else call(ctx, "review_draft", draft=draft)
+    )
+    if found is None:
+        fail("This draft has not been reviewed. Leave out --last.")
+    say(review_in_words(found))
