@@ -66,8 +66,8 @@ def test_banned_phrases_are_whole_words_in_english_and_anywhere_in_chinese(check
 
 @pytest.mark.parametrize(
     "wrapped",
-    ["---\na: {}\n---\n", "```\n{}\n```", "    {}", "A `{}`", "<!-- {} -->", "A <!-- {} --> b", "%%\n\n{}\n\n%%",
-     "<pre>\n{}\n</pre>", "$${}$$"],
+    ["---\na: {}\n---\n", "```\n{}\n```", "    {}", "A `{}`", "<!-- {} -->", "A <!-- {} --> b",
+     "%%\n\n{}\n\n%%", "<pre>\n{}\n</pre>", "$${}$$"],
 )  # fmt: skip
 def test_nothing_is_found_in_code_comments_or_front_matter(check, wrapped):
     assert check(wrapped.format("delve TODO ![](no.png) [[Nowhere]] [^9]"), banned="delve") == []

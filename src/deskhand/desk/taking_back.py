@@ -41,5 +41,5 @@ def _standing(tx: Transaction, direction: Direction, changes: Iterator[Change]) 
     """One that was tried is passed over even if it had to be kept, or /undo would get no further."""
     for change in changes:
         is_reversible = change.kind in _KINDS[direction] and change.undo == "always"
-        if is_reversible and not is_spent(tx, change) and not tx.history.undos_of(change):
+        if is_reversible and not is_spent(tx, change) and not tx.history.was_tried(change, "person"):
             yield change

@@ -98,6 +98,13 @@ class History:
             yield from batch
             batch = self._find(*conditions, changes.c.number < batch[-1].number, limit=_BATCH)
 
+    def was_tried(self, change: Change, actor: str) -> bool:
+        """Whether an actor has asked to reverse a change, whatever came of it."""
+        tried = sa.exists().where(
+            attempts.c.owner == self._owner, attempts.c.target == change.number, attempts.c.actor == actor
+        )
+        return bool(self._find(changes.c.number == change.number, tried))
+
     def undos_of(self, change: Change) -> list[Change]:
         """The undos that took back any of a change's writes, newest first."""
         own = entries.alias("own")
