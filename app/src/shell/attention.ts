@@ -1,7 +1,18 @@
 import { signal } from "@preact/signals";
 
+interface InHand {
+  draftId: string;
+  title: string;
+  selection: string;
+  /** Stores what has been typed, so that the desk acts on what the writer sees. False if it could not. */
+  save?: () => Promise<boolean>;
+}
+
 /** What the writer has in front of them. The editor sets it, and the assistant is told. */
-export const inHand = signal<{ draftId: string; title: string; selection: string } | null>(null);
+export const inHand = signal<InHand | null>(null);
+
+/** The id of the draft whose publish dialog is open. */
+export const toPublish = signal<string | null>(null);
 
 export const isAssistantOpen = signal(false);
 

@@ -3,11 +3,21 @@
 from deskhand.toolkit.agents import AGENTS, PERSON_SCOPE, list_agents, update_agent
 from deskhand.toolkit.approvals import APPROVALS, get_approval, list_approvals
 from deskhand.toolkit.catalog import Catalog
+from deskhand.toolkit.change_details import read_change
 from deskhand.toolkit.history_tools import HISTORY_SCOPE, list_changes, redo_changes, undo_changes
 from deskhand.toolkit.tokens import TOKENS
 
 BUILT_IN = Catalog(
-    [list_changes, undo_changes, redo_changes, get_approval, list_approvals, list_agents, update_agent],
+    [
+        list_changes,
+        read_change,
+        undo_changes,
+        redo_changes,
+        get_approval,
+        list_approvals,
+        list_agents,
+        update_agent,
+    ],
     tables=[AGENTS, APPROVALS, TOKENS],
     scopes={
         HISTORY_SCOPE: "See the history, and undo and redo within its other scopes",

@@ -1,0 +1,69 @@
+import { useState } from "preact/hooks";
+import { useTool } from "../../api/useTool";
+import { href } from "../../shell/router";
+import { Dialog } from "../../ui/Dialog";
+import { Effects } from "../approvals/Effects";
+import type { Effect } from "../approvals/previews";
+import { Reversal } from "./Reversal";
+
+const MOST_RECORDS = 200;
+
+/** A past change's diff, and the way to take it back. */
+export function ChangeDetails({ id, noun }: { id: string; noun: string }) {
+  const { data, error } = useTool("read_change", { change_id: id });
+  if (!data) return error ? <p class="notice error">{error.message}</p> : null;
+  const effects = data.changes as unknown as Effect[];
+  return (
+    <div class="change-details stack">
+      {effects.length > 0 ? (
+        <Effects effects={effects} linkTo={(effect) => href("activity", effect.id)} />
+      ) : (
+        <p class="faint">There is no difference to show.</p>
+      )}
+      {data.total > MOST_RECORDS && (
+        <p class="faint">These are the first of {data.total.toLocaleString()}.</p>
+      )}
+      <div class="row">
+        {data.is_reversible ? (
+          <Ways id={id} noun={noun} {...data} />
+        ) : (
+          <small class="faint">This cannot be undone.</small>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** A whole turn's Undo, for wherever the turn is shown. */
+export function UndoTurn({ id }: { id: string }) {
+  const { data } = useTool("read_change", { change_id: id, limit: 0 });
+  return data?.is_reversible ? <Ways id={id} noun="turn" {...data} /> : null;
+}
+
+function Ways({ id, noun, kind, standing }: { id: string; noun: string; kind: string; standing: string }) {
+  const [way, setWay] = useState<"Undo" | "Redo">();
+  const isUndo = kind === "undo";
+  const ways = [
+    ...(standing !== "gone" ? [isUndo ? "Redo" : "Undo"] : []),
+    ...(standing !== "stands" && !isUndo ? ["Redo"] : []),
+  ] as ("Undo" | "Redo")[];
+  const state = `${standing === "partly" ? "Partly " : ""}${isUndo ? "redone" : "undone"}`;
+  const title = (each: string) => (isUndo ? "Redo what this undid" : `${each} this ${noun}`);
+  return (
+    <>
+      {/* By place, so that the focus stays when Undo becomes Redo. */}
+      {ways.map((each, at) => (
+        <button type="button" key={at} onClick={() => setWay(each)}>
+          {title(each)}…
+        </button>
+      ))}
+      {standing !== "stands" && <span class="chip warning standing">{state}</span>}
+      {way && (
+        <Dialog label={title(way)} class="large" onClose={() => setWay(undefined)}>
+          <h2>{title(way)}</h2>
+          <Reversal way={way} given={{ change_ids: [id] }} onClose={() => setWay(undefined)} />
+        </Dialog>
+      )}
+    </>
+  );
+}

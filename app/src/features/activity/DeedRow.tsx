@@ -1,0 +1,59 @@
+import { ChevronRight } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { actorClass, actorName } from "../../ui/actors";
+import { clock } from "../../ui/time";
+import { ChangeDetails } from "./ChangeDetails";
+import type { Change, Deed } from "./grouping";
+
+const REVERSALS: Record<string, string> = { undo_changes: "Undo", redo_changes: "Redo" };
+
+export function DeedRow({ deed: { id, newest, changes } }: { deed: Deed }) {
+  const [isOpen, setOpen] = useState(false);
+  const isTurn = changes.length > 1;
+  return (
+    <li class={`deed ${actorClass(newest.actor)}`}>
+      <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <time class="faint" dateTime={newest.at}>
+          {clock(newest.at)}
+        </time>
+        <span class="chip">
+          <span>{actorName(newest.actor)}</span>
+        </span>
+        <span class="did">{isTurn ? `One turn, ${changes.length} changes` : <Summary {...newest} />}</span>
+        <ChevronRight />
+      </button>
+      {isOpen && <ChangeDetails id={id} noun={isTurn ? "turn" : "change"} />}
+      {isTurn && !isOpen && (
+        <ul class="bare-list steps">
+          {changes.map((change) => (
+            <Step key={change.id} change={change} />
+          ))}
+        </ul>
+      )}
+    </li>
+  );
+}
+
+function Step({ change }: { change: Change }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <li class="deed">
+      <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <span class="did">
+          <Summary {...change} />
+        </span>
+        <ChevronRight />
+      </button>
+      {isOpen && <ChangeDetails id={change.id} noun="change" />}
+    </li>
+  );
+}
+
+function Summary({ tool, summary }: Change) {
+  return (
+    <>
+      {REVERSALS[tool] && <b>{REVERSALS[tool]}: </b>}
+      {summary}
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+import { useState } from "preact/hooks";
+import { call } from "../../api/client";
+import { approve, deny, type Outcome, whyNot } from "./answering";
+import { PreviewBody } from "./PreviewBody";
+import type { Preview } from "./previews";
+
+interface Props {
+  approvalId: string;
+  preview: Preview;
+  /** The words on the two buttons. */
+  choices?: [yes: string, no: string];
+  onBusy?: (isBusy: boolean) => void;
+  /** With no outcome if the call did not run. */
+  onSettled?: (outcome?: Outcome) => void;
+}
+
+/** A waiting call's preview, and the person's yes or no. A key that it asks for goes to the desk alone. */
+export function Answer({ approvalId, preview, choices = ["Approve", "Decline"], onBusy, onSettled }: Props) {
+  const [secret, setSecret] = useState("");
+  const [progress, setProgress] = useState<string>();
+  const [failure, setFailure] = useState<{ message: string; isFinal: boolean }>();
+
+  async function settle(work: () => Promise<Outcome | undefined>) {
+    if (progress !== undefined) return;
+    onBusy?.(true);
+    setFailure(undefined);
+    setProgress("");
+    try {
+      const outcome = await work();
+      onSettled?.(outcome);
+    } catch (error) {
+      // A call that could not be tried goes on waiting.
+      const now = await call("get_approval", { approval_id: approvalId }).catch(() => undefined);
+      setFailure({ message: whyNot(error), isFinal: now !== undefined && now.state !== "pending" });
+      setProgress(undefined);
+    } finally {
+      onBusy?.(false);
+    }
+  }
+
+  function sayYes(event: Event) {
+    event.preventDefault();
+    settle(() => approve(approvalId, setProgress, secret));
+  }
+
+  const isBusy = progress !== undefined;
+  return (
+    <form class="answer stack" onSubmit={sayYes}>
+      <p class="asked">{preview.summary}</p>
+      <PreviewBody preview={preview} />
+      {preview.asks_for && !failure?.isFinal && (
+        <label class="field">
+          <span>{preview.asks_for}</span>
+          <input
+            type="password"
+            autocomplete="off"
+            value={secret}
+            onInput={(event) => setSecret(event.currentTarget.value)}
+          />
+          <small>No agent or model ever sees it.</small>
+        </label>
+      )}
+      {failure && (
+        <p class="notice error" role="alert">
+          {failure.message}
+        </p>
+      )}
+      <div class="row choices">
+        <span class="faint" role="status">
+          {isBusy && (progress || "Working…")}
+        </span>
+        {failure?.isFinal ? (
+          onSettled && (
+            <button type="button" onClick={() => onSettled()}>
+              Close
+            </button>
+          )
+        ) : (
+          <>
+            <button
+              type="button"
+              disabled={isBusy}
+              onClick={() => settle(() => deny(approvalId).then(() => undefined))}
+            >
+              {choices[1]}
+            </button>
+            <button type="submit" class="primary" disabled={isBusy}>
+              {choices[0]}
+            </button>
+          </>
+        )}
+      </div>
+    </form>
+  );
+}

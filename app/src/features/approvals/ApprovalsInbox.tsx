@@ -1,0 +1,73 @@
+import { useState } from "preact/hooks";
+import { act } from "../../api/act";
+import type { Result } from "../../api/client";
+import { useTool } from "../../api/useTool";
+import { href } from "../../shell/router";
+import { toast } from "../../shell/toasts";
+import { actorClass, actorName } from "../../ui/actors";
+import { Empty } from "../../ui/Empty";
+import { Page } from "../../ui/Page";
+import { moment } from "../../ui/time";
+import { Answer } from "./Answer";
+import type { Outcome } from "./answering";
+
+type Approval = Result<"list_approvals">["approvals"][number];
+
+export default function ApprovalsInbox() {
+  const { data, error } = useTool("list_approvals", {}, ["approvals"]);
+  // One that has been answered no longer waits, but stays in its place until it has said how it ended.
+  const [held, setHeld] = useState<Record<string, { approval: Approval; at: number }>>({});
+  const [closed, setClosed] = useState<string[]>([]);
+
+  const listed = (data?.approvals ?? []).filter(({ approval_id }) => !held[approval_id]);
+  for (const { approval, at } of Object.values(held)) listed.splice(at, 0, approval);
+  const shown = listed.filter(({ approval_id }) => !closed.includes(approval_id));
+
+  function close({ approval_id }: Approval, outcome?: Outcome) {
+    setClosed((ids) => [...ids, approval_id]);
+    if (outcome) tell(outcome);
+    document.querySelector("main")?.focus();
+  }
+
+  return (
+    <Page title="Approvals" subtitle="Nothing here has happened yet." error={error}>
+      {data && shown.length === 0 && (
+        <Empty title="Nothing is waiting for you">
+          When an agent wants to remove something, or to send something out, it asks here first. You choose
+          what each may do in <a href={href("settings", "agents")}>Settings</a>.
+        </Empty>
+      )}
+      <div class="stack">
+        {shown.map((approval) => (
+          <article class="card approval" key={approval.approval_id}>
+            <header class="row">
+              <span class={`chip ${actorClass(approval.actor)}`}>{actorName(approval.actor)}</span>
+              <small class="faint">
+                asked {moment(approval.asked_at)}
+                {approval.expires_at && ` · expires ${moment(approval.expires_at)}`}
+              </small>
+            </header>
+            <Answer
+              approvalId={approval.approval_id}
+              preview={approval.preview ?? {}}
+              onBusy={() =>
+                setHeld((all) => ({
+                  [approval.approval_id]: { approval, at: listed.indexOf(approval) },
+                  ...all,
+                }))
+              }
+              onSettled={(outcome) => close(approval, outcome)}
+            />
+          </article>
+        ))}
+      </div>
+    </Page>
+  );
+}
+
+function tell({ summary, change_id, url, warnings = [] }: Outcome): void {
+  const undo = change_id && { label: "Undo", run: () => act("undo_changes", { change_ids: [change_id] }) };
+  const visit = url && { label: "Open", run: () => open(url, "_blank", "noopener") };
+  toast(summary ?? "Done.", { action: visit || undo || undefined });
+  for (const warning of warnings) toast(warning, { tone: "warning" });
+}

@@ -1,0 +1,102 @@
+import "./previews.css";
+import { Fragment } from "preact";
+import { useState } from "preact/hooks";
+import { moment } from "../../ui/time";
+import { type Effect, type FieldChange, inWords, type Passage } from "./previews";
+
+const SHOWN_AT_ONCE = 20;
+const ISO_TIME = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d[+-]\d\d:\d\d)?$/;
+
+interface Props {
+  effects: Effect[];
+  /** Makes each title a link. */
+  linkTo?: (effect: Effect) => string;
+}
+
+/** Records with each field's value before and after, and prose word by word. */
+export function Effects({ effects, linkTo }: Props) {
+  const [shown, setShown] = useState(SHOWN_AT_ONCE);
+  return (
+    <ul class="effects bare-list">
+      {effects.slice(0, shown).map((effect, at) => (
+        <li key={at}>
+          <p>
+            <span class="faint">
+              {inWords(effect.action)} {effect.kind}
+            </span>{" "}
+            {linkTo ? <a href={linkTo(effect)}>{effect.title}</a> : <b>{effect.title}</b>}
+          </p>
+          <Fields effect={effect} />
+        </li>
+      ))}
+      {effects.length > shown && (
+        <li>
+          <button type="button" class="plain" onClick={() => setShown(shown * 5)}>
+            Show more of the {effects.length.toLocaleString()}
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function Fields({ effect }: { effect: Effect }) {
+  const isWhole = effect.action === "add" || effect.action === "remove";
+  const fields = Object.entries(effect.fields).filter(
+    ([, { before, after }]) => !(isWhole && (after ?? before) === effect.title),
+  );
+  if (fields.length === 0) return null;
+  return (
+    <dl class="facts">
+      {fields.map(([name, change]) => (
+        <div key={name} class={change.passages && "prose"}>
+          <dt>{inWords(name)}</dt>
+          <dd>
+            {change.passages ? <Passages passages={change.passages} /> : <Values {...change} />}
+            {change.more_passages && <small class="faint">And {change.more_passages} more passages.</small>}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Values({ before, after }: FieldChange) {
+  return (
+    <>
+      {before !== undefined && <del>{valueInWords(before)}</del>}
+      {before !== undefined && after !== undefined && " → "}
+      {after !== undefined && <ins>{valueInWords(after)}</ins>}
+    </>
+  );
+}
+
+function Passages({ passages }: { passages: Passage[] }) {
+  const stretches: Passage[][] = [];
+  for (const passage of passages) {
+    if (passage.continues) stretches.at(-1)?.push(passage);
+    else stretches.push([passage]);
+  }
+  return stretches.map((stretch, at) => (
+    <p key={at}>
+      {stretch.map(({ lead, before, after, trail }, within) => (
+        <Fragment key={within}>
+          {lead}
+          {before && <del>{visible(before)}</del>}
+          {after && <ins>{visible(after)}</ins>}
+          {trail}
+        </Fragment>
+      ))}
+    </p>
+  ));
+}
+
+/** A change of spacing alone would otherwise show as nothing. */
+const visible = (text: string) => (text.trim() ? text : text.replaceAll("\n", "¶\n").replaceAll(" ", "·"));
+
+export function valueInWords(value: unknown): string {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (Array.isArray(value)) return value.map(valueInWords).join(", ");
+  if (typeof value === "string") return ISO_TIME.test(value) ? moment(value) : value;
+  return JSON.stringify(value);
+}

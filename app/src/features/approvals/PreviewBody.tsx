@@ -1,0 +1,30 @@
+import { Effects, valueInWords } from "./Effects";
+import { inWords, type Preview } from "./previews";
+
+const NOT_FACTS = ["summary", "reason", "changes", "asks_for", "secret_variable", "digest", "action"];
+const TO_HEED = ["overwrites", "cannot_show", "notices", "replaces"];
+
+/** All that a call would do. A manifest's facts are shown whatever they are, so that none is approved unseen. */
+export function PreviewBody({ preview }: { preview: Preview }) {
+  const facts = Object.entries(preview).filter(([name]) => !NOT_FACTS.includes(name));
+  return (
+    <>
+      {preview.reason && <p class="faint">{preview.reason}</p>}
+      {!!preview.changes?.length && <Effects effects={preview.changes} />}
+      {facts.length > 0 && (
+        <dl class="facts manifest">
+          {facts.map(([name, value]) => (
+            <div key={name} class={TO_HEED.includes(name) ? "heed" : undefined}>
+              <dt>{name === "url" ? "Address" : inWords(name)}</dt>
+              <dd>
+                {[value].flat().map((each, at) => (
+                  <p key={at}>{valueInWords(each)}</p>
+                ))}
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
+    </>
+  );
+}

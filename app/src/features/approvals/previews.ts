@@ -1,0 +1,39 @@
+/** What a call would do, or did. The tools' schemas leave these open, since each table has its own fields. */
+
+export interface Passage {
+  before: string;
+  after: string;
+  /** The unchanged words on either side, where the journal gives them. */
+  lead?: string;
+  trail?: string;
+  /** It follows on from the passage before it. */
+  continues?: boolean;
+}
+
+export interface FieldChange {
+  before?: unknown;
+  after?: unknown;
+  passages?: Passage[];
+  more_passages?: number;
+}
+
+export interface Effect {
+  action: string;
+  kind: string;
+  id: string;
+  title: string;
+  fields: Record<string, FieldChange>;
+}
+
+/** It has `changes`, or else it is the manifest of an outward call. */
+export interface Preview {
+  summary?: string;
+  reason?: string;
+  changes?: Effect[];
+  asks_for?: string;
+  secret_variable?: string;
+  [fact: string]: unknown;
+}
+
+export const inWords = (name: string): string =>
+  name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");

@@ -1,0 +1,42 @@
+"""A yes whose call may take a while, such as a post with many images."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from deskhand.web.given import TheCaller, TheDesk
+from deskhand.web.responses import stream
+from deskhand.web.routes.approvals import Yes
+
+router = APIRouter()
+
+
+@router.post("/approvals/{approval_id}/approve-and-follow")
+def approve_and_follow(approval_id: str, desk: TheDesk, caller: TheCaller, yes: Yes) -> Response:
+    """Like `approve`, as a stream: each step's `progress`, then the `result`. Hanging up stops nothing."""
+
+    async def follow() -> AsyncIterator[dict[str, Any]]:
+        loop = asyncio.get_running_loop()
+        events: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
+
+        def tell(**event: Any) -> None:
+            loop.call_soon_threadsafe(events.put_nowait, event)
+
+        def approve() -> None:
+            result = desk.executor.approve(
+                approval_id,
+                by="person",
+                owner=caller.owner,
+                secret=yes.secret.get_secret_value() if yes.secret else None,
+                progress=lambda sentence: tell(progress=sentence),
+            )
+            tell(result=result)
+
+        loop.run_in_executor(None, approve)
+        event: dict[str, Any] = {}
+        while "result" not in event:
+            yield (event := await events.get())
+
+    return stream(follow())

@@ -1,0 +1,99 @@
+"""Who did what, and taking it back."""
+
+from playwright.sync_api import expect
+
+from tests.support import ok
+from tests.support.browser import assert_accessible, visit
+
+TEXT = "The cold day ended.\n\nWe walked home.\n"
+
+
+def add(call, title):
+    return ok(call("add_tasks", {"tasks": [{"title": title}]}))
+
+
+def edit(call, find, replace):
+    ok(call("edit_draft", {"draft": "Trip", "edits": [{"find": find, "replace": replace}]}))
+
+
+def text_of(desk):
+    return desk.call("read_draft", {"draft": "Trip"})["text"]
+
+
+def titles(desk):
+    return sorted(task["title"] for task in desk.call("find_tasks")["tasks"])
+
+
+def test_one_change_is_opened_undone_and_redone_by_keyboard(page, desk, claude):
+    ok(claude("create_draft", {"title": "Trip", "text": TEXT}))
+    edit(desk.call, "walked", "ran")
+    visit(page, "activity")
+    expect(page.get_by_role("button", name="Added draft “Trip”")).to_be_visible()
+    edit(claude, "cold", "<b>icy</b>")
+    row = page.get_by_role("button", name="icy")
+    row.wait_for()
+    page.keyboard.press("j")
+    expect(row).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".change-details ins")).to_have_text("<b>icy</b>")
+    expect(page.locator(".change-details del")).to_have_text("cold")
+    assert_accessible(page)
+
+    for way, text in (("Undo", "The cold day ended."), ("Redo", "The <b>icy</b> day ended.")):
+        page.get_by_role("button", name=f"{way} this change…").press("Enter")
+        dialog = page.get_by_role("dialog")
+        expect(dialog.locator("ins")).to_be_visible()
+        dialog.get_by_role("button", name=way).press("Enter")
+        expect(dialog).to_be_hidden()
+        assert text_of(desk) == f"{text}\n\nWe ran home.\n"
+
+
+def test_an_agents_afternoon_goes_back_and_the_writers_words_stay(page, desk, claude, clock):
+    ok(claude("create_draft", {"title": "Trip", "text": TEXT}))
+    add(claude, "Morning")
+    clock.advance(hours=5)
+    add(claude, "Afternoon")
+    edit(claude, "cold", "icy")
+    edit(claude, "walked", "strolled")
+    edit(desk.call, "strolled", "limped")
+    visit(page, "activity")
+    page.get_by_role("button", name="limped").wait_for()
+    page.keyboard.press("u")
+    dialog = page.get_by_role("dialog")
+    expect(dialog.get_by_label("All that was done by")).to_have_value("claude")
+    dialog.get_by_role("button", name="Since lunch").press("Enter")
+    goes_back = dialog.get_by_role("region", name="Goes back")
+    expect(goes_back).not_to_contain_text("Morning")
+    expect(goes_back).to_contain_text("Afternoon")
+    expect(dialog.get_by_role("region", name="Kept")).to_contain_text("limped")
+    expect(dialog.get_by_role("region", name="Kept")).to_contain_text("You changed this passage")
+    assert_accessible(page)
+    assert titles(desk) == ["Afternoon", "Morning"]
+
+    dialog.get_by_role("button", name="Undo").press("Enter")
+    expect(dialog).to_be_hidden()
+    assert (titles(desk), text_of(desk)) == (["Morning"], "The cold day ended.\n\nWe limped home.\n")
+
+
+def test_a_time_that_cannot_be_read_undoes_nothing(page, claude):
+    add(claude, "Proofs")
+    visit(page, "activity")
+    page.get_by_role("button", name="Undo an agent's work…").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_role("textbox", name="Since").fill("the flood")
+    expect(dialog.get_by_role("alert")).to_contain_text("the flood")
+    expect(dialog.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_the_list_is_narrowed_to_one_actor_and_paged(page, desk, claude):
+    add(claude, "Theirs")
+    for number in range(55):
+        add(desk.call, f"Mine {number}")
+    visit(page, "activity")
+    page.get_by_role("button", name="Older").click()
+    expect(page.get_by_role("button", name="Mine 54")).to_be_hidden()
+    page.get_by_label("Who").select_option("claude")
+    expect(page.locator(".deed")).to_have_count(1)
+    expect(page.locator(".deed")).to_contain_text("Theirs")
+    page.get_by_label("Who").select_option("Assistant")
+    expect(page.get_by_text("No changes to show")).to_be_visible()

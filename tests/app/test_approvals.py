@@ -1,0 +1,47 @@
+"""The inbox in which the person answers every agent."""
+
+from playwright.sync_api import expect
+
+from deskhand.toolkit import Caller
+from tests.support import ok, refused
+from tests.support.browser import assert_accessible, visit
+
+
+def ask_to_trash(desk, agent, title):
+    """The task's id, and the approval's."""
+    task = ok(desk.call("add_tasks", {"tasks": [{"title": title}]}))["tasks"][0]["id"]
+    asked = desk.executor.call(Caller.agent(agent), "trash_tasks", {"ids": [task]})
+    return task, refused(asked, "approval_required")["details"]["approval_id"]
+
+
+def titles(desk):
+    return [task["title"] for task in desk.call("find_tasks")["tasks"]]
+
+
+def test_requests_of_all_agents_arrive_and_are_answered_by_keyboard(page, desk, claude):
+    visit(page, "approvals")
+    expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
+    _, approval = ask_to_trash(desk, "claude", "Proofs")
+    ask_to_trash(desk, "cursor", "<img src=x> Index")
+    expect(page.get_by_role("link", name="Approvals")).to_contain_text("2")
+    cards = page.get_by_role("article")
+    expect(cards.filter(has_text="cursor")).to_contain_text("<img src=x> Index")
+    assert_accessible(page)
+
+    cards.filter(has_text="cursor").get_by_role("button", name="Decline").press("Enter")
+    expect(cards).to_have_count(1)
+    cards.get_by_role("button", name="Approve").press("Enter")
+    expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
+    assert titles(desk) == ["<img src=x> Index"]
+    assert claude("get_approval", {"approval_id": approval})["state"] == "done"
+
+
+def test_a_request_that_no_longer_does_what_it_showed_is_not_run(page, desk):
+    task, _ = ask_to_trash(desk, "claude", "Proofs")
+    visit(page, "approvals")
+    ok(desk.call("add_tasks", {"tasks": [{"title": "Chapter one", "parent": task}]}))
+    page.get_by_role("button", name="Approve").click()
+    expect(page.get_by_role("alert")).to_contain_text("Things have changed since this was asked")
+    page.get_by_role("button", name="Close").click()
+    expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
+    assert "Proofs" in titles(desk)
