@@ -7,16 +7,6 @@ from tests.support.writers import Writer
 
 
 @pytest.fixture
-def me(desk):
-    return Writer(desk)
-
-
-@pytest.fixture
-def agent(desk):
-    return Writer(desk, "claude")
-
-
-@pytest.fixture
 def passages(me):
     def read():
         found, text = me.call("get_authorship", draft="Essay")["passages"], me.text()

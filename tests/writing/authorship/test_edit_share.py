@@ -7,16 +7,6 @@ from tests.support.writers import Writer
 
 
 @pytest.fixture
-def me(desk):
-    return Writer(desk)
-
-
-@pytest.fixture
-def agent(desk):
-    return Writer(desk, "claude")
-
-
-@pytest.fixture
 def figures(me):
     """The characters changed, the agents' characters, and the writer's own words."""
 

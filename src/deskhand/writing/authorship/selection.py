@@ -1,7 +1,6 @@
 """Which drafts' histories are worth reading."""
 
 from collections.abc import Collection, Iterator
-from datetime import datetime
 
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Transaction
@@ -14,20 +13,7 @@ PERSON = "person"
 
 def touched_by_agents(tx: Transaction) -> set[str]:
     taken = tx.values(SUGGESTIONS, ["draft"], SUGGESTIONS.c.outcome.in_(["accepted", "amended"]))
-    agents = [actor for actor in tx.history.actors() if actor != PERSON]
-    return {row.draft for row in taken}.union(*(_changed(tx, actor=actor) for actor in agents))
-
-
-def changed_since(tx: Transaction, since: datetime) -> set[str]:
-    return _changed(tx, since=since)
-
-
-def _changed(tx: Transaction, actor: str | None = None, since: datetime | None = None) -> set[str]:
-    from deskhand.store.history import ChangeFilter
-
-    changes = tx.history.matching(ChangeFilter(actor=actor, since=since))
-    numbers = (each.number for each in changes if DRAFTS.name in each.tables.split())
-    return {entry.record for number in numbers for entry in tx.history.entries_of(number)}
+    return tx.history.records_changed(DRAFTS.name, not_by=PERSON) | {row.draft for row in taken}
 
 
 def drafts_among(tx: Transaction, ids: Collection[str], genre: str | None = None) -> Iterator[Draft]:

@@ -12,7 +12,7 @@ from deskhand.text.folding import name_key
 from deskhand.toolkit import PERSON_ONLY, Context, Model, Session, Synonyms, tool
 from deskhand.toolkit.agents import PERSON_SCOPE
 from deskhand.writing.authorship.figures import Author, EditShare
-from deskhand.writing.authorship.selection import changed_since, drafts_among, touched_by_agents
+from deskhand.writing.authorship.selection import drafts_among, touched_by_agents
 from deskhand.writing.drafts import Draft, DraftName
 from deskhand.writing.lookup import draft_named
 from deskhand.writing.working_copy import refresh_all, refresh_draft
@@ -95,7 +95,7 @@ def get_writing_report(
 
     tx, zone = ctx.tx, settings_of(ctx.tx).zone
     first_day = tx.now.astimezone(zone).date() - timedelta(days=days - 1)
-    recent = changed_since(tx, day_start(first_day, zone))
+    recent = tx.history.records_changed(DRAFTS.name, since=day_start(first_day, zone))
     shares: list[tuple[datetime, Draft, EditShare]] = []
     written: Counter[tuple[date, str]] = Counter()
     for draft in drafts_among(tx, touched_by_agents(tx) | recent, genre):
