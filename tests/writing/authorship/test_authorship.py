@@ -1,3 +1,6 @@
+import random
+import re
+
 import pytest
 
 from deskhand.writing.authorship import authorship_of
@@ -151,3 +154,28 @@ def test_an_empty_draft_has_no_authors_and_agents_lack_the_tool(me, claude):
 
     assert me.call("get_authorship", draft="Essay")["authors"] == []
     refused(claude("get_authorship", {"draft": "Essay"}), "unknown_tool")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_in_any_history_a_line_stays_with_whoever_first_wrote_it(desk, me, seed):
+    chance = random.Random(seed)
+    writers = {"person": me, "claude": Writer(desk, "claude"), "codex": Writer(desk, "codex")}
+    changes = [me.create("person0.\n\n")]
+    for number in range(1, 25):
+        name, text = chance.choice(list(writers)), me.text()
+        lines, move = text.split(), chance.choice(["add", "add", "cut", "move", "undo", "restore"])
+        if move == "undo" and changes[1:]:
+            me.undo(chance.choice(changes[1:]))
+            continue
+        if move == "restore":
+            result = writers[name].edit(restore_from=chance.choice(changes)["change_id"])
+        elif lines:
+            line = f"{name}{number}." if move == "add" else lines.pop(chance.randrange(len(lines)))
+            if move != "cut" or not lines:
+                lines.insert(chance.randint(0, len(lines)), line)
+            result = writers[name].replace(text, "".join(f"{each}\n\n" for each in lines))
+        changes += [result] if "change_id" in result else []
+
+    text = me.text()
+    for passage in me.call("get_authorship", draft="Essay")["passages"]:
+        assert set(re.findall("[a-z]+", text[passage["start"] : passage["end"]])) <= {passage["actor"]}

@@ -92,6 +92,20 @@ def test_a_correction_still_counts_after_an_agent_writes_over_it(me, agent, figu
     assert figures() == (5, 12 + 3, 0)
 
 
+def test_a_moved_paragraph_counts_where_it_left_and_arrived_and_stays_the_agents(me, agent, figures):
+    short, rest = (
+        "The cat sat by it.\n\n",
+        "Rain fell all through the night.\n\nNobody came to the old house.\n\n",
+    )
+    agent.create(short + rest)
+    me.save(rest + short)
+    assert figures() == (20 + 20, 85, 0)
+
+    agent.replace("sat by", "sat close by")
+    me.replace("cat", "tiger")
+    assert figures() == (20 + 20 + 5, 85 + 6, 0)
+
+
 def test_only_the_agents_words_in_the_writers_sentence_count(me, agent, figures):
     me.create("My day was long.")
     agent.replace("long", "very cold")
@@ -112,6 +126,25 @@ def test_an_edit_that_the_writer_undoes_counts_as_cut_and_one_that_its_agent_und
 
     me.call("redo_changes")
     assert figures() == (0, 23, 0)
+
+
+@pytest.mark.parametrize("mode", ["apply", "suggest"])
+def test_tidying_is_nobodys_writing(me, agent, figures, mode):
+    me.create("# Mine\n\n### Part\n\n• one\n• two\n", "Own")
+    agent.create("# Theirs\n\n### The cat\n")
+    me.replace("cat", "dog")
+    me.call("set_edit_mode", mode=mode, agent="claude")
+    for draft in ("Own", "Essay"):
+        agent.call("tidy_draft", draft=draft)
+    if waiting := me.call("find_suggestions")["suggestions"]:
+        me.call(
+            "resolve_suggestions", suggestions=[{"id": each["id"], "action": "accept"} for each in waiting]
+        )
+
+    own = me.call("get_authorship", draft="Own")
+    assert me.text("Own") == "# Mine\n\n## Part\n\n- one\n- two\n"
+    assert ([each["actor"] for each in own["passages"]], own.get("edit_share")) == (["person"], None)
+    assert figures() == (3, 21, 0)
 
 
 def test_an_amendment_is_a_change_to_what_was_suggested(me, agent, figures):

@@ -146,18 +146,18 @@ def test_with_no_model_set_the_answer_says_so(me):
 
 def test_the_command_line_lists_and_decides(cli, proposals):
     (proposal,) = proposals()
-    listed = cli("rules").ok().stdout
+    listed = cli("rules").ok().out
     assert f"{proposal['id']}  Write “use”, not “utilize”.  3 sentences in 2 drafts" in listed
     assert "  + They use maps." in listed
 
-    assert cli("rules", "dismiss", proposal["id"]).ok().stdout.startswith("Dismissed: Write “use”")
-    assert cli("rules").ok().stdout.startswith("No rule is proposed.")
+    assert cli("rules", "dismiss", proposal["id"]).ok().out.startswith("Dismissed: Write “use”")
+    assert cli("rules").ok().out.startswith("No rule is proposed.")
     cli("undo").ok()
-    accepted = cli("rules", "accept", proposal["id"], "--layer", "limit").ok().stdout
+    accepted = cli("rules", "accept", proposal["id"], "--layer", "limit").ok().out
     assert accepted.startswith("Added to limit/spellings")
 
 
 def test_the_command_line_shows_the_edit_share(cli):
-    assert "essay  40.4% changed" in cli("edit-share").ok().stdout
-    assert "36.8% of the agents' text: 7 of 19 characters" in cli("edit-share", "Draft 2").ok().stdout
-    assert cli("edit-share", "--genre", "poem").ok().stdout.startswith("No agent has written")
+    assert "essay  40.4% changed" in cli("edit-share").ok().out
+    assert "36.8% of the agents' text: 7 of 19 characters" in cli("edit-share", "Draft 2").ok().out
+    assert cli("edit-share", "--genre", "poem").ok().out.startswith("No agent has written")

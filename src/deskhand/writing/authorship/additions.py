@@ -1,7 +1,7 @@
 """Telling the writer's new sentences from their changes to the ones that were there."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 
@@ -59,10 +59,12 @@ def _mostly_unmatched(sentences: Sequence[list[str]], others: Sequence[list[str]
 
 
 def _by_line(text: str, sentences: Sequence[Span]) -> list[list[Span]]:
-    lines = defaultdict(list)
+    lines: list[list[Span]] = []
     for sentence in sentences:
-        lines[text.rfind("\n", 0, sentence.start)].append(sentence)
-    return list(lines.values())
+        if not lines or text.find("\n", lines[-1][-1].end, sentence.start) >= 0:
+            lines.append([])
+        lines[-1].append(sentence)
+    return lines
 
 
 def _length(sentences: Sequence[Span]) -> int:

@@ -1,15 +1,26 @@
 """The draft as it would be had the writer left the agents' passages alone."""
 
+import re
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from deskhand.text.passages import Passage, apply_passages, changed_passages, invert_passages
 from deskhand.writing.authorship.additions import additions
-from deskhand.writing.authorship.spans import Span, commonest, lines_around, runs_in, sentences_touching
+from deskhand.writing.authorship.spans import (
+    Span,
+    commonest,
+    lines_around,
+    runs_in,
+    sentences_around,
+    sentences_touching,
+)
 
 AGENTS, OWN = "a", "o"
 """The marks of this module's masks."""
+_CLOSED = "c"
+"""Marks what is left of an overwritten correction, until its authors are looked up."""
 
 
 class Overwritten(NamedTuple):
@@ -31,6 +42,8 @@ class Baseline:
         self.mask = ""
         """Whose passage each character is in. A correction is in the agents' passage."""
         self.overwritten: list[Overwritten] = []
+        self.counted_twice = 0
+        """The agents' characters that the baseline has both where they were and where the writer moved them."""
         self._corrections: list[Passage] = []
 
     def uncorrected(self) -> tuple[str, str]:
@@ -42,9 +55,11 @@ class Baseline:
         """An agent's edit. `authors` gives the mask of a stretch of the text that it leaves."""
         placed = [Span(each.start, each.end) for each in invert_passages(passages)]
         self._take(passages, [authors(span) for span in placed])
+        self._reopen(authors)
 
-    def take_tidying(self, passages: Sequence[Passage]) -> None:
+    def take_tidying(self, passages: Sequence[Passage], authors: Callable[[Span], str]) -> None:
         self._take(passages, [self._side(each) * len(each.new) for each in passages])
+        self._reopen(authors)
 
     def take_turn(self, text: str, changed: Span, authors: Callable[[Span], str]) -> None:
         """All that the writer did between two edits of agents'. Outside `changed`, `text` is as before."""
@@ -58,6 +73,15 @@ class Baseline:
         self._revise(_moved(changed_passages(before, apply_passages(after, cuts)), start))
         added = [_trimmed(each) for each in _moved(invert_passages(cuts), start)]
         self._take(added, [OWN * len(each.new) for each in added])
+        self._reopen(authors)
+
+    def _reopen(self, authors: Callable[[Span], str]) -> None:
+        """A paragraph that the writer only moved is still the agents', and can be corrected again."""
+        if _CLOSED in self.mask:
+            spans = (Span(*run.span()) for run in re.finditer(f"{_CLOSED}+", self.mask))
+            painted = [Passage(span.start, span.of(self.mask), authors(span)) for span in spans]
+            self.counted_twice += sum(each.new.count(AGENTS) for each in painted)
+            self.mask = apply_passages(self.mask, painted)
 
     def _revise(self, passages: Sequence[Passage]) -> None:
         own, corrections, growth = [], [], 0
@@ -105,25 +129,26 @@ class Baseline:
         self._apply(passages, masks)
 
     def _close(self, correction: Passage) -> None:
-        span = Span(correction.start, correction.end)
-        around = [span, *sentences_touching(self.text, [span])]
-        start, end = min(each.start for each in around), max(each.end for each in around)
+        start, end = sentences_around(self.text, Span(correction.start, correction.end))
         before = apply_passages(self.text, [correction], start, end)
         self.overwritten.append(Overwritten(before, self.text[start:end], correction.new))
-        self.mask = apply_passages(self.mask, [correction._replace(new=OWN * len(correction.old))])
+        self.mask = apply_passages(self.mask, [correction._replace(new=_CLOSED * len(correction.old))])
 
     def _correct(self, passages: Sequence[Passage]) -> None:
         """Corrections that touch become one, so that a word changed twice counts once."""
         if not passages:
             return
-        marked = [*((each, False) for each in self._corrections), *((each, True) for each in passages)]
+        first = bisect_left(self._corrections, passages[0].start, key=lambda each: each.end)
+        last = bisect_right(self._corrections, passages[-1].end, key=lambda each: each.start)
+        near = self._corrections[first:last]
+        marked = [*((each, False) for each in near), *((each, True) for each in passages)]
         joined, growth = [], 0
         for span, earlier, later in _clusters(marked):
             now, agents = (apply_passages(self.text, each, *span) for each in (later, earlier))
             if now != agents:
                 joined.append(Passage(span.start + growth, now, agents))
             growth += len(now) - (span.end - span.start)
-        self._corrections = joined
+        self._corrections[first:] = [*joined, *_moved(self._corrections[last:], growth)]
         self._apply(passages, [AGENTS * len(each.new) for each in passages])
 
     def _apply(self, passages: Sequence[Passage], masks: Sequence[str]) -> None:
@@ -146,7 +171,7 @@ def _clusters(marked: list[tuple[Passage, bool]]) -> Iterator[tuple[Span, list[P
 
 
 def _moved(passages: Sequence[Passage], by: int) -> list[Passage]:
-    return [each._replace(start=each.start + by) for each in passages]
+    return [Passage(start + by, old, new) for start, old, new in passages]
 
 
 def _trimmed(passage: Passage) -> Passage:

@@ -21,6 +21,7 @@ def edit_share(baseline: Baseline) -> EditShare | None:
     changed = sum(max(len(hunk.old), len(hunk.new)) for pair in pairs for hunk in compute_diff(*pair).hunks)
     # The space keeps a passage that begins with a rule from being read as front matter.
     total = sum(len(comparable(f" {each}")) - 1 for each in agents)
+    total = max(1, total - baseline.counted_twice)
     return EditShare(
         share=min(1.0, changed / total),
         changed_characters=changed,

@@ -11,6 +11,7 @@ from deskhand.text.characters import CJK_LETTERS, FULL_WIDTH
 _SENTENCE = re.compile(r"""(?:\d+\.\s)?\S.*?(?:[.!?]["'”’)*_]*(?=\s)|[。！？][”’」』）]*|(?=\r?\n)|\Z)""")
 _WORD = re.compile(rf"[{CJK_LETTERS}{FULL_WIDTH}]|[^\W_][^\s{CJK_LETTERS}{FULL_WIDTH}]*")
 _RUN = re.compile(r"(.)\1*+", re.DOTALL)
+_LONGEST_SENTENCE = 1_000
 
 
 class Span(NamedTuple):
@@ -22,8 +23,10 @@ class Span(NamedTuple):
 
 
 def lines_around(text: str, start: int, end: int) -> Span:
-    line_end = text.find("\n", end)
-    return Span(text.rfind("\n", 0, start) + 1, len(text) if line_end < 0 else line_end)
+    """In an enormous line, only as far as any sentence reaches."""
+    first, last = max(start - _LONGEST_SENTENCE, 0), min(end + _LONGEST_SENTENCE, len(text))
+    line_end = text.find("\n", end, last)
+    return Span(text.rfind("\n", first, start) + 1 or first, last if line_end < 0 else line_end)
 
 
 def sentences_in(text: str, within: Span) -> list[Span]:
@@ -35,15 +38,23 @@ def sentences_in(text: str, within: Span) -> list[Span]:
 def sentences_touching(text: str, spans: Iterable[Span]) -> Iterator[Span]:
     """Each sentence that overlaps one of the spans, which are in order, or has an empty one inside it."""
     ahead: list[Span] = []
-    read_to = -1
+    passed = 0
     for start, end in spans:
-        if end > read_to:
+        # The last one that was read may have been cut short.
+        if not ahead or end > ahead[0].start:
             lines = lines_around(text, start, end)
-            ahead[:0] = sentences_in(text, Span(max(lines.start, read_to), lines.end))[::-1]
-            read_to = lines.end
+            ahead = sentences_in(text, Span(max(lines.start, passed), lines.end))[::-1]
         while ahead and ahead[-1].start < end:
-            if (sentence := ahead.pop()).end > start:
+            sentence = ahead.pop()
+            passed = sentence.end
+            if sentence.end > start:
                 yield sentence
+
+
+def sentences_around(text: str, span: Span) -> Span:
+    """The span, widened to whole sentences."""
+    around = [span, *sentences_touching(text, [span])]
+    return Span(min(each.start for each in around), max(each.end for each in around))
 
 
 def words_in(text: str, within: Span) -> Iterator[re.Match[str]]:

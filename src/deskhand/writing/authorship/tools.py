@@ -13,7 +13,7 @@ from deskhand.toolkit import PERSON_ONLY, Context, Model, Session, Synonyms, too
 from deskhand.toolkit.agents import PERSON_SCOPE
 from deskhand.writing.authorship.figures import Author, EditShare
 from deskhand.writing.authorship.selection import drafts_among, touched_by_agents
-from deskhand.writing.drafts import Draft, DraftName
+from deskhand.writing.drafts import DRAFTS, Draft, DraftName
 from deskhand.writing.lookup import draft_named
 from deskhand.writing.working_copy import refresh_all, refresh_draft
 

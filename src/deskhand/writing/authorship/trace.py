@@ -45,7 +45,7 @@ class Trace:
         self._end_turn()
         self.ink.take(step, day)
         if step.is_tidying:
-            self.baseline.take_tidying(step.passages)
+            self.baseline.take_tidying(step.passages, self._authors())
         else:
             self.baseline.take_edit(step.passages, self._authors())
             self.last_agent_edit = step.change.at

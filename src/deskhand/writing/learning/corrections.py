@@ -9,7 +9,7 @@ from deskhand.text.characters import CJK_LETTERS
 from deskhand.text.diffing import comparable
 from deskhand.text.passages import changed_passages, invert_passages
 from deskhand.writing.authorship.baseline import Baseline
-from deskhand.writing.authorship.spans import Span, sentences_touching
+from deskhand.writing.authorship.spans import Span, sentences_around
 
 _LETTER = rf"[^\W_{CJK_LETTERS}]"
 _UNIT = re.compile(rf"{_LETTER}+(?:['’-]{_LETTER}+)*|—+|…+|\S")
@@ -115,6 +115,5 @@ def _text(text: str, units: Sequence[Span]) -> str:
 
 
 def _sentence_around(text: str, span: Span) -> Span:
-    reach = span if span.start < span.end else Span(span.start, span.end + 1)
-    around = [span, *sentences_touching(text, [reach])]
-    return Span(min(each.start for each in around), max(each.end for each in around))
+    """A cut at a sentence's start belongs to what follows."""
+    return sentences_around(text, Span(span.start, max(span.end, span.start + 1)))

@@ -21,7 +21,8 @@ _ENDING = re.compile(r"(?<=[a-z]{2})(?:ing|ed|es|e|s)$")
 _GRAMMAR = frozenset(
     units_of(
         "a an the and or but of to in on at by for with from as is are was were be it its this that these "
-        "i we you he she they my our your his her their has have had not 的了是在和与我你他她它们这那一个也就都"
+        "i we you he she they my our your his her their has have had not "
+        "的了是在和与我你他她它们这那一个也就都"
     )
 )
 _JOINING_WORD = re.compile(r" (?:to|that|of)\b")
