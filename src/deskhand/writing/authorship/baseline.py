@@ -43,7 +43,7 @@ class Baseline:
         """Whose passage each character is in. A correction is in the agents' passage."""
         self.overwritten: list[Overwritten] = []
         self.counted_twice = 0
-        """The agents' characters that the baseline has both where they were and where the writer moved them."""
+        """The agents' characters that the baseline has both where they were and where they were moved."""
         self._corrections: list[Passage] = []
 
     def uncorrected(self) -> tuple[str, str]:

@@ -50,7 +50,7 @@ def steps_of(tx: Transaction, draft: Draft) -> Iterator[Step]:
 
 def _by_suggestion(tx: Transaction, draft: Draft, whole: Step) -> Iterator[Step]:
     """Each suggestion that a change took in, as it was worded, and then the person's amendments."""
-    taken = list(_suggestions_taken(tx, whole.change))
+    taken = [each for each in _suggestions_taken(tx, whole.change) if each.draft == draft.id]
     if len(taken) == 1 and taken[0].outcome == "accepted":
         yield replace(whole, actor=taken[0].author, is_tidying=_is_tidying(tx, taken[0]))
         return
