@@ -12,6 +12,7 @@ from deskhand.cli.options import AgentOption, ScopesOption, split_commas
 
 _SERVER_NAME = "deskhand"
 
+
 @app.command()
 def mcp(
     ctx: typer.Context,

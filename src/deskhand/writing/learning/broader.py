@@ -59,7 +59,8 @@ def propose_broader_rules(ctx: Context) -> Proposals:
     """Like find_rule_proposals, but first ask the model to word broader rules from the repeated corrections.
     It is sent the corrected words, and no sentence of a draft. Its rules wait for your decision too."""
     habits, worded = ctx.refreshed
-    known = {name_key(each.value) for each in (*ctx.tx.find(BROADER_RULES), *all_rules(ctx.tx).values())}
+    known = {name_key(each.value) for each in ctx.tx.find(BROADER_RULES)}
+    known |= {name_key(each.value) for each in all_rules(ctx.tx).values()}
     for rule in worded:
         if name_key(rule.value) not in known:
             known.add(name_key(ctx.tx.insert(BROADER_RULES, rule).value))
