@@ -11,7 +11,7 @@ from tests.support import FixedClock
 from tests.support.cards import CardApp
 from tests.support.command_line import run_here
 
-pytest_plugins = ["tests.support.postgres", "tests.support.browser"]
+pytest_plugins = ["tests.support.postgres", "tests.support.browser", "tests.support.hosted"]
 
 
 @pytest.fixture(autouse=True)

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import tempfile
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
@@ -13,43 +14,66 @@ import pytest
 
 from tests.support import missing
 
+# PostgreSQL will not run as root.
+_USER = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
 
 
-@pytest.fixture(scope="session")
-def _postgres_port():
+class Postgres:
+    def __init__(self, initdb, folder, options):
+        self.port = free_port()
+        self._initdb, self._folder = Path(initdb), folder
+        self._options = f"-p {self.port} -h 127.0.0.1 -k {folder} {options}"
+        self._run("initdb", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+
+    def start(self):
+        self._run("pg_ctl", "-w", "-l", f"{self._folder}/log", "-o", self._options, "start")
+
+    def stop(self):
+        """As in a crash."""
+        self._run("pg_ctl", "-w", "-m", "immediate", "stop")
+
+    def new_database(self):
+        name, server = f"test_{uuid.uuid4().hex}", f"test@127.0.0.1:{self.port}"
+        with psycopg.connect(f"postgresql://{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"postgresql+psycopg://{server}/{name}"
+
+    def _run(self, program, *arguments):
+        command = [self._initdb.with_name(program), "-D", f"{self._folder}/data", *arguments]
+        subprocess.run(command, check=True, user=_USER, cwd=self._folder, stdout=subprocess.DEVNULL)
+
+
+@contextmanager
+def running_postgres(options="-c fsync=off"):
     initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     if initdb is None:
         missing("PostgreSQL's initdb is not installed.")
-    # PostgreSQL will not run as root.
-    user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
-    port = free_port()
     with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
+        if _USER:
+            shutil.chown(folder, _USER)
+        server = Postgres(initdb, folder, options)
+        server.start()
+        try:
+            yield server
+        finally:
+            server.stop()
 
-        def run(program, *arguments):
-            command = [Path(initdb).with_name(program), "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, check=True, user=user, cwd=folder, stdout=subprocess.DEVNULL)
 
-        run("initdb", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-        options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
-        run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", options, "start")
-        yield port
-        run("pg_ctl", "-w", "-m", "immediate", "stop")
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
 
 
 @pytest.fixture
-def postgres_url(_postgres_port):
+def postgres_url(postgres):
     """An empty database."""
-    name = f"test_{uuid.uuid4().hex}"
-    server = f"test@127.0.0.1:{_postgres_port}"
-    with psycopg.connect(f"postgresql://{server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"postgresql+psycopg://{server}/{name}"
+    return postgres.new_database()
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -25,6 +25,10 @@ app = typer.Typer(
 def _remember_desk(ctx: typer.Context, path: Path | None) -> None:
     if path is not None:
         ctx.meta["desk"] = path
+        source = ctx.get_parameter_source("desk")
+        ctx.meta["desk_was_typed"] = ctx.meta.get("desk_was_typed") or (
+            source and source.name == "COMMANDLINE"
+        )
 
 
 def _print_version(wanted: bool) -> None:
@@ -48,12 +52,16 @@ def _deskhand(
             envvar="DESKHAND_DESK", metavar="FOLDER", callback=_remember_desk, help="The desk's folder."
         ),
     ] = DEFAULT_DESK,
+    user: Annotated[
+        str | None, typer.Option(metavar="NAME", help="On a hosted server, the account to act on.")
+    ] = None,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
     ] = False,
 ) -> None:
     """A writer's desk that agents can work at. With no command, it starts the app and opens it."""
+    ctx.meta["user"] = user
     if ctx.invoked_subcommand is None:
         from deskhand.cli.commands.serving import run_app
 
@@ -66,21 +74,37 @@ def desk_path(ctx: typer.Context) -> Path:
 
 
 def open_desk(ctx: typer.Context) -> Desk:
-    """The command's desk, which is closed when the command ends."""
-    from deskhand.desk import Desk
-
+    """The command's desk, which is closed when the command ends. Hosted, it is that of `--user`."""
     if "open_desk" not in ctx.meta:
-        ctx.meta["open_desk"] = ctx.with_resource(Desk(desk_path(ctx)))
+        ctx.meta["open_desk"] = _open(ctx)
     desk: Desk = ctx.meta["open_desk"]
     return desk
+
+
+def _open(ctx: typer.Context) -> Desk:
+    from deskhand.desk import Desk
+    from deskhand.settings.hosting import DATABASE_URL, Hosting
+
+    hosting = None if ctx.meta.get("desk_was_typed") else Hosting.from_environment()
+    user = ctx.meta["user"]
+    if user is not None and hosting is None:
+        problem = f"Only a hosted server has accounts. Set {DATABASE_URL}, and leave out --desk."
+        raise typer.BadParameter(problem, param_hint="--user")
+    desk: Desk = ctx.with_resource(Desk(hosting or desk_path(ctx)))
+    if user is None:
+        return desk
+    from deskhand.desk.accounts.managing import account_named
+
+    return desk.of(account_named(desk.executor.store, user).desk)
 
 
 def call(ctx: typer.Context, tool: str, /, **arguments: Any) -> dict[str, Any]:
     """Call a tool as the person. Warnings are shown, and a failure ends the command with status 1."""
     from deskhand.cli.output import warn
-    from deskhand.toolkit import Caller, Refusal
+    from deskhand.toolkit import Refusal
 
-    result = Refusal.raise_from(open_desk(ctx).executor.call(Caller.person("cli"), tool, arguments))
+    desk = open_desk(ctx)
+    result = Refusal.raise_from(desk.executor.call(desk.person("cli"), tool, arguments))
     for warning in result.get("warnings", ()):
         warn(warning)
     return result

@@ -7,7 +7,7 @@ from getpass import getpass
 from typing import Any
 
 from deskhand.cli.output import note, say
-from deskhand.toolkit import Executor
+from deskhand.desk import Desk
 
 
 def has_terminal() -> bool:
@@ -36,11 +36,11 @@ def ask_yes(question: str) -> bool:
         return False
 
 
-def approve_as_person(executor: Executor, approval_id: str, preview: Mapping[str, Any]) -> dict[str, Any]:
+def approve_as_person(desk: Desk, approval_id: str, preview: Mapping[str, Any]) -> dict[str, Any]:
     """Run a call that the person has said yes to, first asking for the secret that it needs."""
-    must_type = preview.get("asks_for") and not os.environ.get(preview.get("secret_variable", ""))
+    must_type = preview.get("asks_for") and not os.environ.get(preview.get("secret_variable") or "")
     secret = getpass(f"{preview['asks_for']}: ") if must_type else None
-    return executor.approve(approval_id, by="person", secret=secret, progress=note)
+    return desk.executor.approve(approval_id, by="person", owner=desk.owner, secret=secret, progress=note)
 
 
 def _show_value(name: str, value: Any, indent: str) -> None:

@@ -11,8 +11,8 @@ from deskhand.assistant.events import ApprovalNeeded, Changes, Done, Ending, Eve
 from deskhand.assistant.tables import Conversation
 from deskhand.cli.approving import approve_as_person, ask_yes, has_terminal, show_preview
 from deskhand.cli.output import complain, say, warn
+from deskhand.desk import Desk
 from deskhand.desk.interpreting import Handled, interpret
-from deskhand.toolkit import Caller, Executor
 from deskhand.toolkit.wording import clip
 
 if TYPE_CHECKING:
@@ -27,14 +27,14 @@ class Talk:
     def __init__(
         self,
         assistant: Callable[[], Assistant],
-        executor: Executor,
+        desk: Desk,
         last: Conversation | None,
         draft: str | None,
     ) -> None:
         """The assistant is opened only for what needs a model."""
         self._assistant = assistant
         self._draft = draft
-        self._executor = executor
+        self._desk = desk
         self._conversation_id = last.id if last else None
         self._was_paused = bool(last and last.approval_id)
         self._ending: Ending | None = None
@@ -42,7 +42,9 @@ class Talk:
 
     def send(self, text: str) -> bool:
         try:
-            meant = interpret(self._executor, Caller.person("cli"), text, self._conversation_id, self._draft)
+            meant = interpret(
+                self._desk.executor, self._desk.person("cli"), text, self._conversation_id, self._draft
+            )
         except KeyboardInterrupt:
             say(("Stopped.", "yellow"))
             return False
@@ -95,11 +97,11 @@ class Talk:
             say()
             return False
         if not is_yes:
-            failure = self._executor.deny(pause.approval_id).get("error", {})
+            failure = self._desk.executor.deny(pause.approval_id, owner=self._desk.owner).get("error", {})
             return failure.get("code") not in ("unavailable", "internal")
         # Resuming reads how the call ended, and asks again if it could not be tried.
         with suppress(KeyboardInterrupt, EOFError):
-            failure = approve_as_person(self._executor, pause.approval_id, pause.preview).get("error", {})
+            failure = approve_as_person(self._desk, pause.approval_id, pause.preview).get("error", {})
             if failure.get("code") == "unavailable":
                 warn(failure["message"])
         return True

@@ -35,6 +35,7 @@ def open_assistant(
         instructions=ASSISTANT_INSTRUCTIONS,
         briefing=partial(briefing, desk.executor),
         follow=partial(draft_in_hand_after, desk.executor),
+        owner=desk.owner,
         tools=tools,
         scopes=scopes,
     )

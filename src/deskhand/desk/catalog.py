@@ -1,5 +1,6 @@
 """The desk's whole catalog."""
 
+from deskhand.desk.accounts.tables import ACCOUNTS_CATALOG
 from deskhand.desk.assistant_catalog import ASSISTANT_CATALOG
 from deskhand.desk.trash import TRASH_CATALOG
 from deskhand.integrations.catalog import integrations_catalog
@@ -43,4 +44,5 @@ CATALOG = (
     + BUILT_IN
     + SETTINGS_CATALOG
     + ASSISTANT_CATALOG
+    + ACCOUNTS_CATALOG
 )

@@ -1,7 +1,8 @@
-"""A desk: a folder with a store, a log and, by default, the drafts."""
+"""A desk: a folder with a store, a log and, by default, the drafts. Or, hosted, one owner's rows."""
 
 import logging
 from collections.abc import Mapping
+from copy import copy
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,38 +12,52 @@ from deskhand.desk.model import DESK_MODEL
 from deskhand.desk.task_drafts import TaskDrafts
 from deskhand.settings.clock import DeskTime
 from deskhand.settings.folder import DeskFolder
+from deskhand.settings.hosting import Hosting
 from deskhand.store.store import Clock, system_clock
 from deskhand.toolkit import Caller, Catalog, Executor, Refusal
+from deskhand.toolkit.caller import LOCAL_OWNER
 
 STORE_FILE = "deskhand.db"
 LOG_FILE = "deskhand.log"
+
+_AT_A_TERMINAL = "in a terminal, with `deskhand approve {id}` or `deskhand deny {id}`"
 
 
 class Desk:
     """`open`, `call` and `close` are the public interface."""
 
-    def __init__(self, path: Path, *, catalog: Catalog = CATALOG, clock: Clock = system_clock) -> None:
-        """Makes the folder if need be. The store is opened by the first call."""
-        self.path = path.expanduser().resolve()
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            problem = f"The desk's folder {self.path} cannot be made ({error.strerror})."
-            raise Refusal("unavailable", problem, "Choose another folder.", retry=False) from error
-        self._log_file = logging.FileHandler(self.path / LOG_FILE, encoding="utf-8", delay=True)
-        self._log_file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-        log = logging.Logger("deskhand")  # Not the process's shared logger: each desk has a log of its own.
-        log.addHandler(self._log_file)
+    def __init__(
+        self, place: Path | Hosting, *, catalog: Catalog = CATALOG, clock: Clock = system_clock
+    ) -> None:
+        """Makes the folder if need be. The store is opened by the first call.
+
+        A hosted desk is every account's at once, and `of` gives one of them.
+        """
+        self.hosting = place if isinstance(place, Hosting) else None
+        self._owner = None if self.hosting else LOCAL_OWNER
+        self._path: Path | None = None
+        location: Path | str
+        service: object
+        if isinstance(place, Hosting):
+            location, service, self._log = place.database_url, place, logging.getLogger("deskhand")
+            where = f"in the app at {place.public_url}" if place.public_url else "in the app"
+        else:
+            self._path = _made(place)
+            location, service, self._log = self.path / STORE_FILE, DeskFolder(self.path), _log_in(self.path)
+            where = _AT_A_TERMINAL
         self.executor = Executor(
             catalog,
-            self.path / STORE_FILE,
+            location,
             migrations=[DESK_MIGRATIONS],
-            services=[DeskFolder(self.path), TaskDrafts(), DESK_MODEL],
+            services=[service, TaskDrafts(), DESK_MODEL],
             time=DeskTime(),
             clock=clock,
-            where_to_approve="in a terminal, with `deskhand approve {id}` or `deskhand deny {id}`",
-            log=log,
+            where_to_approve=where,
+            log=self._log,
         )
+        if self.hosting:
+            # Code that forgot to pass an owner would otherwise give all accounts one desk in common.
+            self.executor.store.barred_owner = LOCAL_OWNER
 
     @classmethod
     def open(cls, path: Path | str) -> Self:
@@ -51,16 +66,59 @@ class Desk:
         desk.executor.start()
         return desk
 
+    @property
+    def path(self) -> Path:
+        if self._path is None:
+            next_step = "Use `deskhand export` for one desk, or PostgreSQL's own tools for all of them."
+            raise Refusal("unavailable", "A hosted desk has no folder.", next_step, retry=False)
+        return self._path
+
+    @property
+    def owner(self) -> str:
+        if self._owner is None:
+            problem = "This database holds many desks, and none was named."
+            next_step = "Put --user NAME before the command; `deskhand users` lists the names."
+            raise Refusal("invalid_arguments", problem, next_step, field="user")
+        return self._owner
+
+    def of(self, owner: str) -> Self:
+        """One owner's desk, on the same executor."""
+        theirs = copy(self)
+        theirs._owner = owner
+        return theirs
+
+    def person(self, surface: str = "python") -> Caller:
+        return Caller.person(surface, owner=self.owner)
+
     def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Call a tool as the person. A failure is a result with an `error`, not an exception."""
-        return self.executor.call(Caller.person(), tool, arguments)
+        return self.executor.call(self.person(), tool, arguments)
 
     def close(self) -> None:
         self.executor.close()
-        self._log_file.close()
+        for handler in () if self.hosting else self._log.handlers:
+            handler.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _made(folder: Path) -> Path:
+    folder = folder.expanduser().resolve()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        problem = f"The desk's folder {folder} cannot be made ({error.strerror})."
+        raise Refusal("unavailable", problem, "Choose another folder.", retry=False) from error
+    return folder
+
+
+def _log_in(folder: Path) -> logging.Logger:
+    file = logging.FileHandler(folder / LOG_FILE, encoding="utf-8", delay=True)
+    file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    log = logging.Logger("deskhand")  # Not the process's shared logger: each desk has a log of its own.
+    log.addHandler(file)
+    return log

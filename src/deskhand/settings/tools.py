@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import Field
 
 from deskhand.settings.folder import DeskFolder
+from deskhand.settings.hosting import hosting_of
 from deskhand.settings.hours import WorkingHours
 from deskhand.settings.values import SETTINGS, Settings, settings_of
 from deskhand.settings.zones import named_zone, zone_names
@@ -26,7 +27,8 @@ _OVERRIDES = {"model": "DESKHAND_MODEL", "model_url": "DESKHAND_MODEL_URL"}
 class SettingsInForce(Model):
     timezone: str
     working_hours: str
-    drafts_folder: str
+    drafts_folder: str | None
+    """`None` on a hosted server, which keeps drafts in its database alone."""
     model: str | None
     model_url: str | None
 
@@ -40,6 +42,8 @@ def get_settings(ctx: Context) -> SettingsInForce:
 def _find_drafts_folder(session: Session, arguments: Any) -> str | None:
     if not (given := (arguments.drafts_folder or "").strip()):
         return None
+    if hosting_of(session):
+        raise invalid("drafts_folder", "a hosted desk has no folder.", "For files, export the desk.")
     try:
         path = Path(given).expanduser().resolve()
         if path.is_dir():
@@ -80,7 +84,7 @@ def update_settings(
     if settings != settings_of(ctx.tx):
         ctx.tx.save(SETTINGS, settings)
     for name, variable in _OVERRIDES.items():
-        if name in changes and os.environ.get(variable):
+        if name in changes and _overriding(ctx, variable):
             ctx.warn(f"{variable} is set, and overrides {name} for as long as it is.")
     return _in_force(ctx, settings)
 
@@ -89,9 +93,13 @@ def _in_force(ctx: Context, settings: Settings) -> SettingsInForce:
     return SettingsInForce(
         timezone=str(settings.zone),
         working_hours=settings.working_hours,
-        drafts_folder=str(ctx.service(DeskFolder).drafts(settings)),
-        **{key: os.environ.get(variable) or getattr(settings, key) for key, variable in _OVERRIDES.items()},
+        drafts_folder=None if hosting_of(ctx) else str(ctx.service(DeskFolder).drafts(settings)),
+        **{key: _overriding(ctx, variable) or getattr(settings, key) for key, variable in _OVERRIDES.items()},
     )
+
+
+def _overriding(ctx: Context, variable: str) -> str | None:
+    return None if hosting_of(ctx) else os.environ.get(variable)
 
 
 def _zone_name(text: str) -> str:

@@ -41,6 +41,8 @@ class Store:
         self.location = location if "://" in str(location) else Path(location)
         self.tables = {table.name: table for table in tables}
         self.clock = clock
+        self.barred_owner: str | None = None
+        """An owner for whom any transaction is a mistake in the program."""
         self._migrations = (STORE_MIGRATIONS, *migrations)
         self._unmigrated = list(unmigrated)
         self._database: Database | None = None
@@ -54,6 +56,8 @@ class Store:
     @contextmanager
     def transaction(self, owner: str, *, writable: bool) -> Iterator[Transaction]:
         """Rolls back on leaving, unless `commit` was called."""
+        if owner == self.barred_owner:
+            raise LookupError(f"This store has no owner named {owner}.")
         database = self._database or self.open()
         with database.writing(owner) if writable else database.reading() as connection:
             tx = Transaction(connection, self.tables, owner, self.clock().astimezone(UTC), writable=writable)

@@ -9,8 +9,10 @@ from deskhand.toolkit import Caller
 
 
 async def _desk(request: Request) -> Desk:
+    """The caller's own, where there is a caller."""
     desk: Desk = request.app.state.desk
-    return desk
+    caller = getattr(request.state, "caller", None)
+    return desk.of(caller.owner) if caller else desk
 
 
 async def _caller(request: Request) -> Caller:

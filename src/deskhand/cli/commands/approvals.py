@@ -43,10 +43,10 @@ def approve(ctx: typer.Context, approval_id: _ApprovalId, desk: DeskOption = Non
     from deskhand.cli.output import print_json, say, warn
     from deskhand.toolkit import Refusal
 
-    executor = open_desk(ctx).executor
+    executor, owner = open_desk(ctx).executor, open_desk(ctx).owner
     result: dict[str, Any]
     if not has_terminal():
-        print_json(result := executor.approve(approval_id, by="client"))
+        print_json(result := executor.approve(approval_id, by="client", owner=owner))
         raise typer.Exit(1 if "error" in result else 0)
     approval = call(ctx, "get_approval", approval_id=approval_id)
     if approval["state"] == "pending":
@@ -55,9 +55,9 @@ def approve(ctx: typer.Context, approval_id: _ApprovalId, desk: DeskOption = Non
         if not ask_yes("Go ahead?"):
             say(f"Nothing was done, and the call is still waiting. To refuse it: deskhand deny {approval_id}")
             raise typer.Exit(1)
-        result = approve_as_person(executor, approval_id, approval["preview"])
+        result = approve_as_person(open_desk(ctx), approval_id, approval["preview"])
     else:
-        result = executor.approve(approval_id, by="client")
+        result = executor.approve(approval_id, by="client", owner=owner)
     say(Refusal.raise_from(result)["summary"])
     for warning in result.get("warnings", ()):
         warn(warning)
@@ -69,4 +69,4 @@ def deny(ctx: typer.Context, approval_id: _ApprovalId, desk: DeskOption = None) 
     from deskhand.cli.output import say
     from deskhand.toolkit import Refusal
 
-    say(Refusal.raise_from(open_desk(ctx).executor.deny(approval_id))["summary"])
+    say(Refusal.raise_from(open_desk(ctx).executor.deny(approval_id, owner=open_desk(ctx).owner))["summary"])

@@ -118,10 +118,9 @@ def _open_talk(
     from deskhand.cli.talking import Talk
     from deskhand.desk.assistant import open_assistant
     from deskhand.toolkit import Refusal
-    from deskhand.toolkit.caller import LOCAL_OWNER
 
     desk = open_desk(ctx)
-    with desk.executor.store.transaction(LOCAL_OWNER, writable=False) as tx:
+    with desk.executor.store.transaction(desk.owner, writable=False) as tx:
         last = last_conversation(tx) if go_on else None
     if go_on and last is None:
         raise Refusal("not_found", "There is no conversation to continue.", "Leave out --continue.")
@@ -131,4 +130,4 @@ def _open_talk(
         tools=None if tools is None else split_commas(tools),
         scopes=None if scopes is None else split_commas(scopes),
     )
-    return Talk(assistant, desk.executor, last, call(ctx, "read_draft", draft=draft)["id"] if draft else None)
+    return Talk(assistant, desk, last, call(ctx, "read_draft", draft=draft)["id"] if draft else None)

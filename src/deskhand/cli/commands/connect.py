@@ -28,7 +28,7 @@ def connect(
 ) -> None:
     """Connect a calendar or another service. Asks for its key unless DESKHAND_SECRET_<NAME> is set."""
     from deskhand.cli.output import say, warn
-    from deskhand.toolkit import Caller, Refusal
+    from deskhand.toolkit import Refusal
 
     secret = None
     if url and "://" in url:
@@ -39,10 +39,11 @@ def connect(
     arguments = {"kind": kind, "name": name, "url": url, "username": username, "all_day": all_day}
     # Asked first, so that giving up at the prompt leaves no approval waiting.
     secret = secret or _ask_for_secret(call(ctx, "connect_integration", **arguments, dry_run=True)["preview"])
-    executor = open_desk(ctx).executor
-    result = executor.call(Caller.person("cli"), "connect_integration", arguments)
+    executor, person = open_desk(ctx).executor, open_desk(ctx).person("cli")
+    result = executor.call(person, "connect_integration", arguments)
     if result["error"]["code"] == "approval_required":
-        result = executor.approve(result["error"]["details"]["approval_id"], by="person", secret=secret)
+        approval_id = result["error"]["details"]["approval_id"]
+        result = executor.approve(approval_id, by="person", owner=person.owner, secret=secret)
     say(Refusal.raise_from(result)["summary"])
     for warning in result.get("warnings", ()):
         warn(warning)

@@ -51,7 +51,7 @@ def token(
     from deskhand.toolkit import Caller, tokens
     from deskhand.toolkit.wording import counted
 
-    executor, agent = open_desk(ctx).executor, Caller.agent(name)
+    executor, agent = open_desk(ctx).executor, Caller.agent(name, owner=open_desk(ctx).owner)
     catalog = executor.catalog
     granted = (
         catalog.scopes_for("mcp") if scopes is None else catalog.check_scopes(split_commas(scopes), "mcp")

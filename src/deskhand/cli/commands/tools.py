@@ -24,7 +24,10 @@ def call(
 
     try:
         executor = open_desk(ctx).executor
-        caller = Caller.person("cli") if agent is None else Caller.agent(agent, "cli")
+        owner = open_desk(ctx).owner
+        caller = (
+            Caller.person("cli", owner=owner) if agent is None else Caller.agent(agent, "cli", owner=owner)
+        )
         if scopes is not None:
             caller = caller.narrowed(executor.catalog.check_scopes(split_commas(scopes), caller.role))
         result = executor.call(caller, tool, _read_input() if arguments == "-" else arguments)

@@ -1,0 +1,77 @@
+"""What the operator does to accounts."""
+
+import re
+
+from deskhand.desk.accounts import passwords
+from deskhand.desk.accounts.tables import ACCOUNTS, Account
+from deskhand.store import Store, Transaction
+from deskhand.store.table import new_id
+from deskhand.text.folding import name_key
+from deskhand.toolkit import Refusal, tokens
+from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit.caller import SERVER_OWNER
+
+NAME = re.compile(r"\w[\w.@+-]{0,63}")
+
+
+def all_accounts(store: Store) -> list[Account]:
+    with store.transaction(SERVER_OWNER, writable=False) as tx:
+        return tx.find(ACCOUNTS, order_by=[ACCOUNTS.c.id])
+
+
+def account_named(store: Store, name: str) -> Account:
+    with store.transaction(SERVER_OWNER, writable=False) as tx:
+        return _require(tx, name)
+
+
+def add_account(store: Store, name: str, password: str) -> Account:
+    if not NAME.fullmatch(name):
+        next_step = "Use up to 64 letters, digits and . @ + - _, such as an email address."
+        raise invalid("name", "this cannot name an account.", next_step)
+    passwords.check_length(password)
+    account = Account(
+        id=name_key(name), name=name, desk=new_id("u"), password_hash=passwords.hashed(password)
+    )
+    with store.transaction(SERVER_OWNER, writable=True) as tx:
+        if tx.get(ACCOUNTS, account.id):
+            problem = f"There is an account named {name} already."
+            raise Refusal("conflict", problem, "Choose another name, or reset its password.", field="name")
+        account = tx.insert(ACCOUNTS, account)
+        tx.commit()
+    return account
+
+
+def set_password(store: Store, name: str, password: str) -> Account:
+    passwords.check_length(password)
+    return _change_and_sign_out(store, name, password_hash=passwords.hashed(password))
+
+
+def disable(store: Store, name: str) -> Account:
+    return _change_and_sign_out(store, name, disabled=True)
+
+
+def enable(store: Store, name: str) -> Account:
+    return _change(store, name, disabled=False)
+
+
+def _change_and_sign_out(store: Store, name: str, **changes: object) -> Account:
+    """In this order: a sign-in looks at the account again once it has its token."""
+    account = _change(store, name, **changes)
+    with store.transaction(account.desk, writable=True) as tx:
+        tokens.revoke_all(tx)
+        tx.commit()
+    return account
+
+
+def _change(store: Store, name: str, **changes: object) -> Account:
+    with store.transaction(SERVER_OWNER, writable=True) as tx:
+        account = tx.update(ACCOUNTS, _require(tx, name).id, **changes)
+        tx.commit()
+    return account
+
+
+def _require(tx: Transaction, name: str) -> Account:
+    if NAME.fullmatch(name) and (account := tx.get(ACCOUNTS, name_key(name))):
+        return account
+    problem = f"No account is named {name[:80]!r}."
+    raise Refusal("not_found", problem, "`deskhand users` lists them.", field="name")

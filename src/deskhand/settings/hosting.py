@@ -1,0 +1,101 @@
+"""What a hosted server's operator has set. None of it is shown or offered to the server's users."""
+
+from __future__ import annotations
+
+import hmac
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from typing import Self
+from urllib.parse import urlsplit
+
+from deskhand.toolkit import Context, Refusal, Session
+
+DATABASE_URL = "DESKHAND_DATABASE_URL"
+SERVER_KEY = "DESKHAND_SERVER_KEY"
+PUBLIC_URL = "DESKHAND_PUBLIC_URL"
+ALLOWED_NETWORKS = "DESKHAND_ALLOWED_NETWORKS"
+
+_SHORTEST_KEY = 32
+_DRIVER = "postgresql+psycopg"
+
+Network = IPv4Network | IPv6Network
+
+
+@dataclass(frozen=True)
+class Hosting:
+    """A service of a hosted desk's executor, in place of a `DeskFolder`."""
+
+    database_url: str = field(repr=False)
+    key: str = field(repr=False)
+    public_url: str | None = None
+    """An origin, with no slash at its end. `None` for a server that is reached on loopback alone."""
+    allowed_networks: tuple[Network, ...] = ()
+    """Private networks that users' addresses may lead to."""
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self | None:
+        """`None` where no database is named. Raises a `Refusal` for a setting that cannot be used."""
+        if not (database := environment.get(DATABASE_URL, "").strip()):
+            return None
+        return cls(
+            _database(database),
+            _key(environment.get(SERVER_KEY, "").strip()),
+            _origin(environment.get(PUBLIC_URL, "").strip()),
+            _networks(environment.get(ALLOWED_NETWORKS, "")),
+        )
+
+    def key_for(self, purpose: str) -> bytes:
+        """32 bytes that every worker agrees on, and that tell nothing of the key for another purpose."""
+        return hmac.digest(self.key.encode(errors="replace"), f"deskhand {purpose}".encode(), "sha256")
+
+
+def hosting_of(call: Context | Session) -> Hosting | None:
+    """`None` at a desk on the person's own machine."""
+    return next((each for each in call.runtime.services if isinstance(each, Hosting)), None)
+
+
+def _database(url: str) -> str:
+    scheme, _, rest = url.partition("://")
+    if scheme not in ("postgres", "postgresql", _DRIVER):
+        raise _unusable(DATABASE_URL, "is not a PostgreSQL address", "Give postgresql://USER@HOST/DATABASE.")
+    return f"{_DRIVER}://{rest}"
+
+
+def _key(key: str) -> str:
+    if len(key) < _SHORTEST_KEY:
+        next_step = "Make one with `openssl rand -hex 32`, give it to every worker, and keep a copy."
+        raise _unusable(SERVER_KEY, f"must hold at least {_SHORTEST_KEY} random characters", next_step)
+    return key
+
+
+def _origin(url: str) -> str | None:
+    if not url:
+        return None
+    next_step = "Give the address that people will type, such as https://desk.example.com."
+    try:
+        parts = urlsplit(url.lower())
+        port = parts.port
+    except ValueError:
+        raise _unusable(PUBLIC_URL, "is not a web address", next_step) from None
+    if not parts.hostname or parts.path.strip("/") or parts.query or parts.fragment or "@" in parts.netloc:
+        raise _unusable(PUBLIC_URL, "must be a scheme and a host, with no path", next_step)
+    is_local = parts.scheme == "http" and parts.hostname in ("127.0.0.1", "localhost", "::1")
+    if parts.scheme != "https" and not is_local:
+        raise _unusable(PUBLIC_URL, "must start with https://, since passwords travel to it", next_step)
+    # A browser leaves the usual port out of Host and Origin.
+    usual = port == {"http": 80, "https": 443}[parts.scheme]
+    return f"{parts.scheme}://{parts.netloc.removesuffix(f':{port}') if usual else parts.netloc}"
+
+
+def _networks(text: str) -> tuple[Network, ...]:
+    try:
+        return tuple(ip_network(each) for each in text.replace(",", " ").split())
+    except ValueError as error:
+        next_step = "Give addresses or ranges, such as 10.0.5.20, 10.0.6.0/24."
+        raise _unusable(ALLOWED_NETWORKS, f"cannot be read ({error})", next_step) from None
+
+
+def _unusable(variable: str, problem: str, next_step: str) -> Refusal:
+    return Refusal("invalid_arguments", f"{variable} {problem}.", next_step, variable=variable)
