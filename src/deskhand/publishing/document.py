@@ -9,6 +9,9 @@ from typing import Literal
 DEEPEST = 40
 """Deeper nesting is flattened when a draft is parsed, so a converter may recurse."""
 
+FOR_READERS = ("http://", "https://", "mailto:", "tel:", "ftp://", "#")
+"""How a link begins if readers can follow it."""
+
 BlockKind = Literal[
     "paragraph",
     "heading",  # `number` is the level.
@@ -57,6 +60,10 @@ class Document:
     """Without a first heading that repeats the title. The footnotes come last, in order."""
     notices: list[str]
     """Sentences on what no destination will show as it was written."""
+    title_nodes: list[Node] = field(default_factory=list)
+    """The inline nodes of the heading that repeated the title, if there was one."""
+    embeds: frozenset[str] = frozenset()
+    """The images' sources that were written as `![[name]]`, and so may be anywhere in the folder."""
 
     @property
     def image_sources(self) -> list[str]:

@@ -10,6 +10,8 @@ SOFT_BREAK = "soft"
 
 _HIGHLIGHT = re.compile(r"(?<!=)==(?!=)")
 _CALLOUT = re.compile(r"\[!([\w-]+)\][+-]? *")
+_BLOCK_ID = re.compile(r" \^[a-z0-9]{6}$")
+_ADDRESS = re.compile(r"(?<![A-Za-z0-9])https?://[A-Za-z0-9][!#-;=?-Z_a-z~]*")
 
 
 def finished(nodes: list[Node]) -> list[Node]:
@@ -25,6 +27,34 @@ def title_callout(paragraph: Node) -> None:
     nodes[0].text = nodes[0].text[marker.end() :] or (marker[1].capitalize() if end == 1 else "")
     title = Node("strong", finished(nodes[:end]))
     paragraph.children = [title, Node("break"), *nodes[end + 1 :]] if nodes[end:] else [title]
+
+
+def drop_block_id(paragraph: Node) -> None:
+    """Obsidian ends a paragraph with an id when another note links to it."""
+    if paragraph.children and (last := paragraph.children[-1]).kind == "text":
+        last.text = _BLOCK_ID.sub("", last.text) or last.text
+
+
+def link_addresses(nodes: list[Node]) -> list[Node]:
+    """With each web address that stands bare in the text made a link."""
+    linked: list[Node] = []
+    is_in_tag = False
+    for node in nodes:
+        if node.kind == "tag" and node.target in ("a", "code", "pre"):
+            is_in_tag = not node.text.startswith("</")
+        if node.children and node.kind != "link" and not is_in_tag:
+            node.children = link_addresses(node.children)
+        linked += _split_at_addresses(node.text) if node.kind == "text" and not is_in_tag else [node]
+    return linked
+
+
+def _split_at_addresses(text: str) -> list[Node]:
+    nodes, position = [], 0
+    for found in _ADDRESS.finditer(text):
+        address = found[0].rstrip(".,;:!?'*_~" + ("" if "(" in found[0] else ")"))
+        nodes += [*_text(text[position : found.start()]), Node("link", _text(address), target=address)]
+        position = found.start() + len(address)
+    return nodes + _text(text[position:])
 
 
 def _seen(nodes: list[Node]) -> list[Node]:

@@ -9,9 +9,19 @@ from urllib.parse import unquote
 import pyromark
 
 from deskhand.publishing.comments import without_comments
-from deskhand.publishing.document import DEEPEST, BlockKind, Document, InlineKind, Node, plain_text, walk
+from deskhand.publishing.document import (
+    DEEPEST,
+    FOR_READERS,
+    BlockKind,
+    Document,
+    InlineKind,
+    Node,
+    plain_text,
+    walk,
+)
+from deskhand.publishing.formulas import with_formulas_as_text
 from deskhand.publishing.front_matter import read_front_matter
-from deskhand.publishing.inline import SOFT_BREAK, finished, title_callout
+from deskhand.publishing.inline import SOFT_BREAK, drop_block_id, finished, link_addresses, title_callout
 from deskhand.publishing.raw_html import html_nodes
 from deskhand.text.front_matter import split_front_matter
 from deskhand.text.syntax import OPTIONS
@@ -40,7 +50,6 @@ _KINDS: dict[str, BlockKind | InlineKind] = {
 }
 _INLINE = frozenset(get_args(InlineKind))
 _NESTING = frozenset({"quote", "list", "item", "footnote", *_INLINE}) - {"image"}
-_FOR_READERS = ("http://", "https://", "mailto:", "tel:", "ftp://", "#")
 _IMAGE_FILE = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|svg|bmp|tiff?|heic)$", re.IGNORECASE)
 _WIDTH = re.compile(r"(?:^|\|) ?([0-9]{1,5})(?:x[0-9]{1,5})?$")
 
@@ -50,23 +59,28 @@ def parse_draft(text: str, title: str, address_of: AddressOf = lambda _: None) -
     head, body = split_front_matter(text.replace("\r\n", "\n").replace("\r", "\n"))
     front = read_front_matter(head)
     body, unclosed = without_comments(body.encode(errors="replace").decode())
+    body, has_latex = with_formulas_as_text(body)
     builder = _Builder(address_of)
     blocks = builder.build(body)
     title = front.title or title
-    if blocks and _repeats(blocks[0], title):
-        del blocks[0]
+    title_nodes = blocks.pop(0).children if blocks and _repeats(blocks[0], title) else []
     notices = [f"A {mark} is never closed, so what follows it is not private." for mark in unclosed]
-    return Document(title, front.tags, blocks, [*front.notices, *notices, *builder.notices()])
+    notices += ["Formulas go as their LaTeX source."] if has_latex else []
+    notices = [*front.notices, *notices, *builder.notices()]
+    return Document(
+        title, front.tags, link_addresses(blocks), notices, title_nodes, frozenset(builder.embeds)
+    )
 
 
 def _repeats(block: Node, title: str) -> bool:
     is_plain = not any(node.kind in ("image", "link", "footnote_mark") for node in walk([block]))
-    is_same = plain_text(block.children).casefold().split() == title.casefold().split()
-    return block.kind == "heading" and is_plain and is_same
+    heading, title = (re.sub(r"[\s`*_]", "", each.casefold()) for each in (plain_text(block.children), title))
+    return block.kind == "heading" and is_plain and heading == title
 
 
 class _Builder:
     def __init__(self, address_of: AddressOf) -> None:
+        self.embeds: set[str] = set()
         self._address_of = address_of
         self._open: list[tuple[Node, Any]] = [(Node("quote"), None)]
         self._flattened: list[bool] = []
@@ -145,7 +159,7 @@ class _Builder:
             target = target.removesuffix("\\")  # In a table, the bar is escaped.
             if not data["link_type"]["WikiLink"]["has_pothole"]:
                 node.children = [Node("text", text=_note_label(target))]
-        is_for_readers = not is_wikilink and target.lower().startswith(_FOR_READERS)
+        is_for_readers = not is_wikilink and target.lower().startswith(FOR_READERS)
         name = (target if is_wikilink else unquote(target)).partition("#")[0]
         node.target = target if is_for_readers else (name and self._address_of(name)) or ""
         if not node.target and name:
@@ -160,6 +174,7 @@ class _Builder:
             if not _IMAGE_FILE.search(source):
                 self._not_embedded[source] = None
                 return [Node("text", text=caption or _note_label(source))]
+            self.embeds.add(source)
         # In `![2024](chart.png)` the number is a caption.
         if (width := _WIDTH.search(caption)) and (is_embed or "|" in width[0]):
             caption, node.number = caption[: width.start()].strip(), int(width[1])
@@ -208,6 +223,7 @@ def _as_blocks(nodes: list[Node]) -> list[Node]:
     for block in blocks:
         if block.kind == "paragraph":
             block.children = finished(block.children)
+            drop_block_id(block)
     return [block for block in blocks if block.children or block.kind not in ("paragraph", "html_block")]
 
 

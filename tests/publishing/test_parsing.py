@@ -1,0 +1,160 @@
+"""What readers get of a draft, seen as HTML."""
+
+import json
+import random
+import re
+from html import unescape
+
+import nh3
+import pytest
+from markdown_it import MarkdownIt
+
+from deskhand.publishing.markup import HtmlWriter
+from deskhand.publishing.parsing import parse_draft
+from deskhand.publishing.wording import wording_of
+from deskhand.publishing.wordpress.blocks import post_from
+from tests.support import corpus
+
+
+def page(markdown):
+    return HtmlWriter(parse_draft(markdown, "Walk"), {}).html().replace("\n\n", "")
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        ("One %%secret%% two %%secret%%.", "<p>One two.</p>"),
+        ("One\n%%\nsecret\n\n# secret\n%%\ntwo", "<p>One two</p>"),
+        ("One\n<!-- secret\n\nsecret -->\ntwo", "<p>One two</p>"),
+        ("%%secret%%     One", "<p>One</p>"),
+        ("`%%a%%` and `<!-- b -->`", "<p><code>%%a%%</code> and <code>&lt;!-- b --&gt;</code></p>"),
+        ("```\n%%a%%\n```", "<pre><code>%%a%%</code></pre>"),
+        ("A %%secret `%% b %%secret%% c`", "<p>A b c`</p>"),
+        ("%%\n```\n%%\nA %%secret%%", "<p>A</p>"),
+        ("%%\n```\n%%\nA\n\n```\nb\n```\n\nC %%secret%%", "<p>A</p><pre><code>b</code></pre><p>C</p>"),
+        ("- A\n\n    %%secret%%\n- B", "<ul><li>A</li>\n<li>B</li></ul>"),
+        ("A\n\n    %%secret%%", "<p>A</p>"),
+        ("A[^1]\n\n[^1]: B %%secret%%", None),
+        ("![A %%secret%%](https://example.test/a.png)", None),
+        ("<div><!-- secret -->A</div>", "<div>A</div>"),
+        ("A\n\n[//]: # (secret)", "<p>A</p>"),
+        ("\ufeff---\r\nsecret: 1\r\n---\r\nA", "<p>A</p>"),
+    ],
+)
+def test_private_comments_go_and_code_stays(markdown, expected):
+    assert "secret" not in page(markdown)
+    assert expected in (None, page(markdown))
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        ("# walk\n\n# Walk", "<h1>Walk</h1>"),
+        ("潮水\n退了。 Low\ntide", "<p>潮水退了。 Low tide</p>"),
+        ("==a **b**== but a == b, x==y==z", "<p><mark>a <strong>b</strong></mark> but a == b, x==y==z</p>"),
+        ("[[Private/Tides#Spring]], [[Tides|these]], [that](Tides.md)", "<p>Tides › Spring, these, that</p>"),
+        (
+            "> [!tip] Boots\n> Wear them.",
+            "<blockquote><p><strong>Boots</strong><br>Wear them.</p></blockquote>",
+        ),
+        ("- [x] Boots", "<ul><li>☑ Boots</li></ul>"),
+        ("Low tide. ^a1b2c3", "<p>Low tide.</p>"),
+        (r"$a*b*c \{x\}$ or US$5, *not* US$6", r"<p>$a*b*c \{x\}$ or US$5, <em>not</em> US$6</p>"),
+        ("$$\na *b*\n+ c \\\\\n$$", '<pre><code class="language-latex">a *b*\n+ c \\\\</code></pre>'),
+        ("[a](javascript:b()) <textarea>c\n\nd", "<p>a c</p><p>d</p>"),
+        (
+            "[Up](#low-tide)\n\n## Low tide",
+            '<p><a href="#low-tide">Up</a></p><h2 id="low-tide">Low tide</h2>',
+        ),
+        (
+            "See https://example.test/a_b. [https://a.test](https://b.test)",
+            '<p>See <a href="https://example.test/a_b">https://example.test/a_b</a>. '
+            '<a href="https://b.test">https://a.test</a></p>',
+        ),
+    ],
+)
+def test_a_writers_markdown_reads_as_it_did_in_their_editor(markdown, expected):
+    assert page(markdown) == expected
+
+
+@pytest.mark.parametrize(
+    ("front", "title", "tags"),
+    [
+        ("---\ntitle: Harbour\ntags: [sea, no, 1.10, Sea]\n---", "Harbour", ["sea", "no", "1.10"]),
+        ("---\nTags:\n  - '#sea'\n  - low tide\n---", "Walk", ["sea", "low tide"]),
+        ("---\ntags: 海边，散步\n---", "Walk", ["海边", "散步"]),
+        ('+++\ntags = ["sea"]\n+++', "Walk", ["sea"]),
+        ("---\ntags: [sea\n---", "Walk", []),
+        ("---\ntags:\ntitle: [1]\n---", "Walk", []),
+    ],
+)
+def test_the_front_matter_gives_a_title_and_tags(front, title, tags):
+    document = parse_draft(f"{front}\nText", "Walk")
+    assert (document.title, document.tags, len(document.blocks)) == (title, tags, 1)
+
+
+def test_what_will_not_read_as_written_is_said():
+    notices = parse_draft("---\na: [\n---\n![[Tides]] [[Maps]] $$x$$ %% open", "Walk").notices
+    for words, notice in zip(["front matter", "%%", "LaTeX", "Maps", "Tides"], notices, strict=True):
+        assert words in notice
+
+
+def test_every_word_of_every_commonmark_example_reaches_the_post():
+    def letters(html):
+        return re.sub(r"\W", "", unescape(nh3.clean(html, tags=set())))
+
+    lost = []
+    for example in json.loads(corpus("commonmark.json").read_text(encoding="utf-8")):
+        markdown = "Start.\n\n" + example["markdown"]
+        ours = iter(letters(post_from(parse_draft(markdown, "Walk"), {}).body))
+        if not all(letter in ours for letter in letters(MarkdownIt().render(markdown))):
+            lost.append(example["markdown"])
+    assert lost == []
+
+
+def test_no_text_breaks_the_parser_or_gets_a_script_through():
+    pieces = [
+        "> ",
+        "- ",
+        "1. ",
+        "\n",
+        "\n\n",
+        "*",
+        "**",
+        "==",
+        "[",
+        "]",
+        "](a)",
+        "![",
+        "[[",
+        "]]",
+        "|",
+        "|-|",
+        "`",
+    ]
+    pieces += [
+        "```",
+        "$",
+        "%%",
+        "<!--",
+        "-->",
+        "<script>",
+        "<b ",
+        "onload=a",
+        ">",
+        "[^1]",
+        ": ",
+        "word",
+        "#",
+        "\0",
+    ]
+    chance = random.Random(5)
+    texts = ["".join(chance.choices(pieces, k=40)) for _ in range(1500)]
+    texts += [each * 3000 + "word" for each in pieces] + [
+        "*a **a " * 2000 + "b** b*" * 2000,
+        "==a " * 3000 + "b==" * 3000,
+    ]
+    for text in texts:
+        document = parse_draft(text, "Walk")
+        assert wording_of(document).startswith("Walk")
+        assert not re.search(r"<script|<\w+ onload", post_from(document, {}).body), text
