@@ -10,6 +10,7 @@ from deskhand.desk.catalog import CATALOG
 from deskhand.desk.migrations import DESK_MIGRATIONS
 from deskhand.desk.model import DESK_MODEL
 from deskhand.desk.task_drafts import TaskDrafts
+from deskhand.publishing.standing import Standing
 from deskhand.settings.clock import DeskTime
 from deskhand.settings.folder import DeskFolder
 from deskhand.settings.hosting import Hosting
@@ -49,7 +50,7 @@ class Desk:
             catalog,
             location,
             migrations=[DESK_MIGRATIONS],
-            services=[service, TaskDrafts(), DESK_MODEL],
+            services=[service, TaskDrafts(), Standing(), DESK_MODEL],
             time=DeskTime(),
             clock=clock,
             where_to_approve=where,

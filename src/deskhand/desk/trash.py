@@ -9,6 +9,7 @@ from pydantic import Field
 
 from deskhand.assistant import erase_conversations_mentioning
 from deskhand.planning.tasks import TASKS
+from deskhand.publishing.standing import erase_publications
 from deskhand.toolkit import PERSON_ONLY, Catalog, Context, Model, Refusal, Session, Table, Transaction, tool
 from deskhand.toolkit.agents import PERSON_SCOPE
 from deskhand.toolkit.wording import counted
@@ -52,6 +53,7 @@ def empty_trash(
         tasks, drafts = ([row for row in rows if row.id in ids] for rows in (tasks, drafts))
     doomed: list[_Key] = [*((TASKS, row.id) for row in tasks), *((DRAFTS, row.id) for row in drafts)]
     _erase_with_dependants(tx, doomed)
+    erase_publications(ctx, [row.id for row in drafts])
     # A path that another draft has taken over would catch the conversations about that one.
     paths = [row.path for row in drafts if not tx.count(DRAFTS, live_path=row.path)]
     talks = erase_conversations_mentioning(tx, [*(record_id for _, record_id in doomed), *paths])

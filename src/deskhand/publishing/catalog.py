@@ -1,8 +1,16 @@
 """Publishing's part of the desk's catalog."""
 
+from deskhand.publishing import tools
 from deskhand.publishing.destination import destinations
+from deskhand.publishing.tables import PLACEMENTS, PUBLICATIONS, UPLOADS
 from deskhand.toolkit import Catalog
 
 PUBLISHING_CATALOG = Catalog(
-    tables=[table for destination in destinations().values() for table in destination.tables],
+    [tools.publish_draft, tools.unpublish_draft, tools.resolve_publication, tools.render_draft],
+    tables=[
+        PLACEMENTS,
+        PUBLICATIONS,
+        UPLOADS,
+        *(table for destination in destinations().values() for table in destination.tables),
+    ],
 )

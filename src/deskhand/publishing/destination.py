@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
@@ -54,6 +55,10 @@ class Post:
     tags: list[str]
     cannot_show: list[str] = field(default_factory=list)
     """A sentence for each kind of thing that is changed or left out on the way."""
+    text: str | None = None
+    """What `Posted.text` will be, by which an update whose answer was lost is known for ours."""
+    has_new_tags: bool = True
+    """If not, an update leaves the service's tags alone: the writer may have added some there."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,10 @@ class Remote(ABC):
         """Have the service fetch an image. For a destination that `copies_web_images`."""
         raise NotImplementedError
 
+    def still_has(self, upload: Upload) -> bool:
+        """Whether an earlier upload is still there, as far as the service tells."""
+        return True
+
     def read(self, post_id: str) -> Posted | None:
         """The post, or `None` if it is gone. For a destination that `can_read`."""
         raise NotImplementedError
@@ -116,6 +125,10 @@ class Destination(Kind):
     can_read: ClassVar[bool]
     can_change_tags: ClassVar[bool]
     """Whether `update` sets them, or only `create`."""
+    shares_posts: ClassVar[bool] = False
+    """Whether every connection to one address reaches the same posts, whoever signs in."""
+    upload_notice: ClassVar[str] = ""
+    """What the person should know before an image goes with a private post."""
     tables: ClassVar[Sequence[Table[Any]]] = ()
 
     @abstractmethod
@@ -143,6 +156,16 @@ def declined(problem: str, next_step: str, *, retry: bool = False, is_gone: bool
     With `retry`, the flow waits and tries the step again. `is_gone` says that the post no longer exists.
     """
     return Refusal("unavailable", problem, next_step, retry=retry, sent=False, is_gone=is_gone or None)
+
+
+@contextmanager
+def leading_up() -> Iterator[None]:
+    """For the requests before a step's own. If one of them fails, the step has not happened."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.details["sent"] = False
+        raise
 
 
 @cache

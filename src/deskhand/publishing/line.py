@@ -1,14 +1,16 @@
 """A destination's way to its service."""
 
 import json
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from html import unescape
 from typing import Any
+from urllib.parse import unquote
 
 from deskhand.integrations.access import Access
 from deskhand.integrations.addresses import origin_of
 from deskhand.integrations.http import Client, Limits, Reply
+from deskhand.publishing.destination import leading_up
 from deskhand.toolkit import Session
 
 CALL = Limits(seconds=60, megabytes=32)
@@ -33,18 +35,19 @@ class Line:
     ) -> Reply:
         """One request, as `Client.request` makes it. A key that the answer echoes is taken out of it."""
         limits = UPLOAD if body.keys() & {"files", "content"} else CALL
-        redact = self.access.redactor()
+        with leading_up():
+            redact = self.access.redactor()
         with self.access.client(limits) if with_key else Client(limits) as client:
             reply = client.request(method, address, headers, **body)
         return replace(reply, body=redact(_unescaped(reply.body)).encode(errors="replace"))
 
     def log(self, reply: Reply) -> None:
         """Keep an unwanted answer for the person. What a service says goes into no message."""
-        said = reply.body.decode()[:_MOST_LOGGED]
+        # An error page may echo the key in an address or as markup.
+        plain = unquote(unescape(reply.body.decode())).replace("\\/", "/")
+        said = self.access.redactor()(plain)[:_MOST_LOGGED]
 
-        logging.getLogger("deskhand").info(
-            "%s answered HTTP %s: %r", origin_of(reply.url), reply.status, said
-        )
+        self.session.log.warning("%s answered HTTP %s: %r", origin_of(reply.url), reply.status, said)
 
 
 def json_of(reply: Reply) -> Any:

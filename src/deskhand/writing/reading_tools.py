@@ -14,6 +14,7 @@ from deskhand.writing.drafts import DRAFTS, DraftName
 from deskhand.writing.files import current_folder
 from deskhand.writing.lookup import draft_named
 from deskhand.writing.past import draft_as_of, text_of_version
+from deskhand.writing.published import published_at
 from deskhand.writing.search import conditions_for, relevance, snippet, terms_of
 from deskhand.writing.sections import body_of, find_section, section_names
 from deskhand.writing.working_copy import open_copy, refresh_all, refresh_draft
@@ -154,7 +155,7 @@ def read_draft(
         brief=found.brief,
         target_words=found.target_words,
         words=None if cursor else deskhand.text.count_words(whole).words,
-        published=[],
+        published=published_at(ctx, found),
         outline=None if cursor else _outline(ctx, whole),
         text=text,
         next_cursor=following,

@@ -1,0 +1,86 @@
+"""A draft made ready to leave: tidied on a copy, parsed, checked, and its images found."""
+
+from dataclasses import dataclass
+
+from deskhand.publishing.document import Document, is_on_the_web
+from deskhand.publishing.images import ImageFile, measure
+from deskhand.publishing.parsing import AddressOf, parse_draft
+from deskhand.text import normalize_markdown
+from deskhand.toolkit import Refusal, Session, Transaction
+from deskhand.toolkit.wording import clip, counted
+from deskhand.writing.checks import Located, Vault
+from deskhand.writing.checks.findings import as_findings
+from deskhand.writing.checks.source import read_source
+from deskhand.writing.checks.wording import placeholders
+from deskhand.writing.drafts import Draft
+from deskhand.writing.suggestions.tables import SUGGESTIONS
+from deskhand.writing.working_copy import open_copy
+
+MOST_IMAGES = 200
+
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Gathered:
+    files: dict[str, ImageFile]
+    """By the source that the draft gives."""
+    problems: list[str]
+
+
+def document_of(draft: Draft, address_of: AddressOf = lambda _: None) -> Document:
+    return parse_draft(normalize_markdown(draft.text).text, draft.title, address_of)
+
+
+def unfinished_in(tx: Transaction, draft: Draft) -> list[str]:
+    """A sentence for each open suggestion and each placeholder."""
+    waiting = tx.find(SUGGESTIONS, draft=draft.id, waiting="yes", order_by=[SUGGESTIONS.c.start])
+    text = draft.text.replace("\r\n", "\n")
+    unfilled = as_findings(text, placeholders(read_source(text)))[0]
+    return [
+        *(f"The suggestion {each.id} by {each.author} is still open." for each in waiting),
+        *(f"Line {each.line} holds the placeholder “{each.passage}”." for each in unfilled),
+    ]
+
+
+def gather_images(session: Session, draft: Draft, document: Document) -> Gathered:
+    sources = document.image_sources
+    if len(sources) > MOST_IMAGES:
+        problem = f"draft: it has {len(sources):,} images, more than the limit of {MOST_IMAGES}."
+        raise Refusal("too_large", problem, "Split it.", field="draft", limit=MOST_IMAGES)
+    copy = open_copy(session)
+    vault, gathered = copy and Vault(copy.disk), Gathered({}, [])
+    for source in (each for each in sources if not is_on_the_web(each)):
+        found = vault.find(source, draft.path, is_wiki=source in document.embeds) if vault else Located()
+        if not (copy and found.path):
+            gathered.problems.append(_why_missing(source, found))
+            continue
+        try:
+            file = measure(found.path, copy.disk.locate(found.path))
+        except OSError as error:
+            gathered.problems.append(f"The image {found.path} cannot be read ({error.strerror}).")
+            continue
+        if file.media_type:
+            gathered.files[source] = file
+        else:
+            gathered.problems.append(f"The file {found.path} is not an image.")
+    return gathered
+
+
+def not_ready(draft: Draft, problems: list[str]) -> Refusal:
+    named = [clip(each, 300) for each in problems[:_MOST_NAMED]]
+    more = len(problems) - len(named)
+    listed = " ".join([*named, *([f"And {counted(more, 'more problem')}."] if more else [])])
+    problem = f"“{draft.title}” is not ready, and nothing was sent. {listed}"
+    return Refusal("conflict", problem, "Put that right, then try again.", field="draft", problems=named)
+
+
+def _why_missing(source: str, found: Located) -> str:
+    name = clip(source, 200)
+    if source.lower().startswith("data:"):
+        return f"The image {clip(source, 30)} is written into the text, and has to be a file."
+    if found.is_outside:
+        return f"The image {name} is not in the drafts folder itself."
+    return f"The image {name} is missing" + (
+        f", though there is {found.elsewhere}." if found.elsewhere else "."
+    )

@@ -1,0 +1,36 @@
+"""What the person says yes to."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from deskhand.publishing.destination import Visibility
+from deskhand.toolkit import Manifest
+
+
+class PublishManifest(Manifest):
+    destination: str
+    action: Literal["create", "update", "none"]
+    url: str | None
+    visibility: Visibility
+    title: str
+    tags: str | None
+    begins: str | None
+    files: list[str] | None
+    changed: list[str] | None
+    """Since the last send."""
+    overwrites: list[str] | None
+    """Edits that were made at the destination."""
+    cannot_show: list[str] | None
+    notices: list[str] | None
+    digest: str
+    """Of all that leaves, the images' bytes included."""
+    plan: Any = Field(exclude=True)
+
+
+class UnpublishManifest(Manifest):
+    destination: str
+    url: str
+    visibility: Visibility = "private"
+    draft: Any = Field(exclude=True)
+    place: Any = Field(exclude=True)

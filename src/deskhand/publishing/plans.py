@@ -1,0 +1,133 @@
+"""Working out all that a publish would send, with no network."""
+
+import posixpath
+from dataclasses import dataclass
+from functools import cache, partial
+
+from deskhand.publishing.destination import Post, Upload, Visibility
+from deskhand.publishing.document import Document, is_on_the_web, walk
+from deskhand.publishing.gathering import document_of, gather_images, not_ready, unfinished_in
+from deskhand.publishing.images import ImageFile, in_words
+from deskhand.publishing.places import Place, place_for
+from deskhand.publishing.tables import UPLOADS, Placement
+from deskhand.publishing.turns import require_settled
+from deskhand.publishing.wording import wording_of
+from deskhand.toolkit import Refusal, Session, Transaction
+from deskhand.toolkit.wording import digest
+from deskhand.writing.drafts import Draft
+from deskhand.writing.lookup import ids_named, open_draft
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An image that the destination has to hold."""
+
+    source: str
+    caption: str
+    file: ImageFile | None
+    """`None` for one that the service fetches from the web."""
+    digest: str
+    upload: Upload | None
+    """From an earlier send."""
+
+    @property
+    def label(self) -> str:
+        return self.file.path if self.file else self.source
+
+
+@dataclass(frozen=True)
+class Plan:
+    draft: Draft
+    place: Place
+    placement: Placement
+    visibility: Visibility
+    document: Document
+    wording: str
+    pictures: list[Picture]
+    post: Post
+    """With a digest of each image in the place of its upload."""
+    digest: str
+
+    def sends_contents(self, placement: Placement) -> bool:
+        return placement.digest != self.digest or (
+            self.place.destination.can_change_tags and self.has_new_tags(placement)
+        )
+
+    def has_new_tags(self, placement: Placement) -> bool:
+        return tuple(self.post.tags) != (placement.tags or ())
+
+    def is_met_by(self, placement: Placement) -> bool:
+        return not self.sends_contents(placement) and placement.visibility == self.visibility
+
+
+def plan_for(session: Session, name: str, to: str | None, visibility: Visibility | None) -> Plan:
+    with session.read() as tx:
+        draft = open_draft(tx, name)
+        place = place_for(tx, draft.id, to)
+        placement = place.placement_of(tx, draft.id)
+        problems = unfinished_in(tx, draft)
+        document = document_of(draft, cache(partial(_public_address, tx, place, draft)))
+    require_settled(session, draft, place, placement)
+    gathered = gather_images(session, draft, document)
+    problems += gathered.problems + _unwanted(place, list(gathered.files.values()))
+    if not document.blocks:
+        problems.append("It has no text besides its title, front matter and private comments.")
+    if problems:
+        raise not_ready(draft, problems)
+    with session.read() as tx:
+        pictures = _pictures(tx, place, document, gathered.files)
+    stand_ins = {each.source: Upload(each.digest, f"https://{each.digest}.invalid/") for each in pictures}
+    post = place.destination.convert(document, stand_ins)
+    return Plan(
+        draft=draft,
+        place=place,
+        placement=placement,
+        visibility=visibility or placement.wanted,
+        document=document,
+        wording=wording_of(document_of(draft)),
+        pictures=pictures,
+        post=post,
+        digest=digest([post.title, post.body]),
+    )
+
+
+def _public_address(tx: Transaction, place: Place, draft: Draft, name: str) -> str | None:
+    """A link to another draft leads to its post, if that is public in the same place."""
+    beside = posixpath.join(posixpath.dirname(draft.path), name)
+    ids = ids_named(tx, beside) or ids_named(tx, name)
+    if len(ids) != 1 or ids == [draft.id]:
+        return None
+    placement = place.placement_of(tx, ids[0])
+    return placement.url if placement.visibility == "public" else None
+
+
+def _unwanted(place: Place, files: list[ImageFile]) -> list[str]:
+    destination, limit = place.destination, place.destination.largest_image
+    for file in files:
+        if limit and file.size > limit:
+            problem = f"The image {file.path} has {in_words(file.size)}, and {destination.label} takes less."
+            raise Refusal("too_large", problem, f"Keep it under {in_words(limit)}.", limit=limit)
+    kinds = ", ".join(sorted(each.partition("/")[2].upper() for each in destination.image_types))
+    return [
+        f"The image {file.path} is {file.media_type}, and {destination.label} takes only {kinds}."
+        for file in files
+        if file.media_type not in destination.image_types
+    ]
+
+
+def _pictures(
+    tx: Transaction, place: Place, document: Document, files: dict[str, ImageFile]
+) -> list[Picture]:
+    pictures: dict[str, Picture] = {}
+    for node in walk(document.blocks):
+        source = node.target
+        if node.kind != "image" or source in pictures:
+            continue
+        if is_on_the_web(source) and not place.destination.copies_web_images:
+            continue
+        file = files.get(source)
+        image_digest = file.digest if file else digest(source)
+        known = tx.get(UPLOADS, place.upload_key(image_digest))
+        upload = Upload(known.remote_id, known.url) if known else None
+        pictures[source] = Picture(source, node.text, file, image_digest, upload)
+    return list(pictures.values())

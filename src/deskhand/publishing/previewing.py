@@ -1,0 +1,95 @@
+"""What the person is shown before anything is sent."""
+
+from typing import Literal
+
+from deskhand.publishing.document import Node, is_on_the_web, plain_text, walk
+from deskhand.publishing.images import in_words
+from deskhand.publishing.manifests import PublishManifest
+from deskhand.publishing.plans import Picture, Plan
+from deskhand.publishing.wording import differences, differences_in_html
+from deskhand.toolkit.wording import clip, counted, digest
+
+_LONGEST_OPENING = 200
+
+
+def manifest_for(plan: Plan, *, may_quote: bool) -> PublishManifest:
+    """The caller sees it too, so it quotes the draft only if they may read drafts."""
+    place, placement, destination = plan.place, plan.placement, plan.place.destination
+    sends_contents = plan.sends_contents(placement)
+    pictures = list({each.digest: each for each in plan.pictures}.values()) if sends_contents else []
+    new_files = [each for each in pictures if not each.upload]
+    changed = differences(placement.wording, plan.wording) if placement.wording and sends_contents else []
+    edits = placement.edited_text and differences_in_html(placement.remote_text or "", placement.edited_text)
+    if not may_quote:
+        changed, edits = ([counted(len(each), "passage")] if each else [] for each in (changed, edits))
+    if placement.post_id and sends_contents and not changed:
+        changed = ["Only images or links." if new_files or placement.digest else "The text is sent again."]
+    notices = [placement.remote_change or ""]
+    if placement.marker:
+        notices.append("An earlier send may have made this post. If it is found, it is updated instead.")
+    if new_files and plan.visibility == "private":
+        notices.append(destination.upload_notice)
+    if placement.post_id and sends_contents and not destination.can_read:
+        notices.append(f"Any edit made in {destination.label} is overwritten, since it cannot be seen.")
+    keeps_old_tags = bool(placement.post_id) and not destination.can_change_tags
+    if keeps_old_tags and plan.has_new_tags(placement):
+        notices.append(f"{destination.label} keeps the tags that a post was made with.")
+    tags = [] if keeps_old_tags else plan.post.tags
+    return PublishManifest(
+        summary=_summary(plan, len(new_files)),
+        destination=f"{place.connection.name} ({destination.label} at {place.connection.address})",
+        action=_action(plan),
+        url=placement.url,
+        visibility=plan.visibility,
+        title=plan.document.title,
+        tags=", ".join(tags) or None,
+        begins=_opening(plan.document.blocks) if may_quote and not placement.post_id else None,
+        files=[*map(_described, pictures), *_linked_images(plan)] or None,
+        changed=changed or None,
+        overwrites=edits or None,
+        cannot_show=[*plan.document.notices, *plan.post.cannot_show] or None,
+        notices=list(filter(None, notices)) or None,
+        digest=digest(
+            [
+                [place.site, place.connection.username, placement.post_id, placement.edited_text],
+                [plan.digest, tags, [each.file and each.file.name for each in new_files]],
+            ]
+        )[:32],
+        plan=plan,
+    )
+
+
+def _action(plan: Plan) -> Literal["create", "update", "none"]:
+    if not plan.placement.post_id:
+        return "create"
+    return "none" if plan.is_met_by(plan.placement) else "update"
+
+
+def _summary(plan: Plan, new_files: int) -> str:
+    title, there, placement = f"“{plan.document.title}”", f"on {plan.place.name}", plan.placement
+    images = f", uploading {counted(new_files, 'image')}" if new_files else ""
+    if not placement.post_id:
+        return f"Publish {title} {there} as a new {plan.visibility} post{images}."
+    if plan.is_met_by(placement):
+        return f"{title} is unchanged and {plan.visibility} {there}, so there is nothing to send."
+    if not plan.sends_contents(placement):
+        return f"Make {title} {plan.visibility} {there}."
+    if placement.visibility == plan.visibility:
+        return f"Update the {plan.visibility} post {title} {there}{images}."
+    return f"Update {title} {there} and make it {plan.visibility}{images}."
+
+
+def _opening(blocks: list[Node]) -> str | None:
+    paragraphs = (plain_text(node.children) for node in walk(blocks) if node.kind == "paragraph")
+    return clip(next(paragraphs, ""), _LONGEST_OPENING) or None
+
+
+def _described(picture: Picture) -> str:
+    size = in_words(picture.file.size) if picture.file else "from the web"
+    return f"{picture.label} ({size}, {'already there' if picture.upload else 'to upload'})"
+
+
+def _linked_images(plan: Plan) -> list[str]:
+    if plan.place.destination.copies_web_images or not plan.sends_contents(plan.placement):
+        return []
+    return [f"{clip(each, 300)} (linked to)" for each in plan.document.image_sources if is_on_the_web(each)]

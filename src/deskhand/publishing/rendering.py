@@ -1,0 +1,76 @@
+"""A draft as one HTML file that needs no other."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
+from pathlib import Path
+
+from deskhand.publishing.destination import Upload
+from deskhand.publishing.document import is_on_the_web
+from deskhand.publishing.gathering import document_of, gather_images, not_ready, unfinished_in
+from deskhand.publishing.images import ImageFile
+from deskhand.publishing.markup import HtmlWriter
+from deskhand.toolkit import Session
+from deskhand.toolkit.wording import clip
+from deskhand.writing.lookup import open_draft
+from deskhand.writing.working_copy import refresh_named
+
+_OPENING = """<!doctype html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>
+body {{ max-width: 40rem; margin: 3rem auto; padding: 0 1rem; font: 1.125rem/1.6 Georgia, serif; }}
+img {{ max-width: 100%; height: auto; }}
+figure {{ margin: 1.5rem 0; }}
+figcaption, .footnotes {{ font-size: 0.9em; color: #555; }}
+blockquote {{ margin-left: 0; padding-left: 1rem; border-left: 3px solid #ccc; }}
+pre {{ padding: 1rem; overflow-x: auto; background: #f5f5f5; }}
+table {{ border-collapse: collapse; }}
+th, td {{ padding: 0.25rem 0.75rem; border: 1px solid #ccc; text-align: left; }}
+[data-align="center"] {{ text-align: center; }}
+[data-align="right"] {{ text-align: right; }}
+</style>
+</head>
+<body>
+<h1>{title}</h1>
+"""
+_CLOSING = "\n</body>\n</html>\n"
+_BYTES_AT_ONCE = 3 * 2**16  # A multiple of three, so that the pieces of base64 join up.
+
+
+def page_of(session: Session, name: str) -> tuple[str, list[ImageFile]]:
+    """The page, with each image's stand-in for its address."""
+    refresh_named(session, [name])
+    with session.read() as tx:
+        draft = open_draft(tx, name)
+        unfinished = unfinished_in(tx, draft)
+    document = document_of(draft)
+    gathered = gather_images(session, draft, document)
+    if gathered.problems:
+        raise not_ready(draft, gathered.problems)
+    writer = HtmlWriter(
+        document, {source: Upload("", file.stand_in) for source, file in gathered.files.items()}
+    )
+    on_the_web = filter(is_on_the_web, document.image_sources)
+    linked = [f"The image {clip(each, 200)} is on the web, so the page links to it." for each in on_the_web]
+    for sentence in (*unfinished, *document.notices, *writer.cannot_show(), *linked):
+        session.warn(sentence)
+    html = _OPENING.format(title=escape(document.title)) + writer.html() + _CLOSING
+    return html, list(gathered.files.values())
+
+
+def with_images_inside(html: str, images: Sequence[Mapping[str, str]]) -> Iterator[bytes]:
+    """What `render_draft` gave, as one file. It comes in pieces, so that no image is held whole."""
+    by_stand_in = {each["stand_in"]: each for each in images}
+    for piece in re.split(r"(https://[0-9a-f]{64}\.invalid/)", html):
+        if image := by_stand_in.get(piece):
+            yield f"data:{image['media_type']};base64,".encode()
+            with Path(image["file"]).open("rb") as content:
+                while block := content.read(_BYTES_AT_ONCE):
+                    yield b64encode(block)
+        else:
+            yield piece.encode()

@@ -1,0 +1,176 @@
+"""Carrying out a plan, after the yes."""
+
+import secrets
+from dataclasses import replace
+
+from deskhand.publishing.destination import Image, Post, Posted, Upload
+from deskhand.publishing.plans import Picture, Plan
+from deskhand.publishing.steps import Steps, changed_there, did_nothing, sending
+from deskhand.publishing.tables import UPLOADS, Placement, Uploaded
+from deskhand.publishing.turns import lost_create
+from deskhand.toolkit import Refusal, Session
+
+
+def send(session: Session, plan: Plan) -> tuple[Placement, bool]:
+    """Where the post now stands, and whether anything had to be sent."""
+    with sending(session, plan.draft, plan.place) as steps:
+        if steps.placement != plan.placement and not plan.is_met_by(steps.placement):
+            problem = "Another send of this draft came first, so nothing was sent."
+            raise Refusal("stale", problem, "Publish again for a new preview.")
+        has_sent = _Send(steps, plan).run()
+    return steps.placement, has_sent
+
+
+class _Send:
+    def __init__(self, steps: Steps, plan: Plan) -> None:
+        self._steps = steps
+        self._plan = plan
+
+    def run(self) -> bool:
+        steps, plan = self._steps, self._plan
+        if plan.place.destination.can_read:
+            self._look()
+        has_sent = not plan.is_met_by(steps.placement)
+        # New words must never be public for a moment in a post that is meant to be private.
+        if steps.placement.post_id and plan.visibility == "private" != steps.placement.visibility:
+            steps.set_visibility("private")
+        if plan.sends_contents(steps.placement):
+            post = plan.place.destination.convert(plan.document, self._uploads())
+            post = replace(post, has_new_tags=plan.has_new_tags(steps.placement))
+            if steps.placement.post_id:
+                self._update(steps.placement.post_id, post)
+            else:
+                self._create(post)
+        if steps.placement.visibility != plan.visibility:
+            steps.set_visibility(plan.visibility)
+        steps.store(wanted=plan.visibility, wording=plan.wording, remote_change=None)
+        return has_sent
+
+    def _look(self) -> None:
+        """Stop at anything that has changed at the destination and that the manifest did not show."""
+        steps, placement = self._steps, self._steps.placement
+        if placement.post_id:
+            posted = steps.read(placement.post_id)
+        elif not (placement.marker and (posted := self._find(placement.marker))):
+            return
+        if posted is None:
+            steps.forget_post()
+            raise changed_there(steps.place, "deleted")
+        steps.store(post_id=posted.id, url=posted.url, marker=None)
+        if news := [*self._notice_text(posted), *self._notice_visibility(posted)]:
+            raise changed_there(steps.place, " and ".join(news))
+
+    def _notice_text(self, posted: Posted) -> list[str]:
+        placement = self._steps.placement
+        if posted.text in (placement.remote_text, placement.unconfirmed_text):
+            self._steps.store(remote_text=posted.text, unconfirmed_text=None, edited_text=None)
+        elif posted.text != placement.edited_text:
+            base = placement.remote_text or placement.unconfirmed_text
+            self._steps.store(remote_text=base, edited_text=posted.text, digest=None)
+            return ["edited"]
+        return []
+
+    def _notice_visibility(self, posted: Posted) -> list[str]:
+        steps, placement = self._steps, self._steps.placement
+        # With no confirmation, a post that we never asked to have public is still expected to be private.
+        may_be_public = placement.has_been_public or placement.wanted == "public"
+        known = placement.visibility or (None if may_be_public else "private")
+        if posted.is_trashed:
+            said = "Its post is in the trash there. This brings it back."
+            is_news = steps.placement.remote_change != said
+            steps.store(visibility=None, remote_change=said)
+            return ["put in the trash"] if is_news else []
+        if posted.visibility == "public":
+            steps.store(has_been_public=True)
+        if known in (None, posted.visibility):
+            return []
+        steps.store(visibility=posted.visibility)
+        if posted.visibility == self._plan.visibility:
+            return []
+        steps.store(wanted=posted.visibility, remote_change=f"Its post was made {posted.visibility} there.")
+        return [f"made {posted.visibility}"]
+
+    def _uploads(self) -> dict[str, Upload]:
+        pictures = {each.digest: each for each in self._plan.pictures}
+        held = {name: each.upload for name, each in pictures.items() if each.upload}
+        held = {name: upload for name, upload in held.items() if self._steps.remote.still_has(upload)}
+        missing = [each for name, each in pictures.items() if name not in held]
+        for number, picture in enumerate(missing, 1):
+            self._steps.session.progress(f"Uploading image {number} of {len(missing)}: {picture.label}")
+            held[picture.digest] = self._upload(picture)
+        return {each.source: held[each.digest] for each in self._plan.pictures}
+
+    def _upload(self, picture: Picture) -> Upload:
+        """This needs no intent: an upload whose answer is lost is in no post."""
+        steps, file = self._steps, picture.file
+
+        def upload() -> Upload:
+            if file is None:
+                return steps.remote.upload_from_web(picture.source)
+            with file.opened() as content:
+                assert file.media_type
+                return steps.remote.upload(
+                    Image(file.name, file.media_type, file.size, picture.caption, content)
+                )
+
+        try:
+            done = steps.attempt(upload, can_repeat=False)
+        except Refusal as refusal:
+            problem = f"{picture.label} was not uploaded. {refusal.problem}"
+            raise Refusal(refusal.code, problem, refusal.next_step, **refusal.details) from None
+        with steps.session.write() as tx:
+            tx.save(
+                UPLOADS, Uploaded(id=steps.place.upload_key(picture.digest), remote_id=done.id, url=done.url)
+            )
+        return done
+
+    def _create(self, post: Post) -> None:
+        steps, earlier = self._steps, self._steps.placement.marker
+        marker = earlier or secrets.token_hex(8)
+        steps.session.progress("Creating the post.")
+        steps.store(marker=marker, unconfirmed_text=post.text, wanted=self._plan.visibility)
+        try:
+            posted = steps.attempt(lambda: steps.remote.create(post, marker), can_repeat=False)
+        except Refusal as refusal:
+            if did_nothing(refusal):
+                steps.store(marker=earlier)
+                refusal.details.pop("is_gone", None)
+                raise
+            posted = self._find_after(refusal, marker)
+        self._store_sent(post, posted)
+
+    def _find_after(self, failure: Refusal, marker: str) -> Posted:
+        try:
+            posted = self._find(marker) if self._steps.place.destination.can_read else None
+        except Refusal:
+            posted = None
+        if posted is None:
+            raise lost_create(self._plan.draft, self._steps.place, failure.problem)
+        return posted
+
+    def _find(self, marker: str) -> Posted | None:
+        return self._steps.attempt(lambda: self._steps.remote.find(marker), can_repeat=True)
+
+    def _update(self, post_id: str, post: Post) -> None:
+        steps = self._steps
+        steps.session.progress("Updating the post.")
+        steps.store(digest=None, unconfirmed_text=post.text)
+        self._store_sent(post, steps.attempt(lambda: steps.remote.update(post_id, post), can_repeat=True))
+
+    def _store_sent(self, post: Post, posted: Posted) -> None:
+        steps = self._steps
+        sets_tags = steps.place.destination.can_change_tags or not steps.placement.post_id
+        with steps.session.read() as tx:
+            now = tx.now
+        steps.store(
+            post_id=steps.placement.post_id or posted.id,
+            url=posted.url,
+            marker=None,
+            digest=self._plan.digest,
+            tags=tuple(post.tags) if sets_tags else steps.placement.tags,
+            wording=self._plan.wording,
+            sent_at=now,
+            remote_text=posted.text,
+            unconfirmed_text=None,
+            edited_text=None,
+        )

@@ -1,0 +1,127 @@
+"""The steps that any send is made of. Each stores its intent before it, and its outcome after."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from deskhand.integrations.access import access_to
+from deskhand.publishing.destination import Posted, Visibility
+from deskhand.publishing.line import Line
+from deskhand.publishing.places import Place
+from deskhand.publishing.tables import PLACEMENTS, Placement, record_publication
+from deskhand.publishing.turns import taking_turn
+from deskhand.toolkit import Refusal, Session
+from deskhand.writing.drafts import Draft
+
+T = TypeVar("T")
+
+PAUSES_BEFORE_RETRIES = (1.2, 3.0)
+"""In seconds."""
+
+
+class Steps:
+    def __init__(self, session: Session, draft: Draft, place: Place) -> None:
+        self.session = session
+        self.place = place
+        self.remote = place.destination.remote(Line(session, access_to(session, place.connection)))
+        with session.read() as tx:
+            self.placement = place.placement_of(tx, draft.id)
+
+    def store(self, **changes: Any) -> None:
+        placement_id = self.placement.id or PLACEMENTS.new_id()
+        with self.session.write() as tx:
+            changed = replace(
+                self.placement, id=placement_id, connection=self.place.connection.name, **changes
+            )
+            self.placement = tx.save(PLACEMENTS, changed)
+
+    def attempt(self, step: Callable[[], T], *, can_repeat: bool) -> T:
+        """A step that must not happen twice is tried again only if it is known not to have happened."""
+        pauses, may_have_happened = list(PAUSES_BEFORE_RETRIES), False
+        while True:
+            try:
+                return step()
+            except Refusal as refusal:
+                may_have_happened |= not did_nothing(refusal)
+                if may_have_happened:
+                    refusal.details.pop("sent", None)
+                if not (pauses and refusal.details.get("retry") and (can_repeat or not may_have_happened)):
+                    raise
+                self.session.progress(f"{refusal.problem} Trying again.")
+                time.sleep(pauses.pop(0))
+
+    def read(self, post_id: str) -> Posted | None:
+        return self.attempt(lambda: self.remote.read(post_id), can_repeat=True)
+
+    def set_visibility(self, visibility: Visibility) -> None:
+        before = self.placement
+        assert before.post_id
+        is_debut = visibility == "public" and not before.has_been_public
+        step = partial(self.remote.set_visibility, before.post_id, visibility, is_debut=is_debut)
+        self.session.progress(f"Making it {visibility}.")
+        self.store(visibility=None, wanted=visibility)
+        try:
+            posted = self.attempt(step, can_repeat=True)
+        except Refusal as refusal:
+            if did_nothing(refusal):
+                wanted = before.wanted if visibility == "public" else visibility
+                self.store(visibility=before.visibility, wanted=wanted)
+            raise
+        if posted.visibility not in (None, visibility):
+            problem = f"{self.place.name} left the post {posted.visibility}."
+            raise Refusal("unavailable", problem, f"Make it {visibility} there yourself.", retry=False)
+        has_been_public = self.placement.has_been_public or visibility == "public"
+        self.store(visibility=visibility, url=posted.url, has_been_public=has_been_public)
+
+    def forget_post(self) -> None:
+        """The post was deleted at the destination."""
+        blank = Placement(draft=self.placement.draft, site=self.placement.site, connection="")
+        fields = {name: getattr(blank, name) for name in PLACEMENTS.fields if name != "connection"}
+        self.store(
+            **fields | {"wanted": self.placement.wanted, "remote_change": "Its post was deleted there."}
+        )
+
+
+@contextmanager
+def sending(session: Session, draft: Draft, place: Place) -> Iterator[Steps]:
+    """Holds the desk's turn. However the send ends, the history then says where the post stands."""
+    with taking_turn(session):
+        steps = Steps(session, draft, place)
+        before = steps.placement
+        try:
+            yield steps
+        except Refusal as refusal:
+            if refusal.details.get("is_gone"):
+                steps.forget_post()
+                raise changed_there(place, "deleted") from None
+            raise _with_standing(refusal, steps.placement) from None
+        finally:
+            if steps.placement != before:
+                with session.write() as tx:
+                    if steps.placement.post_id or steps.placement.marker or steps.placement.remote_change:
+                        record_publication(tx, steps.placement, draft.title)
+                    else:
+                        tx.delete(PLACEMENTS, steps.placement.id)
+
+
+def did_nothing(refusal: Refusal) -> bool:
+    return refusal.details.get("sent") is False
+
+
+def changed_there(place: Place, how: str) -> Refusal:
+    problem = f"The post was {how} on {place.name} since it was last sent, so nothing there was changed."
+    next_step = "Publish again: the preview shows this, and a yes to it goes ahead."
+    return Refusal("stale", problem, next_step, remote_change=how)
+
+
+def _with_standing(refusal: Refusal, placement: Placement) -> Refusal:
+    problem, details = refusal.problem, {"url": placement.url, **refusal.details, "sent": None}
+    if placement.post_id and refusal.code != "stale":
+        standing = f"is {placement.visibility}" if placement.visibility else "may be public or private"
+        if not (placement.visibility or placement.has_been_public or placement.wanted == "public"):
+            standing = "was made, but is not confirmed as private"
+        problem += f" The post {standing}, and trying again makes no second one."
+    return Refusal(refusal.code, problem, refusal.next_step, **details)

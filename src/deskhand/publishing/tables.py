@@ -1,0 +1,97 @@
+"""What the store remembers of posts."""
+
+from datetime import datetime
+
+from deskhand.publishing.destination import Visibility
+from deskhand.toolkit import Record, Table, Transaction
+
+SCOPE = "publish"
+
+
+class Placement(Record):
+    """A draft's post at one site, and how far the last send got.
+
+    It names its draft and its connection without linking to them. So the post is still known when a draft
+    whose creation was undone is redone, or when a site is connected anew.
+    """
+
+    draft: str
+    site: str
+    connection: str
+    post_id: str | None = None
+    url: str | None = None
+    marker: str | None = None
+    """Stored before a create is sent, and cleared once its outcome is known."""
+
+    wanted: Visibility = "private"
+    """What a publish that names no visibility asks for."""
+    visibility: Visibility | None = None
+    """`None` unless the service has confirmed it."""
+    has_been_public: bool = False
+
+    digest: str | None = None
+    """Of the post's contents. `None` if they may differ from anything that was sent."""
+    tags: tuple[str, ...] | None = None
+    wording: str | None = None
+    """The draft as it was last sent, in the form that is compared and shown."""
+    sent_at: datetime | None = None
+
+    remote_text: str | None = None
+    """What the service held after our last write."""
+    unconfirmed_text: str | None = None
+    """What it holds if a write whose answer never came went through."""
+    edited_text: str | None = None
+    """What was found there instead of either. The next manifest shows it."""
+    remote_change: str | None = None
+    """A sentence on anything else that was found changed there."""
+
+
+PLACEMENTS = Table(Placement, name="placements", history="operational", indexes=[["draft"]])
+
+
+class Publication(Record):
+    """The history's record of a placement, whose id it has. A send writes it once, at its end."""
+
+    draft: str
+    title: str
+    connection: str
+    post_id: str
+    url: str
+    visibility: Visibility | None
+    sent_at: datetime | None
+
+
+PUBLICATIONS = Table(
+    Publication,
+    name="publications",
+    history="recorded",
+    read_scope=SCOPE,
+    write_scope=SCOPE,
+    label="title",
+    quiet=["draft", "post_id"],
+)
+
+
+class Uploaded(Record):
+    """An image that a service has. Its id is a digest of the account and the image's bytes or address."""
+
+    remote_id: str
+    url: str
+
+
+UPLOADS = Table(Uploaded, name="uploads", history="operational")
+
+
+def record_publication(tx: Transaction, placement: Placement, title: str) -> None:
+    if placement.post_id and placement.url:
+        publication = Publication(
+            id=placement.id,
+            draft=placement.draft,
+            title=title,
+            connection=placement.connection,
+            post_id=placement.post_id,
+            url=placement.url,
+            visibility=placement.visibility,
+            sent_at=placement.sent_at,
+        )
+        tx.save(PUBLICATIONS, publication)

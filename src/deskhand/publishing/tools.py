@@ -1,0 +1,185 @@
+"""The tools for publishing."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from deskhand.publishing.destination import Visibility
+from deskhand.publishing.manifests import PublishManifest, UnpublishManifest
+from deskhand.publishing.places import place_for
+from deskhand.publishing.tables import PLACEMENTS, SCOPE, Placement, record_publication
+from deskhand.toolkit import EVERYONE, PERSON_ONLY, Context, Model, Refusal, Session, Synonyms, tool
+from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit.arguments import invalid
+from deskhand.writing.drafts import DraftName
+from deskhand.writing.lookup import draft_named
+from deskhand.writing.working_copy import refresh_draft
+
+To = Annotated[
+    str | None,
+    Field(description="A connection's name", max_length=200),
+    Synonyms("connection", "destination", "integration", "target", "site"),
+]
+
+
+class Sent(Model):
+    url: str
+    visibility: Visibility
+    summary: str
+
+
+def _prepare(session: Session, arguments: Any) -> Any:
+    """Files are read here. A refusal is left for the tool to raise, where it makes an approval stale."""
+    from deskhand.publishing.plans import plan_for
+
+    refresh_draft(session, arguments)
+    try:
+        return plan_for(session, arguments.draft, arguments.to, arguments.visibility)
+    except Refusal as refusal:
+        return refusal
+
+
+def _publish(session: Session, manifest: PublishManifest) -> Sent:
+    from deskhand.publishing.sending import send
+    from deskhand.publishing.tasks import complete_tasks_of
+
+    plan = manifest.plan
+    placement, has_sent = send(session, plan)
+    assert placement.url
+    post = f"“{manifest.title}” on {plan.place.name}"
+    if not has_sent:
+        summary = f"Nothing was sent: {post} is unchanged, and {plan.visibility} at {placement.url}"
+    else:
+        verb = "Published" if manifest.action == "create" else "Updated"
+        titles = complete_tasks_of(session, plan.draft.id) if plan.visibility == "public" else []
+        completed = "".join(f" Completed the task “{title}”." for title in titles)
+        summary = f"{verb} {post}.{completed} It is {plan.visibility} at {placement.url}"
+    return Sent(url=placement.url, visibility=plan.visibility, summary=summary)
+
+
+@tool(effect="outward", idempotent=True, scope=SCOPE, audience=EVERYONE, refresh=_prepare, send=_publish)
+def publish_draft(
+    ctx: Context,
+    draft: DraftName,
+    to: To = None,
+    visibility: Annotated[
+        Visibility | None,
+        Field(description="Default: as last time, else private"),
+        Synonyms("status", "privacy", "public"),
+    ] = None,
+) -> PublishManifest:
+    """Ask to send a draft, with its images, to a connected site, or to update its post there. Only when
+    the person wants it sent, and public only if they say so. Nothing leaves until they approve. It tidies and
+    converts by itself; find problems first with check_draft."""
+    from deskhand.publishing.previewing import manifest_for
+
+    if isinstance(ctx.refreshed, Refusal):
+        raise ctx.refreshed
+    return manifest_for(ctx.refreshed, may_quote=ctx.grant.holds("drafts:read"))
+
+
+def _unpublish(session: Session, manifest: UnpublishManifest) -> Sent:
+    from deskhand.publishing.unpublishing import unpublish
+
+    url, summary = unpublish(session, manifest.draft, manifest.place)
+    return Sent(url=url, visibility="private", summary=summary)
+
+
+@tool(effect="outward", idempotent=True, scope=SCOPE, audience=EVERYONE, send=_unpublish)
+def unpublish_draft(
+    ctx: Context, draft: DraftName, to: To = None, visibility: Literal["private"] = "private"
+) -> UnpublishManifest:
+    """Ask to make a draft's post private again. Nothing is deleted, and the person must approve. Undo
+    cannot take a post down; this can."""
+    from deskhand.publishing.unpublishing import manifest_for
+
+    return manifest_for(ctx.tx, draft, to)
+
+
+class Resolved(Model):
+    url: str | None
+    summary: str
+
+
+def _require_no_send(session: Session, arguments: Any) -> None:
+    from deskhand.publishing.turns import taking_turn
+
+    with taking_turn(session, seconds=0):
+        refresh_draft(session, arguments)
+
+
+@tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_require_no_send)
+def resolve_publication(
+    ctx: Context,
+    draft: DraftName,
+    to: To = None,
+    post: Annotated[
+        str | None,
+        Field(description="The address or id of the draft's post", max_length=2_000),
+        Synonyms("url", "remote_id", "post_id", "note_id"),
+    ] = None,
+    absent: Annotated[bool, Field(description="You have looked, and there is no such post")] = False,
+) -> Resolved:
+    """Say which post is a draft's, or that it has none: after a send whose outcome is unknown, or to take
+    over a post made some other way. Nothing is sent, and this cannot be undone."""
+    if bool(post) == absent:
+        raise invalid(
+            "post", "give either this or absent.", "Look at the site first, then say what you found."
+        )
+    tx = ctx.tx
+    found = draft_named(tx, draft)
+    place = place_for(tx, found.id, to)
+    known = place.placement_of(tx, found.id)
+    if post is None:
+        if known.id:
+            tx.delete(PLACEMENTS, known.id)
+        return Resolved(
+            url=None, summary=f"The next publish of “{found.title}” makes a post on {place.name}."
+        )
+    if (post_id := place.destination.post_id(post.strip())) is None:
+        example = place.destination.post_url(place.connection.address or "", "123")
+        raise invalid("post", "this holds no post's id.", f"Give the id, or an address such as {example}.")
+    for other in tx.find(PLACEMENTS, site=place.site, post_id=post_id):
+        if other.draft != found.id:
+            problem = f"post: that is the post of the draft {other.draft}."
+            raise Refusal("conflict", problem, "Check the id, or first mark it absent there.", field="post")
+    if post_id != known.post_id:
+        url = place.destination.post_url(place.connection.address or "", post_id)
+        blank = Placement(draft=found.id, site=place.site, connection=place.connection.name)
+        named = replace(
+            blank, id=known.id or PLACEMENTS.new_id(), post_id=post_id, url=url, wanted=known.wanted
+        )
+        known = tx.save(PLACEMENTS, named)
+        record_publication(tx, known, found.title)
+    return Resolved(url=known.url, summary=f"The next publish updates {known.url}")
+
+
+class PageImage(Model):
+    stand_in: str
+    file: str
+    media_type: str
+
+
+class Page(Model):
+    html: str
+    images: list[PageImage]
+
+
+def _render(session: Session, arguments: Any) -> Page:
+    from deskhand.publishing.rendering import page_of
+
+    html, files = page_of(session, arguments.draft)
+    images = [
+        PageImage(stand_in=each.stand_in, file=str(each.place), media_type=each.media_type or "")
+        for each in files
+    ]
+    return Page(html=html, images=images)
+
+
+@tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_render)
+def render_draft(ctx: Context, draft: DraftName) -> Page:
+    """Give a draft as a page of sanitized HTML, as its readers would get it. Each image's address is a
+    stand-in for one of the files listed, which `deskhand render` puts inside the page."""
+    page: Page = ctx.refreshed
+    return page

@@ -1,0 +1,50 @@
+"""Making a post private again."""
+
+from deskhand.publishing.manifests import UnpublishManifest
+from deskhand.publishing.places import Place, place_for
+from deskhand.publishing.steps import sending
+from deskhand.publishing.tables import Placement
+from deskhand.toolkit import Refusal, Session, Transaction
+from deskhand.writing.drafts import Draft
+from deskhand.writing.lookup import draft_named
+
+
+def manifest_for(tx: Transaction, name: str, to: str | None) -> UnpublishManifest:
+    """The draft may be in the trash, or unfit to publish: its text plays no part."""
+    draft = draft_named(tx, name)
+    place = place_for(tx, draft.id, to)
+    connection = place.connection
+    return UnpublishManifest(
+        summary=f"Make “{draft.title}” private on {place.name}. The post is not deleted.",
+        destination=f"{connection.name} ({place.destination.label} at {connection.address})",
+        url=_require_post(draft, place, place.placement_of(tx, draft.id))[1],
+        draft=draft,
+        place=place,
+    )
+
+
+def unpublish(session: Session, draft: Draft, place: Place) -> tuple[str, str]:
+    """The post's address, and a sentence."""
+    with sending(session, draft, place) as steps:
+        post_id, url = _require_post(draft, place, steps.placement)
+        steps.store(wanted="private")
+        if place.destination.can_read:
+            posted = steps.read(post_id)
+            if posted is None:
+                steps.forget_post()
+                return url, f"The post of “{draft.title}” had been deleted on {place.name}."
+            if posted.is_trashed:  # Setting its visibility would bring it back.
+                steps.store(visibility="private")
+                return url, f"The post of “{draft.title}” is in the trash on {place.name}."
+        steps.set_visibility("private")
+    return steps.placement.url or url, f"“{draft.title}” is now private on {place.name}."
+
+
+def _require_post(draft: Draft, place: Place, placement: Placement) -> tuple[str, str]:
+    if placement.post_id and placement.url:
+        return placement.post_id, placement.url
+    problem = f"draft: “{draft.title}” has no known post on {place.name}."
+    next_step = (
+        "One that a lost send may have made is private." if placement.marker else "Nothing needs doing."
+    )
+    raise Refusal("not_found", problem, next_step, field="draft")
