@@ -1,0 +1,69 @@
+"""A self-hosted WordPress site, through its REST API and an application password."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from deskhand.integrations.kinds import Checked, Target
+from deskhand.publishing.destination import Destination, Post, Remote, Upload
+from deskhand.toolkit.arguments import invalid
+
+if TYPE_CHECKING:
+    from deskhand.integrations.access import Access
+    from deskhand.publishing.document import Document
+    from deskhand.publishing.line import Line
+    from deskhand.toolkit import Session
+
+_PAST_THE_SITE = r"/(?:index\.php|wp-json|wp-admin|wp-login\.php|xmlrpc\.php)(?:/.*)?$"
+
+
+class WordPress(Destination):
+    name = "wordpress"
+    label = "WordPress"
+    image_types = frozenset({"image/png", "image/jpeg", "image/gif", "image/webp", "image/avif"})
+    largest_image = None
+    copies_web_images = False
+    can_read = True
+    can_change_tags = True
+    shares_posts = True
+    upload_notice = "Anyone who has an uploaded image's address can open it, even while the post is private."
+
+    def target(self, url: str | None, username: str | None) -> Target:
+        from deskhand.integrations.addresses import origin_of, web_address
+
+        if url is None:
+            raise invalid("url", "this is required for WordPress.", "Give the site's address.")
+        if username is None:
+            next_step = "Give the name that you sign in with, not the application password's label."
+            raise invalid("username", "this is required for WordPress.", next_step)
+        address = web_address(url, carries_key=True)
+        path = re.sub(_PAST_THE_SITE, "", address.raw_path.decode().partition("?")[0]).rstrip("/")
+        return Target(f"{origin_of(address)}{path}/", origin_of(address), "application password")
+
+    def check(self, session: Session, access: Access) -> Checked:
+        from deskhand.publishing.line import Line
+        from deskhand.publishing.wordpress.api import Api
+
+        return Checked(Api(Line(session, access)).describe_account())
+
+    def convert(self, document: Document, uploads: Mapping[str, Upload]) -> Post:
+        from deskhand.publishing.wordpress.blocks import post_from
+
+        return post_from(document, uploads)
+
+    def remote(self, line: Line) -> Remote:
+        from deskhand.publishing.wordpress.site import Site
+
+        return Site(line)
+
+    def post_id(self, given: str) -> str | None:
+        found = re.search(r"(?:^|[?&](?:p|post)=)([1-9][0-9]{0,18})(?:$|[&#])", given)
+        return found[1] if found else None
+
+    def post_url(self, address: str, post_id: str) -> str:
+        return f"{address}?p={post_id}"
+
+
+DESTINATION = WordPress()
