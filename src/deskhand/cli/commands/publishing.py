@@ -1,0 +1,119 @@
+"""Publishing drafts, and rendering one for anywhere else."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, call, open_desk
+from deskhand.cli.options import DryRunOption
+
+_Draft = Annotated[str, typer.Argument(metavar="DRAFT", help="A draft's id, path or title.")]
+_To = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A connection. Default: where the draft is published.")
+]
+
+
+@app.command()
+def publish(
+    ctx: typer.Context,
+    draft: _Draft,
+    to: _To = None,
+    public: Annotated[
+        bool | None, typer.Option("--public/--private", help="Default: as last time, else private.")
+    ] = None,
+    visibility: Annotated[str | None, typer.Option(hidden=True)] = None,
+    dry_run: DryRunOption = False,
+    desk: DeskOption = None,
+) -> None:
+    """Show what would be sent of a draft, and send it if you say yes. A second time updates the post."""
+    if public is not None:
+        if visibility:
+            raise typer.BadParameter("Give --public, --private or --visibility, and only one.")
+        visibility = "public" if public else "private"
+    _ask_and_send(ctx, "publish_draft", {"draft": draft, "to": to, "visibility": visibility}, dry_run)
+
+
+@app.command()
+def unpublish(
+    ctx: typer.Context, draft: _Draft, to: _To = None, dry_run: DryRunOption = False, desk: DeskOption = None
+) -> None:
+    """Make a draft's post private again, if you say yes."""
+    _ask_and_send(ctx, "unpublish_draft", {"draft": draft, "to": to}, dry_run)
+
+
+@app.command()
+def resolve(
+    ctx: typer.Context,
+    draft: _Draft,
+    to: _To = None,
+    post: Annotated[str | None, typer.Option(metavar="ADDRESS|ID", help="This is the draft's post.")] = None,
+    absent: Annotated[bool, typer.Option("--absent", help="You have looked, and it has none.")] = False,
+    desk: DeskOption = None,
+) -> None:
+    """Say which post is a draft's, after a send whose outcome is unknown or to take over an existing post."""
+    from deskhand.cli.output import say
+
+    if bool(post) == absent:
+        raise typer.BadParameter("Give either --post or --absent.")
+    say(call(ctx, "resolve_publication", draft=draft, to=to, post=post, absent=absent)["summary"])
+
+
+@app.command()
+def render(
+    ctx: typer.Context,
+    draft: _Draft,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
+    ] = None,
+    desk: DeskOption = None,
+) -> None:
+    """Write a draft as one HTML file with its images inside, to paste elsewhere or send to an editor."""
+    import sys
+    from contextlib import nullcontext
+
+    from deskhand.cli.output import fail, note
+    from deskhand.publishing.rendering import with_images_inside
+
+    if output and output.suffix.lower() not in (".html", ".htm"):
+        raise typer.BadParameter("Its name must end with .html.", param_hint="--output")
+    page = call(ctx, "render_draft", draft=draft)
+    try:
+        with output.expanduser().open("wb") if output else nullcontext(sys.stdout.buffer) as stream:
+            stream.writelines(with_images_inside(page["html"], page["images"]))
+            stream.flush()
+    except OSError as error:
+        fail(f"{output or 'The page'} cannot be written ({error.strerror}).")
+    if output:
+        note(f"Wrote {output}.")
+
+
+def _ask_and_send(ctx: typer.Context, tool: str, arguments: dict[str, Any], dry_run: bool) -> None:
+    from deskhand.cli.approving import approve_as_person, ask_yes, has_terminal, show_preview
+    from deskhand.cli.output import fail, say, warn
+    from deskhand.toolkit import Caller, Refusal
+
+    if dry_run:
+        result = call(ctx, tool, **arguments, dry_run=True)
+        show_preview({"summary": result["summary"], **result["preview"]})
+        return
+    executor = open_desk(ctx).executor
+    result = executor.call(Caller.person("cli"), tool, arguments)
+    if result["error"]["code"] == "approval_required":
+        approval_id, preview = (result["error"]["details"][name] for name in ("approval_id", "preview"))
+        show_preview(preview)
+        if not has_terminal():
+            fail(f"Nothing was sent. Say yes at a terminal, with: deskhand approve {approval_id}")
+        is_wanted = False
+        try:
+            is_wanted = ask_yes("Go ahead?")
+        finally:
+            if not is_wanted:
+                executor.deny(approval_id)
+        if not is_wanted:
+            say("Nothing was sent.")
+            raise typer.Exit(1)
+        result = approve_as_person(executor, approval_id, preview)
+    say(Refusal.raise_from(result)["summary"])
+    for warning in result.get("warnings", ()):
+        warn(warning)
