@@ -72,6 +72,7 @@ class MowenDouble:
         self.interval, self.key = interval, key
         self.notes, self.files, self.calls, self.flaws = {}, {}, [], []
         self.endpoint_as = " `{}` "
+        self.storage_gives_ids = True
         self._forms, self._scripted, self._lock = {}, defaultdict(deque), threading.Lock()
 
     def will_answer(self, path, answer, times=1):
@@ -211,10 +212,10 @@ class MowenDouble:
         )
         if not (file.name and is_as_declared):
             return 203, _storage_error("CallbackFailed")
-        if len(file.content) >= 50 * 2**20:
+        if len(file.content) >= 50_000_000:
             return 400, _storage_error("EntityTooLarge")
         self.files[form["x:file_id"]] = file
-        return 200, {"file": {"uid": "u1", "fileId": form["x:file_id"], "name": file.name}}
+        return 200, {"file": {"uid": "u1", "fileId": form["x:file_id"]}} if self.storage_gives_ids else ""
 
 
 @contextmanager

@@ -36,6 +36,7 @@ LEAVES = [
 ]
 CONTAINERS = [("> ", "> "), ("- ", "  "), ("3. ", "   "), ("- [x] ", "  ")]
 NOISE = [*"*_`[]()>#-|\\~!\n\t ", "\n\n", "&amp;", "1. "]
+WORD = re.compile(r"[wé潮][0-9]+z")
 
 
 class VisibleWords(HTMLParser):
@@ -54,6 +55,7 @@ class VisibleWords(HTMLParser):
 
 
 def lost_words(markdown):
+    markdown = f"¶\n\n{markdown}"  # A --- on the first line would open front matter.
     file_ids = {source: f"f{n}-TMP" for n, source in enumerate(parse_draft(markdown, "").image_sources)}
     note = markdown_to_note_atoms(markdown, "§", file_ids)
     assert problems_in(note) == flaws_in(note, file_ids.values()) == [], markdown
@@ -87,9 +89,6 @@ def random_markdown(rng):
     for _ in range(rng.choice([0, 0, 5])):
         pieces[rng.randrange(len(pieces))] += rng.choice(NOISE)
     return " ".join(pieces)
-
-
-WORD = re.compile(r"[wé潮][0-9]+z")
 
 
 def test_no_example_of_commonmark_loses_a_word():

@@ -23,7 +23,7 @@ class Mowen(Destination):
     name = "mowen"
     label = "Mowen"
     image_types = frozenset({"image/png", "image/jpeg", "image/gif", "image/webp"})
-    largest_image = 50 * 2**20 - 1
+    largest_image = 50_000_000 - 1
     copies_web_images = True
     can_read = False
     can_change_tags = False

@@ -33,7 +33,7 @@ class Account(Remote):
         next_step = (
             "Save the image beside the draft and link to that file. Mowen fetches from mainland China."
         )
-        failure = (f"Mowen could not fetch the image at {address[:200]}.", next_step)
+        failure = ("Mowen could not fetch it.", next_step)
         reply = self._api.call("/upload/url", {"fileType": _IMAGE, "url": address}, otherwise=failure)
         return Upload(self._id(_within(reply, "file", "fileId") or _within(reply, "fileId"), reply))
 

@@ -40,7 +40,7 @@ def post_from(document: Document, uploads: Mapping[str, Upload]) -> Post:
 def _converted(document: Document, file_ids: Mapping[str, str]) -> tuple[Atom, list[str]]:
     writer = BlockWriter(file_ids)
     # A note has no title but its first line.
-    writer.write_title([Node("text", text=document.title)])
+    writer.write_title(document.title_nodes or [Node("text", text=document.title)])
     writer.write(document.blocks)
     spaced = [atom for block in writer.blocks for atom in ({"type": "paragraph"}, block)][1:]
     return {"type": "doc", "content": spaced}, [each.value for each in Fallback if each in writer.used]

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from deskhand.publishing.destination import leading_up
 from deskhand.toolkit import Record, Refusal, Session, Table
 
 INTERVAL = 1.02
@@ -32,12 +33,9 @@ PLACES = Table(Place, name="mowen_queue", history="operational")
 def turn(session: Session) -> Iterator[None]:
     """Wait, with no transaction open, until one call may be made."""
     place_id = PLACES.new_id()
-    try:
+    with leading_up():
         while seconds := _seconds_to_wait(session, place_id):
             time.sleep(seconds)
-    except Refusal as refusal:
-        refusal.details["sent"] = False
-        raise
     try:
         yield
     finally:

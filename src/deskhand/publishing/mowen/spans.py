@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from deskhand.publishing.document import Node, is_on_the_web
+from deskhand.publishing.document import FOR_READERS, Node, is_on_the_web
 from deskhand.publishing.mowen.fallbacks import Fallback
 from deskhand.publishing.raw_html import attributes_of
 
@@ -107,11 +107,7 @@ class Flattener:
         if address.startswith("#"):
             self._used.add(Fallback.LINK_IN_PAGE)
             return ""
-        return (
-            address
-            if is_on_the_web(address) or address.lower().startswith(("mailto:", "tel:", "ftp:"))
-            else ""
-        )
+        return address if address.lower().startswith(FOR_READERS) else ""
 
     def _tag(self, tag: Node) -> Iterator[Piece]:
         self._used.add(Fallback.HTML)

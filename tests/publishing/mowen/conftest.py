@@ -1,0 +1,18 @@
+import pytest
+
+from tests.publishing.mowen.support import Author
+from tests.support.mowen import quick_mowen
+
+
+@pytest.fixture
+def mowen(monkeypatch):
+    monkeypatch.setattr("deskhand.publishing.steps.PAUSES_BEFORE_RETRIES", (0, 0))
+    with quick_mowen() as double:
+        monkeypatch.setenv("DESKHAND_SECRET_MOWEN", double.key)
+        yield double
+
+
+@pytest.fixture
+def author(desk, mowen):
+    """At a desk that is connected to the double."""
+    return Author(desk, mowen)

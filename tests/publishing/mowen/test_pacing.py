@@ -1,0 +1,99 @@
+"""The double answers 429 to any call that comes too soon after the last."""
+
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from deskhand.publishing.line import Line
+from deskhand.publishing.mowen.pacing import PLACES, Place
+from tests.publishing.mowen.support import Author
+from tests.support import ok
+from tests.support.mowen import MowenDouble
+
+TASK = {"tasks": [{"title": "Buy ink"}]}
+# Starting takes longer than the interval, so both wait for a word before they call.
+WORKER = """
+import sys
+from deskhand import Desk
+with Desk.open(sys.argv[1]) as desk:
+    print("ready", flush=True)
+    for approval_id in input().split():
+        result = desk.executor.approve(approval_id, by="person")
+        assert "error" not in result, result
+"""
+
+
+def statuses(mowen):
+    return [call.status for call in mowen.calls]
+
+
+def connections_asked_for(author, mowen, monkeypatch, count):
+    """Sends take turns as a whole, but a connection's check may come at any moment."""
+    for number in range(count):
+        monkeypatch.setenv(f"DESKHAND_SECRET_M{number}", mowen.key)
+    return [
+        author.ask("connect_integration", kind="mowen", name=f"m{n}", url=mowen.url) for n in range(count)
+    ]
+
+
+def test_two_processes_at_the_real_pace_never_draw_a_429(desk, monkeypatch):
+    with MowenDouble() as mowen, ExitStack() as stack:
+        monkeypatch.setenv("DESKHAND_SECRET_MOWEN", mowen.key)
+        author = Author(desk, mowen)
+        author.write("![Pier](pier.png)", images=["pier.png"])
+        author.write("High tide.", "Swim")
+        checks = connections_asked_for(author, mowen, monkeypatch, 2)
+        work = [[author.ask(to="mowen")], [*checks, author.ask(draft="Swim.md", to="mowen")]]
+        command = [sys.executable, "-c", WORKER, str(desk.path)]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        workers = [stack.enter_context(subprocess.Popen(command, **pipes)) for _ in work]
+        assert [worker.stdout.readline() for worker in workers] == ["ready\n"] * 2
+        for worker, approvals in zip(workers, work, strict=True):
+            print(*(each["approval_id"] for each in approvals), file=worker.stdin, flush=True)
+        assert [worker.wait(120) for worker in workers] == [0, 0]
+    assert statuses(mowen) == [200] * 8
+    assert len(mowen.notes) == 2
+
+
+def test_calls_that_are_held_up_on_the_way_still_arrive_apart(author, mowen, monkeypatch):
+    monkeypatch.setattr("deskhand.publishing.mowen.pacing.INTERVAL", 0.2)
+    mowen.interval, request, delays = 0.2, Line.request, [0, 0.15] * 3
+    time.sleep(0.2)
+    monkeypatch.setattr(Line, "request", lambda *a, **k: time.sleep(delays.pop()) or request(*a, **k))
+    with ThreadPoolExecutor() as pool:
+        list(map(ok, pool.map(author.approve, connections_asked_for(author, mowen, monkeypatch, 6))))
+    assert statuses(mowen) == [200] * 7
+
+
+def keep_place(desk, until):
+    with desk.executor.store.transaction("local", writable=True) as tx:
+        tx.save(PLACES, Place(id="other", number=1, until=until))
+        tx.commit()
+
+
+def test_the_desk_can_be_written_to_while_a_call_waits(author, mowen, monkeypatch):
+    author.write("Low tide.")
+    asked, sleep, added = author.ask(), time.sleep, []
+
+    def add_a_task_meanwhile(seconds):
+        other = threading.Thread(target=lambda: added.append(author.desk.call("add_tasks", TASK)))
+        other.start()
+        other.join()
+        sleep(seconds)
+
+    monkeypatch.setattr("deskhand.publishing.mowen.pacing.INTERVAL", 0.3)
+    monkeypatch.setattr(time, "sleep", add_a_task_meanwhile)
+    ok(author.approve(asked))
+    assert list(map(ok, added))
+
+
+@pytest.mark.parametrize("seconds_left", [0.05, 86_400], ids=["killed", "clock set back"])
+def test_a_place_that_nobody_holds_is_given_up(author, mowen, seconds_left):
+    keep_place(author.desk, time.time() + seconds_left)
+    ok(author.publish("Low tide."))
+    assert statuses(mowen) == [200] * 3
