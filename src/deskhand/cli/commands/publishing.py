@@ -91,14 +91,14 @@ def render(
 def _ask_and_send(ctx: typer.Context, tool: str, arguments: dict[str, Any], dry_run: bool) -> None:
     from deskhand.cli.approving import approve_as_person, ask_yes, has_terminal, show_preview
     from deskhand.cli.output import fail, say, warn
-    from deskhand.toolkit import Caller, Refusal
+    from deskhand.toolkit import Refusal
 
     if dry_run:
         result = call(ctx, tool, **arguments, dry_run=True)
         show_preview({"summary": result["summary"], **result["preview"]})
         return
-    executor = open_desk(ctx).executor
-    result = executor.call(Caller.person("cli"), tool, arguments)
+    desk = open_desk(ctx)
+    result = desk.executor.call(desk.person("cli"), tool, arguments)
     if result["error"]["code"] == "approval_required":
         approval_id, preview = (result["error"]["details"][name] for name in ("approval_id", "preview"))
         show_preview(preview)
@@ -109,11 +109,11 @@ def _ask_and_send(ctx: typer.Context, tool: str, arguments: dict[str, Any], dry_
             is_wanted = ask_yes("Go ahead?")
         finally:
             if not is_wanted:
-                executor.deny(approval_id)
+                desk.executor.deny(approval_id, owner=desk.owner)
         if not is_wanted:
             say("Nothing was sent.")
             raise typer.Exit(1)
-        result = approve_as_person(executor, approval_id, preview)
+        result = approve_as_person(desk, approval_id, preview)
     say(Refusal.raise_from(result)["summary"])
     for warning in result.get("warnings", ()):
         warn(warning)
