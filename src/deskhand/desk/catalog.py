@@ -6,6 +6,7 @@ from deskhand.desk.trash import TRASH_CATALOG
 from deskhand.integrations.catalog import integrations_catalog
 from deskhand.planning.catalog import PLANNING_CATALOG
 from deskhand.planning.imports.catalog import IMPORTS_CATALOG
+from deskhand.planning.screens.catalog import SCREENS_CATALOG
 from deskhand.planning.time_catalog import TIME_CATALOG
 from deskhand.publishing.catalog import PUBLISHING_CATALOG
 from deskhand.publishing.destination import destinations
@@ -32,6 +33,7 @@ CATALOG = (
     _SCOPES
     + PLANNING_CATALOG
     + TIME_CATALOG
+    + SCREENS_CATALOG
     + IMPORTS_CATALOG
     + WRITING_CATALOG
     + LEARNING_CATALOG

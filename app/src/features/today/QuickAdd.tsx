@@ -1,0 +1,122 @@
+import { signal } from "@preact/signals";
+import { Plus, X } from "lucide-preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { act } from "../../api/act";
+import { type Arguments, call, type Result } from "../../api/client";
+import { duration, moment } from "../../ui/time";
+import { warnOfRisk } from "./actions";
+import { isAddingWanted, QUICK_ADD_ID } from "./adding";
+import type { Saving } from "./Entry";
+
+type Reading = Result<"read_quick_add">;
+type Defaults = { list?: string; parent?: string };
+
+const READ_AFTER_MS = 80;
+const LONGEST_TITLE = 500;
+
+/** Outside the component, so that a half-typed task survives a look at another screen. */
+const typed = signal("");
+
+/** One at a time, so that tasks are added in the order in which they were typed. */
+let queue: Promise<unknown> = Promise.resolve();
+
+export function addInWords(line: Arguments<"read_quick_add">, defaults: Defaults, saving?: Saving) {
+  const added = queue.then(async () => {
+    const reading = await act("read_quick_add", line, saving);
+    const result = reading && (await act("add_tasks", { tasks: [{ ...defaults, ...reading.task }] }, saving));
+    warnOfRisk(result?.at_risk);
+    return result;
+  });
+  queue = added;
+  return added;
+}
+
+export function QuickAdd({ list }: { list?: string }) {
+  const field = useRef<HTMLInputElement>(null);
+  const [keep, setKeep] = useState<string[]>([]);
+  const reading = useReading(typed.value.trim(), keep);
+
+  useLayoutEffect(() => {
+    if (isAddingWanted.peek()) field.current?.focus();
+    isAddingWanted.value = false;
+  }, []);
+
+  async function onKeyDown(event: KeyboardEvent): Promise<void> {
+    const text = typed.value.trim();
+    if (event.isComposing) return;
+    if (event.key === "Escape") field.current?.blur();
+    if (event.key !== "Enter" || !text) return;
+    typed.value = "";
+    setKeep([]);
+    if (await addInWords({ text, keep }, { list })) return;
+    typed.value = `${text} ${typed.value}`.trim();
+    setKeep(keep);
+  }
+
+  return (
+    <div class="quick-add">
+      <label>
+        <Plus />
+        <input
+          id={QUICK_ADD_ID}
+          ref={field}
+          aria-label="New task"
+          placeholder="New task, in plain words"
+          autocomplete="off"
+          enterkeyhint="done"
+          maxLength={LONGEST_TITLE}
+          value={typed.value}
+          onInput={(event) => (typed.value = event.currentTarget.value)}
+          onKeyDown={onKeyDown}
+        />
+        <kbd>N</kbd>
+      </label>
+      <div class="row quick-parts" aria-live="polite">
+        {reading?.parts.map((part) => (
+          <button
+            type="button"
+            class="chip"
+            key={part.words}
+            title={`Keep “${part.words}” in the title`}
+            onClick={() => {
+              setKeep([...keep, part.words]);
+              field.current?.focus();
+            }}
+          >
+            {inWords(part, reading)} <X />
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function useReading(text: string, keep: string[]): Reading | undefined {
+  const [reading, setReading] = useState<Reading>();
+  useEffect(() => {
+    if (!text) return setReading(undefined);
+    let isWanted = true;
+    const timer = setTimeout(async () => {
+      const read = await call("read_quick_add", { text, keep }).catch(() => undefined);
+      if (isWanted) setReading(read);
+    }, READ_AFTER_MS);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [text, keep]);
+  return reading;
+}
+
+function inWords({ field, meaning }: Reading["parts"][number], { is_new_list }: Reading): string {
+  const words = {
+    deadline: () => `Due ${moment(meaning)}`,
+    not_before: () => `Not before ${moment(meaning)}`,
+    estimate_minutes: () => duration(Number(meaning)),
+    repeat: () => `Repeats ${meaning}`,
+    list: () => `${is_new_list ? "New list:" : "In"} ${meaning}`,
+    priority: () => `Priority: ${meaning}`,
+    tags: () => `@${meaning}`,
+  };
+  return words[field]();
+}

@@ -1,0 +1,29 @@
+import "./today.css";
+import { useLayoutEffect } from "preact/hooks";
+import { useCommands } from "../../shell/commands";
+import { go, route } from "../../shell/router";
+import { DayScreen } from "./DayScreen";
+import { ListsScreen } from "./ListsScreen";
+import { opened, selectedKey } from "./rows";
+import { DoneScreen, ListScreen, SEARCH_ID, SearchScreen, TaskScreen } from "./screens";
+
+export default function TodayView() {
+  const [, place, id = ""] = route.value;
+  useCommands([
+    {
+      title: "Search tasks",
+      keys: "/",
+      run: () => (place === "search" ? document.getElementById(SEARCH_ID)?.focus() : go("today", "search")),
+    },
+  ]);
+  useLayoutEffect(() => {
+    selectedKey.value = place === "task" ? id : null;
+    opened.value = place === "task" ? { key: id } : null;
+  }, [place, id]);
+
+  if (place === "inbox" || place === "list") return <ListScreen key={id} id={id} />;
+  if (place === "task") return <TaskScreen key={id} id={id} />;
+  if (place === "lists") return <ListsScreen />;
+  if (place === "done") return <DoneScreen />;
+  return place === "search" ? <SearchScreen /> : <DayScreen />;
+}

@@ -1,0 +1,26 @@
+import { Sun } from "lucide-preact";
+import { call } from "../../api/client";
+import type { Feature } from "../../shell/features";
+import { go } from "../../shell/router";
+import { startAdding } from "./adding";
+
+const MOST_FOUND = 8;
+
+export default {
+  view: { name: "today", title: "Today", icon: Sun, key: "t", order: 1, load: () => import("./TodayView") },
+  sidebar: () => import("./TodaySidebar"),
+  commands: [
+    { title: "New task", keys: "n", run: startAdding },
+    { title: "Go to the inbox", run: () => go("today", "inbox") },
+    { title: "Go to lists", keys: "g l", run: () => go("today", "lists") },
+    { title: "Go to done tasks", run: () => go("today", "done") },
+  ],
+  async search(query) {
+    const { tasks } = await call("find_tasks", { query, limit: MOST_FOUND });
+    return tasks.map(({ id, title, list }) => ({
+      title,
+      detail: `Task in ${list ?? "Inbox"}`,
+      run: () => go("today", "task", id),
+    }));
+  },
+} satisfies Feature;

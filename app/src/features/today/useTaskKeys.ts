@@ -1,0 +1,78 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useCommands } from "../../shell/commands";
+import { change, MOVES, skip, toggleDone, trash } from "./actions";
+import { toggleTimer } from "./focus";
+import { type Line, opened, select, selectedKey } from "./rows";
+
+const FIELDS = [
+  ["e", "title", "Edit the task"],
+  ["d", "deadline", "Set the deadline"],
+  ["s", "schedule", "Schedule the task"],
+  ["m", "list", "Move the task to a list"],
+  ["a", "subtask", "Add a subtask"],
+  ["l", "log", "Log time"],
+] as const;
+const PRIORITIES = ["high", "medium", "low"] as const;
+
+/** Moving through a screen's lines, and acting on the selected one. */
+export function useTaskKeys(lines: Line[]): void {
+  const indexNow = () => lines.findIndex(({ key }) => key === selectedKey.peek());
+  const step = (by: number) => () =>
+    select(lines[Math.min(Math.max(indexNow() + by, 0), lines.length - 1)]?.key);
+  const on = (run: (line: Line) => unknown) => () => {
+    const line = lines[indexNow()];
+    if (line) run(line);
+  };
+  const isAnySelected = lines.some(({ key }) => key === selectedKey.value);
+  useFocusKept(lines);
+
+  const onSelected = [
+    { title: "Complete or reopen the task", keys: "x", run: on(({ task }) => toggleDone(task)) },
+    { title: "Skip the task", keys: "-", run: on(({ task }) => skip(task)) },
+    { title: "Trash the task", keys: "backspace", run: on(({ task }) => trash(task)) },
+    { title: "Start or stop the timer", keys: "f", run: on(({ task }) => toggleTimer(task.id)) },
+    ...FIELDS.map(([keys, field, title]) => ({
+      title,
+      keys,
+      run: on(({ key }) => (opened.value = { key, field })),
+    })),
+    ...PRIORITIES.map((priority, at) => ({
+      title: `Priority: ${priority}`,
+      keys: String(at + 1),
+      run: on(({ task }) => change(task, { priority })),
+    })),
+    { title: "Priority: none", keys: "0", run: on(({ task }) => change(task, { clear: ["priority"] })) },
+    ...Object.values(MOVES).map(({ title, arrow, run }) => ({ title, detail: `Alt+${arrow}`, run: on(run) })),
+  ];
+  useCommands([
+    { title: "Select the next task", keys: "j", run: step(1) },
+    { title: "Select the previous task", keys: "k", run: step(-1) },
+    ...(isAnySelected ? onSelected : []),
+  ]);
+
+  const arrows = useRef<Record<string, () => void>>({});
+  arrows.current = { ArrowDown: step(1), ArrowUp: step(-1), Delete: on(({ task }) => trash(task)) };
+  useLayoutEffect(() => {
+    // Only from the page or a line, since other parts of the screen have uses for these keys.
+    function onKeyDown(event: KeyboardEvent): void {
+      const run = arrows.current[event.key];
+      if (!run || event.altKey || !(event.target as Element).matches("body, main, .task-line *")) return;
+      event.preventDefault();
+      run();
+    }
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, []);
+}
+
+/** A line that moves loses the focus, and one that is completed is gone. The keyboard stays in the list. */
+function useFocusKept(lines: Line[]): void {
+  const before = useRef<string[]>([]);
+  const keys = lines.map(({ key }) => key);
+  useLayoutEffect(() => {
+    const key = selectedKey.peek() ?? "";
+    const [wasAt, isLost] = [before.current.indexOf(key), document.activeElement === document.body];
+    before.current = keys;
+    if (wasAt >= 0 && isLost) select(keys.includes(key) ? key : keys[Math.min(wasAt, keys.length - 1)]);
+  }, [keys.join()]);
+}

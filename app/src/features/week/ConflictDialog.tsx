@@ -1,0 +1,56 @@
+import { act } from "../../api/act";
+import { Dialog } from "../../ui/Dialog";
+import { clock, moment } from "../../ui/time";
+import { conflict, scheduleOrOffer } from "./scheduling";
+
+const MOST_NAMED = 5;
+
+export default function ConflictDialog() {
+  if (!conflict.value) return null;
+  const { item, inTheWay, nextFree } = conflict.value;
+  const close = () => (conflict.value = null);
+  const closeAnd = (run: () => unknown) => () => {
+    close();
+    run();
+  };
+  return (
+    <Dialog label="That time is taken" onClose={close}>
+      <h2>That time is taken</h2>
+      <div class="stack">
+        {inTheWay.slice(0, MOST_NAMED).map(({ title, start, end }) => (
+          <p key={`${start} ${title}`}>
+            {title}{" "}
+            <span class="faint">
+              {moment(start)}–{clock(end)}
+            </span>
+          </p>
+        ))}
+        {!inTheWay.length && <p>That day has too little working time left.</p>}
+        {!nextFree && <p>No slot of this length is free within a year.</p>}
+      </div>
+      <footer>
+        <button type="button" onClick={close}>
+          Cancel
+        </button>
+        {inTheWay.length > 0 && (
+          <button
+            type="button"
+            onClick={closeAnd(() => act("schedule_tasks", { items: [item], allow_conflict: true }))}
+          >
+            Place it anyway
+          </button>
+        )}
+        {nextFree && (
+          <button
+            type="button"
+            class="primary"
+            autofocus
+            onClick={closeAnd(() => scheduleOrOffer({ ...item, start: nextFree.start }))}
+          >
+            Next free: {moment(nextFree.start)}
+          </button>
+        )}
+      </footer>
+    </Dialog>
+  );
+}

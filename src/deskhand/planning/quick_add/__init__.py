@@ -1,0 +1,1 @@
+"""Reading a task from one line of plain words."""

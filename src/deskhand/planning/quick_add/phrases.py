@@ -1,0 +1,134 @@
+"""Whether some words are one field of a task.
+
+The desk's readers of dates and repeats accept much that is also ordinary language: "Tom", "May", "the Sun",
+"24/7". So words reach them only if they begin as a date or a repeat plainly does.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal, NamedTuple
+from zoneinfo import ZoneInfo
+
+from deskhand.planning.days import day_of
+from deskhand.planning.lists import LONGEST_NAME
+from deskhand.planning.repeats import read_repeat
+from deskhand.settings.phrases import read_moment
+from deskhand.settings.words import MONTH, ORDINAL, WEEKDAY, plain
+from deskhand.text.folding import name_key
+from deskhand.toolkit import Refusal
+
+FieldName = Literal["list", "deadline", "not_before", "estimate_minutes", "priority", "tags", "repeat"]
+
+_PRIORITIES = {
+    **dict.fromkeys(["high", "h", "1", "高"], "high"),
+    **dict.fromkeys(["medium", "med", "m", "2", "中"], "medium"),
+    **dict.fromkeys(["low", "l", "3", "低"], "low"),
+}
+_MOST_BARE_MINUTES = 180  # "Run 400m" is a distance.
+_LENGTH = (
+    r"(?:for |~)?(?:(\d{1,3}(?:[.,]\d+)?) ?(?:h|hrs?|hours?|个?小时))? ?"
+    r"(?:(\d{1,3})(m| ?mins?| minutes?|分钟|(?<=h\d\d)))?"
+)
+_LEAD_IN = r"(?:due (?:on |by )?|by |on |before )"
+_DATE = (
+    rf"(?:today|tonight|tomorrow|tmrw?|eo[dwm]|(?!(?:sat|sun|wed)$){WEEKDAY})\b|(?:next|this|end of|in|at) "
+    rf"|(?:the )?day after|(?:start|last day|first day) of|(?:a|\d+) \w+ from |{MONTH} ?\d"
+    rf"|\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}\b|\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}"
+    r"|\d\d?(?:[:.]\d\d)? ?[ap]m\b|\d\d:(?:00|15|30|45)|(?:noon|midnight|\d\d?:\d\d) (?=\w)"
+)
+_DATE_AFTER_LEAD_IN = rf"{WEEKDAY}|the |noon|midnight|{ORDINAL}|\d\d?[:/.]\d"
+_REPEAT = (
+    rf"every|each |daily|(?:bi)?weekly|fortnightly|monthly|quarterly|yearly|annually|(?:on )?weekdays"
+    rf"|(?:on )?{WEEKDAY}s\b(?<!tues)(?<!thurs)(?<!weds)|\d+ \w+ after (?:completion|done)"
+    rf"|(?:on )?(?:the )?(?:last|first|second|third|fourth|end|{ORDINAL}) "
+    r".*\b(?:every|each|the) (?:month|quarter)"
+)
+_CHINESE_DATE = (
+    r"[今明][天日晚早]|大?[后後]天|[下这這本]?[个個]?(?:周|週|星期|礼拜|禮拜)[一二三四五六日天末]|下[个個]?[周週月]"
+    r"|[这這本]?[个個]?[月年]底|[\d一二两三四五六七八九十]+(?:年|月.|个?(?:天|周|月|小时)[后後])"
+    r"|(?:[上中下]午|[早晚]上)[\d一二两三四五六七八九十]"
+)
+# With a capital, these are part of a name: "USA Today", "Publishers Weekly", "Friday Night Lights".
+_AS_A_NAME = (
+    r"\b(?:To(?:day|night|morrow)|Every\w*|Each|Daily|(?:Week|Month|Quarter|Year)ly|Next|This|End|In|On|At|By"
+    r"|(?:Day|Week|Month|Year|Hour|Minute)s?|Morning|Afternoon|Evening|Night|Noon|Midnight)\b"
+)
+
+
+class Phrase(NamedTuple):
+    field: FieldName
+    value: str | int
+    """As add_tasks takes it."""
+    meaning: str
+
+
+@dataclass(frozen=True)
+class PhraseReader:
+    now: datetime
+    zone: ZoneInfo
+    lists: Sequence[str]
+
+    def unmistakable(self, words: str) -> Phrase | None:
+        """A priority, or a list that exists."""
+        mark, name = words[0], name_key(words[1:])
+        if mark in "!！" and name in _PRIORITIES:
+            return Phrase("priority", _PRIORITIES[name], _PRIORITIES[name])
+        named = (each for each in self.lists if mark in "#＃" and name_key(each) == name)
+        return next((Phrase("list", each, each) for each in named), None)
+
+    def read(self, words: str) -> Phrase | None:
+        if found := re.fullmatch(r'([#＃@])(?:["“]([^"“”]*\w[^"“”]*)["”]|([^\W\d][\w&/.-]*(?<!\.)))', words):
+            name = (found[2] or found[3]).strip()
+            field: FieldName = "tags" if found[1] == "@" else "list"
+            return self.unmistakable(found[1] + name) or (
+                Phrase(field, name, name) if len(name) <= LONGEST_NAME else None
+            )
+        if minutes := _minutes(words):
+            return Phrase("estimate_minutes", minutes, str(minutes))
+        return None if re.search(_AS_A_NAME, words) else self.time(words)
+
+    def time(self, words: str) -> Phrase | None:
+        """A deadline, a first day or a repeat."""
+        text = plain(words)
+        if found := re.fullmatch(r"(?:not before|starting) (.+)", text):
+            return self._date("not_before", found[1])
+        bare = re.sub(f"^{_LEAD_IN}", "", text)
+        is_date = re.match(f"{_DATE}|{_CHINESE_DATE}", bare) or (
+            bare != text and re.match(_DATE_AFTER_LEAD_IN, bare)
+        )
+        if is_date and (deadline := self._date("deadline", bare)):
+            return deadline
+        if re.match(f"{_REPEAT}|每|工作日", text):
+            with suppress(Refusal):
+                rule, _ = read_repeat(text, now=self.now, zone=self.zone, field="text")
+                return Phrase("repeat", text, rule.words)
+        return None
+
+    def _date(self, field: FieldName, text: str) -> Phrase | None:
+        moment = self._moment(text)
+        if moment is None or day_of(moment, self.zone) < day_of(self.now, self.zone):
+            return None
+        if isinstance(moment, datetime):
+            return Phrase(field, text, moment.astimezone(self.zone).isoformat(timespec="minutes"))
+        # A place after a plain date is read as a zone that changes nothing: "Friday in London".
+        ends_as_a_date = re.search(
+            rf"\d|(?:day|tomorrow|tmrw?|eo[dwm]|now|{WEEKDAY}|{MONTH})$", text.split()[-1]
+        )
+        is_period = re.search(r"(?:day|week|weekend|month|quarter|year|fortnight)s?$", text)
+        return Phrase(field, text, str(moment)) if ends_as_a_date or is_period or not text.isascii() else None
+
+    def _moment(self, text: str) -> date | None:
+        with suppress(Refusal):
+            return read_moment(text, now=self.now, zone=self.zone, field="text")
+        return None
+
+
+def _minutes(words: str) -> int:
+    """0 unless the words are a length of work."""
+    found = re.fullmatch(_LENGTH, words.replace("半小时", "30分钟"))
+    if not found or (found[3] == "m" and int(found[2]) > _MOST_BARE_MINUTES):
+        return 0
+    return round(float((found[1] or "0").replace(",", ".")) * 60) + int(found[2] or 0)

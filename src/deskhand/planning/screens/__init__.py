@@ -1,0 +1,1 @@
+"""The person's own tools, which give the app each screen in one call."""

@@ -1,0 +1,110 @@
+"""Tasks as an outline, each with what its row shows."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from deskhand.planning.batches import among
+from deskhand.planning.days import end_of
+from deskhand.planning.draft_links import refresh_linked_drafts
+from deskhand.planning.lookup import find_task
+from deskhand.planning.schedule.blocks import BLOCKS
+from deskhand.planning.schedule.views import SpanView, view_span
+from deskhand.planning.search import search_tasks
+from deskhand.planning.task_fields import Name
+from deskhand.planning.task_views import TaskView, view_tasks
+from deskhand.planning.tasks import TASKS, State, Task, ancestors
+from deskhand.planning.time_entries import logged_minutes
+from deskhand.settings.values import settings_of
+from deskhand.toolkit import PERSON_ONLY, Context, Model, Transaction, tool
+from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit.paging import PAGE_SIZE
+
+RowLimit = Annotated[int, Field(ge=1, le=2_000)]
+
+
+class Row(TaskView):
+    depth: int
+    parent_title: str | None
+    """Where its parent is not the row above."""
+    overdue: bool | None
+    blocks: list[SpanView] | None
+    """Those still to come."""
+    logged_minutes: int | None
+
+
+class Outline(Model):
+    rows: list[Row]
+    has_more: bool
+
+
+@tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=refresh_linked_drafts)
+def browse_tasks(
+    ctx: Context,
+    list: Name | None = None,
+    query: str | None = None,
+    task: str | None = None,
+    status: State = "open",
+    limit: RowLimit = PAGE_SIZE,
+) -> Outline:
+    """Show a list, a search or one task as an outline: each task with its subtasks under it, its blocks and
+    its logged time. To filter or page through tasks, use find_tasks."""
+    tx = ctx.tx
+    if task:
+        return outline(ctx, [find_task(tx, task, "task")], 1)
+    found, total = search_tasks(tx, query=query, list_name=list, state=status, limit=limit)
+    return outline(ctx, found, total)
+
+
+def outline(ctx: Context, tasks: Sequence[Task], total: int, shown: Collection[str] = ()) -> Outline:
+    """`tasks` are the first of `total`. Those that are `shown` elsewhere on the screen are left out."""
+    tx = ctx.tx
+    ids = {task.id for task in tasks if task.id not in shown}
+    tops = [task for task in tasks if task.id in ids and ids.isdisjoint(up.id for up in ancestors(tx, task))]
+    children = _children(tx, ids)
+    placed: list[tuple[Task, int]] = []
+    waiting = [(task, 0) for task in reversed(tops)]
+    while waiting:
+        task, depth = waiting.pop()
+        placed.append((task, depth))
+        waiting += [(child, depth + 1) for child in reversed(children[task.id]) if child.id not in shown]
+    listed = {task.id for task in tasks} | {task.id for task, _ in placed if task.is_open}
+    return Outline(rows=view_rows(ctx, placed), has_more=total > len(listed))
+
+
+def view_rows(ctx: Context, placed: Sequence[tuple[Task, int]]) -> list[Row]:
+    """Each task comes with its depth in the outline."""
+    tx, zone = ctx.tx, settings_of(ctx.tx).zone
+    tasks = [task for task, _ in placed]
+    ids = [task.id for task in tasks]
+    logged = logged_minutes(tx, ids) if ids else {}
+    ahead: defaultdict[str, list[SpanView]] = defaultdict(list)
+    for block in sorted(among(tx, BLOCKS, "task", ids), key=lambda block: block.start):
+        if not block.off and block.end > tx.now:
+            ahead[block.task].append(view_span(tx, block.start, block.end))
+    return [
+        Row(
+            **vars(view),
+            depth=depth,
+            parent_title=tx.require(TASKS, task.parent).title if task.parent and not depth else None,
+            overdue=bool(task.is_open and task.deadline and end_of(task.deadline, zone) <= tx.now) or None,
+            blocks=ahead.get(task.id),
+            logged_minutes=logged.get(task.id) or None,
+        )
+        for (task, depth), view in zip(placed, view_tasks(ctx, tasks), strict=True)
+    ]
+
+
+def _children(tx: Transaction, ids: set[str]) -> defaultdict[str | None, list[Task]]:
+    """In order, for these tasks and all that is under them, apart from the trash."""
+    children: defaultdict[str | None, list[Task]] = defaultdict(list)
+    asked, parents = set(ids), ids
+    while parents:
+        found = [task for task in among(tx, TASKS, "parent", parents) if not task.trashed_at]
+        for task in sorted(found, key=lambda task: task.position):
+            children[task.parent].append(task)
+        parents = {task.id for task in found} - asked
+        asked |= parents
+    return children

@@ -1,0 +1,99 @@
+"""Reading a task from one line. It is Monday 10 May 2027, 09:00 in Berlin."""
+
+import random
+
+import pytest
+
+from tests.support import ok, refused
+
+READ = {
+    "Pitch Orbit Friday 5pm 30m #tidal !high": (
+        "Pitch Orbit",
+        {"deadline": "2027-05-14T17:00+02:00", "estimate_minutes": "30", "list": "Tidal", "priority": "high"},
+    ),
+    "Invoices last day of every month": ("Invoices", {"repeat": "every month on the last day"}),
+    "Newsletter every other Tuesday at 9 1h30": (
+        "Newsletter",
+        {"repeat": "every other Tuesday at 09:00", "estimate_minutes": "90"},
+    ),
+    "Water plants 3 days after completion": ("Water plants", {"repeat": "3 days after completion"}),
+    "Read May Sarton tomorrow": ("Read May Sarton", {"deadline": "2027-05-11"}),
+    "Call Tom, by 14 June": ("Call Tom", {"deadline": "2027-06-14"}),
+    "Revise chapter 3 on the 21st": ("Revise chapter 3", {"deadline": "2027-05-21"}),
+    "Watch Twelfth Night next Friday": ("Watch Twelfth Night", {"deadline": "2027-05-21"}),
+    "File copy Friday 5pm New York": ("File copy", {"deadline": "2027-05-14T23:00+02:00"}),
+    "Ring back in 2 hours": ("Ring back", {"deadline": "2027-05-10T11:00+02:00"}),
+    "Proofs for 2 hours not before Thursday": (
+        "Proofs",
+        {"estimate_minutes": "120", "not_before": "2027-05-13"},
+    ),
+    "Outline #Night Ferry @deep": ("Outline", {"list": "Night Ferry", "tags": "deep"}),
+    'Outline #"Salt Roads"': ("Outline", {"list": "Salt Roads"}),
+    "#Tidal Chase the !high invoice": ("Chase the invoice", {"list": "Tidal", "priority": "high"}),
+    "Move Monday meeting Friday": ("Move Monday meeting", {"deadline": "2027-05-14"}),
+    "明天下午3点交稿": ("交稿", {"deadline": "2027-05-11T15:00+02:00"}),
+    "交稿 下周五 2小时 #专栏 ！高": (
+        "交稿",
+        {"deadline": "2027-05-21", "estimate_minutes": "120", "list": "专栏", "priority": "high"},
+    ),
+    "每周五下午4点写周报": ("写周报", {"repeat": "every Friday at 16:00"}),
+    "每月最后一天开发票": ("开发票", {"repeat": "every month on the last day"}),
+    "明天一起吃饭": ("一起吃饭", {"deadline": "2027-05-11"}),
+    "明天前往北京": ("前往北京", {"deadline": "2027-05-11"}),
+    "周五前交稿": ("交稿", {"deadline": "2027-05-14"}),
+}
+
+TITLES = """Read May Sarton; Call Tom; Email April; Pitch The Sun; Pitch USA Today; Pitch Publishers Weekly
+Essay on Black Friday; Write about Friday; Notes from last Tuesday; Review Friday Night Lights; Read 1984
+Watch 28 Days Later; Watch 60 Minutes; Read John 3:16; Open 24/7; Run 400m; Fix issue #12; Essay on #MeToo
+Reply to @ana; Write to ana@example.com; Do it now; Plan next week; Tomorrow; Write the weekly; Rest 3 days
+Read Tomorrow and Tomorrow and Tomorrow; Profile Elizabeth the 1st; Lunch Friday in London; Learn C#; Wow!
+Study for the SAT; Read The Day After Tomorrow; Read “See you tomorrow”; Summer in March; Call Ana at home
+今天的日记; 读《明天》; 写给明天; 每日新闻投稿; 周末读物; 三月的雨; 快一点; 明天会更好; 十年"""
+
+
+@pytest.fixture
+def read(desk):
+    for name in ("Tidal", "Night Ferry"):
+        ok(desk.call("add_list", {"name": name}))
+    return lambda text, **more: ok(desk.call("read_quick_add", {"text": text, **more}))
+
+
+def meanings(reading):
+    return reading["task"]["title"], {part["field"]: part["meaning"] for part in reading["parts"]}
+
+
+def test_fields_are_read_and_add_tasks_takes_them(desk, read):
+    readings = {text: read(text) for text in READ}
+    assert {text: meanings(reading) for text, reading in readings.items()} == READ
+    for text, reading in readings.items():
+        [task] = ok(desk.call("add_tasks", {"tasks": [reading["task"]], "dry_run": True}))["tasks"]
+        for field in {"deadline", "repeat"} & READ[text][1].keys():
+            assert task[field][:16] == READ[text][1][field][:16]
+
+
+def test_an_ordinary_title_loses_no_word(read):
+    titles = TITLES.replace("\n", "; ").split("; ")
+    assert [read(title)["task"] for title in titles] == [{"title": title} for title in titles]
+
+
+def test_a_part_can_be_kept_in_the_title(read):
+    reading = read("Interview Joe Friday 30m #Crime", keep=["Friday"])
+    assert reading["task"] == {"title": "Interview Joe Friday", "estimate_minutes": 30, "list": "Crime"}
+    assert reading["is_new_list"]
+
+
+def test_every_character_ends_in_the_title_or_in_a_part(read):
+    pieces = " ".join([*READ, TITLES]).split()
+    chance = random.Random(6)
+    for _ in range(300):
+        text = " ".join(chance.choices(pieces, k=chance.randint(1, 6)))
+        reading = read(text)
+        kept = reading["task"]["title"] + "".join(part["words"] for part in reading["parts"])
+        assert reading["task"]["title"]
+        assert sorted(filter(str.isalnum, kept)) == sorted(filter(str.isalnum, text))
+
+
+def test_a_list_is_not_made_twice(desk, read):
+    for name in ("tidal", "inbox"):
+        assert "already" in refused(desk.call("add_list", {"name": name}), "invalid_arguments")["message"]
