@@ -3,6 +3,7 @@
 from deskhand.toolkit import Catalog
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.editing_tools import edit_draft, save_draft
+from deskhand.writing.editor.catalog import EDITOR_TOOLS
 from deskhand.writing.files import FILES, FOLDERS
 from deskhand.writing.filing_tools import create_draft, restore_drafts, trash_drafts, update_draft
 from deskhand.writing.reading_tools import find_drafts, read_draft
@@ -27,6 +28,7 @@ WRITING_CATALOG = Catalog(
         find_suggestions,
         resolve_suggestions,
         set_edit_mode,
+        *EDITOR_TOOLS,
     ],
     tables=[DRAFTS, FOLDERS, FILES, SUGGESTIONS, SUGGESTING_AGENTS, SUGGESTING_DRAFTS],
     policies=[ask_before_other_changes],

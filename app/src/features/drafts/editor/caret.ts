@@ -1,0 +1,22 @@
+/** What is at the caret, for the parts of the screen around the editor. */
+import type { EditorState } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { signal } from "@preact/signals";
+import { layers } from "./layers";
+
+const LONGEST_SELECTION = 20_000;
+
+export const selected = signal("");
+/** The ids of the suggestions and findings there, with spaces between them. */
+export const notesAtCaret = signal("");
+
+export function lookAtCaret(state: EditorState): void {
+  const { from, to, head } = state.selection.main;
+  selected.value = state.sliceDoc(from, Math.min(to, from + LONGEST_SELECTION));
+  const spans = [layers.suggestions, layers.findings].flatMap((layer) => layer.spans(state, head, head));
+  notesAtCaret.value = spans.map(({ id }) => id).join(" ");
+}
+
+export const caretWatcher = EditorView.updateListener.of(({ view, state, transactions }) => {
+  if (transactions.length > 0 && view.dom.isConnected) lookAtCaret(state);
+});

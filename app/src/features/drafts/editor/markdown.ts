@@ -1,0 +1,44 @@
+/** How Markdown looks while it is written: the marks stay, and step back. */
+import { markdownLanguage } from "@codemirror/lang-markdown";
+import { Language, syntaxHighlighting } from "@codemirror/language";
+import { tagHighlighter, tags } from "@lezer/highlight";
+import type { MarkdownConfig, MarkdownParser } from "@lezer/markdown";
+
+const frontMatter: MarkdownConfig = {
+  defineNodes: [{ name: "FrontMatter", block: true }],
+  parseBlock: [
+    {
+      name: "FrontMatter",
+      before: "HorizontalRule",
+      parse(context, line) {
+        if (context.lineStart > 0 || line.text !== "---" || !/^[^\s:]+:/.test(context.peekLine()))
+          return false;
+        while (context.nextLine() && !/^(---|\.\.\.)\s*$/.test(line.text));
+        const end = context.lineStart + line.text.length;
+        context.nextLine();
+        context.addElement(context.elt("FrontMatter", 0, end));
+        return true;
+      },
+    },
+  ],
+};
+
+const parser = (markdownLanguage.parser as MarkdownParser).configure([
+  frontMatter,
+  { remove: ["Subscript", "Superscript", "Emoji"] },
+]);
+
+export const markdown = [
+  new Language(markdownLanguage.data, parser, [], "markdown"),
+  syntaxHighlighting(
+    tagHighlighter([
+      { tag: [tags.processingInstruction, tags.contentSeparator, tags.comment], class: "md-mark" },
+      { tag: [tags.url, tags.labelName], class: "md-address" },
+      { tag: tags.strong, class: "md-strong" },
+      { tag: tags.emphasis, class: "md-emphasis" },
+      { tag: tags.strikethrough, class: "md-struck" },
+      { tag: tags.link, class: "md-link" },
+      { tag: tags.monospace, class: "md-code" },
+    ]),
+  ),
+];

@@ -1,0 +1,34 @@
+/** Going from one suggestion or finding to the next. */
+import type { EditorView } from "@codemirror/view";
+import { signal } from "@preact/signals";
+import { toast } from "../../../shell/toasts";
+import { goTo, layers, type Span } from "../editor/layers";
+
+/** The one that was gone to last. It tells apart several at one place. */
+export const chosenNote = signal("");
+
+/** Each once, where it begins, in the order of the text. */
+function notesIn({ state }: EditorView): Span[] {
+  const spans = [layers.suggestions, layers.findings].flatMap((layer) => layer.spans(state));
+  const byId = Map.groupBy(
+    spans.sort((a, b) => a.from - b.from),
+    ({ id }) => id,
+  );
+  return [...byId.values()].flatMap(([first]) => first ?? []);
+}
+
+export function goToNote(view: EditorView, id: string): void {
+  const note = notesIn(view).find((each) => each.id === id);
+  chosenNote.value = id;
+  if (note) goTo(view, note.from);
+}
+
+export function stepToNote(view: EditorView, step: 1 | -1): void {
+  const notes = step > 0 ? notesIn(view) : notesIn(view).reverse();
+  const caret = view.state.selection.main.head;
+  const current = notes.findIndex(({ id, from }) => id === chosenNote.value && from === caret);
+  const next =
+    (current < 0 ? notes.find(({ from }) => (from - caret) * step >= 0) : notes[current + 1]) ?? notes[0];
+  if (next) goToNote(view, next.id);
+  else toast("No suggestion or finding is marked in the text.");
+}
