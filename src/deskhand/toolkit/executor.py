@@ -66,15 +66,19 @@ class Executor:
         """Open the store and finish what a crash left owed, as a first call does. May raise a `Refusal`."""
         self.store.open()
         self._started.add(owner)
-        person = Caller.person(owner=owner)
-        grant = Grant(person.name, frozenset(self.catalog.scopes))
-        session = Session(self._runtime, person, grant, [], Origin(person.name, person.surface, "start"))
+        session = self.session(owner, "start")
         for resume in filter(None, (sync.resume for sync in self.catalog.syncs)):
             try:
                 resume(session)
             except Refusal as refusal:
                 # Tools that need the same thing will say so, and the others must go on working.
                 self.log.warning("Left for later: %s", refusal)
+
+    def session(self, owner: str, purpose: str) -> Session:
+        """For work of the person's own that cannot be a tool's, such as storing an upload."""
+        person = Caller.person(owner=owner)
+        grant = Grant(person.name, frozenset(self.catalog.scopes))
+        return Session(self._runtime, person, grant, [], Origin(person.name, person.surface, purpose))
 
     def tools_for(self, caller: Caller) -> list[Tool]:
         """The tools that this caller can call now. Raises a `Refusal` if the store cannot be read."""

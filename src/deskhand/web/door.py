@@ -9,9 +9,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from deskhand.toolkit import Caller, Executor, Refusal, tokens
 from deskhand.web.responses import respond
+from deskhand.writing.images import MOST_IMAGE_BYTES
 
 MOST_BODY_BYTES = 16 * 2**20
-MOST_UPLOAD_BYTES = 50 * 2**20
 MOST_SIGN_IN_BYTES = 1024
 
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
@@ -58,7 +58,7 @@ class Door:
                 _check_site(headers, self._public_url)
             if is_api and route not in _OPEN:
                 scope.setdefault("state", {})["caller"] = await self._caller(headers, scope["path"])
-            _check_size(headers, {_SIGN_IN: MOST_SIGN_IN_BYTES, _UPLOAD: MOST_UPLOAD_BYTES}.get(route))
+            _check_size(headers, {_SIGN_IN: MOST_SIGN_IN_BYTES, _UPLOAD: MOST_IMAGE_BYTES}.get(route))
         except Refusal as refusal:
             response = respond(refusal.as_result(), 401 if isinstance(refusal, _Unauthenticated) else None)
             if response.status_code == 401:
