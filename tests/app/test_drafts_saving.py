@@ -81,8 +81,8 @@ def test_an_input_method_is_not_interrupted_and_its_letters_are_not_saved(page, 
     editor.press("End")
     input_method = page.context.new_cdp_session(page)
     input_method.send("Input.imeSetComposition", {"text": "ni", "selectionStart": 2, "selectionEnd": 2})
-    claude("edit_draft", edit(editor.id, "B.", "B2 and more."))
-    expect(page.get_by_text("5 words")).to_be_visible()
+    with page.expect_response("**/survey_draft"):
+        claude("edit_draft", edit(editor.id, "B.", "B2 and more."))
     input_method.send("Input.imeSetComposition", {"text": "ni hao", "selectionStart": 6, "selectionEnd": 6})
     assert "ni" not in editor.file.read_text(encoding="utf-8")
     input_method.send("Input.insertText", {"text": "你好"})

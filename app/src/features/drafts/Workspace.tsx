@@ -32,7 +32,8 @@ export function Workspace({ draft }: { draft: OpenDraft }) {
 
   useEffect(() => survey && showSuggestions(draft, survey), [survey, draft.version.value]);
   useSignalEffect(() => {
-    inHand.value = { draftId: id, title: draft.details.value.title, selection: selected.value };
+    const { title } = draft.details.value;
+    inHand.value = { draftId: id, title, selection: selected.value, save: () => draft.save() };
   });
   useEffect(
     () => () => {
