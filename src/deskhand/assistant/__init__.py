@@ -9,8 +9,9 @@ from deskhand.assistant.tables import CONVERSATION_CATALOG, erase_conversations_
 
 if TYPE_CHECKING:
     from deskhand.assistant.assistant import Assistant
+    from deskhand.assistant.toolset import CatalogToolset
 
-__all__ = ["CONVERSATION_CATALOG", "Assistant", "erase_conversations_mentioning"]
+__all__ = ["CONVERSATION_CATALOG", "Assistant", "CatalogToolset", "erase_conversations_mentioning"]
 
 
 def __getattr__(name: str) -> Any:
@@ -18,4 +19,8 @@ def __getattr__(name: str) -> Any:
         from deskhand.assistant.assistant import Assistant
 
         return Assistant
+    if name == "CatalogToolset":
+        from deskhand.assistant.toolset import CatalogToolset
+
+        return CatalogToolset
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,5 +1,6 @@
 """Connections and locking: the only code that differs between SQLite and PostgreSQL."""
 
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -13,6 +14,9 @@ from deskhand.store.errors import Refusal
 
 BUSY_SECONDS = 30
 _MIGRATION_LOCK = -1
+_LACKING = re.compile(
+    r"^(no such (table|column).*|.* has no column named .*|(column|relation) .* does not exist)"
+)
 
 
 class Database:
@@ -90,6 +94,10 @@ class Database:
             yield
         except (sa.exc.DBAPIError, driver.Error) as error:
             cause = getattr(error, "orig", error)
+            if lacking := _LACKING.search(str(cause)):
+                problem = f"The store lacks something that is declared ({lacking[0]}). Nothing was changed."
+                next_step = "The program needs a migration that adds it."
+                raise Refusal("unavailable", problem, next_step, retry=False) from error
             if isinstance(cause, driver.OperationalError):
                 problem = f"The store cannot be used just now ({cause}). Nothing was changed."
                 next_step = "Check that its disk has room and can be written to, then try again."

@@ -37,7 +37,7 @@ class Store:
         unmigrated: Iterable[Table[Any]] = (),
         clock: Clock = system_clock,
     ) -> None:
-        """`location` is a SQLite file or a database URL. The `unmigrated` tables are made if missing."""
+        """`location` is a SQLite file or a database URL. The `unmigrated` tables grow as declared."""
         self.location = location if "://" in str(location) else Path(location)
         self.tables = {table.name: table for table in tables}
         self.clock = clock
@@ -99,16 +99,14 @@ class Store:
 
     def _connect(self) -> Database:
         from deskhand.store.database import Database
+        from deskhand.store.growing import grow
         from deskhand.store.upgrade import upgrade
 
         database = Database(self.location)
         try:
             upgrade(database, self._migrations, self.clock())
             if self._unmigrated:
-                with database.migrating() as connection:
-                    for table in self._unmigrated:
-                        table.sql.table.create(connection, checkfirst=True)
-                    connection.commit()
+                grow(database, self._unmigrated)
         except BaseException:
             database.close()
             raise

@@ -27,6 +27,10 @@ def upgrade(database: Database, histories: Sequence[Migrations], now: datetime) 
 
 
 def _behind(connection: sa.Connection, histories: Sequence[Migrations]) -> list[Migrations]:
+    for history in histories:
+        if not history.revisions:
+            problem = f"The folder {history.folder} holds no revision of the {history.name} tables."
+            raise Refusal("unavailable", problem, "Write the first with write_migration.", retry=False)
     present = sa.inspect(connection).get_table_names()
     behind = []
     for history in histories:

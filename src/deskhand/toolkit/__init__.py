@@ -1,12 +1,21 @@
-"""The tool layer: define a tool once, and every surface gets it with scopes, dry run, approval and undo."""
+"""The tool layer: define a tool once, and every surface gets it with scopes, dry run, approval and undo.
 
-from deskhand.store import Guard, Migrations, Origin, Record, Refusal, Table, Transaction, Verb
+docs/library.md is the guide. Importing this loads no database, web or model library; the public
+modules beside it, `journal` and `migrating`, load SQLAlchemy.
+"""
+
+from deskhand.store import Effect, Guard, Migrations, Origin, Record, Refusal, Store, Table, Transaction, Verb
+from deskhand.store.store import Clock, system_clock
+from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit.arguments import invalid, near_names
 from deskhand.toolkit.built_in import BUILT_IN
-from deskhand.toolkit.caller import Caller
-from deskhand.toolkit.catalog import Catalog, Prompt, PromptArgument, Resources, Sync
+from deskhand.toolkit.caller import LOCAL_OWNER, Caller, Grant
+from deskhand.toolkit.catalog import Call, Catalog, Prompt, PromptArgument, Resources, Sync
 from deskhand.toolkit.context import Context, Session
 from deskhand.toolkit.executor import Executor
 from deskhand.toolkit.models import AnyAsText, KeepBlank, Manifest, Model, Synonyms
+from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, next_cursor, read_cursor
+from deskhand.toolkit.shapes import MOST_CHARACTERS, MOST_ITEMS
 from deskhand.toolkit.timekeeper import Timekeeper
 from deskhand.toolkit.tool import ASSISTANT_ONLY, EVERYONE, PERSON_ONLY, Tool, tool
 
@@ -14,24 +23,36 @@ __all__ = [
     "ASSISTANT_ONLY",
     "BUILT_IN",
     "EVERYONE",
+    "LOCAL_OWNER",
+    "MOST_CHARACTERS",
+    "MOST_ITEMS",
+    "PAGE_SIZE",
     "PERSON_ONLY",
+    "PERSON_SCOPE",
     "AnyAsText",
+    "Call",
     "Caller",
     "Catalog",
+    "Clock",
     "Context",
+    "Effect",
     "Executor",
+    "Grant",
     "Guard",
     "KeepBlank",
+    "Limit",
     "Manifest",
     "Migrations",
     "Model",
     "Origin",
+    "Page",
     "Prompt",
     "PromptArgument",
     "Record",
     "Refusal",
     "Resources",
     "Session",
+    "Store",
     "Sync",
     "Synonyms",
     "Table",
@@ -39,5 +60,10 @@ __all__ = [
     "Tool",
     "Transaction",
     "Verb",
+    "invalid",
+    "near_names",
+    "next_cursor",
+    "read_cursor",
+    "system_clock",
     "tool",
 ]

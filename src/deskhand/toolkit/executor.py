@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from deskhand.store import Migrations, Origin, Refusal, Store
 from deskhand.store.store import Clock, system_clock
@@ -45,7 +45,7 @@ class Executor:
         Args:
             catalog: The app's tools. The history, approval and agent tools are added to them.
             location: A SQLite file, or a PostgreSQL URL.
-            migrations: The history of the catalog's tables. With none, missing tables are made.
+            migrations: The history of the catalog's tables. With none, new tables and fields are added.
             services: Objects that tools get from `Context.service`.
             where_to_approve: Completes "The person can answer …". `{id}` stands for the approval's id.
         """
@@ -119,6 +119,12 @@ class Executor:
 
     def close(self) -> None:
         self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def _call(self, caller: Caller, name: str, arguments: Any) -> Result:
         run = self._run(caller, name, arguments)

@@ -1,0 +1,51 @@
+"""Changing an app's stored tables: writing an Alembic revision, and steps that carry the journal along."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+from deskhand.store import Migrations
+from deskhand.store.journal_schema import EXISTENCE, entries
+from deskhand.store.revising import missing_steps, write_revision
+from deskhand.toolkit.built_in import BUILT_IN
+from deskhand.toolkit.catalog import Catalog
+
+__all__ = ["forget_field", "rename_field", "write_migration"]
+
+
+def write_migration(
+    migrations: Migrations, catalog: Catalog, subject: str, *, renamed: Mapping[str, str] | None = None
+) -> Path | None:
+    """Add the revision that leads to the catalog's tables, if one is needed. It opens no store of yours.
+
+    `renamed` is as `{"items.count": "quantity"}`. Unless it is named there, a renamed field loses its values.
+    """
+    tables = [table for name, table in catalog.tables.items() if name not in BUILT_IN.tables]
+    steps = missing_steps(migrations, tables, renamed, adopting=not migrations.revisions)
+    return write_revision(migrations, subject, steps) if steps else None
+
+
+def rename_field(table: str, old: str, new: str) -> None:
+    """In a revision: rename a column, and the field in the journal, so that older changes still go back."""
+    op.alter_column(table, old, new_column_name=new)
+    connection, of_table = op.get_bind(), entries.c.table == table
+    connection.execute(entries.update().where(of_table, entries.c.field == old).values(field=new))
+
+    def renamed(record: dict[str, Any] | None) -> dict[str, Any] | None:
+        return record and {new if name == old else name: value for name, value in record.items()}
+
+    key = (entries.c.owner, entries.c.change, entries.c.position)
+    whole_records = sa.select(entries.c.before, entries.c.after, *key)
+    for before, after, *values in connection.execute(
+        whole_records.where(of_table, entries.c.field == EXISTENCE)
+    ).all():
+        this = (column == value for column, value in zip(key, values, strict=True))
+        connection.execute(entries.update().where(*this).values(before=renamed(before), after=renamed(after)))
+
+
+def forget_field(table: str, name: str) -> None:
+    """In a revision that drops a column: drop the journal's changes to it, which nothing could undo."""
+    op.get_bind().execute(entries.delete().where(entries.c.table == table, entries.c.field == name))
