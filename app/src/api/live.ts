@@ -13,6 +13,8 @@ const RETRY_MS = 1000;
 export const isAway = signal(false);
 /** The ids of the calls that wait for a yes. */
 export const waiting = signal<string[]>([]);
+/** The number of the journal's newest change, once the server has said it. */
+export const newestChange = signal<number | null>(null);
 
 const listeners = new Set<(tables?: string[]) => void>();
 
@@ -39,10 +41,11 @@ export async function followDesk(): Promise<never> {
   }
 }
 
-function take({ tables, approvals }: DeskEvent): void {
+function take({ change, tables, approvals }: DeskEvent): void {
   const answered = approvals.join() !== waiting.value.join();
   batch(() => {
     isAway.value = false;
+    newestChange.value = change;
     if (answered) waiting.value = approvals;
   });
   announce(answered ? [...tables, "approvals"] : tables);

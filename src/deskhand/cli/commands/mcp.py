@@ -1,7 +1,6 @@
 """Serving the desk to an MCP client."""
 
 import gc
-import sys
 from typing import Annotated
 
 import typer
@@ -10,7 +9,6 @@ from deskhand import __version__
 from deskhand.cli.app import DeskOption, app, desk_path, open_desk
 from deskhand.cli.options import AgentOption, ScopesOption, split_commas
 
-_SERVER_NAME = "deskhand"
 
 
 @app.command()
@@ -30,11 +28,12 @@ def mcp(
     # Loading makes many objects and frees none, so collecting meanwhile only keeps the client waiting.
     gc.disable()
     from deskhand.desk.instructions import SERVER_INSTRUCTIONS
+    from deskhand.desk.mcp_config import SERVER_NAME
     from deskhand.mcp import McpServer
 
     server = McpServer(
         open_desk(ctx).executor,
-        name=_SERVER_NAME,
+        name=SERVER_NAME,
         version=__version__,
         instructions=SERVER_INSTRUCTIONS,
         agent=agent,
@@ -47,24 +46,14 @@ def mcp(
 
 def _print_config(ctx: typer.Context, agent: str | None, scopes: str | None) -> None:
     """The JSON goes to standard output alone, so that it can be piped into a file."""
-    import json
-    import shlex
-    import subprocess
-
     from deskhand.desk.catalog import CATALOG
+    from deskhand.desk.mcp_config import mcp_config
     from deskhand.toolkit import Caller
 
-    # Clients start servers with their own PATH and working folder, so both paths are absolute.
-    is_bundle = getattr(sys, "frozen", False)
-    arguments = [*([] if is_bundle else ["-m", "deskhand"]), "--desk", str(desk_path(ctx)), "mcp"]
-    if agent is not None:
-        arguments += ["--as", Caller.agent(agent).name]
+    options = [] if agent is None else ["--as", Caller.agent(agent).name]
     if scopes is not None:
-        arguments += ["--scopes", ",".join(CATALOG.check_scopes(split_commas(scopes), "mcp"))]
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    for_claude_code = join(["claude", "mcp", "add", _SERVER_NAME, "--", sys.executable, *arguments])
-    typer.echo(f"Claude Code: run\n\n  {for_claude_code}\n", err=True)
+        options += ["--scopes", ",".join(CATALOG.check_scopes(split_commas(scopes), "mcp"))]
+    config = mcp_config(desk_path(ctx), options)
+    typer.echo(f"Claude Code: run\n\n  {config.command}\n", err=True)
     typer.echo("Claude Desktop (claude_desktop_config.json) and Cursor (~/.cursor/mcp.json): add\n", err=True)
-    typer.echo(
-        json.dumps({"mcpServers": {_SERVER_NAME: {"command": sys.executable, "args": arguments}}}, indent=2)
-    )
+    typer.echo(config.snippet)

@@ -1,0 +1,109 @@
+import { act } from "../../api/act";
+import type { Result } from "../../api/client";
+import { useTool } from "../../api/useTool";
+import { toast } from "../../shell/toasts";
+import { actorClass, actorName } from "../../ui/actors";
+import { day } from "../../ui/time";
+import { useRoute } from "./useRoute";
+
+type Agent = Result<"list_agents">["agents"][number];
+
+export function Agents() {
+  const agents = useTool("list_agents", {}).data?.agents;
+  const suggesting = useTool("find_suggestions", { limit: 1 }, []).data?.suggesting_agents;
+  const choices = useRoute("choices");
+  if (!agents || !choices) return null;
+  return (
+    <>
+      <p class="settings-intro">
+        {agents.length
+          ? "What you change here holds from an agent's next call. Whatever it does shows under Activity, and can be undone."
+          : "No agent has worked here yet. Connect one, and it appears here with what it may do."}
+      </p>
+      <div class="stack">
+        {agents.map((agent) => (
+          <AgentCard
+            key={agent.name}
+            agent={agent}
+            scopes={agent.name === "assistant" ? choices.assistant_scopes : choices.scopes}
+            waivable={choices.waivable}
+            suggests={suggesting?.includes(agent.name) ?? false}
+          />
+        ))}
+      </div>
+      <h2 class="section-title">Connect an agent</h2>
+      <Snippet title="Claude Desktop or Cursor: add this to its MCP settings" text={choices.mcp.snippet} />
+      <Snippet title="Claude Code: run this" text={choices.mcp.command} />
+    </>
+  );
+}
+
+interface CardProps {
+  agent: Agent;
+  scopes: Record<string, string>;
+  waivable: string[];
+  suggests: boolean;
+}
+
+function AgentCard({ agent, scopes, waivable, suggests }: CardProps) {
+  const { name } = agent;
+
+  // From the boxes themselves, so that a second click does not wait for the first one's answer.
+  function save(form: HTMLFormElement): void {
+    const [scopes, waivers] = ["scopes", "waivers"].map((field) => new FormData(form).getAll(field) as string[]);
+    act("update_agent", { name, scopes, waivers, clear: ["scopes", "waivers"] }, { quiet: true });
+  }
+
+  return (
+    <section class="card agent-card" aria-label={actorName(name)}>
+      <div class="row">
+        <h3 class={`chip ${actorClass(name)}`}>{actorName(name)}</h3>
+        <small class="faint">{agent.scopes.length ? `Here since ${day(agent.first_seen)}` : "Revoked"}</small>
+        <button type="button" class="plain danger" onClick={() => act("update_agent", { name, clear: ["scopes", "waivers"] })}>
+          Revoke all
+        </button>
+      </div>
+        <form class="settings-pair" onChange={(event) => save(event.currentTarget)}>
+          <fieldset>
+            <legend>May</legend>
+            {Object.entries(scopes).map(([scope, allows]) => (
+              <label key={scope}>
+                <input type="checkbox" name="scopes" value={scope} checked={agent.scopes.includes(scope)} /> {allows}
+              </label>
+            ))}
+          </fieldset>
+          <fieldset>
+            <legend>Without asking you, may</legend>
+            {waivable.map((tool) => (
+              <label key={tool}>
+                <input type="checkbox" name="waivers" value={tool} checked={agent.waivers.includes(tool)} />{" "}
+                {tool.replace("_", " ").replace(/^./, (letter) => letter.toUpperCase())}
+              </label>
+            ))}
+          </fieldset>
+        </form>
+      <label>
+        <input
+          type="checkbox"
+          checked={suggests}
+          onChange={(event) => act("set_edit_mode", { agent: name, mode: event.currentTarget.checked ? "suggest" : "apply" })}
+        />{" "}
+        Suggests its edits to drafts, instead of applying them
+      </label>
+    </section>
+  );
+}
+
+function Snippet({ title, text }: { title: string; text: string }) {
+  return (
+    <figure class="snippet">
+      <figcaption class="row">
+        {title}
+        <button type="button" class="plain" onClick={() => navigator.clipboard.writeText(text).then(() => toast("Copied."))}>
+          Copy
+        </button>
+      </figcaption>
+      <pre>{text}</pre>
+    </figure>
+  );
+}

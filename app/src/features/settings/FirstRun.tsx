@@ -1,0 +1,46 @@
+import "./settings.css";
+import { useState } from "preact/hooks";
+import { useTool } from "../../api/useTool";
+import { Dialog } from "../../ui/Dialog";
+import { Form, type Values } from "./Form";
+import { FolderField, ModelFields, saveSettings, TimeFields } from "./fields";
+
+const STEPS = [
+  { title: "When do you work?", Fields: TimeFields },
+  { title: "Where do you write?", Fields: FolderField },
+  { title: "Would you like an assistant?", Fields: ModelFields },
+];
+
+export default function FirstRun() {
+  const { data: settings } = useTool("get_settings", {}, ["settings"]);
+  const [index, setIndex] = useState(0);
+  const step = STEPS[index];
+  if (!settings || !step) return null;
+
+  function goTo(next: number): undefined {
+    if (next === STEPS.length) localStorage.setItem("welcomed", "yes");
+    setIndex(next);
+  }
+
+  const save = (values: Values) => saveSettings(values, settings).then(() => goTo(index + 1));
+
+  return (
+    <Dialog key={index} label="Welcome to Deskhand" onClose={() => goTo(STEPS.length)}>
+      <p class="first-run-step faint">
+        Welcome to Deskhand · {index + 1} of {STEPS.length} · All of this can wait, under Settings
+      </p>
+      <h2>{step.title}</h2>
+      <Form
+        submit={index + 1 < STEPS.length ? "Continue" : "Start"}
+        onSubmit={save}
+        beside={
+          <button type="button" class="plain" onClick={() => goTo(index + 1)}>
+            Skip
+          </button>
+        }
+      >
+        <step.Fields settings={settings} />
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,12 @@
+export const SECTION_TITLES = {
+  desk: "Desk",
+  model: "Model",
+  connections: "Connections",
+  profile: "Writing profile",
+  agents: "Agents",
+  memories: "Memories",
+  import: "Import",
+  trash: "Trash",
+};
+
+export type Section = keyof typeof SECTION_TITLES;

@@ -1,0 +1,23 @@
+import { useEffect, useState } from "preact/hooks";
+import { request } from "../../api/client";
+import { onChange } from "../../api/live";
+import type { components } from "../../api/schema";
+
+interface Answers {
+  choices: components["schemas"]["Choices"];
+  "model-key": components["schemas"]["KeyState"];
+}
+
+/** What a route that is no tool answers, asked again when the settings may have changed. */
+export function useRoute<Path extends keyof Answers>(path: Path): Answers[Path] | undefined {
+  const [answer, setAnswer] = useState<Answers[Path]>();
+  useEffect(() => {
+    const load = () =>
+      request(path)
+        .then((response) => response.json())
+        .then(setAnswer, () => setAnswer(undefined));
+    load();
+    return onChange((tables) => (tables?.includes("settings") ?? true) && load());
+  }, [path]);
+  return answer;
+}

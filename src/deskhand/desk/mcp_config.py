@@ -1,0 +1,30 @@
+"""How an MCP client is to start this desk's server."""
+
+import json
+import shlex
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+SERVER_NAME = "deskhand"
+
+
+@dataclass(frozen=True)
+class McpConfig:
+    command: str
+    """For Claude Code."""
+    snippet: str
+    """JSON, for Claude Desktop and Cursor."""
+
+
+def mcp_config(desk: Path, options: Sequence[str] = ()) -> McpConfig:
+    # Clients start servers with their own PATH and working folder, so both paths are absolute.
+    is_bundle = getattr(sys, "frozen", False)
+    arguments = [*([] if is_bundle else ["-m", "deskhand"]), "--desk", str(desk), "mcp", *options]
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return McpConfig(
+        join(["claude", "mcp", "add", SERVER_NAME, "--", sys.executable, *arguments]),
+        json.dumps({"mcpServers": {SERVER_NAME: {"command": sys.executable, "args": arguments}}}, indent=2),
+    )

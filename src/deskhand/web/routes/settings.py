@@ -1,0 +1,109 @@
+"""What the settings need besides tools: a key, an uploaded file, and facts about the catalog."""
+
+import os
+import re
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any
+
+import anyio.to_thread
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, SecretStr
+
+from deskhand.desk.mcp_config import McpConfig, mcp_config
+from deskhand.desk.model import chosen_model, model_key
+from deskhand.toolkit import Refusal
+from deskhand.toolkit.arguments import invalid
+from deskhand.web.given import TheCaller, TheDesk
+from deskhand.web.responses import respond
+
+_NOT_IN_A_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
+_LONGEST_NAME = 60
+
+router = APIRouter()
+
+
+class Choices(BaseModel):
+    scopes: dict[str, str]
+    """Those that can be granted, with what each allows."""
+    assistant_scopes: dict[str, str]
+    waivable: list[str]
+    connection_kinds: list[str]
+    mcp: McpConfig
+
+
+class KeyState(BaseModel):
+    server: str
+    is_set: bool
+
+
+class Key(BaseModel):
+    key: SecretStr
+
+
+@router.get("/choices")
+def choices(desk: TheDesk) -> Choices:
+    """What agents can be given, what can be connected, and how a client starts the MCP server."""
+    catalog = desk.executor.catalog
+    return Choices(
+        scopes={name: catalog.scopes[name] for name in catalog.scopes_for("mcp")},
+        assistant_scopes={name: catalog.scopes[name] for name in catalog.scopes_for("assistant")},
+        waivable=[name for name in catalog.destructive if catalog.tools[name].audience != {"person"}],
+        connection_kinds=catalog.tools["connect_integration"].input_schema["properties"]["kind"]["enum"],
+        mcp=mcp_config(desk.path),
+    )
+
+
+@router.get("/model-key")
+def key_state(desk: TheDesk) -> KeyState:
+    """Whether there is a key for the chosen model's server. Never the key."""
+    choice = chosen_model(desk.executor.store)
+    secret = model_key(desk.path, choice.url)
+    return KeyState(
+        server=secret.origin, is_set=bool(secret.read() or os.environ.get(choice.key_variable or ""))
+    )
+
+
+@router.post("/model-key")
+def keep_key(given: Key, desk: TheDesk) -> KeyState:
+    """Keep the key in the system keyring, for the chosen model's server alone."""
+    choice = chosen_model(desk.executor.store)
+    if not (key := given.key.get_secret_value().strip()):
+        raise invalid("key", "this is blank.", "Paste the key.")
+    if not model_key(desk.path, choice.url).keep_in_keyring(key):
+        next_step = (
+            f"Put the key in the environment variable {choice.where_key_goes}, and start Deskhand again."
+        )
+        raise Refusal(
+            "unavailable", "This machine has no keyring to keep the key in.", next_step, retry=False
+        )
+    return key_state(desk)
+
+
+@router.delete("/model-key")
+def remove_key(desk: TheDesk) -> KeyState:
+    """Take the key out of the system keyring."""
+    model_key(desk.path, chosen_model(desk.executor.store).url).remove_from("keyring")
+    return key_state(desk)
+
+
+@router.post("/imports/{source}")
+async def import_file(
+    source: str,
+    name: Annotated[str, Query()],
+    request: Request,
+    desk: TheDesk,
+    caller: TheCaller,
+    dry_run: bool = False,
+) -> Response:
+    """`import_tasks` on the file in the body. Its `name` matters: Todoist's says which project it holds."""
+    data = await request.body()
+
+    def run() -> dict[str, Any]:
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, _NOT_IN_A_NAME.sub("_", name[-_LONGEST_NAME:]).strip(". ") or "tasks")
+            file.write_bytes(data)
+            arguments = {"source": source, "file": str(file), "dry_run": dry_run}
+            return desk.executor.call(caller, "import_tasks", arguments)
+
+    return respond(await anyio.to_thread.run_sync(run))
