@@ -1,14 +1,17 @@
 """What the store remembers of folders and files."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
-from deskhand.settings.values import settings_of
+from deskhand.settings.values import SETTINGS, SETTINGS_ID, settings_of
 from deskhand.toolkit import Record, Table, Transaction
 
 DEFAULT_FOLDER = "drafts"
 BACKUPS_FOLDER = "backups"
 """In the desk's folder. Its copies are no drafts, even where the drafts folder holds the desk."""
+FIRST_FOLDER = "first"
+"""The id of a desk's first folder. A hosted desk's drafts have it too, so that they can move to a laptop."""
 
 
 class Folder(Record):
@@ -47,8 +50,25 @@ def folder_setting(tx: Transaction) -> str:
 
 
 def current_folder(tx: Transaction) -> str:
-    """The id of the folder in use. Blank on a desk with no working copy."""
-    return next((folder.id for folder in tx.find(FOLDERS, setting=folder_setting(tx))), "")
+    """The id of the folder in use. Blank from a change of the setting until the folder is next opened."""
+    named = tx.find(FOLDERS, setting=folder_setting(tx))
+    return named[0].id if named else unused_folder_id(tx)
+
+
+def unused_folder_id(tx: Transaction) -> str:
+    return "" if tx.count(FOLDERS) else FIRST_FOLDER
+
+
+def relocate(tx: Transaction, setting: str) -> None:
+    """Give the drafts in use another folder, as a copy of a desk needs."""
+    if setting != folder_setting(tx):
+        in_use = tx.get(FOLDERS, current_folder(tx))
+        for other in tx.find(FOLDERS, setting=setting):
+            tx.update(FOLDERS, other.id, setting=None)
+        if in_use:
+            tx.update(FOLDERS, in_use.id, setting=setting)
+        stored = tx.get(SETTINGS, SETTINGS_ID) or settings_of(tx)
+        tx.save(SETTINGS, replace(stored, drafts_folder=setting or None))
 
 
 def root_of(desk: Path, setting: str) -> Path:

@@ -130,6 +130,10 @@ class Disk:
         return is_unchanged
 
     def locate(self, path: str, field: str = "draft") -> Path:
+        if ".." in path.replace(os.sep, "/").split("/"):  # A restored history can hold any path.
+            raise BadFile(
+                "invalid_arguments", f"The path {path} leaves the drafts folder.", "Rename the draft."
+            )
         place = self.root
         for name in path.split("/"):
             place = Path(f"{place}/{name}")  # On Windows, `place / "C:notes"` would start afresh.

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from deskhand.toolkit import Refusal, Session, Transaction
-from deskhand.writing.files import FILES, FOLDERS, Folder, folder_setting, root_of
+from deskhand.writing.files import FILES, FOLDERS, Folder, folder_setting, root_of, unused_folder_id
 
 
 def open_folder(session: Session, desk: Path) -> tuple[Folder, Path]:
@@ -16,7 +16,8 @@ def open_folder(session: Session, desk: Path) -> tuple[Folder, Path]:
         identity = check_folder(tx, folder, root, may_make=not setting)
     if folder is None or folder.identity != identity:
         with session.write() as tx:
-            known = _recognized(tx, desk, setting) or tx.insert(FOLDERS, Folder(setting=setting))
+            new = Folder(id=unused_folder_id(tx), setting=setting)
+            known = _recognized(tx, desk, setting) or tx.insert(FOLDERS, new)
             check_folder(tx, known, root)
             folder = tx.update(FOLDERS, known.id, setting=setting, identity=identity)
     return folder, root

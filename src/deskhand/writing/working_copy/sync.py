@@ -73,8 +73,7 @@ def _push(session: Session, ids: Collection[str]) -> None:
 
 def _resume(session: Session) -> None:
     with session.read() as tx:
-        folder = current_folder(tx)
-        ids = owed(tx, folder) if folder else []
+        ids = owed(tx, current_folder(tx))
     if ids:
         _push(session, ids)
 

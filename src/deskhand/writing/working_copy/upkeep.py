@@ -4,7 +4,6 @@ import os
 import shutil
 from pathlib import Path
 
-from deskhand.settings.values import SETTINGS, SETTINGS_ID
 from deskhand.store import Origin, Refusal, Store
 from deskhand.toolkit.caller import LOCAL_OWNER
 from deskhand.writing.drafts import DRAFTS
@@ -15,6 +14,7 @@ from deskhand.writing.files import (
     FOLDERS,
     current_folder,
     folder_setting,
+    relocate,
     root_of,
 )
 from deskhand.writing.paths import MARKDOWN_SUFFIXES
@@ -34,16 +34,12 @@ def copy_store_and_drafts(store: Store, desk: Path, store_copy: Path) -> list[st
         try:
             with copied.transaction(LOCAL_OWNER, writable=True) as tx:
                 setting, folder = folder_setting(tx), current_folder(tx)
-                warnings = _copy_folder(root_of(desk, setting), drafts_copy, desk, is_needed=bool(folder))
+                is_needed = bool(tx.get(FOLDERS, folder))
+                warnings = _copy_folder(root_of(desk, setting), drafts_copy, desk, is_needed=is_needed)
                 for file in tx.values(FILES, ["id", "path"], folder=folder) if warnings else ():
                     if not (drafts_copy / file.path).is_file():
                         tx.delete(FILES, file.id)  # So the copy writes it out, and sees no deletion.
-                if setting:
-                    for default in tx.find(FOLDERS, setting=""):
-                        tx.update(FOLDERS, default.id, setting=None)
-                    if folder:
-                        tx.update(FOLDERS, folder, setting="")
-                    tx.update(SETTINGS, SETTINGS_ID, drafts_folder=None)
+                relocate(tx, "")
                 tx.commit(Origin("person", "cli", "backup"), "Gave this backup a drafts folder of its own.")
         finally:
             copied.close()
