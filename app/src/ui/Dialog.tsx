@@ -16,8 +16,10 @@ export function Dialog({ label, class: kind, onClose, children }: Props) {
     dialog?.showModal();
     return () => dialog?.close();
   }, []);
+  // Unmounting closes it too, which must not close whatever took its place.
+  const closed = (event: Event) => (event.target as Element).isConnected && onClose();
   return (
-    <dialog ref={element} class={kind} aria-label={label} onClose={onClose}>
+    <dialog ref={element} class={kind} aria-label={label} onClose={closed}>
       {children}
     </dialog>
   );

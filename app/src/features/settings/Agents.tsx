@@ -50,7 +50,9 @@ function AgentCard({ agent, scopes, waivable, suggests }: CardProps) {
 
   // From the boxes themselves, so that a second click does not wait for the first one's answer.
   function save(form: HTMLFormElement): void {
-    const [scopes, waivers] = ["scopes", "waivers"].map((field) => new FormData(form).getAll(field) as string[]);
+    const [scopes, waivers] = ["scopes", "waivers"].map(
+      (field) => new FormData(form).getAll(field) as string[],
+    );
     act("update_agent", { name, scopes, waivers, clear: ["scopes", "waivers"] }, { quiet: true });
   }
 
@@ -59,34 +61,41 @@ function AgentCard({ agent, scopes, waivable, suggests }: CardProps) {
       <div class="row">
         <h3 class={`chip ${actorClass(name)}`}>{actorName(name)}</h3>
         <small class="faint">{agent.scopes.length ? `Here since ${day(agent.first_seen)}` : "Revoked"}</small>
-        <button type="button" class="plain danger" onClick={() => act("update_agent", { name, clear: ["scopes", "waivers"] })}>
+        <button
+          type="button"
+          class="plain danger"
+          onClick={() => act("update_agent", { name, clear: ["scopes", "waivers"] })}
+        >
           Revoke all
         </button>
       </div>
-        <form class="settings-pair" onChange={(event) => save(event.currentTarget)}>
-          <fieldset>
-            <legend>May</legend>
-            {Object.entries(scopes).map(([scope, allows]) => (
-              <label key={scope}>
-                <input type="checkbox" name="scopes" value={scope} checked={agent.scopes.includes(scope)} /> {allows}
-              </label>
-            ))}
-          </fieldset>
-          <fieldset>
-            <legend>Without asking you, may</legend>
-            {waivable.map((tool) => (
-              <label key={tool}>
-                <input type="checkbox" name="waivers" value={tool} checked={agent.waivers.includes(tool)} />{" "}
-                {tool.replace("_", " ").replace(/^./, (letter) => letter.toUpperCase())}
-              </label>
-            ))}
-          </fieldset>
-        </form>
+      <form class="settings-pair" onChange={(event) => save(event.currentTarget)}>
+        <fieldset>
+          <legend>May</legend>
+          {Object.entries(scopes).map(([scope, allows]) => (
+            <label key={scope}>
+              <input type="checkbox" name="scopes" value={scope} checked={agent.scopes.includes(scope)} />{" "}
+              {allows}
+            </label>
+          ))}
+        </fieldset>
+        <fieldset>
+          <legend>Without asking you, may</legend>
+          {waivable.map((tool) => (
+            <label key={tool}>
+              <input type="checkbox" name="waivers" value={tool} checked={agent.waivers.includes(tool)} />{" "}
+              {tool.replace("_", " ").replace(/^./, (letter) => letter.toUpperCase())}
+            </label>
+          ))}
+        </fieldset>
+      </form>
       <label>
         <input
           type="checkbox"
           checked={suggests}
-          onChange={(event) => act("set_edit_mode", { agent: name, mode: event.currentTarget.checked ? "suggest" : "apply" })}
+          onChange={(event) =>
+            act("set_edit_mode", { agent: name, mode: event.currentTarget.checked ? "suggest" : "apply" })
+          }
         />{" "}
         Suggests its edits to drafts, instead of applying them
       </label>
@@ -99,7 +108,11 @@ function Snippet({ title, text }: { title: string; text: string }) {
     <figure class="snippet">
       <figcaption class="row">
         {title}
-        <button type="button" class="plain" onClick={() => navigator.clipboard.writeText(text).then(() => toast("Copied."))}>
+        <button
+          type="button"
+          class="plain"
+          onClick={() => navigator.clipboard.writeText(text).then(() => toast("Copied."))}
+        >
           Copy
         </button>
       </figcaption>

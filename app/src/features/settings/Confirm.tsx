@@ -16,7 +16,12 @@ export function Confirm({ action, what, run, children }: Props) {
   const close = () => setAsking(false);
   return (
     <>
-      <button type="button" class="plain danger" aria-label={`${action} ${what}`} onClick={() => setAsking(true)}>
+      <button
+        type="button"
+        class="plain danger"
+        aria-label={`${action} ${what}`}
+        onClick={() => setAsking(true)}
+      >
         {action}
       </button>
       {isAsking && (

@@ -11,9 +11,16 @@ type Connection = Result<"list_integrations">["connections"][number];
 type AllDay = NonNullable<Connection["all_day"]>;
 
 const KINDS: Record<string, { title: string; address?: string; username?: true }> = {
-  ics: { title: "Calendar, by link or file", address: "Its ICS or webcal address, or the path of an .ics file." },
+  ics: {
+    title: "Calendar, by link or file",
+    address: "Its ICS or webcal address, or the path of an .ics file.",
+  },
   caldav: { title: "Calendar, by CalDAV", address: "The server's address.", username: true },
-  wordpress: { title: "WordPress", address: "The site's address. You will need an application password.", username: true },
+  wordpress: {
+    title: "WordPress",
+    address: "The site's address. You will need an application password.",
+    username: true,
+  },
   mowen: { title: "Mowen" },
 };
 const ALL_DAY: Record<AllDay, string> = {
@@ -28,7 +35,8 @@ export function Connections() {
   return (
     <>
       <p class="settings-intro">
-        A calendar is only read, and keeps its time from being planned over. Nothing is published without your yes.
+        A calendar is only read, and keeps its time from being planned over. Nothing is published without your
+        yes.
       </p>
       {warnings.map((warning) => (
         <p class="notice" key={warning}>
@@ -56,13 +64,19 @@ function Row({ connection: { name, kind, address, state, read_at, all_day } }: {
     <li>
       <div>
         <strong>{name}</strong> {state === "failing" && <span class="chip danger">Not working</span>}
-        <small>{[KINDS[kind]?.title ?? kind, address, read_at && `read ${moment(read_at)}`].filter(Boolean).join(" · ")}</small>
+        <small>
+          {[KINDS[kind]?.title ?? kind, address, read_at && `read ${moment(read_at)}`]
+            .filter(Boolean)
+            .join(" · ")}
+        </small>
       </div>
       {all_day && (
         <select
           aria-label={`All-day events in ${name}`}
           value={all_day}
-          onChange={(event) => act("update_integration", { name, all_day: event.currentTarget.value as AllDay })}
+          onChange={(event) =>
+            act("update_integration", { name, all_day: event.currentTarget.value as AllDay })
+          }
         >
           {Object.entries(ALL_DAY).map(([value, title]) => (
             <option key={value} value={value}>
@@ -105,7 +119,9 @@ function Connect() {
         <Field label="Name" name="name" placeholder="work" required />
       </div>
       {address && <Field label="Address" name="url" hint={address} required />}
-      {username && <Field label="User name" name="username" hint="The password is asked for in the next step." />}
+      {username && (
+        <Field label="User name" name="username" hint="The password is asked for in the next step." />
+      )}
     </Form>
   );
 }

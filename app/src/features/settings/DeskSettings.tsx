@@ -17,7 +17,12 @@ export function DeskSettings() {
       <h2 class="section-title">Appearance</h2>
       <div class="row">
         {(Object.keys(THEMES) as Theme[]).map((name) => (
-          <button type="button" key={name} aria-pressed={theme.value === name} onClick={() => (theme.value = name)}>
+          <button
+            type="button"
+            key={name}
+            aria-pressed={theme.value === name}
+            onClick={() => (theme.value = name)}
+          >
             {THEMES[name]}
           </button>
         ))}

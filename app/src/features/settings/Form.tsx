@@ -61,14 +61,25 @@ interface FieldProps {
 }
 
 export function Field({ label, name, hint, initial, suggestions, isSecret, ...rest }: FieldProps) {
-  const shared = { name, id: `field-${name}`, "aria-describedby": hint ? `hint-${name}` : undefined, ...rest };
+  const shared = {
+    name,
+    id: `field-${name}`,
+    "aria-describedby": hint ? `hint-${name}` : undefined,
+    ...rest,
+  };
   return (
     <div class="field">
       <label for={shared.id}>{label}</label>
       {isSecret ? (
         <input {...shared} type="password" autocomplete="off" />
       ) : (
-        <input {...shared} defaultValue={initial} list={`list-${name}`} autocomplete="off" spellcheck={false} />
+        <input
+          {...shared}
+          defaultValue={initial}
+          list={`list-${name}`}
+          autocomplete="off"
+          spellcheck={false}
+        />
       )}
       <datalist id={`list-${name}`}>
         {suggestions?.map((each) => (

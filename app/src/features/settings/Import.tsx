@@ -18,7 +18,9 @@ async function send(source: Source, file: File, dryRun: boolean): Promise<Import
 }
 
 export function Import() {
-  const [state, setState] = useState<{ source?: Source; file?: File; preview?: Imported; error?: string }>({});
+  const [state, setState] = useState<{ source?: Source; file?: File; preview?: Imported; error?: string }>(
+    {},
+  );
   const { source, file, preview, error } = state;
   const fail = (reason: unknown) => setState({ error: messageOf(reason) });
 
@@ -34,14 +36,19 @@ export function Import() {
     setState({ source, file });
     send(source, file, false).then(({ summary, change_id }) => {
       setState({});
-      const undo = change_id && { label: "Undo", run: () => act("undo_changes", { change_ids: [change_id] }) };
+      const undo = change_id && {
+        label: "Undo",
+        run: () => act("undo_changes", { change_ids: [change_id] }),
+      };
       toast(summary, { action: undo || undefined });
     }, fail);
   }
 
   return (
     <div class="settings-form">
-      <p class="faint">You see what would come in first. An import is one change, and importing twice makes no duplicates.</p>
+      <p class="faint">
+        You see what would come in first. An import is one change, and importing twice makes no duplicates.
+      </p>
       {(Object.keys(SOURCES) as Source[]).map((each) => (
         <label class="field" key={each}>
           <span>{SOURCES[each]}</span>
@@ -65,7 +72,12 @@ export function Import() {
           ))}
           <LeftOut items={preview.left_out} />
           <div class="row">
-            <button type="button" class="primary" disabled={!preview.tasks.length} onClick={() => apply(source, file)}>
+            <button
+              type="button"
+              class="primary"
+              disabled={!preview.tasks.length}
+              onClick={() => apply(source, file)}
+            >
               Import
             </button>
             <button type="button" onClick={() => setState({})}>

@@ -8,7 +8,11 @@ export function Memories() {
   const memories = useTool("find_memories", {}, ["memories"]).data?.memories;
   if (!memories) return null;
   if (memories.length === 0) {
-    return <Empty title="Nothing remembered">Ask the assistant to remember something about you, and it is listed here.</Empty>;
+    return (
+      <Empty title="Nothing remembered">
+        Ask the assistant to remember something about you, and it is listed here.
+      </Empty>
+    );
   }
   return (
     <>
@@ -20,7 +24,11 @@ export function Memories() {
               {fact}
               <small>{day(at)}</small>
             </div>
-            <Confirm action="Forget" what={`“${fact.slice(0, 60)}”`} run={() => act("forget_memories", { ids: [id] })}>
+            <Confirm
+              action="Forget"
+              what={`“${fact.slice(0, 60)}”`}
+              run={() => act("forget_memories", { ids: [id] })}
+            >
               The conversation in which it was remembered is erased too.
             </Confirm>
           </li>

@@ -25,7 +25,9 @@ export function ModelSettings() {
 
   return (
     <>
-      <p class="settings-intro">The assistant and the final review use a model. Everything else works without one.</p>
+      <p class="settings-intro">
+        The assistant and the final review use a model. Everything else works without one.
+      </p>
       <Form
         submit="Save"
         onSubmit={save}

@@ -8,7 +8,11 @@ import { Proposals } from "./Proposals";
 
 type Rule = Result<"read_profile">["rules"][number];
 
-const LAYERS: Record<Rule["layer"], string> = { limit: "Hard limit", genre: "Genre rule", preference: "Preference" };
+const LAYERS: Record<Rule["layer"], string> = {
+  limit: "Hard limit",
+  genre: "Genre rule",
+  preference: "Preference",
+};
 const CHECKED_KEYS = ["banned_phrases", "spellings", "length", "max_words", "min_words"];
 
 const inWords = (key: string) => key.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
@@ -20,8 +24,8 @@ export function Profile() {
   return (
     <>
       <p class="settings-intro">
-        Agents are told these rules before they write. A hard limit overrides a genre's rule, which overrides a
-        preference. Only you can change them.
+        Agents are told these rules before they write. A hard limit overrides a genre's rule, which overrides
+        a preference. Only you can change them.
       </p>
       <Proposals />
       <label class="row">
@@ -39,10 +43,18 @@ export function Profile() {
         {data?.rules.map((rule) => (
           <Row key={rule.id} rule={rule} onEdit={() => setEditing(rule)} />
         ))}
-        {data?.rules.length === 0 && <li class="faint">No rules yet. Add one below, or look at a genre's.</li>}
+        {data?.rules.length === 0 && (
+          <li class="faint">No rules yet. Add one below, or look at a genre's.</li>
+        )}
       </ul>
       <h2 class="section-title">{editing ? "Change a rule" : "Add a rule"}</h2>
-      <RuleForm key={editing?.id ?? genre} rule={editing} genre={genre} genres={data?.genres} onDone={() => setEditing(undefined)} />
+      <RuleForm
+        key={editing?.id ?? genre}
+        rule={editing}
+        genre={genre}
+        genres={data?.genres}
+        onDone={() => setEditing(undefined)}
+      />
     </>
   );
 }
@@ -52,7 +64,8 @@ function Row({ rule, onEdit }: { rule: Rule; onEdit: () => void }) {
   return (
     <li>
       <div>
-        <strong>{name}</strong> <span class={`chip ${rule.layer === "limit" ? "warning" : ""}`}>{LAYERS[rule.layer]}</span>{" "}
+        <strong>{name}</strong>{" "}
+        <span class={`chip ${rule.layer === "limit" ? "warning" : ""}`}>{LAYERS[rule.layer]}</span>{" "}
         {rule.checked && <span class="chip good">Checked by code</span>}
         <p>{rule.value}</p>
         {rule.overrode?.map(({ layer, value }) => (
@@ -64,14 +77,29 @@ function Row({ rule, onEdit }: { rule: Rule; onEdit: () => void }) {
       <button type="button" class="icon" aria-label={`Change ${name}`} onClick={onEdit}>
         <Pencil />
       </button>
-      <button type="button" class="icon" aria-label={`Remove ${name}`} onClick={() => act("update_profile", { remove: [rule.id] })}>
+      <button
+        type="button"
+        class="icon"
+        aria-label={`Remove ${name}`}
+        onClick={() => act("update_profile", { remove: [rule.id] })}
+      >
         <X />
       </button>
     </li>
   );
 }
 
-function RuleForm({ rule, genre, genres, onDone }: { rule?: Rule; genre: string; genres?: string[]; onDone: () => void }) {
+function RuleForm({
+  rule,
+  genre,
+  genres,
+  onDone,
+}: {
+  rule?: Rule;
+  genre: string;
+  genres?: string[];
+  onDone: () => void;
+}) {
   const [layer, setLayer] = useState<Rule["layer"]>(rule?.layer ?? (genre ? "genre" : "preference"));
   useEffect(() => {
     if (rule) document.getElementById("field-value")?.focus();
@@ -93,7 +121,14 @@ function RuleForm({ rule, genre, genres, onDone }: { rule?: Rule; genre: string;
   return (
     <Form submit="Save the rule" onSubmit={save} beside={cancel}>
       <div class="settings-pair">
-        <Field label="About" name="key" initial={rule?.key} placeholder="tone" suggestions={CHECKED_KEYS} required />
+        <Field
+          label="About"
+          name="key"
+          initial={rule?.key}
+          placeholder="tone"
+          suggestions={CHECKED_KEYS}
+          required
+        />
         <label class="field">
           <span>Layer</span>
           <select value={layer} onChange={(event) => setLayer(event.currentTarget.value as Rule["layer"])}>
@@ -105,7 +140,9 @@ function RuleForm({ rule, genre, genres, onDone }: { rule?: Rule; genre: string;
           </select>
         </label>
       </div>
-      {layer === "genre" && <Field label="Genre" name="genre" initial={rule?.genre ?? genre} suggestions={genres} required />}
+      {layer === "genre" && (
+        <Field label="Genre" name="genre" initial={rule?.genre ?? genre} suggestions={genres} required />
+      )}
       <Field
         label="Rule"
         name="value"

@@ -11,10 +11,21 @@ export function Trash() {
   const drafts = useTool("find_drafts", TRASHED, ["drafts"]).data;
   if (!tasks || !drafts) return null;
   const total = tasks.total + drafts.total;
-  if (total === 0) return <Empty title="The trash is empty">Tasks and drafts that you delete wait here.</Empty>;
+  if (total === 0)
+    return <Empty title="The trash is empty">Tasks and drafts that you delete wait here.</Empty>;
   const items = [
-    ...(drafts.drafts ?? []).map(({ id, title }) => ({ id, title, kind: "Draft", restore: () => act("restore_drafts", { drafts: [id] }) })),
-    ...tasks.tasks.map(({ id, title }) => ({ id, title, kind: "Task", restore: () => act("restore_tasks", { ids: [id] }) })),
+    ...(drafts.drafts ?? []).map(({ id, title }) => ({
+      id,
+      title,
+      kind: "Draft",
+      restore: () => act("restore_drafts", { drafts: [id] }),
+    })),
+    ...tasks.tasks.map(({ id, title }) => ({
+      id,
+      title,
+      kind: "Task",
+      restore: () => act("restore_tasks", { ids: [id] }),
+    })),
   ];
   return (
     <>

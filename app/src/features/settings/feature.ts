@@ -4,7 +4,14 @@ import { go } from "../../shell/router";
 import { SECTION_TITLES } from "./sections";
 
 export default {
-  view: { name: "settings", title: "Settings", icon: Settings, key: "s", order: 7, load: () => import("./SettingsView") },
+  view: {
+    name: "settings",
+    title: "Settings",
+    icon: Settings,
+    key: "s",
+    order: 7,
+    load: () => import("./SettingsView"),
+  },
   companion: () => import("./FirstRunGate"),
   commands: Object.entries(SECTION_TITLES).map(([name, title]) => ({
     title: `Settings: ${title}`,

@@ -6,7 +6,9 @@ type Key = NonNullable<Arguments<"update_settings">["clear"]>[number];
 
 /** Stores the fields that differ from `current`. An emptied one goes back to its default. */
 export async function saveSettings({ key, ...values }: Values, current: Partial<Settings>): Promise<string> {
-  const changed = Object.entries(values).filter(([name, value]) => value.trim() !== (current[name as Key] ?? ""));
+  const changed = Object.entries(values).filter(
+    ([name, value]) => value.trim() !== (current[name as Key] ?? ""),
+  );
   const clear = changed.filter(([, value]) => !value.trim()).map(([name]) => name as Key);
   const result = await call("update_settings", { ...Object.fromEntries(changed), clear });
   // After the model, since a key is kept for that model's server.
@@ -17,7 +19,12 @@ export async function saveSettings({ key, ...values }: Values, current: Partial<
 export function TimeFields({ settings }: { settings: Settings }) {
   return (
     <>
-      <Field label="Time zone" name="timezone" initial={settings.timezone} suggestions={Intl.supportedValuesOf("timeZone")} />
+      <Field
+        label="Time zone"
+        name="timezone"
+        initial={settings.timezone}
+        suggestions={Intl.supportedValuesOf("timeZone")}
+      />
       <Field
         label="Working hours"
         name="working_hours"

@@ -10,7 +10,6 @@ from deskhand.cli.app import DeskOption, app, desk_path, open_desk
 from deskhand.cli.options import AgentOption, ScopesOption, split_commas
 
 
-
 @app.command()
 def mcp(
     ctx: typer.Context,
