@@ -10,6 +10,7 @@ from deskhand.toolkit import Caller, Origin
 from tests.support import FixedClock
 from tests.support.cards import CardApp
 from tests.support.command_line import run_here
+from tests.support.scripted_model import ScriptedServer
 
 pytest_plugins = ["tests.support.postgres", "tests.support.browser", "tests.support.hosted"]
 
@@ -55,6 +56,17 @@ def desk(tmp_path, clock, _empty_store):
 def claude(desk):
     """Calls a tool as the outside agent claude."""
     return lambda tool, arguments=None: desk.executor.call(Caller.agent("claude"), tool, arguments)
+
+
+@pytest.fixture
+def model_server(monkeypatch):
+    """A scripted model on loopback, as the desk's own."""
+    import deskhand.models.compatible  # noqa: F401 - It takes seconds, which no wait in a test should cover.
+
+    with ScriptedServer() as server:
+        for name, value in server.environment().items():
+            monkeypatch.setenv(name, value)
+        yield server
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """A catalog behind a language model, in stored conversations."""
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 
 from pydantic_ai.messages import InstructionPart, ModelMessage
 from pydantic_ai.models import Model
@@ -72,13 +72,15 @@ class Assistant:
         conversation_id: str | None = None,
         listener: Listener = lambda event: None,
         subject: str | None = None,
+        shown: Mapping[str, str] | None = None,
     ) -> Ending:
         """Start a turn, by default in a new conversation. A call that still waits there is denied.
 
         `subject` is the id of a record that the person has named, or `""` if they have put it down.
+        `shown` is stored as the message's metadata, for the surface. The model is not sent it.
         """
         check_message(text)
-        return await (await self._turn(conversation_id, listener)).start(text.strip(), subject)
+        return await (await self._turn(conversation_id, listener)).start(text.strip(), subject, shown)
 
     async def resume(self, conversation_id: str, listener: Listener = lambda event: None) -> Ending:
         """Go on with a turn that paused, failed or was stopped. An unanswered approval pauses it again."""

@@ -1,6 +1,7 @@
 """Stored conversations. They are not journaled: what a turn changes is."""
 
 from collections.abc import Collection
+from datetime import datetime
 from typing import Any
 
 from deskhand.toolkit import Catalog, Record, Refusal, Table, Transaction
@@ -19,6 +20,11 @@ class Conversation(Record):
     groups: tuple[str, ...] = ()
     """Those of its turns and commands, oldest first."""
 
+    run: str | None = None
+    """The id of the run that is answering in it, in whichever process."""
+    run_seen_at: datetime | None = None
+    is_stop_wanted: bool = False
+
     # The rest describes its latest turn.
     is_open: bool = False
     group: str | None = None
@@ -27,6 +33,8 @@ class Conversation(Record):
     """What its first unanswered call waits for."""
     tools: tuple[str, ...] | None = None
     scopes: tuple[str, ...] | None = None
+    failure: str | None = None
+    """Why it broke off, for a surface that shows it again later."""
 
 
 class Message(Record):
@@ -38,11 +46,28 @@ class Message(Record):
     """A pydantic-ai message, as JSON."""
 
 
+class Aside(Record):
+    """Something that the person typed and code answered. No model is sent it."""
+
+    conversation: str
+    position: int
+    """How many messages came before it."""
+    number: int
+    """How many asides did."""
+    typed: str
+    answer: str
+    subject: str | None
+    group: str
+    approval_id: str | None
+    """What it asked the person for."""
+
+
 CONVERSATIONS = Table(Conversation, name="conversations", history="operational", indexes=[["updated_at"]])
 MESSAGES = Table(
     Message, name="conversation_messages", history="operational", indexes=[["conversation", "position"]]
 )
-CONVERSATION_CATALOG = Catalog(tables=[CONVERSATIONS, MESSAGES])
+ASIDES = Table(Aside, name="conversation_asides", history="operational", indexes=[["conversation"]])
+CONVERSATION_CATALOG = Catalog(tables=[CONVERSATIONS, MESSAGES, ASIDES])
 
 
 def last_conversation(tx: Transaction) -> Conversation | None:
@@ -68,10 +93,13 @@ def erase_conversations_mentioning(tx: Transaction, record_ids: Collection[str])
     erased = 0
     for conversation in tx.values(CONVERSATIONS, ["id"]) if wanted else ():
         messages = tx.values(MESSAGES, ["id", "body"], conversation=conversation.id)
-        transcript = "\n".join(message.body for message in messages)
+        asides = tx.find(ASIDES, conversation=conversation.id)
+        transcript = "\n".join([*(message.body for message in messages), *map(repr, asides)])
         if any(record_id in transcript for record_id in wanted):
             for message in messages:
                 tx.delete(MESSAGES, message.id)
+            for aside in asides:
+                tx.delete(ASIDES, aside.id)
             tx.delete(CONVERSATIONS, conversation.id)
             erased += 1
     return erased

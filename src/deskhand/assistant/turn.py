@@ -61,13 +61,14 @@ class Turn:
         self._tell = listener
         self._unsaved_text: list[str] = []
 
-    async def start(self, text: str, subject: str | None) -> Ending:
+    async def start(self, text: str, subject: str | None, shown: Mapping[str, str] | None) -> Ending:
         await self._close_last_turn()
         caller, only = self._toolset.caller.in_new_group(), self._toolset.only
         await _finish(
             self._transcript.save,
-            ModelRequest.user_text_prompt(text),
+            replace(ModelRequest.user_text_prompt(text), metadata=dict(shown) if shown else None),
             is_open=True,
+            failure=None,
             group=caller.group,
             groups=(*self._transcript.conversation.groups, caller.group),
             steps=0,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from deskhand.assistant.messages import check_message
+from deskhand.assistant.messages import check_message, refuse_keys
 from deskhand.assistant.tables import CONVERSATIONS, Conversation, named_subject, no_such_conversation
 from deskhand.desk.briefing import draft_in_hand
 from deskhand.desk.commands import COMMANDS, Command, Invocation
@@ -32,6 +32,8 @@ class Handled:
     """That of its last call, for a surface that shows more than `text`."""
     conversation_id: str | None
     draft: str | None
+    group: str
+    """That of whatever it changed."""
 
     @property
     def warnings(self) -> list[str]:
@@ -58,6 +60,7 @@ def interpret(
     `draft` is the id of one that the person has picked in some other way, such as by opening it.
     """
     check_message(text)
+    refuse_keys(text)
     if not (typed := _COMMAND.fullmatch(text.strip())):
         return ForModel(text, draft)
     command, rest = _command_named(typed[1]), typed[2]
@@ -76,7 +79,9 @@ def interpret(
         return ForModel(command.request(use.call, given), use.draft or "")
     assert command.run
     said = command.run(use)
-    return Handled(command.name, said, use.result, _record(use, conversation_id), use.draft)
+    return Handled(
+        command.name, said, use.result, _record(use, conversation_id), use.draft, str(use.caller.group)
+    )
 
 
 def _command_named(name: str) -> Command:

@@ -117,6 +117,17 @@ class Executor:
         """Refuse a waiting call. Under `result` is the `denied` error that its caller is to get."""
         return self._answer(lambda: self._deny(approval_id, owner))
 
+    def failure(self, error: Exception) -> Result:
+        """Any exception as a result that is safe to show."""
+        if isinstance(error, Refusal):
+            return error.as_result()
+        # The exception's own text may hold anything, so it goes to the log alone.
+        reference = new_id("e")
+        self.log.error("Unexpected error %s", reference, exc_info=error)
+        problem = "Something went wrong inside the program."
+        next_step = f"Do not repeat the call; tell the person to look for {reference} in the log."
+        return Refusal("internal", problem, next_step, reference=reference, retry=False).as_result()
+
     def close(self) -> None:
         self.store.close()
 
@@ -192,12 +203,5 @@ class Executor:
     def _answer(self, work: Callable[[], Result]) -> Result:
         try:
             return work()
-        except Refusal as refusal:
-            return refusal.as_result()
-        except Exception:
-            # The exception's own text may hold anything, so it goes to the log alone.
-            reference = new_id("e")
-            self.log.exception("Unexpected error %s", reference)
-            problem = "Something went wrong inside the program."
-            next_step = f"Do not repeat the call; tell the person to look for {reference} in the log."
-            return Refusal("internal", problem, next_step, reference=reference, retry=False).as_result()
+        except Exception as error:  # noqa: BLE001 - `failure` logs it.
+            return self.failure(error)

@@ -34,10 +34,10 @@ export function ChangeDetails({ id, noun }: { id: string; noun: string }) {
   );
 }
 
-/** A whole turn's Undo, for wherever the turn is shown. */
-export function UndoTurn({ id }: { id: string }) {
-  const { data } = useTool("read_change", { change_id: id, limit: 0 });
-  return data?.is_reversible ? <Ways id={id} noun="turn" {...data} /> : null;
+/** A whole turn's Undo. Unless it `isFollowed`, it looks again only after what is done in this window. */
+export function UndoTurn({ id, noun, isFollowed }: { id: string; noun: string; isFollowed: boolean }) {
+  const { data } = useTool("read_change", { change_id: id, limit: 0 }, isFollowed ? undefined : []);
+  return data?.is_reversible ? <Ways id={id} noun={noun} {...data} /> : null;
 }
 
 function Ways({ id, noun, kind, standing }: { id: string; noun: string; kind: string; standing: string }) {

@@ -183,6 +183,31 @@ def upgrade() -> None:
         postgresql_where=sa.text("variable IS NOT NULL"),
     )
     op.create_table(
+        "conversation_asides",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.Text(), nullable=False),
+        sa.Column("conversation", sa.Text(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("typed", sa.Text(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=True),
+        sa.Column("group", sa.Text(), nullable=False),
+        sa.Column("approval_id", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index(
+        "conversation_asides_by_conversation",
+        "conversation_asides",
+        ["owner", "conversation"],
+        unique=False,
+        sqlite_where=None,
+        postgresql_where=None,
+    )
+    op.create_table(
         "conversation_messages",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
@@ -215,12 +240,16 @@ def upgrade() -> None:
         sa.Column("subject", sa.Text(), nullable=True),
         sa.Column("is_subject_named", sa.Boolean(), nullable=False),
         sa.Column("groups", sa.Text(), nullable=False),
+        sa.Column("run", sa.Text(), nullable=True),
+        sa.Column("run_seen_at", sa.Text(), nullable=True),
+        sa.Column("is_stop_wanted", sa.Boolean(), nullable=False),
         sa.Column("is_open", sa.Boolean(), nullable=False),
         sa.Column("group", sa.Text(), nullable=True),
         sa.Column("steps", sa.BigInteger(), nullable=False),
         sa.Column("approval_id", sa.Text(), nullable=True),
         sa.Column("tools", sa.Text(), nullable=True),
         sa.Column("scopes", sa.Text(), nullable=True),
+        sa.Column("failure", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
     )
     op.create_index(
