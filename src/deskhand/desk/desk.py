@@ -15,7 +15,7 @@ from deskhand.settings.clock import DeskTime
 from deskhand.settings.folder import DeskFolder
 from deskhand.settings.hosting import Hosting
 from deskhand.store.store import Clock, system_clock
-from deskhand.toolkit import Caller, Catalog, Executor, Refusal
+from deskhand.toolkit import Caller, Catalog, Executor, Refusal, Session
 from deskhand.toolkit.caller import LOCAL_OWNER
 
 STORE_FILE = "deskhand.db"
@@ -90,6 +90,9 @@ class Desk:
 
     def person(self, surface: str = "python") -> Caller:
         return Caller.person(surface, owner=self.owner)
+
+    def session(self, purpose: str = "python") -> Session:
+        return self.executor.session(self.owner, purpose)
 
     def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Call a tool as the person. A failure is a result with an `error`, not an exception."""

@@ -13,6 +13,7 @@ from deskhand.writing.checks.findings import as_findings
 from deskhand.writing.checks.source import read_source
 from deskhand.writing.checks.wording import placeholders
 from deskhand.writing.drafts import Draft
+from deskhand.writing.shelf import open_shelf
 from deskhand.writing.suggestions.tables import SUGGESTIONS
 from deskhand.writing.working_copy import open_copy
 
@@ -49,7 +50,7 @@ def gather_images(session: Session, draft: Draft, document: Document) -> Gathere
         problem = f"draft: it has {len(sources):,} images, more than the limit of {MOST_IMAGES}."
         raise Refusal("too_large", problem, "Split it.", field="draft", limit=MOST_IMAGES)
     copy = open_copy(session)
-    vault, gathered = copy and Vault(copy.disk), Gathered({}, [])
+    vault, gathered = copy and Vault(open_shelf(session)), Gathered({}, [])
     for source in (each for each in sources if not is_on_the_web(each)):
         found = vault.find(source, draft.path, is_wiki=source in document.embeds) if vault else Located()
         if not (copy and found.path):

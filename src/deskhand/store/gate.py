@@ -172,6 +172,11 @@ class Transaction:
         else:
             self._write(table, current, record)
 
+    def let_go(self, table: Table[R], record_id: str) -> None:
+        """Stop holding in memory a large record that was written. Its table has no journal and no rules."""
+        assert not table.journaled
+        del self._effects[table.name, record_id]
+
     @property
     def effects(self) -> list[Effect[Any]]:
         """What this transaction would change in journaled tables, were it committed now."""

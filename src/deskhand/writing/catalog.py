@@ -8,6 +8,7 @@ from deskhand.writing.files import FILES, FOLDERS
 from deskhand.writing.filing_tools import create_draft, restore_drafts, trash_drafts, update_draft
 from deskhand.writing.reading_tools import find_drafts, read_draft
 from deskhand.writing.resources import DRAFT_RESOURCES
+from deskhand.writing.shelf.in_store import BLOCKS, IMAGES
 from deskhand.writing.suggestions.making import ask_before_other_changes
 from deskhand.writing.suggestions.tables import SUGGESTING_AGENTS, SUGGESTING_DRAFTS, SUGGESTIONS
 from deskhand.writing.suggestions.tools import find_suggestions, resolve_suggestions, set_edit_mode
@@ -30,7 +31,7 @@ WRITING_CATALOG = Catalog(
         set_edit_mode,
         *EDITOR_TOOLS,
     ],
-    tables=[DRAFTS, FOLDERS, FILES, SUGGESTIONS, SUGGESTING_AGENTS, SUGGESTING_DRAFTS],
+    tables=[DRAFTS, FOLDERS, FILES, SUGGESTIONS, SUGGESTING_AGENTS, SUGGESTING_DRAFTS, IMAGES, BLOCKS],
     policies=[ask_before_other_changes],
     syncs=[DRAFT_FILES],
     resources=[DRAFT_RESOURCES],

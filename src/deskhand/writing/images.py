@@ -1,6 +1,7 @@
 """Storing and reading the images that drafts show."""
 
 import hashlib
+import io
 import posixpath
 import re
 import unicodedata
@@ -12,9 +13,7 @@ from deskhand.toolkit.wording import clip
 from deskhand.writing.checks import Vault
 from deskhand.writing.lookup import draft_named, open_draft, require_in_use
 from deskhand.writing.paths import numbered, stem_of
-from deskhand.writing.working_copy import open_copy
-from deskhand.writing.working_copy.copy import WorkingCopy
-from deskhand.writing.working_copy.disk import Disk
+from deskhand.writing.shelf import Shelf, open_shelf
 
 MOST_IMAGE_BYTES = 50 * 2**20
 
@@ -48,34 +47,26 @@ def store_image(session: Session, draft: str, name: str, content: bytes) -> str:
     if (media_type := media_type_of(content)) is None:
         problem = f"“{clip(name, 80)}” is not an image."
         raise invalid("image", problem, "Use a PNG, JPEG, GIF, WebP, AVIF or SVG file.")
-    copy = _copy(session)
+    shelf = open_shelf(session)
     with session.read() as tx:
         folder = posixpath.dirname(open_draft(tx, draft).path)
     links = numbered(f"{_FOLDER}/{_file_name(name, content, media_type)}")
-    with copy.locked():
-        link = next(each for each in links if _put(copy.disk, posixpath.join(folder, each), content))
+    link = next(each for each in links if _put(shelf, posixpath.join(folder, each), content))
     return link.replace(" ", "%20")
 
 
 def read_image(session: Session, draft: str, source: str, *, is_wiki: bool = False) -> Image:
     """The image that a link in this draft leads to. No other kind of file is given out."""
-    disk = _copy(session).disk
+    shelf = open_shelf(session)
     with session.read() as tx:
         found = draft_named(tx, draft)
         require_in_use(tx, found, "draft")
-    path = Vault(disk).find(source, found.path, is_wiki=is_wiki).path
-    content = disk.read_bytes(path, MOST_IMAGE_BYTES) if path else None
+    path = Vault(shelf).find(source, found.path, is_wiki=is_wiki).path
+    content = _content_of(shelf, path) if path else None
     if content is None or (media_type := media_type_of(content)) is None:
-        problem = f"There is no image at {clip(source, 200)} in the drafts folder."
+        problem = f"There is no image at {clip(source, 200)}."
         raise Refusal("not_found", problem, "Correct the link, or add the file.", field="source")
     return Image(content, media_type)
-
-
-def _copy(session: Session) -> WorkingCopy:
-    if (copy := open_copy(session)) is None:
-        problem = "This desk has no drafts folder to keep images in."
-        raise Refusal("unavailable", problem, "Link to an image on the web.", retry=False)
-    return copy
 
 
 def _file_name(name: str, content: bytes, media_type: str) -> str:
@@ -85,8 +76,21 @@ def _file_name(name: str, content: bytes, media_type: str) -> str:
     return f"{stem}-{hashlib.sha256(content).hexdigest()[:8]}.{_FORMATS[media_type][0]}"
 
 
-def _put(disk: Disk, path: str, content: bytes) -> bool:
+def _put(shelf: Shelf, path: str, content: bytes) -> bool:
     """False if something else has that name."""
-    return disk.read_bytes(path, MOST_IMAGE_BYTES) == content or disk.write(
-        path, content, over=None, key="image"
-    )
+    return shelf.add(path, io.BytesIO(content)) or _content_of(shelf, path) == content
+
+
+def _content_of(shelf: Shelf, path: str) -> bytes | None:
+    try:
+        with shelf.open(path) as stream:
+            content = stream.read(MOST_IMAGE_BYTES + 1)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        problem = f"The file {path} cannot be read ({error.strerror})."
+        raise Refusal("unavailable", problem, "Check its permissions, then try again.", retry=True) from error
+    if len(content) > MOST_IMAGE_BYTES:
+        problem = f"The file {path} is larger than {MOST_IMAGE_BYTES:,} bytes."
+        raise Refusal("too_large", problem, "Use a smaller one.", limit=MOST_IMAGE_BYTES)
+    return content

@@ -17,7 +17,8 @@ from deskhand.writing.past import draft_as_of, text_of_version
 from deskhand.writing.published import published_at
 from deskhand.writing.search import conditions_for, relevance, snippet, terms_of
 from deskhand.writing.sections import body_of, find_section, section_names
-from deskhand.writing.working_copy import open_copy, refresh_all, refresh_draft
+from deskhand.writing.shelf import open_shelf
+from deskhand.writing.working_copy import refresh_all, refresh_draft
 from deskhand.writing.working_copy.disk import BadFile
 
 # Some clients refuse a result of more than 25,000 tokens. Bytes track tokens better than characters do.
@@ -25,7 +26,6 @@ PAGE_BYTES = 48_000
 TRASHED = "trashed"
 
 _MOST_HEADINGS = 300
-_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".heic", ".bmp", ".tiff")
 
 
 class FoundDraft(Model):
@@ -72,11 +72,9 @@ class DraftText(Model):
 
 def _look_over_folder(session: Session, arguments: Any) -> list[str]:
     """Gives the paths of the images, if those are asked for."""
-    if arguments.kind != "images":
-        refresh_all(session)
-    elif copy := open_copy(session):
-        files = copy.disk.walk(_IMAGE_SUFFIXES).files
-        return sorted(path for path, entry in files.items() if entry.is_file(follow_symlinks=False))
+    if arguments.kind == "images":
+        return open_shelf(session).images()
+    refresh_all(session)
     return []
 
 

@@ -1,6 +1,5 @@
 """Finding the files that a draft shows or links to, and never outside the drafts folder."""
 
-import os
 import posixpath
 import re
 import unicodedata
@@ -11,12 +10,13 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from deskhand.text.folding import name_key
-from deskhand.toolkit import Refusal, Session
+from deskhand.toolkit import Session
 from deskhand.writing.files import current_folder
 from deskhand.writing.lookup import draft_named
 from deskhand.writing.paths import plain_path
+from deskhand.writing.shelf import Shelf, open_shelf
 from deskhand.writing.working_copy import refresh_named
-from deskhand.writing.working_copy.disk import Disk
+from deskhand.writing.working_copy.disk import BadFile
 
 # One letter before the colon is a Windows drive.
 _ON_THE_WEB = re.compile(r"//|(?!file:)[a-z][a-z0-9+.-]+:", re.IGNORECASE)
@@ -42,8 +42,8 @@ def is_on_the_web(target: str) -> bool:
 class Vault:
     """Lists the whole folder at most once, and only for a file that is not where it is said to be."""
 
-    def __init__(self, disk: Disk) -> None:
-        self._disk = disk
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
 
     def find(self, target: str, draft_path: str, *, is_wiki: bool = False) -> Located:
         """A Markdown target is relative to the draft. A wikilink's may name a file anywhere in the folder."""
@@ -61,7 +61,7 @@ class Vault:
             return Located(is_outside=True)
         try:
             found = next(filter(None, (self._existing(path) for path in dict.fromkeys(paths) if path)), None)
-        except Refusal:
+        except BadFile:
             return Located(is_outside=True)
         if found:
             return Located(found)
@@ -70,7 +70,7 @@ class Vault:
     def _existing(self, path: str) -> str | None:
         for form in dict.fromkeys([path, *(unicodedata.normalize(each, path) for each in ("NFC", "NFD"))]):
             for name in (form, f"{form}.md"):
-                if "\0" not in name and os.path.exists(self._disk.locate(name)):  # noqa: PTH110 - A name may be too long.
+                if "\0" not in name and self._shelf.has(name):
                     return name
         return None
 
@@ -93,9 +93,8 @@ class Vault:
     @cached_property
     def _listing(self) -> dict[str, list[str]]:
         by_name = defaultdict(list)
-        for path, entry in self._disk.walk(("",)).files.items():
-            if entry.is_file(follow_symlinks=False):
-                by_name[name_key(entry.name)].append(path)
+        for path in self._shelf.paths():
+            by_name[name_key(posixpath.basename(path))].append(path)
         return by_name
 
 
@@ -103,14 +102,13 @@ def look_at_files(session: Session, draft: str) -> Files:
     """For a refresh: bring the draft up to date, and look for each local file that it refers to."""
     from deskhand.writing.checks.source import read_source
 
-    if (copy := refresh_named(session, [draft])) is None:
-        return {}
+    refresh_named(session, [draft])
     with session.read() as tx:
         found = draft_named(tx, draft)
         if found.folder != current_folder(tx):
             session.warn("This draft's folder is not in use, so its images and links were not looked for.")
             return {}
-    vault = Vault(copy.disk)
+    vault = Vault(open_shelf(session))
     wanted = {(each.target, each.is_wiki) for each in read_source(found.text).references}
     return {
         (target, is_wiki): vault.find(target, found.path, is_wiki=is_wiki)

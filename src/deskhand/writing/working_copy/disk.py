@@ -1,6 +1,7 @@
 """The files of one drafts folder. Paths are relative to it, and none is followed through a link."""
 
 import hashlib
+import io
 import os
 import shutil
 import stat
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Refusal
@@ -73,18 +75,7 @@ class Disk:
         digest = hashlib.sha256(content).hexdigest()
         return File(path, _decoded(content, path), digest, signature, str(status.st_ino))
 
-    def read_bytes(self, path: str, limit: int) -> bytes | None:
-        """For a file that is no draft. `None` if there is no such file."""
-        with self._reporting(path, "read"):
-            place = self.locate(path)
-            if not place.is_file():
-                return None
-            if place.stat().st_size > limit:
-                problem = f"The file {path} is larger than {limit:,} bytes."
-                raise BadFile("too_large", problem, "Use a smaller one.", limit=limit)
-            return place.read_bytes()
-
-    def write(self, path: str, text: str | bytes, *, over: File | None, key: str) -> bool:
+    def write(self, path: str, text: str | IO[bytes], *, over: File | None, key: str) -> bool:
         """Put the text in place atomically, unless the file is no longer `over`, or is there unexpectedly.
 
         `key` names the temporary file, so that the next attempt picks up one that a crash left.
@@ -98,7 +89,7 @@ class Disk:
                 with temporary.open("xb") as stream:
                     if over:
                         shutil.copymode(target, temporary)
-                    stream.write(text.encode() if isinstance(text, str) else text)
+                    shutil.copyfileobj(io.BytesIO(text.encode()) if isinstance(text, str) else text, stream)
                     stream.flush()
                     os.fsync(stream.fileno())
                 # Flushing is the slow part, so the last look comes after it.

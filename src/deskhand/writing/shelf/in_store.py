@@ -1,0 +1,120 @@
+"""The shelf of a hosted desk. An image is stored in blocks, so that none has to be in memory whole."""
+
+import errno
+import io
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import IO, Any, BinaryIO
+
+from deskhand.toolkit import Record, Refusal, Table, Transaction
+from deskhand.writing.drafts import DRAFTS
+from deskhand.writing.shelf.shelf import Shelf
+
+MOST_BYTES_A_DESK = 2**30
+
+_BLOCK_BYTES = 2**19
+
+Begin = Callable[[], AbstractContextManager[Transaction]]
+
+
+class StoredImage(Record):
+    """Never changed once it is stored, so its blocks may be read in different transactions."""
+
+    path: str
+    size: int
+
+
+class Block(Record):
+    """Its id is the image's and its own number."""
+
+    content: bytes
+
+
+IMAGES = Table(StoredImage, name="images", history="operational", noun="image", unique=[["path"]])
+BLOCKS = Table(Block, name="image_blocks", history="operational")
+
+
+class StoredShelf(Shelf):
+    def __init__(self, read: Begin, write: Begin) -> None:
+        self._read = read
+        self._write = write
+
+    def has(self, path: str) -> bool:
+        with self._read() as tx:
+            return _has(tx, path)
+
+    def paths(self) -> list[str]:
+        with self._read() as tx:
+            rows = [*tx.values(IMAGES, ["path"]), *tx.values(DRAFTS, ["path"], trashed=False)]
+        return [row.path for row in rows]
+
+    def open(self, path: str) -> BinaryIO:
+        with self._read() as tx:
+            found = tx.find(IMAGES, path=path)
+        if not found:
+            raise FileNotFoundError(errno.ENOENT, "It is not an image")
+        return io.BufferedReader(_Blocks(self._read, found[0]), _BLOCK_BYTES)
+
+    def add(self, path: str, content: IO[bytes]) -> bool:
+        with self._write() as tx:
+            if _has(tx, path):
+                return False
+            room = MOST_BYTES_A_DESK - sum(row.size for row in tx.values(IMAGES, ["size"]))
+            image_id, size = IMAGES.new_id(), 0
+            while block := _next_block(content):
+                block_id, size = _block_id(image_id, size), size + len(block)
+                if size > room:
+                    problem = f"A hosted desk holds at most {MOST_BYTES_A_DESK // 2**20:,} MB of images."
+                    next_step = "Use a smaller image, or link to one on the web."
+                    raise Refusal("too_large", problem, next_step, limit=MOST_BYTES_A_DESK)
+                tx.insert(BLOCKS, Block(id=block_id, content=block))
+                tx.let_go(BLOCKS, block_id)
+            tx.insert(IMAGES, StoredImage(id=image_id, path=path, size=size))
+        return True
+
+
+def _has(tx: Transaction, path: str) -> bool:
+    return bool(tx.count(IMAGES, path=path) or tx.count(DRAFTS, live_path=path))
+
+
+def _next_block(content: IO[bytes]) -> bytes:
+    """A stream may give less than it is asked for, and only the last block may be short."""
+    block = b""
+    while len(block) < _BLOCK_BYTES and (more := content.read(_BLOCK_BYTES - len(block))):
+        block += more
+    return block
+
+
+def _block_id(image_id: str, position: int) -> str:
+    return f"{image_id}.{position // _BLOCK_BYTES}"
+
+
+class _Blocks(io.RawIOBase):
+    def __init__(self, read: Begin, image: StoredImage) -> None:
+        self._read = read
+        self._image = image
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
+        self._position = offset + (0, self._position, self._image.size)[whence]
+        return self._position
+
+    def readall(self) -> bytes:
+        """The inherited one would fetch each block once for every 8 KB of it."""
+        return b"".join(iter(lambda: self.read(_BLOCK_BYTES), b""))
+
+    def readinto(self, buffer: Any, /) -> int:
+        if self._position >= self._image.size:
+            return 0
+        with self._read() as tx:
+            block = tx.require(BLOCKS, _block_id(self._image.id, self._position)).content
+        piece = block[self._position % _BLOCK_BYTES :][: len(buffer)]
+        buffer[: len(piece)] = piece
+        self._position += len(piece)
+        return len(piece)

@@ -1,0 +1,76 @@
+"""Images behave alike in a folder and in the database."""
+
+import io
+import random
+
+import pytest
+
+from deskhand.toolkit import Refusal
+from deskhand.writing.images import read_image, store_image
+from deskhand.writing.shelf import in_store, open_shelf, shelf_in
+from tests.support import ok
+from tests.support.editor import PNG
+from tests.support.hosted import new_person
+
+LARGE = PNG + random.Random(0).randbytes(1_300_000)
+
+
+@pytest.fixture(params=["folder", "database"])
+def either(request):
+    is_local = request.param == "folder"
+    desk = request.getfixturevalue("desk") if is_local else new_person(request.getfixturevalue("hosted")).desk
+    ok(desk.call("create_draft", {"title": "Trip", "text": "Private."}))
+    return desk
+
+
+def test_an_image_is_stored_once_listed_and_read(either):
+    link = store_image(either.session(), "Trip", "sea.png", LARGE)
+
+    assert store_image(either.session(), "Trip", "sea.png", LARGE) == link
+    assert ok(either.call("find_drafts", {"kind": "images"}))["images"] == [{"path": link}]
+    assert read_image(either.session(), "Trip", link).content == LARGE
+    assert read_image(either.session(), "Trip", link.rpartition("/")[2], is_wiki=True).content == LARGE
+    with pytest.raises(Refusal, match="There is no image"):
+        read_image(either.session(), "Trip", "Trip.md")
+
+
+def test_a_stream_can_seek_and_nothing_is_replaced(either):
+    shelf = open_shelf(either.session())
+    assert [shelf.add("a.png", io.BytesIO(each)) for each in (LARGE, PNG)] == [True, False]
+    with shelf.open("a.png") as stream:
+        stream.seek(500_000)
+        assert stream.read(600_000) == LARGE[500_000:1_100_000]
+        assert stream.read() == LARGE[1_100_000:]
+
+
+def test_a_check_finds_the_images_and_drafts_that_are_missing(either):
+    link = store_image(either.session(), "Trip", "sea.png", PNG)
+    text = f"![Sea]({link})\n\n![Sky](sky.png)\n\nSee [[Trip]] and [this](Gone.md).\n"
+    ok(either.call("create_draft", {"title": "Essay", "text": text}))
+
+    findings = ok(either.call("check_draft", {"draft": "Essay"}))["findings"]
+
+    assert [each["message"] for each in findings] == [
+        "There is no file sky.png.",
+        "There is no file Gone.md.",
+    ]
+
+
+def test_images_go_in_with_the_transaction_that_is_held_or_not_at_all(hosted):
+    desk = new_person(hosted).desk
+    with hosted.executor.store.transaction(desk.owner, writable=True) as tx:
+        shelf_in(tx, None).add("a.png", io.BytesIO(LARGE))
+        assert shelf_in(tx, None).open("a.png").read() == LARGE
+    assert open_shelf(desk.session()).images() == []
+
+
+def test_each_hosted_desk_has_its_own_images_and_its_own_room(hosted, monkeypatch):
+    monkeypatch.setattr(in_store, "MOST_BYTES_A_DESK", len(LARGE) + 1)
+    one, other = (open_shelf(new_person(hosted).desk.session()) for _ in range(2))
+    one.add("a.png", io.BytesIO(LARGE))
+
+    with pytest.raises(Refusal, match="holds at most"):
+        one.add("b.png", io.BytesIO(PNG))
+
+    assert (one.images(), other.images()) == (["a.png"], [])
+    assert other.add("b.png", io.BytesIO(PNG))
