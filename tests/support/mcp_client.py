@@ -3,11 +3,13 @@
 import json
 import os
 import sys
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
 
+import httpx2
 import mcp_types as types
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
 
 from deskhand.mcp import McpServer
 
@@ -63,3 +65,14 @@ def over_stdio(desk_path, *arguments):
     """`deskhand mcp` as a process of its own."""
     command = ["-m", "deskhand", "--desk", str(desk_path), "mcp", *arguments]
     return StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
+
+
+@asynccontextmanager
+async def over_http(address, token=None, **options):
+    """The server at an address such as http://127.0.0.1:7437/. The options are the HTTP client's."""
+    headers = {"authorization": f"Bearer {token}"} if token else {}
+    async with (
+        httpx2.AsyncClient(headers=headers, timeout=60, trust_env=False, **options) as http,
+        streamable_http_client(f"{address.rstrip('/')}/mcp", http_client=http) as streams,
+    ):
+        yield streams

@@ -1,6 +1,7 @@
 """A catalog as an MCP server, for clients of both protocol eras."""
 
 import json
+import secrets
 from collections.abc import Collection
 from functools import partial
 from typing import Any
@@ -10,19 +11,23 @@ import anyio.to_thread
 import mcp_types as types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.request_state import RequestStateBoundary, RequestStateSecurity
+from starlette.types import ASGIApp
 
-from deskhand.mcp import elicitation
+from deskhand.mcp import elicitation, http
 from deskhand.mcp.access import Access, protocol_errors
 from deskhand.mcp.prompts import PromptHandlers
 from deskhand.mcp.resources import ResourceHandlers
 from deskhand.mcp.stdio import serve_stdio
 from deskhand.toolkit import Caller, Executor, Refusal, Tool
+from deskhand.toolkit.admission import REQUESTS_PER_MINUTE, Admission
+from deskhand.toolkit.caller import LOCAL_OWNER
+from deskhand.toolkit.token_tools import issue_for_agent
 
 _UNNAMED_CLIENT = "mcp"
 
 
 class McpServer:
-    """Lists and runs an executor's tools as one outside agent. `server` is the SDK's low-level server."""
+    """Lists and runs an executor's tools for outside agents. `server` is the SDK's low-level server."""
 
     def __init__(
         self,
@@ -36,17 +41,52 @@ class McpServer:
     ) -> None:
         """`agent` is the name in the journal, by default the client's own. `scopes` narrows what it holds.
 
-        Raises a `Refusal` for a name or a scope that no agent may have.
+        Over HTTP the name is always the token's. Raises a `Refusal` for a name or a scope that no agent may have.
         """
         self._executor = executor
         self._agent = Caller.agent(agent) if agent is not None else None
         self._scopes = None if scopes is None else executor.catalog.check_scopes(scopes, "mcp")
-        access = Access(executor, self._caller)
+        self._identity: dict[str, Any] = {"name": name, "version": version, "instructions": instructions}
+        self.server = self._sdk_server(RequestStateSecurity.ephemeral())
+
+    def run_stdio(self) -> None:
+        """Serve until the client closes standard input. Stray output goes to standard error meanwhile."""
+        anyio.run(serve_stdio, self.server)
+
+    def http_app(
+        self,
+        public_url: str | None = None,
+        *,
+        key: bytes | None = None,
+        requests_per_minute: int = REQUESTS_PER_MINUTE,
+    ) -> ASGIApp:
+        """Streamable HTTP as an ASGI app, for callers with a token. It keeps no session and needs no lifespan.
+
+        Run it alone or route a path to it: it answers at any path.
+
+        Args:
+            public_url: The scheme and host at which a proxy offers it. Otherwise it answers on loopback only.
+            key: 32 secret bytes that all workers share, so that any can take the answer to another's question.
+            requests_per_minute: The most that one token may make, across workers.
+        """
+        security = RequestStateSecurity(keys=[key or secrets.token_bytes(32)], bind_principal=http.principal)
+        admission = Admission(self._executor.store, requests_per_minute)
+        return http.Endpoint(self._sdk_server(security), admission, public_url)
+
+    def issue_token(self, agent: str, scopes: Collection[str] | None = None, *, owner: str = LOCAL_OWNER) -> str:
+        """A bearer token for `http_app`, by default with every scope. It cannot be had again."""
+        with self._executor.store.transaction(owner, writable=True) as tx:
+            text = issue_for_agent(tx, self._executor.catalog, agent, scopes)
+            tx.commit()
+        return text
+
+    def _sdk_server(self, security: RequestStateSecurity) -> Server[Any]:
+        access = Access(self._executor, self._caller)
         resources, prompts = ResourceHandlers(access), PromptHandlers(access)
-        self.server: Server[Any] = Server(
-            name,
-            version=version,
-            instructions=instructions,
+        server: Server[Any] = Server(
+            **self._identity,
+            # No schema maps an argument to a header. Untold, the SDK lists the tools at every call to see.
+            get_tool_input_schema=lambda name: None,
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
             on_list_resources=resources.list_resources,
@@ -56,15 +96,12 @@ class McpServer:
             on_get_prompt=prompts.get_prompt,
         )
         # This also drops the SDK's tracing, which costs every call time with nobody listening.
-        self.server.middleware = [
-            RequestStateBoundary(RequestStateSecurity.ephemeral(), default_audience=name)
-        ]
-
-    def run_stdio(self) -> None:
-        """Serve until the client closes standard input. Stray output goes to standard error meanwhile."""
-        anyio.run(serve_stdio, self.server)
+        server.middleware = [RequestStateBoundary(security, default_audience=server.name)]
+        return server
 
     def _caller(self, ctx: ServerRequestContext[Any]) -> Caller:
+        if ctx.request is not None:
+            return http.caller_of(ctx).narrowed(self._scopes)
         client = ctx.session.client_params
         caller = self._agent or Caller.agent(client.client_info.name if client else _UNNAMED_CLIENT)
         return caller.narrowed(self._scopes)

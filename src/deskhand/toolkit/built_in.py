@@ -5,6 +5,7 @@ from deskhand.toolkit.approvals import APPROVALS, get_approval, list_approvals
 from deskhand.toolkit.catalog import Catalog
 from deskhand.toolkit.change_details import read_change
 from deskhand.toolkit.history_tools import HISTORY_SCOPE, list_changes, redo_changes, undo_changes
+from deskhand.toolkit.token_tools import list_tokens, narrow_token, revoke_tokens
 from deskhand.toolkit.tokens import TOKENS
 
 BUILT_IN = Catalog(
@@ -17,6 +18,9 @@ BUILT_IN = Catalog(
         list_approvals,
         list_agents,
         update_agent,
+        list_tokens,
+        narrow_token,
+        revoke_tokens,
     ],
     tables=[AGENTS, APPROVALS, TOKENS],
     scopes={

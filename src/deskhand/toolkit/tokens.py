@@ -6,17 +6,18 @@ import re
 import secrets
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Any, Literal
 
-from deskhand.store import Record, Store, Table, Transaction
+from deskhand.store import Record, Table, Transaction
 from deskhand.text.folding import name_key
-from deskhand.toolkit.caller import Caller
 
-Kind = Literal["agent", "session", "link", "single_use_link", "feed"]
-"""Only an agent's token and a session say who is calling. Each of the others has one place that takes it."""
+Kind = Literal["agent", "session", "access", "grant", "code", "link", "single_use_link", "feed"]
+"""The first three say who is calling. Each of the others has one place that takes it.
+
+`code`, `grant` and `access` are OAuth's: a code is exchanged for a grant, which gives short-lived access.
+"""
 
 _TEXT = re.compile(r"dh_([a-z2-7]{2,410})_[\w-]{43}", re.ASCII)
-_NOTE_USE_EVERY = timedelta(minutes=5)
 
 
 class Token(Record):
@@ -27,6 +28,17 @@ class Token(Record):
     scopes: tuple[str, ...] | None = None
     expires_at: datetime | None = None
     last_used_at: datetime | None = None
+    requests: int = 0
+    """How many have been counted in the minute of `last_used_at`."""
+    grant_id: str | None = None
+    """The grant that this token ends with."""
+    resource: str | None = None
+    """The only address at which it is good."""
+    details: dict[str, Any] | None = None
+    """For the one place that takes this kind."""
+
+    def is_good_at(self, now: datetime) -> bool:
+        return self.expires_at is None or now < self.expires_at
 
 
 TOKENS = Table(Token, name="tokens", history="operational")
@@ -39,6 +51,7 @@ def issue(
     agent: str | None = None,
     scopes: Collection[str] | None = None,
     lifetime: timedelta | None = None,
+    **fields: Any,
 ) -> str:
     """Store a new token, and give its text, which cannot be had again."""
     for expired in tx.values(TOKENS, ["id"], TOKENS.c.expires_at < tx.now):
@@ -47,7 +60,8 @@ def issue(
     text = f"dh_{owner}_{secrets.token_urlsafe(32)}"
     held = None if scopes is None else tuple(scopes)
     expires_at = tx.now + lifetime if lifetime else None
-    tx.insert(TOKENS, Token(id=_hash(text), kind=kind, agent=agent, scopes=held, expires_at=expires_at))
+    token = Token(id=hashed(text), kind=kind, agent=agent, scopes=held, expires_at=expires_at, **fields)
+    tx.insert(TOKENS, token)
     return text
 
 
@@ -63,23 +77,28 @@ def owner_of(text: str) -> str | None:
 
 
 def look_up(tx: Transaction, text: str) -> Token | None:
-    token = tx.get(TOKENS, _hash(text))
-    return token if token and (token.expires_at is None or tx.now < token.expires_at) else None
+    token = tx.get(TOKENS, hashed(text))
+    return token if token and token.is_good_at(tx.now) else None
+
+
+def held_by_agents(tx: Transaction, name: str | None = None) -> list[Token]:
+    """The tokens and grants that are in force, oldest first: every agent's, or the named one's."""
+    found = tx.find(TOKENS, TOKENS.c.kind.in_(["agent", "grant"]), order_by=[TOKENS.c.created_at])
+    return [
+        token
+        for token in found
+        if token.is_good_at(tx.now) and (name is None or name_key(token.agent or "") == name_key(name))
+    ]
 
 
 def revoke(tx: Transaction, text: str) -> None:
-    if tx.get(TOKENS, _hash(text)):
-        tx.delete(TOKENS, _hash(text))
+    end(tx, hashed(text))
 
 
-def revoke_agents(tx: Transaction, name: str) -> int:
-    """Revoke all of one agent's tokens, and say how many there were."""
-    found = [
-        token for token in tx.find(TOKENS, kind="agent") if name_key(token.agent or "") == name_key(name)
-    ]
-    for token in found:
+def end(tx: Transaction, token_id: str) -> None:
+    """Revoke a token by its id, if it is still there, and all that was given under it."""
+    for token in (*tx.find(TOKENS, grant_id=token_id), *tx.find(TOKENS, id=token_id)):
         tx.delete(TOKENS, token.id)
-    return len(found)
 
 
 def revoke_all(tx: Transaction) -> None:
@@ -88,23 +107,6 @@ def revoke_all(tx: Transaction) -> None:
         tx.delete(TOKENS, token.id)
 
 
-def authenticate(store: Store, text: str, surface: str) -> Caller | None:
-    if (owner := owner_of(text)) is None:
-        return None
-    with store.transaction(owner, writable=False) as tx:
-        token, now = look_up(tx, text), tx.now
-    if token is None or token.kind not in ("agent", "session"):
-        return None
-    if token.agent is None:
-        return Caller.person(surface, owner=owner)
-    if token.last_used_at is None or now - token.last_used_at > _NOTE_USE_EVERY:
-        with store.transaction(owner, writable=True) as tx:
-            if tx.get(TOKENS, token.id):
-                tx.update(TOKENS, token.id, last_used_at=now)
-                tx.commit()
-    return Caller.agent(token.agent, surface, owner=owner).narrowed(token.scopes)
-
-
-def _hash(text: str) -> str:
+def hashed(text: str) -> str:
     # The text is 256 random bits, so a fast hash is enough.
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()

@@ -9,13 +9,16 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.gzip import GZipMiddleware
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
+from starlette.routing import Route
 
 from deskhand import __version__
 from deskhand.desk import Desk
 from deskhand.toolkit import Refusal
+from deskhand.toolkit.admission import REQUESTS_PER_MINUTE, Admission
 from deskhand.toolkit.arguments import invalid
 from deskhand.web import front_end, routes
 from deskhand.web.door import Door
+from deskhand.web.mcp_endpoint import MCP_PATH, McpEndpoint
 from deskhand.web.openapi import describe
 from deskhand.web.responses import respond
 
@@ -26,6 +29,8 @@ def create_app(desk: Desk, public_url: str | None = None) -> FastAPI:
     app = FastAPI(title="Deskhand", version=__version__, docs_url=None, redoc_url=None)
     app.state.desk = desk
     app.state.is_stopping = False
+    limit = desk.hosting.requests_per_minute if desk.hosting else REQUESTS_PER_MINUTE
+    app.router.routes.append(Route(MCP_PATH, McpEndpoint(desk, public_url, limit)))
     for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
         found = vars(import_module(module.name))
         for name, prefix in (("router", "/api"), ("open_router", "")):
@@ -33,7 +38,7 @@ def create_app(desk: Desk, public_url: str | None = None) -> FastAPI:
                 app.include_router(found[name], prefix=prefix)
     app.include_router(front_end.router)
     app.mount("/assets", GZipMiddleware(front_end.assets()))
-    app.add_middleware(Door, executor=desk.executor, public_url=public_url)
+    app.add_middleware(Door, admission=Admission(desk.executor.store, limit), public_url=public_url)
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _as_result)
     app.openapi = cache(partial(describe, app, desk.executor.catalog))  # type: ignore[method-assign]

@@ -1,20 +1,25 @@
 """What every request passes before any route sees it. A new route is the person's alone without saying so."""
 
 import re
-from urllib.parse import urlsplit
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
-import anyio.to_thread
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from deskhand.toolkit import Caller, Executor, Refusal, tokens
+from deskhand.toolkit import Caller, Refusal, Transaction, tokens
+from deskhand.toolkit.admission import Admission, Flooded, Unauthenticated, bearer
+from deskhand.toolkit.sites import own_origin
+from deskhand.web.mcp_endpoint import MCP_PATH
 from deskhand.web.responses import respond
 from deskhand.writing.images import MOST_IMAGE_BYTES
 
 MOST_BODY_BYTES = 16 * 2**20
 MOST_SIGN_IN_BYTES = 1024
+MOST_BYTES_WITHOUT_TOKEN = 16 * 2**10
 
-_LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 _FOR_AGENTS = re.compile(r"/api/tools(/[^/]+)?")
 _SIGN_IN = ("POST", "/api/session")
 _OPEN = (_SIGN_IN, ("GET", "/api/session"))
@@ -30,56 +35,51 @@ _HEADERS = {
 }
 
 
-class _Unauthenticated(Refusal):
-    pass
-
-
 class Door:
-    def __init__(self, app: ASGIApp, executor: Executor, public_url: str | None = None) -> None:
+    """Leaves the server's `origin` in the request's state and, under /api, the `caller`."""
+
+    def __init__(self, app: ASGIApp, admission: Admission, public_url: str | None = None) -> None:
         self._app = app
-        self._executor = executor
+        self._admission = admission
         self._public_url = public_url
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        headers, route = Headers(scope=scope), (scope["method"], scope["path"])
-        is_api = scope["path"].startswith("/api")
+        headers, is_private = Headers(scope=scope), scope["path"].startswith(("/api", MCP_PATH))
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                for name, value in (_HEADERS | ({"cache-control": "no-store"} if is_api else {})).items():
-                    MutableHeaders(scope=message).setdefault(name, value)
+                sent = MutableHeaders(scope=message)
+                for name, value in (_HEADERS | ({"cache-control": "no-store"} if is_private else {})).items():
+                    sent.setdefault(name, value)
             await send(message)
 
-        try:
-            if route != _HEALTH:  # A load balancer asks by the worker's own address.
-                _check_site(headers, self._public_url)
-            if is_api and route not in _OPEN:
-                scope.setdefault("state", {})["caller"] = await self._caller(headers, scope["path"])
-            _check_size(headers, {_SIGN_IN: MOST_SIGN_IN_BYTES, _UPLOAD: MOST_IMAGE_BYTES}.get(route))
-        except Refusal as refusal:
-            response = respond(refusal.as_result(), 401 if isinstance(refusal, _Unauthenticated) else None)
-            if response.status_code == 401:
-                response.headers["www-authenticate"] = "Bearer"
-            await response(scope, receive, send_with_headers)
+        # Other routes may stream for hours, and would keep their turn.
+        is_call = _FOR_AGENTS.fullmatch(scope["path"])
+        async with self._admission.turn(headers.get("authorization", "")) if is_call else nullcontext():
+            try:
+                await self._check(scope, headers)
+            except Refusal as refusal:
+                await _refused(refusal)(scope, receive, send_with_headers)
+            else:
+                await self._app(scope, receive, send_with_headers)
+
+    async def _check(self, scope: Scope, headers: Headers) -> None:
+        path, route, state = scope["path"], (scope["method"], scope["path"]), scope.setdefault("state", {})
+        if route != _HEALTH:  # A load balancer asks by the worker's own address.
+            state["origin"] = own_origin(headers.get("host", ""), headers.get("origin"), self._public_url)
+        if path == MCP_PATH:
+            return  # The adapter checks tokens and sizes for any catalog, and refuses in MCP's own terms.
+        if path.startswith("/api") and route not in _OPEN:
+            state["caller"] = await self._caller(headers, path)
+            _check_size(headers, MOST_IMAGE_BYTES if route == _UPLOAD else MOST_BODY_BYTES)
         else:
-            await self._app(scope, receive, send_with_headers)
+            _check_size(headers, MOST_SIGN_IN_BYTES if route == _SIGN_IN else MOST_BYTES_WITHOUT_TOKEN)
 
     async def _caller(self, headers: Headers, path: str) -> Caller:
-        scheme, _, text = headers.get("authorization", "").partition(" ")
-        arguments = (self._executor.store, text.strip(), "http")
-        caller = (
-            await anyio.to_thread.run_sync(tokens.authenticate, *arguments)
-            if scheme.lower() == "bearer"
-            else None
-        )
-        if caller is None:
-            next_step = (
-                "Run `deskhand` to open the app signed in, or `deskhand token NAME` for a bearer token."
-            )
-            raise _Unauthenticated("forbidden", "This needs a valid token.", next_step)
+        caller = await self._admission.caller(headers.get("authorization", ""), "http")
         if caller.role != "person" and not _FOR_AGENTS.fullmatch(path):
             raise Refusal(
                 "forbidden", "Only the person can do this, in the app.", "An agent uses /api/tools."
@@ -87,20 +87,30 @@ class Door:
         return caller
 
 
-def _check_site(headers: Headers, public_url: str | None) -> None:
-    """A page elsewhere can reach loopback through the person's browser, even under its own name."""
-    host = headers.get("host", "").lower()
-    origins = [f"http://{host}"] if _LOOPBACK_HOST.fullmatch(host) else []
-    if public_url and (origins or host == urlsplit(public_url).netloc):
-        origins.append(public_url)
-    if not origins or headers.get("origin", origins[0]) not in origins:
-        problem = "This server answers only at its own address, and not to the pages of other sites."
-        raise Refusal("forbidden", problem, "Use the address that it printed.")
+@contextmanager
+def granting(request: Request) -> Iterator[Transaction]:
+    """A transaction in which the person lets someone in, which commits on leaving.
+
+    It looks at their session again, or what it issues could outlive an account that was closed meanwhile.
+    """
+    with request.app.state.desk.executor.store.transaction(request.state.caller.owner, writable=True) as tx:
+        if tokens.look_up(tx, bearer(request.headers["authorization"])) is None:
+            raise Unauthenticated
+        yield tx
+        tx.commit()
 
 
-def _check_size(headers: Headers, limit: int | None) -> None:
+def _refused(refusal: Refusal) -> Response:
+    response = respond(refusal.as_result())
+    if isinstance(refusal, Unauthenticated):
+        response.status_code, response.headers["www-authenticate"] = 401, "Bearer"
+    elif isinstance(refusal, Flooded):
+        response.status_code, response.headers["retry-after"] = 429, str(refusal.seconds)
+    return response
+
+
+def _check_size(headers: Headers, limit: int) -> None:
     """The server passes on no more than the declared length, so that is all there is to check."""
-    limit = limit or MOST_BODY_BYTES
     if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > limit:
         problem = f"A request's body must state its length, which may be {limit:,} bytes at most."
         raise Refusal("too_large", problem, "Send less, with a Content-Length.", limit=limit)

@@ -61,5 +61,9 @@ def upgrade() -> None:
         sa.Column("scopes", sa.Text(), nullable=True),
         sa.Column("expires_at", sa.Text(), nullable=True),
         sa.Column("last_used_at", sa.Text(), nullable=True),
+        sa.Column("requests", sa.BigInteger(), nullable=False),
+        sa.Column("grant_id", sa.Text(), nullable=True),
+        sa.Column("resource", sa.Text(), nullable=True),
+        sa.Column("details", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
     )

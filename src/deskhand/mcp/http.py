@@ -1,0 +1,83 @@
+"""Streamable HTTP as the wire. Each request stands alone, so any worker can answer it."""
+
+import json
+from typing import Any
+
+import mcp_types as types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse, Response
+from starlette.types import Receive, Scope, Send
+
+from deskhand.toolkit import Caller, Refusal
+from deskhand.toolkit.admission import Admission, Flooded, Unauthenticated, bearer
+from deskhand.toolkit.sites import own_origin
+
+MOST_BODY_BYTES = 16 * 2**20
+METADATA = "deskhand.resource_metadata"
+"""In a request's ASGI scope, where a client that has no token can learn how to get one."""
+
+_STATUS = {"forbidden": 403, "too_large": 413}
+
+
+class Endpoint:
+    def __init__(self, server: Server[Any], admission: Admission, public_url: str | None) -> None:
+        self._server = server
+        self._admission = admission
+        self._public_url = public_url and public_url.rstrip("/").lower()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return
+        headers = Headers(scope=scope)
+        async with self._admission.turn(headers.get("authorization", "")):
+            try:
+                scope.setdefault("state", {})["caller"] = await self._admit(scope, headers)
+            except Refusal as refusal:
+                await _refused(refusal, scope, headers)(scope, receive, send)
+                return
+            # A manager of no sessions is only a task group. One for each request spares the host a lifespan.
+            manager = StreamableHTTPSessionManager(
+                self._server, stateless=True, json_response=True, max_request_body_size=MOST_BODY_BYTES
+            )
+            async with manager.run():
+                await manager.handle_request(scope, receive, send)
+
+    async def _admit(self, scope: Scope, headers: Headers) -> Caller:
+        origin = own_origin(headers.get("host", ""), headers.get("origin"), self._public_url)
+        resource = origin + scope["path"].rstrip("/")
+        caller = await self._admission.caller(headers.get("authorization", ""), "mcp", resource)
+        if caller.role != "mcp":
+            raise Unauthenticated
+        if int(headers.get("content-length", 0)) > MOST_BODY_BYTES:
+            problem = f"A request's body may be {MOST_BODY_BYTES:,} bytes at most."
+            raise Refusal("too_large", problem, "Send less.", limit=MOST_BODY_BYTES)
+        return caller
+
+
+def caller_of(ctx: ServerRequestContext[Any]) -> Caller:
+    assert ctx.request is not None
+    caller: Caller = ctx.request.state.caller
+    return caller
+
+
+def principal(ctx: ServerRequestContext[Any]) -> str:
+    """Who may answer a question. The scopes count, so that a token narrowed meanwhile must ask again."""
+    caller = caller_of(ctx)
+    return json.dumps([caller.owner, caller.name, sorted(caller.scopes or ())])
+
+
+def _refused(refusal: Refusal, scope: Scope, headers: Headers) -> Response:
+    """As a protocol error, whose message clients show."""
+    status, extra = _STATUS.get(refusal.code, 503), {}
+    if isinstance(refusal, Flooded):
+        status, extra = 429, {"retry-after": str(refusal.seconds)}
+    elif isinstance(refusal, Unauthenticated):
+        challenge = ['realm="mcp"']
+        challenge += ['error="invalid_token"'] if bearer(headers.get("authorization", "")) else []
+        challenge += [f'resource_metadata="{scope[METADATA]}"'] if METADATA in scope else []
+        status, extra = 401, {"www-authenticate": f"Bearer {', '.join(challenge)}"}
+    code = types.INTERNAL_ERROR if refusal.code == "unavailable" else types.INVALID_REQUEST
+    error = {"code": code, "message": str(refusal), "data": {"code": refusal.code, **refusal.details}}
+    return JSONResponse({"jsonrpc": "2.0", "id": None, "error": error}, status, extra)

@@ -1,0 +1,32 @@
+"""Making a token. It is no tool, so that the secret goes nowhere but into this response."""
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, ConfigDict
+
+from deskhand.toolkit import tokens
+from deskhand.toolkit.token_tools import issue_for_agent, shown_id
+from deskhand.web.door import granting
+from deskhand.web.mcp_endpoint import MCP_PATH
+
+router = APIRouter()
+
+
+class Wanted(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+    scopes: list[str]
+
+
+class Issued(BaseModel):
+    id: str
+    token: str
+    mcp_url: str
+
+
+@router.post("/tokens")
+def issue_token(wanted: Wanted, request: Request) -> Issued:
+    """Make a bearer token for the named agent. It cannot be had again."""
+    with granting(request) as tx:
+        text = issue_for_agent(tx, request.app.state.desk.executor.catalog, wanted.name, wanted.scopes)
+    return Issued(id=shown_id(tokens.hashed(text)), token=text, mcp_url=request.state.origin + MCP_PATH)
