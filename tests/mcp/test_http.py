@@ -100,7 +100,9 @@ def test_one_worker_asks_and_another_takes_the_answer(workers, app):
 
 
 def test_a_legacy_client_cannot_be_asked_so_its_call_waits(workers, app):
-    with workers.connect(workers.issue_token("script"), era="legacy", on_question=lambda _: "accept") as client:
+    with workers.connect(
+        workers.issue_token("script"), era="legacy", on_question=lambda _: "accept"
+    ) as client:
         refused(client.call("trash_card", {"id": "k"}), "approval_required")
     assert app.value("trashed") is False
 
@@ -135,7 +137,9 @@ def test_without_a_good_token_nothing_is_answered(workers):
 def test_it_answers_at_its_own_addresses_only(apps):
     workers = Workers(apps, public_url="https://cards.example/")
     token = workers.issue_token("script")
-    assert workers.post(token, "https://cards.example", {"origin": "https://cards.example"}).status_code == 200
+    assert (
+        workers.post(token, "https://cards.example", {"origin": "https://cards.example"}).status_code == 200
+    )
     assert workers.post(token, "https://other.example").status_code == 403
     assert workers.post(token, headers={"origin": "https://other.example"}).status_code == 403
 

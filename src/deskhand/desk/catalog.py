@@ -2,6 +2,7 @@
 
 from deskhand.desk.accounts.tables import ACCOUNTS_CATALOG
 from deskhand.desk.assistant_catalog import ASSISTANT_CATALOG
+from deskhand.desk.oauth_clients import OAUTH_CATALOG
 from deskhand.desk.trash import TRASH_CATALOG
 from deskhand.integrations.catalog import integrations_catalog
 from deskhand.planning.catalog import PLANNING_CATALOG
@@ -46,5 +47,6 @@ CATALOG = (
     + BUILT_IN
     + SETTINGS_CATALOG
     + ASSISTANT_CATALOG
+    + OAUTH_CATALOG
     + ACCOUNTS_CATALOG
 )

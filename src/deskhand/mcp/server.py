@@ -19,9 +19,10 @@ from deskhand.mcp.prompts import PromptHandlers
 from deskhand.mcp.resources import ResourceHandlers
 from deskhand.mcp.stdio import serve_stdio
 from deskhand.toolkit import Caller, Executor, Refusal, Tool
-from deskhand.toolkit.admission import REQUESTS_PER_MINUTE, Admission
+from deskhand.toolkit.admission import Admission
 from deskhand.toolkit.caller import LOCAL_OWNER
 from deskhand.toolkit.token_tools import issue_for_agent
+from deskhand.toolkit.tokens import REQUESTS_PER_MINUTE
 
 _UNNAMED_CLIENT = "mcp"
 
@@ -38,13 +39,16 @@ class McpServer:
         instructions: str | None = None,
         agent: str | None = None,
         scopes: Collection[str] | None = None,
+        owner: str = LOCAL_OWNER,
     ) -> None:
         """`agent` is the name in the journal, by default the client's own. `scopes` narrows what it holds.
 
-        Over HTTP the name is always the token's. Raises a `Refusal` for a name or a scope that no agent may have.
+        Over HTTP the name and the owner are always the token's.
+        Raises a `Refusal` for a name or a scope that no agent may have.
         """
         self._executor = executor
-        self._agent = Caller.agent(agent) if agent is not None else None
+        self._owner = owner
+        self._agent = Caller.agent(agent, owner=owner) if agent is not None else None
         self._scopes = None if scopes is None else executor.catalog.check_scopes(scopes, "mcp")
         self._identity: dict[str, Any] = {"name": name, "version": version, "instructions": instructions}
         self.server = self._sdk_server(RequestStateSecurity.ephemeral())
@@ -60,20 +64,22 @@ class McpServer:
         key: bytes | None = None,
         requests_per_minute: int = REQUESTS_PER_MINUTE,
     ) -> ASGIApp:
-        """Streamable HTTP as an ASGI app, for callers with a token. It keeps no session and needs no lifespan.
+        """Streamable HTTP as an ASGI app, for callers with a token. It has no sessions and no lifespan.
 
         Run it alone or route a path to it: it answers at any path.
 
         Args:
-            public_url: The scheme and host at which a proxy offers it. Otherwise it answers on loopback only.
-            key: 32 secret bytes that all workers share, so that any can take the answer to another's question.
+            public_url: The scheme and host at which a proxy offers it. By default it is for loopback.
+            key: 32 secret bytes that all workers share, so that any can take a client's yes.
             requests_per_minute: The most that one token may make, across workers.
         """
         security = RequestStateSecurity(keys=[key or secrets.token_bytes(32)], bind_principal=http.principal)
         admission = Admission(self._executor.store, requests_per_minute)
         return http.Endpoint(self._sdk_server(security), admission, public_url)
 
-    def issue_token(self, agent: str, scopes: Collection[str] | None = None, *, owner: str = LOCAL_OWNER) -> str:
+    def issue_token(
+        self, agent: str, scopes: Collection[str] | None = None, *, owner: str = LOCAL_OWNER
+    ) -> str:
         """A bearer token for `http_app`, by default with every scope. It cannot be had again."""
         with self._executor.store.transaction(owner, writable=True) as tx:
             text = issue_for_agent(tx, self._executor.catalog, agent, scopes)
@@ -103,7 +109,9 @@ class McpServer:
         if ctx.request is not None:
             return http.caller_of(ctx).narrowed(self._scopes)
         client = ctx.session.client_params
-        caller = self._agent or Caller.agent(client.client_info.name if client else _UNNAMED_CLIENT)
+        caller = self._agent or Caller.agent(
+            client.client_info.name if client else _UNNAMED_CLIENT, owner=self._owner
+        )
         return caller.narrowed(self._scopes)
 
     async def _list_tools(

@@ -10,12 +10,13 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Self
 from urllib.parse import urlsplit
 
-from deskhand.toolkit import Context, Refusal, Session
+from deskhand.toolkit import Context, Refusal, Session, tokens
 
 DATABASE_URL = "DESKHAND_DATABASE_URL"
 SERVER_KEY = "DESKHAND_SERVER_KEY"
 PUBLIC_URL = "DESKHAND_PUBLIC_URL"
 ALLOWED_NETWORKS = "DESKHAND_ALLOWED_NETWORKS"
+REQUESTS_PER_MINUTE = "DESKHAND_REQUESTS_PER_MINUTE"
 
 _SHORTEST_KEY = 32
 _DRIVER = "postgresql+psycopg"
@@ -33,6 +34,8 @@ class Hosting:
     """An origin, with no slash at its end. `None` for a server that is reached on loopback alone."""
     allowed_networks: tuple[Network, ...] = ()
     """Private networks that users' addresses may lead to."""
+    requests_per_minute: int = tokens.REQUESTS_PER_MINUTE
+    """The most that one token may make."""
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self | None:
@@ -44,6 +47,7 @@ class Hosting:
             _key(environment.get(SERVER_KEY, "").strip()),
             _origin(environment.get(PUBLIC_URL, "").strip()),
             _networks(environment.get(ALLOWED_NETWORKS, "")),
+            _requests(environment.get(REQUESTS_PER_MINUTE, "").strip() or str(tokens.REQUESTS_PER_MINUTE)),
         )
 
     def key_for(self, purpose: str) -> bytes:
@@ -95,6 +99,12 @@ def _networks(text: str) -> tuple[Network, ...]:
     except ValueError as error:
         next_step = "Give addresses or ranges, such as 10.0.5.20, 10.0.6.0/24."
         raise _unusable(ALLOWED_NETWORKS, f"cannot be read ({error})", next_step) from None
+
+
+def _requests(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise _unusable(REQUESTS_PER_MINUTE, "must be a whole number above 0", "Give one such as 600.")
+    return int(text)
 
 
 def _unusable(variable: str, problem: str, next_step: str) -> Refusal:

@@ -15,9 +15,8 @@ from deskhand.toolkit import tokens
 from deskhand.toolkit.caller import Caller
 from deskhand.toolkit.tokens import TOKENS, Token
 
-REQUESTS_PER_MINUTE = 3000
 AT_ONCE = 6
-"""Requests of one token that a process works on together, so that a flood holds few threads and connections."""
+"""Requests of one token that a process works on together, so that a flood holds few of its threads."""
 
 _NOTE_USE_EVERY = timedelta(minutes=5)
 _REPORTS_PER_ALLOWANCE = 50
@@ -44,7 +43,7 @@ class Admission:
     further process lets through at most a fiftieth more than the limit.
     """
 
-    def __init__(self, store: Store, requests_per_minute: int = REQUESTS_PER_MINUTE) -> None:
+    def __init__(self, store: Store, requests_per_minute: int) -> None:
         self._store = store
         self._limit = requests_per_minute
         self._batch = max(1, requests_per_minute // _REPORTS_PER_ALLOWANCE)
@@ -61,7 +60,7 @@ class Admission:
             yield
 
     async def caller(self, authorization: str, surface: str, resource: str | None = None) -> Caller:
-        """From an Authorization header. Raises `Unauthenticated`, `Flooded`, or a `Refusal` of the store's."""
+        """From an Authorization header. Raises `Unauthenticated`, `Flooded`, or the store's `Refusal`."""
         text = bearer(authorization)
         if (owner := tokens.owner_of(text)) is None:
             raise Unauthenticated
@@ -78,7 +77,9 @@ class Admission:
         self._count(owner, held, now)
         if held.kind == "session":
             return Caller.person(surface, owner=owner)
-        return Caller.agent(held.agent or "", surface, owner=owner).narrowed(held.scopes).narrowed(token.scopes)
+        return (
+            Caller.agent(held.agent or "", surface, owner=owner).narrowed(held.scopes).narrowed(token.scopes)
+        )
 
     def _count(self, owner: str, token: Token, now: datetime) -> None:
         is_news = token.agent and (not token.last_used_at or now - token.last_used_at > _NOTE_USE_EVERY)

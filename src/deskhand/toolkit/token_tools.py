@@ -36,7 +36,11 @@ def check_granted(catalog: Catalog, scopes: Collection[str]) -> list[str]:
 
 
 def check_room(tx: Transaction) -> None:
-    if len(tokens.held_by_agents(tx)) + tx.count(TOKENS, TOKENS.c.expires_at > tx.now, kind="code", grant_id=None) >= MOST_TOKENS:
+    if (
+        len(tokens.held_by_agents(tx))
+        + tx.count(TOKENS, TOKENS.c.expires_at > tx.now, kind="code", grant_id=None)
+        >= MOST_TOKENS
+    ):
         problem = f"Agents hold {MOST_TOKENS} tokens and grants already."
         raise Refusal("too_large", problem, "Revoke some that are not in use.", limit=MOST_TOKENS)
 
@@ -95,7 +99,7 @@ def _require(tx: Transaction, given: str, field: str) -> Token:
 
 @tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY)
 def list_tokens(ctx: Context) -> Tokens:
-    """List the tokens and OAuth grants with which agents call over HTTP, oldest first, with their last use."""
+    """List the tokens and OAuth grants with which agents call over HTTP, with their last use."""
     catalog = ctx.runtime.catalog
     return Tokens(
         tokens=[_view(ctx, token) for token in tokens.held_by_agents(ctx.tx)],

@@ -17,6 +17,8 @@ Kind = Literal["agent", "session", "access", "grant", "code", "link", "single_us
 `code`, `grant` and `access` are OAuth's: a code is exchanged for a grant, which gives short-lived access.
 """
 
+REQUESTS_PER_MINUTE = 3000
+
 _TEXT = re.compile(r"dh_([a-z2-7]{2,410})_[\w-]{43}", re.ASCII)
 
 

@@ -14,8 +14,9 @@ from starlette.routing import Route
 from deskhand import __version__
 from deskhand.desk import Desk
 from deskhand.toolkit import Refusal
-from deskhand.toolkit.admission import REQUESTS_PER_MINUTE, Admission
+from deskhand.toolkit.admission import Admission
 from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit.tokens import REQUESTS_PER_MINUTE
 from deskhand.web import front_end, routes
 from deskhand.web.door import Door
 from deskhand.web.mcp_endpoint import MCP_PATH, McpEndpoint
@@ -28,6 +29,7 @@ def create_app(desk: Desk, public_url: str | None = None) -> FastAPI:
     public_url = public_url and public_url.rstrip("/").lower()
     app = FastAPI(title="Deskhand", version=__version__, docs_url=None, redoc_url=None)
     app.state.desk = desk
+    app.state.public_url = public_url
     app.state.is_stopping = False
     limit = desk.hosting.requests_per_minute if desk.hosting else REQUESTS_PER_MINUTE
     app.router.routes.append(Route(MCP_PATH, McpEndpoint(desk, public_url, limit)))

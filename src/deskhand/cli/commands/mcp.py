@@ -36,6 +36,7 @@ def mcp(
         version=__version__,
         instructions=SERVER_INSTRUCTIONS,
         agent=agent,
+        owner=open_desk(ctx).owner,
         scopes=None if scopes is None else split_commas(scopes),
     )
     gc.freeze()

@@ -1,4 +1,4 @@
-"""Starting the app, and letting programs into it."""
+"""Starting the app."""
 
 import signal
 import time
@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from deskhand.cli.app import DeskOption, app, open_desk
-from deskhand.cli.options import ScopesOption, split_commas
 
 
 @app.command()
@@ -37,29 +36,3 @@ def run_app(ctx: typer.Context, port: int | None, *, open_browser: bool) -> None
             webbrowser.open(server.link(single_use=True))
         while True:
             time.sleep(3600)
-
-
-@app.command()
-def token(
-    ctx: typer.Context,
-    name: Annotated[str, typer.Argument(help="The agent's name in the history.")],
-    scopes: ScopesOption = None,
-    revoke: Annotated[bool, typer.Option("--revoke", help="End all of this agent's tokens instead.")] = False,
-    desk: DeskOption = None,
-) -> None:
-    """Print a new bearer token for an agent, once."""
-    from deskhand.toolkit import Caller, tokens
-    from deskhand.toolkit.wording import counted
-
-    executor, agent = open_desk(ctx).executor, Caller.agent(name, owner=open_desk(ctx).owner)
-    catalog = executor.catalog
-    granted = (
-        catalog.scopes_for("mcp") if scopes is None else catalog.check_scopes(split_commas(scopes), "mcp")
-    )
-    with executor.store.transaction(agent.owner, writable=True) as tx:
-        if revoke:
-            said = f"Revoked {counted(tokens.revoke_agents(tx, agent.name), 'token')}."
-        else:
-            said = tokens.issue(tx, "agent", agent=agent.name, scopes=granted)
-        tx.commit()
-    typer.echo(said)

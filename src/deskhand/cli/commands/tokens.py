@@ -16,9 +16,12 @@ def token(
     ] = None,
     scopes: ScopesOption = None,
     narrow: Annotated[
-        bool, typer.Option("--narrow", help="Leave only --scopes to this agent's tokens, or to one by its id.")
+        bool,
+        typer.Option("--narrow", help="Leave only --scopes to this agent's tokens, or to one by its id."),
     ] = False,
-    revoke: Annotated[bool, typer.Option("--revoke", help="End this agent's tokens, or one by its id.")] = False,
+    revoke: Annotated[
+        bool, typer.Option("--revoke", help="End this agent's tokens, or one by its id.")
+    ] = False,
     desk: DeskOption = None,
 ) -> None:
     """Print a new bearer token for an agent, once. Or list, narrow or revoke tokens and OAuth grants."""
@@ -26,7 +29,9 @@ def token(
     if name is None and (narrow or revoke or scopes is not None):
         raise typer.BadParameter("Say which agent.", param_hint="NAME")
     if revoke and (narrow or scopes is not None):
-        raise typer.BadParameter("It ends a token whole. To keep some scopes, use --narrow.", param_hint="--revoke")
+        raise typer.BadParameter(
+            "It ends a token whole. To keep some scopes, use --narrow.", param_hint="--revoke"
+        )
     if narrow and not wanted:
         raise typer.BadParameter("Say which scopes to keep.", param_hint="--scopes")
     if name is None:

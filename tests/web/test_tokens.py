@@ -1,0 +1,96 @@
+"""The desk at /mcp, and the person's hold on tokens."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+import pytest
+
+from deskhand.desk.catalog import CATALOG
+from deskhand.toolkit import token_tools
+from deskhand.toolkit.admission import AT_ONCE
+from tests.support import ok, refused
+from tests.support.mcp_client import ERAS, connect, over_http
+from tests.support.oauth import bearing
+
+
+@pytest.fixture
+def person(server):
+    with httpx2.Client(base_url=server.address, timeout=60, trust_env=False) as http:
+        link = server.link(single_use=True).partition("#link=")[2]
+        http.headers.update(bearing(http.post("/api/session", json={"link": link}).json()["token"]))
+        yield http
+
+
+@pytest.mark.parametrize("era", ERAS)
+def test_the_desk_is_served_at_mcp(server, desk, cli, era):
+    with connect(over_http(server.address, cli("token", "claude").ok().out.strip()), era=era) as client:
+        assert set(client.tools()) == {tool.name for tool in CATALOG.offered_to("mcp")}
+        draft = ok(client.call("create_draft", {"title": "潮汐", "text": "One.\n"}))
+        assert (
+            client.request("read_resource", f"deskhand://drafts/{draft['id']}").contents[0].text == "One.\n"
+        )
+    assert desk.call("list_changes")["changes"][0]["actor"] == "claude"
+
+
+def test_a_token_made_in_the_app_is_shown_once_and_journaled_nowhere(person, server, desk):
+    changes = desk.call("list_changes")["total"]
+    made = person.post("/api/tokens", json={"name": "script", "scopes": ["History", "tasks:read"]}).json()
+    assert made["mcp_url"] == f"{server.address}mcp"
+    assert person.post("/api/tools/find_tasks", headers=bearing(made["token"])).status_code == 200
+    (listed,) = desk.call("list_tokens")["tokens"]
+    assert (listed["id"], listed["name"], listed["scopes"]) == (
+        made["id"],
+        "script",
+        ["tasks:read", "history"],
+    )
+    assert made["token"][-43:] not in str(listed)
+    assert desk.call("list_changes")["total"] == changes
+
+
+def test_a_token_that_may_not_be_made_is_refused(person, desk, monkeypatch):
+    def make(name, scopes):
+        return person.post("/api/tokens", json={"name": name, "scopes": scopes}).json()
+
+    refused(make("script", []), "invalid_arguments")
+    refused(make("script", ["desk"]), "invalid_arguments")
+    refused(make("Person", ["history"]), "forbidden")
+    monkeypatch.setattr(token_tools, "MOST_TOKENS", 1)
+    ok(make("script", ["history"]))
+    refused(make("script", ["history"]), "too_large")
+
+
+def test_the_command_lists_narrows_and_revokes(cli, desk):
+    for name in ("script", "script", "other"):
+        cli("token", name, "--scopes", "tasks:read,history").ok()
+    assert cli("token").ok().out.count("never") == 3
+    assert "cannot be widened" in cli("token", "script", "--narrow", "--scopes", "publish").err
+    cli("token", "script", "--narrow", "--scopes", "history").ok()
+    held = {each["id"]: (each["name"], each["scopes"]) for each in desk.call("list_tokens")["tokens"]}
+    assert sorted(held.values()) == [("other", ["tasks:read", "history"])] + [("script", ["history"])] * 2
+    gone, *kept = held
+    assert cli("token", gone, "--revoke").ok().out == "Revoked 1 token.\n"
+    assert {each["id"] for each in desk.call("list_tokens")["tokens"]} == set(kept)
+    assert (cli("token", "nobody", "--revoke").status, cli("token", "--revoke").status) == (1, 2)
+
+
+def test_a_token_whose_calls_all_hang_holds_few_threads(person, cli, desk, monkeypatch):
+    token, call = bearing(cli("token", "flooding").ok().out.strip()), desk.executor.call
+    entered, release = threading.Semaphore(0), threading.Event()
+
+    def hanging(caller, *arguments):
+        if caller.name == "flooding":
+            entered.release()
+            release.wait(60)
+        return call(caller, *arguments)
+
+    monkeypatch.setattr(desk.executor, "call", hanging)
+    with ThreadPoolExecutor(50) as pool:
+        try:
+            flood = [pool.submit(person.post, "/api/tools/find_tasks", headers=token) for _ in range(50)]
+            assert all(entered.acquire(timeout=60) for _ in range(AT_ONCE))
+            assert person.post("/api/tools/find_tasks").status_code == 200
+            assert not entered.acquire(blocking=False)
+        finally:
+            release.set()
+        assert {each.result().status_code for each in flood} == {200}
