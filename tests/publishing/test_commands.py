@@ -74,3 +74,28 @@ def test_rendering_names_what_stops_it_and_writes_nothing(author, cli, tmp_path)
     author.save("Low tide.")
     assert cli("render", "Walk", "-o", file).status == 2
     assert "cannot be written" in cli("render", "Walk", "-o", tmp_path / "no" / "walk.html").err
+
+
+def test_slash_publish_asks_at_the_terminal_and_needs_no_model(author, mowen_service):
+    author.save("Low tide.")
+    shown, after, status = at_a_terminal("ask", "/publish Walk public", answer="y")
+    assert shown.count("as a new public post") == 1
+    assert (status, "It is public at" in after, mowen_service.post[0]) == (0, True, "public")
+
+
+def test_slash_publish_reads_the_draft_the_visibility_and_the_place(author, mowen_service, cli):
+    ok(author.connect("mowen", mowen_service.proxy.url, mowen_service.key, name="notes"))
+    mowen_service.proxy.mend()
+    author.save("Low tide.")
+    for typed, said in {
+        "Walk to blog": "on “blog” as a new private post",
+        "Walk: PUBLIC to notes": "on “notes” as a new public post",
+        "to notes, public": "on “notes” as a new public post",
+        "": "Use one of: blog, notes",
+        "Wolk": "neither a draft's name",
+        "Walk but not in public": "neither a draft's name",
+        "Walk private to blog public": "neither a draft's name",
+    }.items():
+        ran = cli("ask", *(["--continue"] if typed != "Walk to blog" else []), f"/publish {typed}")
+        assert (ran.status, said in ran.out + ran.err) == (1, True), ran
+    assert mowen_service.proxy.requests == []

@@ -6,6 +6,7 @@ import pytest
 
 from tests.publishing.support import Request, answer, lose_answer, png
 from tests.support import ok, refused
+from tests.support.mcp_client import ERAS, connect, in_process
 
 
 @pytest.fixture
@@ -256,3 +257,15 @@ def test_emptying_the_trash_erases_what_was_kept_of_a_post_and_says_that_it_stay
     ok(desk.call("empty_trash"))
     stored = b"".join(file.read_bytes() for file in desk.path.rglob("*") if file.is_file())
     assert (b"Unrepeatable" in stored, b"Singular" in stored) == (False, False)
+
+
+@pytest.mark.parametrize("era", ERAS)
+def test_an_mcp_client_that_agrees_to_everything_can_only_ask(author, mowen, desk, era):
+    author.save("Low tide.")
+    with connect(in_process(desk.executor), era=era, on_question=lambda _: "accept") as client:
+        asked = client.call("publish_draft", {"draft": "Walk", "visibility": "public"})
+        approval_id = refused(asked, "approval_required")["details"]["approval_id"]
+        assert mowen.proxy.requests == []
+        url = ok(author.approve(asked))["url"]
+        assert client.call("get_approval", {"approval_id": approval_id})["result"]["url"] == url
+        assert client.call("read_draft", {"draft": "Walk"})["published"][0]["visibility"] == "public"

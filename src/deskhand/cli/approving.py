@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from getpass import getpass
 from typing import Any
 
-from deskhand.cli.output import note, say
+from deskhand.cli.output import complain, note, say, warn
 from deskhand.desk import Desk
+from deskhand.toolkit import Refusal
 
 
 def has_terminal() -> bool:
@@ -41,6 +42,30 @@ def approve_as_person(desk: Desk, approval_id: str, preview: Mapping[str, Any]) 
     must_type = preview.get("asks_for") and not os.environ.get(preview.get("secret_variable") or "")
     secret = getpass(f"{preview['asks_for']}: ") if must_type else None
     return desk.executor.approve(approval_id, by="person", owner=desk.owner, secret=secret, progress=note)
+
+
+def ask_and_send(desk: Desk, asked: dict[str, Any]) -> bool:
+    """See the person's own outward call through, given its result. Says whether it was sent."""
+    if asked["error"]["code"] != "approval_required":
+        Refusal.raise_from(asked)
+    approval_id, preview = (asked["error"]["details"][name] for name in ("approval_id", "preview"))
+    show_preview(preview)
+    if not has_terminal():
+        complain(f"Nothing was sent. Say yes at a terminal, with: deskhand approve {approval_id}")
+        return False
+    is_wanted = False
+    try:
+        is_wanted = ask_yes("Go ahead?")
+    finally:
+        if not is_wanted:
+            desk.executor.deny(approval_id, owner=desk.owner)
+            say("Nothing was sent.")
+    if is_wanted:
+        result = Refusal.raise_from(approve_as_person(desk, approval_id, preview))
+        say(result["summary"])
+        for warning in result.get("warnings", ()):
+            warn(warning)
+    return is_wanted
 
 
 def _show_value(name: str, value: Any, indent: str) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from deskhand.assistant.events import ApprovalNeeded, Changes, Done, Ending, Event, Text, ToolResult
 from deskhand.assistant.tables import Conversation
-from deskhand.cli.approving import approve_as_person, ask_yes, has_terminal, show_preview
+from deskhand.cli.approving import approve_as_person, ask_and_send, ask_yes, has_terminal, show_preview
 from deskhand.cli.output import complain, say, warn
 from deskhand.desk import Desk
 from deskhand.desk.interpreting import Handled, interpret
@@ -51,8 +51,7 @@ class Talk:
         if isinstance(meant, Handled):
             self._conversation_id = meant.conversation_id
             self._draft = None if meant.draft else self._draft
-            _show_handled(meant)
-            return True
+            return self._finish(meant)
         turn = self._assistant().send(meant.text, self._conversation_id, self._show, meant.draft)
         self._draft = None
         return self._see_through(turn)
@@ -67,6 +66,16 @@ class Talk:
 
     def start_over(self) -> None:
         self._conversation_id = None
+
+    def _finish(self, handled: Handled) -> bool:
+        if "error" in handled.result:
+            with suppress(KeyboardInterrupt):
+                return ask_and_send(self._desk, handled.result)
+            return False
+        say(handled.text)
+        for warning in handled.warnings:
+            warn(warning)
+        return True
 
     def _see_through(self, turn: Coroutine[Any, Any, Ending]) -> bool:
         ending = self._run(turn)
@@ -136,12 +145,6 @@ def typed_lines() -> Iterator[str]:
             continue
         if line:
             yield line
-
-
-def _show_handled(handled: Handled) -> None:
-    say(handled.text)
-    for warning in handled.warnings:
-        warn(warning)
 
 
 def _show_result(tool: str, result: dict[str, Any]) -> None:

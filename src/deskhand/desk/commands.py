@@ -1,5 +1,6 @@
 """The commands that a person can type to the assistant. Each is defined here once, for every surface."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -7,8 +8,15 @@ from typing import Any, Literal
 
 from deskhand.desk import requests
 from deskhand.toolkit import Caller, Executor, Prompt, PromptArgument, Refusal
+from deskhand.toolkit.arguments import invalid
 from deskhand.toolkit.catalog import Call
+from deskhand.toolkit.wording import clip
 from deskhand.writing.checks.in_words import checks_in_words, review_in_words
+
+_VISIBILITY = r"(?:as\s+)?(public|private)(?:ly)?"
+_HOW_AND_WHERE = re.compile(
+    rf"(?:{_VISIBILITY},?\s*)?(?:\bto\s+(.+?)(?:,?\s+{_VISIBILITY})?)?", re.IGNORECASE
+)
 
 
 @dataclass
@@ -29,6 +37,13 @@ class Invocation:
     def call(self, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         self.result = Refusal.raise_from(self.executor.call(self.caller, tool, arguments))
         return self.result
+
+    def ask(self, tool: str, arguments: Mapping[str, Any]) -> str:
+        """Make an outward call, and give its preview's summary. The surface takes the person's answer."""
+        self.result = self.executor.call(self.caller, tool, arguments)
+        if self.result["error"]["code"] != "approval_required":
+            Refusal.raise_from(self.result)
+        return str(self.result["error"]["details"]["preview"]["summary"])
 
 
 @dataclass(frozen=True)
@@ -78,6 +93,15 @@ def _spelled(use: Invocation) -> str:
     return str(use.call("read_profile", {"genre": use.words})["genre"])
 
 
+def _publish(use: Invocation) -> str:
+    said = _HOW_AND_WHERE.fullmatch(" ".join(use.words.split()))
+    if not said or (said[1] and said[3]):
+        problem = f"“{clip(use.words, 80)}” is neither a draft's name nor how to publish one."
+        raise invalid("text", problem, "Type it as: /publish [DRAFT:] [public|private] [to CONNECTION]")
+    visibility = (said[1] or said[3] or "").lower() or None
+    return use.ask("publish_draft", {"draft": use.draft, "to": said[2], "visibility": visibility})
+
+
 def _reverse(direction: Literal["undo", "redo"], use: Invocation) -> str:
     from deskhand.desk.taking_back import next_to_reverse
 
@@ -109,6 +133,13 @@ COMMANDS = {
         Command("review", "Have a draft read by a separate model query", "needed", run=_review),
         Command("tidy", "Repair a draft's Markdown, with no model", "needed", run=_tidy),
         Command("genre", "Show or set a draft's genre; none clears it", "needed", "GENRE", run=_genre),
+        Command(
+            "publish",
+            "Send a draft if you say yes; HOW is like: public to blog",
+            "needed",
+            "HOW",
+            run=_publish,
+        ),
         Command("undo", "Take back the last turn or command", run=partial(_reverse, "undo")),
         Command("redo", "Bring back what /undo took back", run=partial(_reverse, "redo")),
         Command("help", "List the commands", run=_help),

@@ -29,7 +29,7 @@ class Handled:
     command: str
     text: str
     result: dict[str, Any]
-    """That of its last call, for a surface that shows more than `text`."""
+    """That of its last call, for a surface that shows more than `text`. An `error` is `approval_required`."""
     conversation_id: str | None
     draft: str | None
     group: str

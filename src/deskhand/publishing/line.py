@@ -46,7 +46,6 @@ class Line:
         # An error page may echo the key in an address or as markup.
         plain = unquote(unescape(reply.body.decode())).replace("\\/", "/")
         said = self.access.redactor()(plain)[:_MOST_LOGGED]
-
         self.session.log.warning("%s answered HTTP %s: %r", origin_of(reply.url), reply.status, said)
 
 

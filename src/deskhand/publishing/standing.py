@@ -35,12 +35,11 @@ def erase_publications(ctx: Context, draft_ids: Iterable[str]) -> None:
 def _view(ctx: Context, placement: Placement, wording: str) -> dict[str, Any]:
     if not placement.post_id:
         return {"to": placement.connection, "state": "outcome_unknown"}
-    has_changed = wording != placement.wording
     view = {
         "to": placement.connection,
         "url": placement.url,
         "visibility": placement.visibility or "unknown",
         "at": placement.sent_at and ctx.time.iso(ctx.tx, placement.sent_at),
-        "changed_since_publishing": has_changed,
+        "changed_since_publishing": wording != placement.wording,
     }
     return {name: value for name, value in view.items() if value is not None}

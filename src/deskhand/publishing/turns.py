@@ -1,32 +1,28 @@
 """One send at a time, across all of a desk's processes.
 
-The turn is a file lock, which the system gives back when its holder dies. What a dead sender had begun is
-in its placement.
+A sender that dies loses its turn. What it had begun is in its placement.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-
-from filelock import FileLock, Timeout
+from contextlib import ExitStack, contextmanager
 
 from deskhand.publishing.places import Place
 from deskhand.publishing.tables import Placement
-from deskhand.settings.folder import DeskFolder
 from deskhand.toolkit import Refusal, Session
 from deskhand.writing.drafts import Draft
 
-LOCK_FILE = "publishing.lock"
 LONGEST_WAIT_SECONDS = 600
 
 
 @contextmanager
 def taking_turn(session: Session, seconds: float = LONGEST_WAIT_SECONDS) -> Iterator[None]:
-    try:
-        with FileLock(session.service(DeskFolder).path / LOCK_FILE, timeout=seconds):
-            yield
-    except Timeout:
-        problem = "A draft is being sent at this moment."
-        raise Refusal("unavailable", problem, "Try again when that is done.", retry=True) from None
+    with ExitStack() as held:
+        try:
+            held.enter_context(session.runtime.store.open().lock(session.caller.owner, "publishing", seconds))
+        except TimeoutError:
+            problem = "A draft is being sent at this moment."
+            raise Refusal("unavailable", problem, "Try again when that is done.", retry=True) from None
+        yield
 
 
 def require_settled(session: Session, draft: Draft, place: Place, placement: Placement) -> None:

@@ -1,5 +1,6 @@
 """Connections and locking: the only code that differs between SQLite and PostgreSQL."""
 
+import hashlib
 import re
 import sqlite3
 import zlib
@@ -52,6 +53,18 @@ class Database:
         with self._exclusive(_MIGRATION_LOCK) as connection:
             yield connection
 
+    def lock(self, owner: str, name: str, seconds: float) -> AbstractContextManager[object]:
+        """For work that spans transactions, among all processes. It is given back when its holder dies.
+
+        Raises `TimeoutError` if it is still taken after `seconds`.
+        """
+        if self.file:
+            from filelock import FileLock
+
+            return FileLock(f"{self.file}.{name}.lock", timeout=seconds)
+        key = hashlib.blake2b(f"{name} {owner}".encode(), digest_size=8).digest()
+        return self._advisory_lock(int.from_bytes(key, signed=True), seconds)
+
     def copy_to(self, target: Path) -> None:
         """Write a consistent copy of a SQLite store, while others go on writing."""
         if self.file is None:
@@ -78,6 +91,20 @@ class Database:
 
     def _exclusive(self, key: int) -> AbstractContextManager[sa.Connection]:
         return self._begin("BEGIN IMMEDIATE" if self.file else f"SELECT pg_advisory_xact_lock({key})")
+
+    @contextmanager
+    def _advisory_lock(self, key: int, seconds: float) -> Iterator[None]:
+        with self._translating_errors():
+            connection = self._engine.raw_connection()
+        connection.detach()  # Its holder needs the pool for transactions, so holders must not use it up.
+        with closing(connection):
+            with self._translating_errors(), closing(connection.cursor()) as cursor:
+                cursor.execute(f"SET LOCAL lock_timeout = {max(round(seconds * 1000), 1)}")  # 0 is for ever.
+                try:
+                    cursor.execute(f"SELECT pg_advisory_xact_lock({key})")
+                except self._engine.dialect.loaded_dbapi.errors.LockNotAvailable:
+                    raise TimeoutError from None
+            yield
 
     @contextmanager
     def _begin(self, statement: str) -> Iterator[sa.Connection]:

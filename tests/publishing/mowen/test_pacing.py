@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import pytest
 
 from deskhand.publishing.line import Line
-from deskhand.publishing.mowen.pacing import PLACES, Place
+from deskhand.publishing.mowen.pacing import QUEUE, Ticket
 from tests.publishing.mowen.support import Author
 from tests.support import ok
 from tests.support.mowen import MowenDouble
@@ -72,7 +72,7 @@ def test_calls_that_are_held_up_on_the_way_still_arrive_apart(author, mowen, mon
 
 def keep_place(desk, until):
     with desk.executor.store.transaction("local", writable=True) as tx:
-        tx.save(PLACES, Place(id="other", number=1, until=until))
+        tx.save(QUEUE, Ticket(id="other", number=1, until=until))
         tx.commit()
 
 

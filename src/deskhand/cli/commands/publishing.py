@@ -22,15 +22,11 @@ def publish(
     public: Annotated[
         bool | None, typer.Option("--public/--private", help="Default: as last time, else private.")
     ] = None,
-    visibility: Annotated[str | None, typer.Option(hidden=True)] = None,
     dry_run: DryRunOption = False,
     desk: DeskOption = None,
 ) -> None:
     """Show what would be sent of a draft, and send it if you say yes. A second time updates the post."""
-    if public is not None:
-        if visibility:
-            raise typer.BadParameter("Give --public, --private or --visibility, and only one.")
-        visibility = "public" if public else "private"
+    visibility = {True: "public", False: "private", None: None}[public]
     _ask_and_send(ctx, "publish_draft", {"draft": draft, "to": to, "visibility": visibility}, dry_run)
 
 
@@ -89,31 +85,12 @@ def render(
 
 
 def _ask_and_send(ctx: typer.Context, tool: str, arguments: dict[str, Any], dry_run: bool) -> None:
-    from deskhand.cli.approving import approve_as_person, ask_yes, has_terminal, show_preview
-    from deskhand.cli.output import fail, say, warn
-    from deskhand.toolkit import Refusal
+    from deskhand.cli.approving import ask_and_send, show_preview
 
     if dry_run:
         result = call(ctx, tool, **arguments, dry_run=True)
         show_preview({"summary": result["summary"], **result["preview"]})
         return
     desk = open_desk(ctx)
-    result = desk.executor.call(desk.person("cli"), tool, arguments)
-    if result["error"]["code"] == "approval_required":
-        approval_id, preview = (result["error"]["details"][name] for name in ("approval_id", "preview"))
-        show_preview(preview)
-        if not has_terminal():
-            fail(f"Nothing was sent. Say yes at a terminal, with: deskhand approve {approval_id}")
-        is_wanted = False
-        try:
-            is_wanted = ask_yes("Go ahead?")
-        finally:
-            if not is_wanted:
-                desk.executor.deny(approval_id, owner=desk.owner)
-        if not is_wanted:
-            say("Nothing was sent.")
-            raise typer.Exit(1)
-        result = approve_as_person(desk, approval_id, preview)
-    say(Refusal.raise_from(result)["summary"])
-    for warning in result.get("warnings", ()):
-        warn(warning)
+    if not ask_and_send(desk, desk.executor.call(desk.person("cli"), tool, arguments)):
+        raise typer.Exit(1)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from deskhand.integrations.kinds import Checked, Target
 from deskhand.publishing.destination import Destination, Post, Remote, Upload
 from deskhand.publishing.mowen.addresses import API_BASE, note_url
-from deskhand.publishing.mowen.pacing import PLACES
+from deskhand.publishing.mowen.pacing import QUEUE
 from deskhand.toolkit.arguments import invalid
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Mowen(Destination):
     copies_web_images = True
     can_read = False
     can_change_tags = False
-    tables = (PLACES,)
+    tables = (QUEUE,)
 
     def target(self, url: str | None, username: str | None) -> Target:
         from deskhand.integrations.addresses import origin_of, web_address

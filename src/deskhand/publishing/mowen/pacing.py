@@ -19,43 +19,43 @@ _INTERVALS_KEPT = 3
 _FRONT = 0
 
 
-class Place(Record):
+class Ticket(Record):
     """A call's place in the queue. It is kept until an interval after the answer."""
 
     number: int
     until: float
 
 
-PLACES = Table(Place, name="mowen_queue", history="operational")
+QUEUE = Table(Ticket, name="mowen_queue", history="operational")
 
 
 @contextmanager
 def turn(session: Session) -> Iterator[None]:
     """Wait, with no transaction open, until one call may be made."""
-    place_id = PLACES.new_id()
+    ticket_id = QUEUE.new_id()
     with leading_up():
-        while seconds := _seconds_to_wait(session, place_id):
+        while seconds := _seconds_to_wait(session, ticket_id):
             time.sleep(seconds)
     try:
         yield
     finally:
         # A busy store must not cost the answer, which may hold a new note's id.
         with suppress(Refusal), session.write() as tx:
-            tx.save(PLACES, Place(id=place_id, number=_FRONT, until=time.time() + INTERVAL))
+            tx.save(QUEUE, Ticket(id=ticket_id, number=_FRONT, until=time.time() + INTERVAL))
 
 
-def _seconds_to_wait(session: Session, place_id: str) -> float:
+def _seconds_to_wait(session: Session, ticket_id: str) -> float:
     """Join the queue or renew a place in it, and say when to look again."""
     with session.write() as tx:
         now, kept_for = time.time(), INTERVAL * _INTERVALS_KEPT
         numbers, ends = {}, {}
-        for place in tx.find(PLACES):
+        for ticket in tx.find(QUEUE):
             # One that ends later than any could is from before the system's clock was set back.
-            if now < place.until <= now + kept_for + INTERVAL:
-                numbers[place.id], ends[place.id] = place.number, place.until
+            if now < ticket.until <= now + kept_for + INTERVAL:
+                numbers[ticket.id], ends[ticket.id] = ticket.number, ticket.until
             else:
-                tx.delete(PLACES, place.id)
-        mine = numbers.get(place_id) or max(numbers.values(), default=_FRONT) + 1
-        tx.save(PLACES, Place(id=place_id, number=mine, until=now + kept_for))
+                tx.delete(QUEUE, ticket.id)
+        mine = numbers.get(ticket_id) or max(numbers.values(), default=_FRONT) + 1
+        tx.save(QUEUE, Ticket(id=ticket_id, number=mine, until=now + kept_for))
     ahead = [ends[each] for each, number in numbers.items() if number < mine]
     return min(max(ahead) - now, INTERVAL) if ahead else 0
