@@ -3,7 +3,7 @@
  * so they are shown as written and never converted.
  */
 
-const asWritten = (iso: string) => new Date(`${iso.slice(0, 10)}T${iso.slice(11, 16) || "00:00"}Z`);
+export const asWritten = (iso: string) => new Date(`${iso.slice(0, 10)}T${iso.slice(11, 16) || "00:00"}Z`);
 
 export function format(iso: string, options: Intl.DateTimeFormatOptions): string {
   return asWritten(iso).toLocaleString(undefined, { ...options, timeZone: "UTC" });

@@ -5,18 +5,12 @@ import { clock, duration, moment } from "../../ui/time";
 import { scheduleOrOffer } from "../week/scheduling";
 import { type Change, change, skip, toggleDone, trash, warnOfRisk } from "./actions";
 import { DraftLink } from "./DraftLink";
-import { Entry, type Saving } from "./Entry";
+import { asMinutes, Entry, editable, type Saving } from "./Entry";
 import { timedTask, toggleTimer } from "./focus";
 import { addInWords } from "./QuickAdd";
 import { opened, type Task } from "./rows";
 
 type Field = NonNullable<Change["clear"]>[number];
-
-/** In a form that the desk reads back as the same moment. */
-const editable = (iso?: string | null) => iso?.slice(0, 16).replace("T", " ") ?? "";
-
-/** Anything but digits goes as it is, so that the desk says what is wrong with it. */
-const asMinutes = (text: string) => (/^\d+$/.test(text) ? Number(text) : text) as number;
 
 export function Details({ task }: { task: Task }) {
   const panel = useRef<HTMLFieldSetElement>(null);

@@ -1,3 +1,4 @@
+import "./entry.css";
 import { useId, useRef, useState } from "preact/hooks";
 import type { Refusal } from "../../api/client";
 
@@ -83,3 +84,9 @@ export function Entry({ name, label, value, placeholder, hint, kind, choices, sa
 
 /** Without the argument's path, since the message stands under its field. */
 export const forAPerson = (message: string) => message.replace(/^[\w.[\]]+: /, "");
+
+/** In a form that the desk reads back as the same moment. */
+export const editable = (iso?: string | null) => iso?.slice(0, 16).replace("T", " ") ?? "";
+
+/** Anything but digits goes as it is, so that the desk says what is wrong with it. */
+export const asMinutes = (text: string) => (/^\d+$/.test(text) ? Number(text) : text) as number;

@@ -7,7 +7,7 @@ const MOST_NAMED = 5;
 
 export default function ConflictDialog() {
   if (!conflict.value) return null;
-  const { item, inTheWay, nextFree } = conflict.value;
+  const { item, day, inTheWay, nextFree } = conflict.value;
   const close = () => (conflict.value = null);
   const closeAnd = (run: () => unknown) => () => {
     close();
@@ -25,14 +25,14 @@ export default function ConflictDialog() {
             </span>
           </p>
         ))}
-        {!inTheWay.length && <p>That day has too little working time left.</p>}
+        {day && <p>{moment(day)} has too little working time left.</p>}
         {!nextFree && <p>No slot of this length is free within a year.</p>}
       </div>
       <footer>
         <button type="button" onClick={close}>
           Cancel
         </button>
-        {inTheWay.length > 0 && (
+        {!day && (
           <button
             type="button"
             onClick={closeAnd(() => act("schedule_tasks", { items: [item], allow_conflict: true }))}

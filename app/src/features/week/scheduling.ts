@@ -11,6 +11,8 @@ interface Span {
 
 export interface Conflict {
   item: Item;
+  /** Set if a whole day was asked for, and has no room. */
+  day?: string;
   inTheWay: (Span & { title?: string })[];
   nextFree?: Span | null;
 }
@@ -21,9 +23,9 @@ export const conflict = signal<Conflict | null>(null);
 /** Gives nothing if the task was not scheduled as asked. */
 export function scheduleOrOffer(item: Item, otherwise?: (refusal: Refusal) => boolean) {
   function onRefusal(refusal: Refusal): boolean {
-    const { blocks, next_free } = refusal.details as { blocks?: Span[]; next_free?: Span };
+    const { blocks, next_free, day } = refusal.details as { blocks?: Span[]; next_free?: Span; day?: string };
     if (refusal.code !== "conflict" || !blocks) return otherwise?.(refusal) ?? false;
-    conflict.value = { item, inTheWay: blocks, nextFree: next_free };
+    conflict.value = { item, day, inTheWay: blocks, nextFree: next_free };
     return true;
   }
   return act("schedule_tasks", { items: [item] }, { onRefusal });

@@ -38,7 +38,12 @@ def in_the_way(own: Busy, timetable: Timetable) -> list[Busy]:
 
 
 def conflict(
-    tx: Transaction, problem: str, others: Sequence[Busy], slot: Span | None, task_id: str | None
+    tx: Transaction,
+    problem: str,
+    others: Sequence[Busy],
+    slot: Span | None,
+    task_id: str | None,
+    **details: str,
 ) -> Refusal:
     tasks = tasks_of(tx, others)
     listed = [
@@ -54,6 +59,7 @@ def conflict(
         task=task_id,
         blocks=[{name: value for name, value in each.items() if value} for each in listed],
         next_free=view_span(tx, *slot).model_dump() if slot else None,
+        **details,
     )
 
 

@@ -113,4 +113,4 @@ def _on_day(tx: Transaction, task: Task, day: date, minutes: int, replacing: Seq
         return [(opens + piece.start * MINUTE, opens + piece.end * MINUTE) for piece in pieces]
     problem = f"{day:%a} {day.day} {day:%b} has no {minutes} minutes of working time free for “{task.title}”"
     others = timetable.during(opens, closes, own) if timetable.working(opens, closes) else []
-    raise conflict(tx, problem, others, next_free(tx, opens, length, own), task.id)
+    raise conflict(tx, problem, others, next_free(tx, opens, length, own), task.id, day=str(day))

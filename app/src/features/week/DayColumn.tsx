@@ -1,0 +1,148 @@
+import { useComputed } from "@preact/signals";
+import { GripVertical, TriangleAlert } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { href } from "../../shell/router";
+import { day as dayInWords } from "../../ui/time";
+import type { Effect } from "../approvals/previews";
+import { startDrag } from "./dragging";
+import { held, letGo, onBlockKey, type Piece, pieceOf } from "./holding";
+import {
+  type Block,
+  DAY,
+  hours,
+  inLanes,
+  placeOn,
+  type Span,
+  spanOf,
+  touches,
+  type Week,
+  wall,
+} from "./layout";
+import type { Plan } from "./Proposal";
+
+interface Props {
+  day: string;
+  week: Week;
+  plan?: Plan;
+  isChosen: boolean;
+  onOpen: (piece: Piece) => void;
+}
+
+interface Thing {
+  kind: "event" | "free event" | "blocked" | "block" | "proposed";
+  title: string;
+  span: Span;
+  note?: string;
+  block?: Block;
+}
+
+function thingsOf({ events, blocked, blocks }: Week, plan?: Plan): Thing[] {
+  // The blocks that a plan changes are drawn where it would put them.
+  const changed = new Set(((plan?.preview?.changes ?? []) as Effect[]).map(({ id }) => id));
+  const thing = (kind: Thing["kind"], title: string, times: { start: string; end: string }) => ({
+    kind,
+    title,
+    span: spanOf(times),
+  });
+  return [
+    ...events
+      .filter(({ all_day }) => !all_day)
+      .map((each) => ({
+        ...thing(each.busy ? "event" : "free event", each.title, each),
+        note: each.calendar,
+      })),
+    ...blocked.map((each) => ({ ...thing("blocked", each.reason, each), note: "Blocked" })),
+    ...blocks
+      .filter(({ id }) => !changed.has(id ?? ""))
+      .map((block) => ({ ...thing("block", block.title, block), block })),
+    ...(plan?.blocks ?? []).map((each) => ({ ...thing("proposed", each.title, each), note: "Proposed" })),
+  ];
+}
+
+export function DayColumn({ day, week, plan, isChosen, onOpen }: Props) {
+  const things = thingsOf(week, plan).filter(({ span }) => touches(span, day));
+  const offHours = week.off_hours.map(spanOf).filter((span) => touches(span, day));
+  return (
+    <div class="day-column" data-day={day} data-chosen={isChosen || undefined}>
+      {offHours.map((span) => (
+        <div class="off-hours" key={span.start} style={placeOn(day, span)} />
+      ))}
+      <ul class="bare-list" aria-label={dayInWords(day)}>
+        {inLanes(things).map(({ thing: { kind, title, span, note, block }, lane, lanes }, at) => (
+          <li
+            key={block?.id ?? at}
+            class={`slot ${kind}`}
+            style={{ ...placeOn(day, span), "--lane": lane, "--lanes": lanes }}
+            title={[title, hours(span), note].filter(Boolean).join(" · ")}
+          >
+            {block ? (
+              <Work {...{ block, day, week, onOpen }} />
+            ) : (
+              <div>
+                <b>{title}</b> <small>{hours(span)}</small> <span class="for-screen-readers">{note}</span>
+              </div>
+            )}
+          </li>
+        ))}
+      </ul>
+      {week.now.startsWith(day) && <div class="now-line" style={{ "--from": wall(week.now) - wall(day) }} />}
+      <Outline day={day} />
+    </div>
+  );
+}
+
+function Work({ block, day, week, onOpen }: { block: Block } & Pick<Props, "day" | "week" | "onOpen">) {
+  const isHeld = useComputed(() => held.value?.piece.block?.id === block.id).value;
+  const span = spanOf(block);
+  const isAtRisk = week.at_risk.some(({ id }) => id === block.task);
+  const trouble = isAtRisk ? "At risk" : block.overlaps && `Overlaps ${block.overlaps.join(", ")}`;
+  const words = (
+    <>
+      <b>
+        {trouble && <TriangleAlert role="img" aria-hidden={false} aria-label={trouble} />} {block.title}
+      </b>{" "}
+      <small>{hours(span)}</small>
+    </>
+  );
+  if (block.done) {
+    return (
+      <a class="done" href={href("today", "task", block.task)}>
+        {words} <span class="for-screen-readers">Done</span>
+      </a>
+    );
+  }
+  return (
+    <button
+      type="button"
+      class={isAtRisk ? "at-risk" : undefined}
+      data-block={block.id}
+      data-held={isHeld || undefined}
+      aria-describedby="week-hint"
+      onClick={() => onOpen(pieceOf(block))}
+      onPointerDown={(event) => startDrag(event, pieceOf(block))}
+      onKeyDown={(event) => onBlockKey(event, block, week)}
+      onBlur={() => letGo("keyed")}
+    >
+      {words}
+      <GripVertical class="move-grip" />
+      {span.end <= wall(day) + DAY && <span class="end-grip" />}
+    </button>
+  );
+}
+
+/** Where what is held would go. */
+function Outline({ day }: { day: string }) {
+  const element = useRef<HTMLDivElement>(null);
+  const holding = held.value;
+  useLayoutEffect(() => {
+    if (holding?.state === "keyed") element.current?.scrollIntoView({ block: "nearest" });
+  });
+  if (!(holding && touches(holding.span, day))) return null;
+  return (
+    <div class="slot outline" ref={element} style={placeOn(day, holding.span)} aria-hidden="true">
+      <div>
+        <small>{hours(holding.span)}</small> <b>{holding.piece.title}</b>
+      </div>
+    </div>
+  );
+}

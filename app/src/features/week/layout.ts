@@ -1,0 +1,52 @@
+/** The calendar's geometry. A moment is the desk's wall clock in minutes, whatever the browser's zone. */
+
+import type { Result } from "../../api/client";
+import { asWritten, clock } from "../../ui/time";
+
+export type Week = Result<"get_week">;
+export type Block = Week["blocks"][number];
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export const DAY = 24 * 60;
+export const STEP = 15;
+/** Anything shorter is drawn this long, so that its title can be read. */
+const SHORTEST_DRAWN = STEP;
+
+export const wall = (iso: string) => asWritten(iso).getTime() / 60_000;
+
+/** With no offset, so that the desk reads it in its own zone. */
+export const written = (minute: number) => new Date(minute * 60_000).toISOString().slice(0, 16);
+
+export const spanOf = ({ start, end }: { start: string; end: string }): Span => ({
+  start: wall(start),
+  // As the clocks go back, a thing can seem to end before it begins.
+  end: Math.max(wall(end), wall(start) + 1),
+});
+
+export const hours = ({ start, end }: Span) => `${clock(written(start))}–${clock(written(end))}`;
+
+export const touches = ({ start, end }: Span, day: string) => start < wall(day) + DAY && end > wall(day);
+
+/** As the style of the part that falls on this day. */
+export function placeOn(day: string, { start, end }: Span) {
+  const [from, to] = [Math.max(start - wall(day), 0), Math.min(end - wall(day), DAY)];
+  return { "--from": from, "--length": Math.max(to - from, SHORTEST_DRAWN) };
+}
+
+/** In order of time. Things that overlap share the day's width, each in the first lane that is free. */
+export function inLanes<Thing extends { span: Span }>(things: Thing[]) {
+  const placed: { thing: Thing; lane: number; laneEnds: number[] }[] = [];
+  let laneEnds: number[] = [];
+  for (const thing of things.toSorted((a, b) => a.span.start - b.span.start || b.span.end - a.span.end)) {
+    const { start, end } = thing.span;
+    if (laneEnds.every((each) => each <= start)) laneEnds = [];
+    const lane = [...laneEnds, start].findIndex((each) => each <= start);
+    laneEnds[lane] = Math.max(end, start + SHORTEST_DRAWN);
+    placed.push({ thing, lane, laneEnds });
+  }
+  return placed.map(({ thing, lane, laneEnds }) => ({ thing, lane, lanes: laneEnds.length }));
+}

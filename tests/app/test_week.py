@@ -1,0 +1,174 @@
+"""The calendar. It is Monday 10 May 2027, 09:00 in Berlin, and the browser is in Denver."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import NARROW, assert_accessible, visit
+from tests.support.planning import Planner, calendar, meeting
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def person(desk):
+    return Planner(desk.call)
+
+
+@pytest.fixture
+def editors_call(cli, tmp_path):
+    """On Wednesday from 10 to 11."""
+    path = tmp_path / "work.ics"
+    path.write_bytes(calendar(meeting(f"Call {MARKUP}", "20270512", "1000", "1100")).encode())
+    cli("connect", "ics", "--name", "work", "--url", path).ok()
+
+
+def open_week(page, *start):
+    visit(page, "week", *start)
+    expect(page.get_by_role("region", name="Calendar")).to_be_visible()
+
+
+def day(page, name):
+    return page.get_by_role("region", name="Calendar").get_by_role("list", name=name)
+
+
+def drag(page, grip, date, hour, release=True):
+    """By its middle, to an hour such as 9.5."""
+    grip.hover()
+    page.mouse.down()
+    column = page.locator(f"[data-day='{date}']").bounding_box()
+    page.mouse.move(column["x"] + column["width"] / 2, column["y"] + column["height"] * hour / 24, steps=2)
+    if release:
+        page.mouse.up()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_a_drag_schedules_moves_and_resizes(page, person):
+    person.add("Feature", estimate_minutes=180)
+    open_week(page)
+    waiting = page.get_by_role("region", name="To schedule").get_by_role("button")
+    drag(page, waiting, "2027-05-11", 10)
+    expect(day(page, "Tue 11 May")).to_have_text("Feature 10:00–12:00")
+    expect(waiting).to_contain_text("1 h left")
+    drag(page, waiting, "2027-05-14", 9)
+    expect(waiting).to_be_hidden()
+
+    drag(page, day(page, "Tue 11 May").get_by_role("button"), "2027-05-13", 14.5)
+    expect(day(page, "Thu 13 May")).to_have_text("Feature 13:30–15:30")
+    drag(page, day(page, "Thu 13 May").locator(".end-grip"), "2027-05-13", 14.25)
+    expect(day(page, "Thu 13 May")).to_have_text("Feature 13:30–14:15")
+
+    drag(page, day(page, "Thu 13 May").get_by_role("button"), "2027-05-12", 11, release=False)
+    expect(page.locator(".outline")).to_be_visible()
+    press(page, "Escape")
+    page.mouse.up()
+    expect(page.locator(".outline")).to_be_hidden()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    assert person.blocks() == ["Feature Thu 13:30-14:15", "Feature Fri 09:00-10:00"]
+
+
+def test_the_keyboard_schedules_moves_resizes_and_unschedules(page, person):
+    person.add("Proofs", estimate_minutes=60)
+    open_week(page)
+    press(page, "/", "Tab", "Enter")
+    expect(page.get_by_role("textbox", name="When")).to_be_focused()
+    page.keyboard.type("whenever\n")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("whenever")
+    assert_accessible(page)
+    press(page, "Control+a")
+    page.keyboard.type("Tuesday 2pm\n")
+    expect(day(page, "Tue 11 May")).to_have_text("Proofs 14:00–15:00")
+
+    press(page, "j", "ArrowRight", "ArrowUp", "Shift+ArrowDown", "Shift+ArrowDown")
+    expect(page.get_by_text("Wed 12 May, 13:45–15:15, 1 h 30 min")).to_be_visible()
+    assert person.blocks() == ["Proofs Tue 14:00-15:00"]
+    press(page, "Enter")
+    expect(day(page, "Wed 12 May").get_by_role("button")).to_be_focused()
+    assert person.blocks() == ["Proofs Wed 13:45-15:15"]
+
+    press(page, "ArrowLeft", "Escape", "Delete")
+    expect(page.get_by_role("region", name="To schedule")).to_contain_text("Proofs")
+    press(page, "Control+z")
+    expect(day(page, "Wed 12 May")).to_have_text("Proofs 13:45–15:15")
+
+
+def test_a_conflict_offers_the_next_free_slot(editors_call, page, person):
+    person.schedule(person.add("Proofs", estimate_minutes=60), "Tuesday 10:00")
+    open_week(page)
+    expect(day(page, "Wed 12 May")).to_contain_text(MARKUP)
+    block = page.get_by_role("button", name="Proofs")
+    drag(page, block, "2027-05-12", 11)
+    dialog = page.get_by_role("dialog", name="That time is taken")
+    expect(dialog).to_contain_text(MARKUP)
+    expect(dialog.get_by_role("button", name="Next free: Wed 12 May, 11:00")).to_be_focused()
+    assert person.blocks() == ["Proofs Tue 10:00-11:00"]
+    press(page, "Enter")
+    expect(block).to_have_text("Proofs 11:00–12:00")
+
+    drag(page, block, "2027-05-12", 11)
+    dialog.get_by_role("button", name="Place it anyway").click()
+    expect(block.get_by_role("img", name="Overlaps Call")).to_be_visible()
+
+    block.click()
+    page.get_by_role("textbox", name="When").fill("Wednesday")
+    page.get_by_role("textbox", name="Minutes").fill("900")
+    press(page, "Enter")
+    expect(dialog).to_contain_text("Wed 12 May has too little working time left")
+    expect(dialog.get_by_role("button", name="Place it anyway")).to_be_hidden()
+
+
+def test_a_plan_is_shown_on_the_calendar_before_it_applies(page, person, claude):
+    person.add("Feature", estimate_minutes=120, deadline="Tuesday")
+    person.add("Invoice")
+    open_week(page)
+    page.get_by_role("button", name="Plan my week").click()
+    proposed, panel = page.locator(".proposed"), page.get_by_role("region", name="Proposed plan")
+    expect(proposed).to_have_text(["Feature 9:00–11:00 Proposed"])
+    assert_accessible(page)
+    panel.get_by_role("button", name="Discard").click()
+    expect(proposed).to_have_count(0)
+
+    press(page, "p")
+    panel.get_by_label("Invoice").fill("30")
+    press(page, "Enter")
+    expect(proposed).to_have_count(2)
+    Planner(claude).do("block_time", start="today 9:00", end="today 10:00", reason="Dentist")
+    expect(proposed.first).to_contain_text("Feature 10:00–12:00")
+    shown = [text.removesuffix(" Proposed") for text in proposed.all_text_contents()]
+    assert person.blocks() == []
+    panel.get_by_role("button", name="Apply the plan").click()
+    expect(panel).to_be_hidden()
+    expect(page.locator("[data-block]")).to_have_text(shown)
+    assert len(person.blocks()) == 2
+
+
+def test_a_phone_shows_one_day_and_what_is_at_risk(page, person):
+    person.add("Feature", deadline="Tuesday 12:00", estimate_minutes=1200)
+    person.schedule(person.add("Proofs", estimate_minutes=60), "Thursday 10:00")
+    open_week(page)
+    expect(page.get_by_role("link", name="At risk: Feature")).to_be_visible()
+    expect(page.get_by_role("region", name="At risk")).to_contain_text("short for Tue 11 May, 12:00")
+    assert_accessible(page)
+
+    page.set_viewport_size(NARROW)
+    expect(day(page, "Thu 13 May")).to_be_hidden()
+    page.get_by_role("button", name="Thu 13").click()
+    page.get_by_role("button", name="Proofs").click()
+    page.get_by_role("textbox", name="When").fill("2027-05-17 15:00")
+    page.get_by_role("button", name="Move").click()
+    page.get_by_role("button", name="Next week").click()
+    expect(day(page, "Mon 17 May")).to_have_text("Proofs 15:00–16:00")
+
+
+def test_a_block_keeps_its_length_when_the_clocks_change(page, person):
+    person.schedule(person.add("Night shift", estimate_minutes=240), "2027-10-31 00:00")
+    open_week(page, "2027-10-31")
+    expect(day(page, "Sun 31 Oct")).to_have_text("Night shift 0:00–3:00")
+    press(page, "j", "ArrowLeft", "Enter")
+    expect(day(page, "Sat 30 Oct")).to_have_text("Night shift 0:00–4:00")
+
+    visit(page, "week", "never")
+    expect(page.get_by_role("alert")).to_contain_text("never")
