@@ -5,9 +5,11 @@ from base64 import b64decode
 
 import pytest
 
+from deskhand.writing.images import store_image
 from tests.publishing.support import png
 from tests.support import ok
 from tests.support.command_line import DESKHAND
+from tests.support.hosted import new_person
 
 
 def at_a_terminal(*arguments, answer):
@@ -61,6 +63,16 @@ def test_a_rendered_page_holds_its_images_and_nothing_private(author, cli, tmp_p
     assert "placeholder “TODO”" in ran.err
     cli("render", "Walk", "-o", tmp_path / "walk.html").ok()
     assert (tmp_path / "walk.html").read_bytes().decode() == ran.out
+
+
+def test_a_hosted_desks_images_are_read_from_its_database(hosted, operator):
+    person, picture = new_person(hosted), png() + bytes(range(256)) * 3000
+    ok(person.desk.call("create_draft", {"title": "Walk", "text": "![Pier](images/pier.png)"}))
+    assert "images/pier.png is missing" in operator("--user", person.name, "render", "Walk").err
+    link = store_image(person.desk.session(), "Walk", "pier.png", picture)
+    ok(person.desk.call("create_draft", {"title": "Swim", "text": f"![Pier]({link})"}))
+    page = operator("--user", person.name, "render", "Swim").ok().out
+    assert b64decode(re.search(r'src="data:image/png;base64,([^"]+)"', page)[1]) == picture
 
 
 def test_rendering_names_what_stops_it_and_writes_nothing(author, cli, tmp_path):

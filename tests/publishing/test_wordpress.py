@@ -323,7 +323,9 @@ def test_a_post_made_some_other_way_can_be_taken_over(author, wordpress, blog):
         )
     )
     refused(author.publish(), "stale")
-    assert "Typed there" in author.preview()["overwrites"][0]
+    preview = author.preview()
+    assert "Typed there" in preview["overwrites"][0]
+    assert preview["summary"].endswith("This overwrites an edit that was made there.")
     assert ok(author.publish())["visibility"] == "public"
     assert "Low tide." in wordpress.post["content"]["raw"]
     author.save("Other.", "Other.md")

@@ -131,6 +131,7 @@ def _install(folder):
     (content / "mu-plugins").mkdir(parents=True)
     (content / "mu-plugins/no-way-out.php").write_text(_NO_WAY_OUT, encoding="utf-8")
     (content / "themes").symlink_to(PACKAGE / "wp-content/themes")
+    (folder / "site/wp-includes").symlink_to(PACKAGE / "wp-includes")
     (folder / "configuration.php").write_text(_CONFIGURATION, encoding="utf-8")
     (folder / "site/index.php").write_text(_FRONT_PAGE, encoding="utf-8")
     return json.loads(_run("php", "-r", _INSTALLATION, cwd=folder))

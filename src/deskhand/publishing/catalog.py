@@ -6,7 +6,7 @@ from deskhand.publishing.tables import PLACEMENTS, PUBLICATIONS, UPLOADS
 from deskhand.toolkit import Catalog
 
 PUBLISHING_CATALOG = Catalog(
-    [tools.publish_draft, tools.unpublish_draft, tools.resolve_publication, tools.render_draft],
+    [tools.publish_draft, tools.unpublish_draft, tools.resolve_publication],
     tables=[
         PLACEMENTS,
         PUBLICATIONS,

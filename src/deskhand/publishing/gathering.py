@@ -15,7 +15,6 @@ from deskhand.writing.checks.wording import placeholders
 from deskhand.writing.drafts import Draft
 from deskhand.writing.shelf import open_shelf
 from deskhand.writing.suggestions.tables import SUGGESTIONS
-from deskhand.writing.working_copy import open_copy
 
 MOST_IMAGES = 200
 
@@ -49,15 +48,15 @@ def gather_images(session: Session, draft: Draft, document: Document) -> Gathere
     if len(sources) > MOST_IMAGES:
         problem = f"draft: it has {len(sources):,} images, more than the limit of {MOST_IMAGES}."
         raise Refusal("too_large", problem, "Split it.", field="draft", limit=MOST_IMAGES)
-    copy = open_copy(session)
-    vault, gathered = copy and Vault(open_shelf(session)), Gathered({}, [])
+    shelf = open_shelf(session)
+    vault, gathered = Vault(shelf), Gathered({}, [])
     for source in (each for each in sources if not is_on_the_web(each)):
-        found = vault.find(source, draft.path, is_wiki=source in document.embeds) if vault else Located()
-        if not (copy and found.path):
+        found = vault.find(source, draft.path, is_wiki=source in document.embeds)
+        if not found.path:
             gathered.problems.append(_why_missing(source, found))
             continue
         try:
-            file = measure(found.path, copy.disk.locate(found.path))
+            file = measure(shelf, found.path)
         except OSError as error:
             gathered.problems.append(f"The image {found.path} cannot be read ({error.strerror}).")
             continue

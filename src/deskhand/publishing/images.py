@@ -2,34 +2,24 @@
 
 import hashlib
 import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any, BinaryIO
 
+from deskhand.publishing.destination import Upload
 from deskhand.toolkit import Refusal
+from deskhand.writing.images import media_type_of
+from deskhand.writing.shelf import Shelf
 
 _BLOCK = 2**18
-_SIGNATURES = {
-    "image/png": rb"\x89PNG\r\n\x1a\n",
-    "image/jpeg": rb"\xff\xd8\xff",
-    "image/gif": rb"GIF8[79]a",
-    "image/webp": rb"RIFF....WEBP",
-    "image/avif": rb"....ftypavi[fs]",
-    "image/heic": rb"....ftyp(?:hei[cx]|mif1)",
-    "image/tiff": rb"II\*\0|MM\0\*",
-    "image/bmp": rb"BM....\0\0\0\0",
-    "image/svg+xml": rb"[\xef\xbb\xbf\s]*+(?=<).{0,2000}?<svg[\s>]",
-}
 
 
 @dataclass(frozen=True)
 class ImageFile:
+    shelf: Shelf
     path: str
-    """Within the drafts folder."""
-    place: Path
     size: int
     media_type: str | None
     """`None` if it is no image at all."""
@@ -41,45 +31,39 @@ class ImageFile:
         return PurePosixPath(self.path).name
 
     @property
-    def stand_in(self) -> str:
-        """An address that holds the image's place in a page until it has a real one."""
-        return f"https://{self.digest}.invalid/"
-
-    @property
     def changed(self) -> Refusal:
-        problem = f"The image {self.path} has changed since it was approved, so it was not sent."
-        return Refusal("stale", problem, "Publish again for a new preview.", sent=False)
+        problem = f"The image {self.path} has changed meanwhile, so it was not sent."
+        return Refusal("stale", problem, "Try again.", sent=False)
 
     @contextmanager
     def opened(self) -> Iterator[BinaryIO]:
         try:
-            file = self.place.open("rb")
+            file = self.shelf.open(self.path)
         except OSError:
             raise self.changed from None
         with file:
             yield io.BufferedReader(_Checked(file, self))
 
 
-def measure(path: str, place: Path) -> ImageFile:
+def measure(shelf: Shelf, path: str) -> ImageFile:
     """May raise `OSError`."""
     whole, blocks, size, media_type = hashlib.sha256(), [], 0, None
-    if not place.is_file():  # Opening a pipe would wait for ever.
-        return ImageFile(path, place, 0, None, "", ())
-    with place.open("rb") as file:
+    with shelf.open(path) as file:
         while block := file.read(_BLOCK):
-            media_type = media_type if size else _type_of(block)
+            media_type = media_type if size else media_type_of(block)
             whole.update(block)
             blocks.append(hashlib.sha256(block).digest())
             size += len(block)
-    return ImageFile(path, place, size, media_type, whole.hexdigest(), tuple(blocks))
+    return ImageFile(shelf, path, size, media_type, whole.hexdigest(), tuple(blocks))
+
+
+def stand_in_for(digest: str) -> Upload:
+    """Holds an image's place in a post until it has a real id and address."""
+    return Upload(digest, f"https://{digest}.invalid/")
 
 
 def in_words(size: int) -> str:
     return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{max(round(size / 1e3), 1)} KB"
-
-
-def _type_of(start: bytes) -> str | None:
-    return next((name for name, mark in _SIGNATURES.items() if re.match(mark, start, re.DOTALL)), None)
 
 
 class _Checked(io.RawIOBase):

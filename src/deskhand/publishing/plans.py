@@ -7,7 +7,7 @@ from functools import cache, partial
 from deskhand.publishing.destination import Post, Upload, Visibility
 from deskhand.publishing.document import Document, is_on_the_web, walk
 from deskhand.publishing.gathering import document_of, gather_images, not_ready, unfinished_in
-from deskhand.publishing.images import ImageFile, in_words
+from deskhand.publishing.images import ImageFile, in_words, stand_in_for
 from deskhand.publishing.places import Place, place_for
 from deskhand.publishing.tables import UPLOADS, Placement
 from deskhand.publishing.turns import require_settled
@@ -76,7 +76,7 @@ def plan_for(session: Session, name: str, to: str | None, visibility: Visibility
         raise not_ready(draft, problems)
     with session.read() as tx:
         pictures = _pictures(tx, place, document, gathered.files)
-    stand_ins = {each.source: Upload(each.digest, f"https://{each.digest}.invalid/") for each in pictures}
+    stand_ins = {each.source: stand_in_for(each.digest) for each in pictures}
     post = place.destination.convert(document, stand_ins)
     return Plan(
         draft=draft,

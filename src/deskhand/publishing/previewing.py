@@ -74,9 +74,10 @@ def _summary(plan: Plan, new_files: int) -> str:
         return f"{title} is unchanged and {plan.visibility} {there}, so there is nothing to send."
     if not plan.sends_contents(placement):
         return f"Make {title} {plan.visibility} {there}."
+    overwriting = " This overwrites an edit that was made there." if placement.edited_text else ""
     if placement.visibility == plan.visibility:
-        return f"Update the {plan.visibility} post {title} {there}{images}."
-    return f"Update {title} {there} and make it {plan.visibility}{images}."
+        return f"Update the {plan.visibility} post {title} {there}{images}.{overwriting}"
+    return f"Update {title} {there} and make it {plan.visibility}{images}.{overwriting}"
 
 
 def _opening(blocks: list[Node]) -> str | None:

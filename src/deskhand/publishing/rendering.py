@@ -2,14 +2,12 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from html import escape
-from pathlib import Path
 
-from deskhand.publishing.destination import Upload
 from deskhand.publishing.document import is_on_the_web
 from deskhand.publishing.gathering import document_of, gather_images, not_ready, unfinished_in
-from deskhand.publishing.images import ImageFile
+from deskhand.publishing.images import ImageFile, stand_in_for
 from deskhand.publishing.markup import HtmlWriter
 from deskhand.toolkit import Session
 from deskhand.toolkit.wording import clip
@@ -42,8 +40,8 @@ _CLOSING = "\n</body>\n</html>\n"
 _BYTES_AT_ONCE = 3 * 2**16  # A multiple of three, so that the pieces of base64 join up.
 
 
-def page_of(session: Session, name: str) -> tuple[str, list[ImageFile]]:
-    """The page, with each image's stand-in for its address."""
+def render(session: Session, name: str) -> Iterator[bytes]:
+    """Refuses and warns at once. The page then comes in pieces, so that no image is held whole."""
     refresh_named(session, [name])
     with session.read() as tx:
         draft = open_draft(tx, name)
@@ -52,24 +50,22 @@ def page_of(session: Session, name: str) -> tuple[str, list[ImageFile]]:
     gathered = gather_images(session, draft, document)
     if gathered.problems:
         raise not_ready(draft, gathered.problems)
-    writer = HtmlWriter(
-        document, {source: Upload("", file.stand_in) for source, file in gathered.files.items()}
-    )
+    stand_ins = {source: stand_in_for(file.digest) for source, file in gathered.files.items()}
+    writer = HtmlWriter(document, stand_ins)
     on_the_web = filter(is_on_the_web, document.image_sources)
     linked = [f"The image {clip(each, 200)} is on the web, so the page links to it." for each in on_the_web]
     for sentence in (*unfinished, *document.notices, *writer.cannot_show(), *linked):
         session.warn(sentence)
     html = _OPENING.format(title=escape(document.title)) + writer.html() + _CLOSING
-    return html, list(gathered.files.values())
+    return _with_images_inside(html, gathered.files.values())
 
 
-def with_images_inside(html: str, images: Sequence[Mapping[str, str]]) -> Iterator[bytes]:
-    """What `render_draft` gave, as one file. It comes in pieces, so that no image is held whole."""
-    by_stand_in = {each["stand_in"]: each for each in images}
-    for piece in re.split(r"(https://[0-9a-f]{64}\.invalid/)", html):
-        if image := by_stand_in.get(piece):
-            yield f"data:{image['media_type']};base64,".encode()
-            with Path(image["file"]).open("rb") as content:
+def _with_images_inside(html: str, files: Iterable[ImageFile]) -> Iterator[bytes]:
+    by_stand_in = {stand_in_for(file.digest).url: file for file in files}
+    for piece in re.split(r'(?<= src=")([^"]+)', html):
+        if file := by_stand_in.get(piece):
+            yield f"data:{file.media_type};base64,".encode()
+            with file.opened() as content:
                 while block := content.read(_BYTES_AT_ONCE):
                     yield b64encode(block)
         else:

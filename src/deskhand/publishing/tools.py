@@ -153,33 +153,3 @@ def resolve_publication(
         known = tx.save(PLACEMENTS, named)
         record_publication(tx, known, found.title)
     return Resolved(url=known.url, summary=f"The next publish updates {known.url}")
-
-
-class PageImage(Model):
-    stand_in: str
-    file: str
-    media_type: str
-
-
-class Page(Model):
-    html: str
-    images: list[PageImage]
-
-
-def _render(session: Session, arguments: Any) -> Page:
-    from deskhand.publishing.rendering import page_of
-
-    html, files = page_of(session, arguments.draft)
-    images = [
-        PageImage(stand_in=each.stand_in, file=str(each.place), media_type=each.media_type or "")
-        for each in files
-    ]
-    return Page(html=html, images=images)
-
-
-@tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_render)
-def render_draft(ctx: Context, draft: DraftName) -> Page:
-    """Give a draft as a page of sanitized HTML, as its readers would get it. Each image's address is a
-    stand-in for one of the files listed, which `deskhand render` puts inside the page."""
-    page: Page = ctx.refreshed
-    return page

@@ -68,15 +68,18 @@ def render(
     import sys
     from contextlib import nullcontext
 
-    from deskhand.cli.output import fail, note
-    from deskhand.publishing.rendering import with_images_inside
+    from deskhand.cli.output import fail, note, warn
+    from deskhand.publishing import rendering
 
     if output and output.suffix.lower() not in (".html", ".htm"):
         raise typer.BadParameter("Its name must end with .html.", param_hint="--output")
-    page = call(ctx, "render_draft", draft=draft)
+    session = open_desk(ctx).session("render")
+    page = rendering.render(session, draft)
+    for warning in session.warnings:
+        warn(warning)
     try:
         with output.expanduser().open("wb") if output else nullcontext(sys.stdout.buffer) as stream:
-            stream.writelines(with_images_inside(page["html"], page["images"]))
+            stream.writelines(page)
             stream.flush()
     except OSError as error:
         fail(f"{output or 'The page'} cannot be written ({error.strerror}).")
