@@ -14,7 +14,7 @@ _SENTENCE_ENDS = (".", "。", "…", ",", "，", ";", "；")
 
 
 def heading_markers(document: Structure) -> Iterator[Fix | Doubt]:
-    for line in document.lines:
+    for line in document.marked_lines:
         found = _MARKER.match(document.masked, line.start)
         if found and line.block in ("Paragraph", "Item", "Heading"):
             yield from _marker(document, line, found)

@@ -53,7 +53,7 @@ class Item:
 
 def drifted_items(document: Structure) -> Iterator[Item]:
     """Lines of text that begin like an item. Whether they are one depends on their neighbours."""
-    for line in document.lines:
+    for line in document.marked_lines:
         found = _DRIFTED.match(document.masked, line.start)
         if found and line.block != "TableCell" and found.start("marker") not in document.emphasis_markers:
             item = _item(document, found, line)

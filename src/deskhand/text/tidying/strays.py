@@ -14,7 +14,7 @@ _INDENTED_BULLET = re.compile(rf"\s*[{SURE_BULLETS}]\s")
 
 
 def strays(document: Structure) -> Iterator[Fix]:
-    for line in document.lines:
+    for line in document.marked_lines:
         found = _STRAY.match(document.masked, line.start)
         if not found or line.block == "TableCell":
             continue

@@ -71,6 +71,17 @@ class Structure:
         return text
 
     @cached_property
+    def marked_lines(self) -> list[Line]:
+        """The few lines that could begin with a marker. The only letter that is one is Word's `o`."""
+        text = self.masked
+        return [
+            line
+            for line in self.lines
+            if not text[line.start : line.start + 1].isalpha()
+            or (text[line.start] == "o" and not text[line.start + 1 : line.start + 2].isalpha())
+        ]
+
+    @cached_property
     def line_starts(self) -> list[int]:
         return [line.start for line in self.lines]
 
