@@ -29,13 +29,35 @@ def test_an_erased_draft_is_gone_from_the_store_the_search_and_the_history(desk,
     ok(desk.call("undo_changes", {"actor": "claude", "since": "2020-01-01"}))
 
 
-def test_a_task_outlives_its_erased_draft(desk, essay):
-    essay("Text.")
-    ok(desk.call("add_tasks", {"tasks": [{"title": "Finish it", "draft": "Essay"}]}))
-    ok(desk.call("trash_drafts", {"drafts": ["Essay"]}))
+def test_a_task_outlives_its_erased_draft(desk):
+    ok(desk.call("create_draft", {"title": "Marmalade"}))
+    titles = ["Finish it", "Linked later", "Linked once"]
+    tasks = [{"title": titles[0], "draft": "Marmalade"}, {"title": titles[1]}, {"title": titles[2]}]
+    ok(desk.call("add_tasks", {"tasks": tasks}))
+    for title in titles[1:]:
+        ok(desk.call("update_tasks", {"tasks": [{"id": title, "draft": "Marmalade"}]}))
+    ok(desk.call("undo_changes"))
+    ok(desk.call("trash_drafts", {"drafts": ["Marmalade"]}))
     ok(desk.call("empty_trash"))
-    [task] = ok(desk.call("find_tasks"))["tasks"]
-    assert (task["title"], task.get("draft")) == ("Finish it", None)
+    tasks = ok(desk.call("find_tasks"))["tasks"]
+    assert [(task["title"], task.get("draft")) for task in tasks] == [(title, None) for title in titles]
+    assert b"armalade" not in stored_bytes(desk)
+
+
+def test_a_draft_whose_creation_was_undone_is_erased_too(desk, claude, paths):
+    ok(claude("create_draft", {"title": "Back", "text": "Porridge."}))
+    ok(claude("undo_changes"))
+    ok(claude("redo_changes"))
+    ok(claude("create_draft", {"title": "Marmalade", "text": "Marmalade."}))
+    ok(claude("undo_changes"))
+    assert "change_id" not in ok(desk.call("empty_trash", {"kind": "tasks"}))
+
+    emptied = ok(desk.call("empty_trash"))
+
+    assert (emptied["drafts"], b"armalade" in stored_bytes(desk)) == (1, False)
+    assert "1 draft whose creation was undone" in emptied["summary"]
+    claude("redo_changes")
+    assert paths() == ["Back.md"]
 
 
 def test_tasks_go_with_their_subtasks_and_logged_time(desk, claude, essay):

@@ -30,8 +30,8 @@ def _finish_trashing(session: Session, arguments: Any) -> None:
     """A trashed draft whose file is still there may have been written in since."""
     if arguments.kind != "tasks":
         with session.read() as tx:
-            trashed = tx.subquery(DRAFTS, "id", DRAFTS.c.live_path.is_(None))
-            ids = [row.id for row in tx.values(FILES, ["id"], FILES.c.id.in_(trashed))]
+            live = tx.subquery(DRAFTS, "id", DRAFTS.c.live_path.is_not(None))
+            ids = [row.id for row in tx.values(FILES, ["id"], FILES.c.id.not_in(live))]
         DRAFT_FILES.pull(session, ids)
 
 
@@ -43,22 +43,34 @@ def empty_trash(
     kind: Literal["tasks", "drafts"] | None = None,
     ids: Annotated[list[str] | None, Field(description="Only these")] = None,
 ) -> Emptied:
-    """Erase what is in the trash for good, with its history, whatever belongs to it (such as logged time and
-    suggestions) and the assistant's conversations that mention it. This cannot be undone: try dry_run."""
+    """Erase what is in the trash, and drafts whose creation was undone, for good: with their history,
+    whatever belongs to them (such as logged time and suggestions) and the assistant's conversations that
+    mention them. This cannot be undone: try dry_run."""
     tx = ctx.tx
-    tasks = [] if kind == "drafts" else tx.values(TASKS, ["id"], state="trashed")
-    drafts = [] if kind == "tasks" else tx.values(DRAFTS, ["id", "path"], trashed=True)
+    tasks = [] if kind == "drafts" else [row.id for row in tx.values(TASKS, ["id"], state="trashed")]
+    drafts = {} if kind == "tasks" else _discarded_drafts(tx)
     if ids:
-        _require_among(ids, {row.id for row in (*tasks, *drafts)})
-        tasks, drafts = ([row for row in rows if row.id in ids] for rows in (tasks, drafts))
-    doomed: list[_Key] = [*((TASKS, row.id) for row in tasks), *((DRAFTS, row.id) for row in drafts)]
+        _require_among(ids, {*tasks, *drafts})
+        tasks = [each for each in tasks if each in ids]
+        drafts = {each: path for each, path in drafts.items() if each in ids}
+    undone = sum(not tx.count(DRAFTS, id=each) for each in drafts)
+    doomed: list[_Key] = [*((TASKS, each) for each in tasks), *((DRAFTS, each) for each in drafts)]
     _erase_with_dependants(tx, doomed)
-    erase_publications(ctx, [row.id for row in drafts])
+    erase_publications(ctx, list(drafts))
     # A path that another draft has taken over would catch the conversations about that one.
-    paths = [row.path for row in drafts if not tx.count(DRAFTS, live_path=row.path)]
+    paths = [path for path in drafts.values() if not tx.count(DRAFTS, live_path=path)]
     talks = erase_conversations_mentioning(tx, [*(record_id for _, record_id in doomed), *paths])
-    remark = f"With that goes what mentions it: {counted(talks, 'conversation')}." if talks else ""
-    return Emptied(tasks=len(tasks), drafts=len(drafts), summary=remark)
+    remarks = [
+        f"Gone from the history: {counted(undone, 'draft')} whose creation was undone." if undone else "",
+        f"With that goes what mentions it: {counted(talks, 'conversation')}." if talks else "",
+    ]
+    return Emptied(tasks=len(tasks), drafts=len(drafts), summary=" ".join(filter(None, remarks)))
+
+
+def _discarded_drafts(tx: Transaction) -> dict[str, str]:
+    """The path of each, by its id."""
+    undone = {each: values["path"] for each, values in tx.history.removed(DRAFTS.name).items()}
+    return undone | {row.id: row.path for row in tx.values(DRAFTS, ["id", "path"], trashed=True)}
 
 
 def _require_among(ids: list[str], trashed: set[str]) -> None:
@@ -85,6 +97,9 @@ def _erase_with_dependants(tx: Transaction, doomed: list[_Key]) -> None:
                 seen |= found
     for table, record_id in queue:
         tx.erase(table, record_id)
+    for target in {table for table, _ in queue}:
+        for table, name in _links_to(tx, target):
+            tx.journal.forget_links(table, name)
 
 
 def _links_to(tx: Transaction, target: Table[Any]) -> Iterator[tuple[Table[Any], str]]:

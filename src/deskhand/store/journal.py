@@ -62,15 +62,28 @@ class Journal:
             entries.c.record == record_id,
             entries.c.table == table.name,
         )
-        touched = sa.select(entries.c.change).where(*of_record)
+        self._blank_summaries(*of_record)
+        self._connection.execute(entries.delete().where(*of_record))
+        self.erased.add((table.name, record_id))
+
+    def forget_links(self, table: Table[Any], field: str) -> None:
+        """Forget the summaries of changes to a link that led to an erased record, since they name it."""
+        of_field = (entries.c.owner == self._owner, entries.c.table == table.name, entries.c.field == field)
+        rows = self._connection.execute(
+            sa.select(entries.c.change, entries.c.before, entries.c.after).where(*of_field)
+        )
+        gone = {record_id for name, record_id in self.erased if name == table.links[field]}
+        for number in {row.change for row in rows if row.before in gone or row.after in gone}:
+            self._blank_summaries(*of_field, entries.c.change == number)
+
+    def _blank_summaries(self, *of_entries: Any) -> None:
+        touched = sa.select(entries.c.change).where(*of_entries)
         tried = sa.select(attempts.c.change).where(
             attempts.c.owner == self._owner, attempts.c.target.in_(touched)
         )
         quoting = changes.c.number.in_(touched.union(tried))
         blank = changes.update().where(changes.c.owner == self._owner, quoting).values(summary=ERASED_SUMMARY)
         self._connection.execute(blank)
-        self._connection.execute(entries.delete().where(*of_record))
-        self.erased.add((table.name, record_id))
 
     def append(self, effects: Sequence[Effect[Any]], origin: Origin | None, summary: str) -> str | None:
         if not (effects or self.attempt or self.erased):

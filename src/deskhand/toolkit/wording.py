@@ -110,6 +110,8 @@ class Wording:
             return "yes" if value else "no"
         if value in (None, "", ()):
             return "none"
+        if name in table.links and (table.links[name], value) in self._tx.journal.erased:
+            return "erased"
         shown = self._shown(table, record, name)
         text = " ".join(map(str, shown)) if isinstance(shown, list) else str(shown)
         return clip(" ".join(text.split()), _LONGEST_IN_SENTENCE)
