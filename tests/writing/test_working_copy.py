@@ -336,6 +336,35 @@ def test_changing_the_folder_and_back_touches_neither(desk, folder, tmp_path, es
     assert (contents(folder), contents(vault)) == ({"Essay.md": b"Mine."}, before[1])
 
 
+def test_drafts_come_along_to_a_parent_or_a_subfolder(desk, tmp_path, edit, read, paths):
+    vault = write(tmp_path / "vault", {"work/Essay.md": b"Mine.", "workshop/Top.md": b"Top."})
+    use(desk, vault / "work")
+    added = ok(edit({"append": "More."}))
+    old = ok(desk.call("create_draft", {"title": "Old"}))["id"]
+    ok(desk.call("trash_drafts", {"drafts": [old]}))
+
+    use(desk, vault)
+    assert (read(added["id"])["path"], paths()) == ("work/Essay.md", ["work/Essay.md", "workshop/Top.md"])
+    assert paths(status="trashed") == ["work/Old.md"]
+    top = read("Top")["id"]
+    use(desk, vault / "work")
+    assert (paths(), read()["id"]) == (["Essay.md"], added["id"])
+    ok(desk.call("undo_changes", {"change_ids": [added["change_id"]]}))
+    use(desk, vault)
+    assert (read()["id"], read("Top")["id"]) == (added["id"], top)
+    assert contents(vault) == {"work/Essay.md": b"Mine.", "workshop/Top.md": b"Top."}
+
+
+def test_drafts_that_a_parent_would_hide_stay_in_their_own_folder(desk, tmp_path, read, paths):
+    vault = write(tmp_path / "vault", {".private/Essay.md": b"Mine."})
+    use(desk, vault / ".private")
+    draft = read()["id"]
+    use(desk, vault)
+    assert (paths(), paths(status="trashed")) == ([], [])
+    use(desk, vault / ".private")
+    assert read()["id"] == draft
+
+
 def test_a_folder_that_was_moved_keeps_its_drafts(desk, folder, tmp_path, essay, read, paths):
     essay("Mine.")
     draft = read()["id"]

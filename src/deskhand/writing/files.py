@@ -21,6 +21,8 @@ class Folder(Record):
     """The `drafts_folder` that names it, blank for the default. `None` if no setting does."""
     identity: str = ""
     """Its device and inode when it last held files."""
+    in_use: bool = False
+    """Whether it was the last to be opened."""
 
 
 class DraftFile(Record):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from deskhand.toolkit import Refusal, Session, Transaction
 from deskhand.writing.files import FILES, FOLDERS, Folder, folder_setting, root_of, unused_folder_id
+from deskhand.writing.working_copy.nesting import BROUGHT_ALONG, bring_along
 
 
 def open_folder(session: Session, desk: Path) -> tuple[Folder, Path]:
@@ -14,12 +15,15 @@ def open_folder(session: Session, desk: Path) -> tuple[Folder, Path]:
         folder = next(iter(tx.find(FOLDERS, setting=setting)), None)
         root = root_of(desk, setting)
         identity = check_folder(tx, folder, root, may_make=not setting)
-    if folder is None or folder.identity != identity:
-        with session.write() as tx:
+    if folder is None or folder.identity != identity or not folder.in_use:
+        with session.write(BROUGHT_ALONG) as tx:
             new = Folder(id=unused_folder_id(tx), setting=setting)
             known = _recognized(tx, desk, setting) or tx.insert(FOLDERS, new)
             check_folder(tx, known, root)
-            folder = tx.update(FOLDERS, known.id, setting=setting, identity=identity)
+            for previous in tx.find(FOLDERS, in_use=True):
+                tx.update(FOLDERS, previous.id, in_use=False)
+            folder = tx.update(FOLDERS, known.id, setting=setting, identity=identity, in_use=True)
+            bring_along(tx, desk, folder, root)
     return folder, root
 
 

@@ -1,0 +1,34 @@
+"""Folders that lie within one another: a file in both is one draft, and belongs to the folder in use."""
+
+from pathlib import Path
+
+from deskhand.toolkit import Origin, Transaction
+from deskhand.writing.drafts import DRAFTS
+from deskhand.writing.files import BACKUPS_FOLDER, FILES, FOLDERS, Folder, root_of
+
+BROUGHT_ALONG = Origin("person", "disk", "change_folder", undo="never")
+
+
+def bring_along(tx: Transaction, desk: Path, folder: Folder, root: Path) -> None:
+    """Give a folder the drafts of its parents and subfolders that a scan of it would find. No file moves."""
+    for other in tx.find(FOLDERS, FOLDERS.c.id != folder.id, FOLDERS.c.setting.is_not(None)):
+        old_root = root_of(desk, other.setting or "")
+        if not (old_root.is_relative_to(root) or root.is_relative_to(old_root)):
+            continue
+        for draft in tx.values(DRAFTS, ["id", "path", "trashed"], folder=other.id):
+            file = tx.get(FILES, draft.id)
+            on_disk = _seen_from(root, old_root / (file or draft).path, desk)
+            # The two differ while a move is owed.
+            path = on_disk and (_seen_from(root, old_root / draft.path, desk) or on_disk)
+            if path and (draft.trashed or not tx.count(DRAFTS, live_path=path, folder=folder.id)):
+                tx.update(DRAFTS, draft.id, folder=folder.id, path=path)
+                if file:
+                    tx.update(FILES, draft.id, folder=folder.id, path=on_disk)
+
+
+def _seen_from(root: Path, place: Path, desk: Path) -> str | None:
+    backups = desk / BACKUPS_FOLDER
+    if not place.is_relative_to(root) or (place.is_relative_to(backups) and not root.is_relative_to(backups)):
+        return None
+    path = place.relative_to(root)
+    return None if any(part.startswith(".") for part in path.parts) else path.as_posix()
