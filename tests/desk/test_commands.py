@@ -209,6 +209,30 @@ def test_review_is_a_query_apart_from_the_conversation(cli, server):
     assert (server.requests[-1].tools, server.requests[-1].history) == ({}, [("person", "O sea.\n")])
 
 
+@pytest.mark.parametrize(
+    ("name", "arguments", "said"),
+    [
+        ("draft", {"genre": "ode", "request": "a pier"}, ["the genre ode", "want: a pier", "Soaring"]),
+        ("draft", {"draft": "Winter walk"}, ["Write the draft “Winter walk”", "Bone dry"]),
+        ("plan", {}, ["Plan a new piece", "Plain words", "call read_profile"]),
+    ],
+)
+def test_a_prompt_has_the_rules_of_its_draft_or_genre(desk, name, arguments, said):
+    with connect(in_process(desk.executor)) as client:
+        text = client.request("get_prompt", name, arguments).messages[0].content.text
+
+    assert [each for each in said if each not in text] == []
+
+
+def test_prompts_need_their_arguments_and_the_right_to_write(desk):
+    with connect(in_process(desk.executor)) as client, pytest.raises(MCPError, match="draft"):
+        client.request("get_prompt", "revise", {})
+    with connect(in_process(desk.executor, scopes=["drafts:read"])) as client:
+        assert client.request("list_prompts").prompts == []
+        with pytest.raises(MCPError, match="no prompt"):
+            client.request("get_prompt", "revise", {"draft": "Winter walk"})
+
+
 def test_mcp_clients_get_the_same_requests_with_the_rules(cli, desk, server):
     server.will("Done.")
     cli("ask", "/revise Winter walk: cut it").ok()

@@ -88,6 +88,30 @@ def test_repairs_and_doubts_have_a_rule_and_a_line():
     assert [(note.rule, note.line) for note in tidied.warnings] == [("tag-or-heading", 10)]
 
 
+@pytest.mark.parametrize(
+    ("text", "rule", "line"),
+    [
+        ("Intro.\n\n#Ideas\n", "tag-or-heading", 3),
+        ("He rang.\n\n– Hello.\n– Who is it?\n", "list-or-prose", 3),
+        ("Kit.\n\n    • rope\n    • lamp\n", "list-or-code", 3),
+        ("One.\nA **bold start, and no end.\n", "unpaired-bold", 2),
+        ("Run:\n\n```sh\nls\n", "unclosed-fence", 3),
+        ("1.a\n2.b\n\n    code", "list-marker", 2),
+    ],
+)
+def test_a_doubt_is_reported_and_left_alone(text, rule, line):
+    tidied = normalize_markdown(text)
+    assert (tidied.text, tidied.repairs) == (text, [])
+    assert (rule, line) in [(note.rule, note.line) for note in tidied.warnings]
+
+
+def test_repairs_that_do_not_settle_are_all_dropped(monkeypatch):
+    monkeypatch.setattr("deskhand.text.tidying.rounds._MOST_ROUNDS", 2)
+    text = "# A\n\n###B\n"  # Its level can be mended only after its marker.
+    tidied = normalize_markdown(text)
+    assert (tidied.text, tidied.repairs, [note.rule for note in tidied.warnings]) == (text, [], ["unsettled"])
+
+
 def test_tidying_is_idempotent_and_never_loses_a_word_or_touches_code():
     def fences(text):
         return [token.content.split() for token in parser.parse(text) if token.type == "fence"]

@@ -293,6 +293,7 @@ def upgrade() -> None:
         sa.Column("updated_at", sa.Text(), nullable=False),
         sa.Column("setting", sa.Text(), nullable=True),
         sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("in_use", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
     )
     op.create_table(
