@@ -1,5 +1,7 @@
 """The settings, and the first run."""
 
+import zipfile
+
 import keyring
 import pytest
 from keyring.backend import KeyringBackend
@@ -153,3 +155,20 @@ def test_the_profile_an_agents_scopes_memories_and_the_trash(page, desk, claude)
     page.get_by_role("button", name="Erase all").click()
     page.get_by_role("dialog").get_by_role("button", name="Erase all").click()
     expect(page.get_by_text("The trash is empty")).to_be_visible()
+
+
+def test_the_feeds_address_and_an_export(page, desk):
+    ok(desk.call("add_tasks", {"tasks": [{"title": "Order ink", "deadline": "friday"}]}))
+    visit(page, "settings", "connections")
+    page.get_by_role("button", name="Make an address").click()
+    address = page.locator(".snippet pre").inner_text()
+    assert "SUMMARY:Due: Order ink" in page.request.get(address).text()
+    page.get_by_role("button", name="Turn it off").click()
+    expect(page.get_by_role("button", name="Make an address")).to_be_visible()
+    assert page.request.get(address).status == 404
+
+    visit(page, "settings", "import")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the desk").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert b"Order ink" in archive.read("records/tasks.jsonl")

@@ -59,8 +59,8 @@ def test_a_check_finds_the_images_and_drafts_that_are_missing(either):
 def test_images_go_in_with_the_transaction_that_is_held_or_not_at_all(hosted):
     desk = new_person(hosted).desk
     with hosted.executor.store.transaction(desk.owner, writable=True) as tx:
-        shelf_in(tx, None).add("a.png", io.BytesIO(LARGE))
-        assert shelf_in(tx, None).open("a.png").read() == LARGE
+        shelf_in(tx).add("a.png", io.BytesIO(LARGE))
+        assert shelf_in(tx).open("a.png").read() == LARGE
     assert open_shelf(desk.session()).images() == []
 
 

@@ -25,6 +25,7 @@ from deskhand.publishing.inline import SOFT_BREAK, drop_block_id, finished, link
 from deskhand.publishing.raw_html import html_nodes
 from deskhand.text.front_matter import split_front_matter
 from deskhand.text.syntax import OPTIONS
+from deskhand.writing.paths import is_image
 
 AddressOf = Callable[[str], str | None]
 """From the name or path of another note to the address at which anyone can read it."""
@@ -50,7 +51,6 @@ _KINDS: dict[str, BlockKind | InlineKind] = {
 }
 _INLINE = frozenset(get_args(InlineKind))
 _NESTING = frozenset({"quote", "list", "item", "footnote", *_INLINE}) - {"image"}
-_IMAGE_FILE = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|svg|bmp|tiff?|heic)$", re.IGNORECASE)
 _WIDTH = re.compile(r"(?:^|\|) ?([0-9]{1,5})(?:x[0-9]{1,5})?$")
 
 
@@ -171,7 +171,7 @@ class _Builder:
         if is_embed := isinstance(data["link_type"], dict):
             source = source.removesuffix("\\")
             caption = caption if data["link_type"]["WikiLink"]["has_pothole"] else ""
-            if not _IMAGE_FILE.search(source):
+            if not is_image(source):
                 self._not_embedded[source] = None
                 return [Node("text", text=caption or _note_label(source))]
             self.embeds.add(source)

@@ -43,7 +43,7 @@ class Store:
         self.clock = clock
         self.barred_owner: str | None = None
         """An owner for whom any transaction is a mistake in the program."""
-        self._migrations = (STORE_MIGRATIONS, *migrations)
+        self.migrations = (STORE_MIGRATIONS, *migrations)
         self._unmigrated = list(unmigrated)
         self._database: Database | None = None
         self._opening = threading.Lock()
@@ -104,7 +104,7 @@ class Store:
 
         database = Database(self.location)
         try:
-            upgrade(database, self._migrations, self.clock())
+            upgrade(database, self.migrations, self.clock())
             if self._unmigrated:
                 grow(database, self._unmigrated)
         except BaseException:

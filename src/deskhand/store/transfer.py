@@ -52,7 +52,7 @@ class Transfer:
 
         def stored(row: Row) -> Row:
             record = table.record(**{name: _from_json(table.columns[name], row[name]) for name in row})
-            return vars(record) | {name: derive(record) for name, derive in table.derived.items()}
+            return {**vars(record), **{name: derive(record) for name, derive in table.derived.items()}}
 
         self._insert(table.sql.table, rows, stored)
 
@@ -64,9 +64,14 @@ class Transfer:
 
         self._insert(table, rows, stored)
 
-    def remove_all(self, table: Table[Any]) -> None:
-        assert not table.journaled
-        self._connection.execute(table.sql.table.delete().where(table.c.owner == self.tx.owner))
+    def has_history_beyond(self, table: Table[Any]) -> bool:
+        others = sa.exists().where(entries.c.owner == self.tx.owner, entries.c.table != table.name)
+        return bool(self._connection.scalar(sa.select(others)))
+
+    def clear(self, tables: Iterable[Table[Any]]) -> None:
+        """Remove these tables' rows, and the whole journal."""
+        for table in (*(each.sql.table for each in tables), *JOURNAL.values()):
+            self._connection.execute(table.delete().where(table.c.owner == self.tx.owner))
 
     def damage(self) -> Iterator[str]:
         return audit(self._connection, self.tx.tables, self.tx.now, owner=self.tx.owner)

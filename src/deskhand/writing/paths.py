@@ -11,6 +11,7 @@ from deskhand.toolkit import Refusal
 from deskhand.toolkit.arguments import invalid
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
+_IMAGE_SUFFIX = re.compile(r"\.(png|jpe?g|gif|webp|avif|svg|heic|bmp|tiff?)\Z", re.IGNORECASE)
 
 # File systems allow 255 bytes, and Windows 260 characters for a whole path.
 _LONGEST_STEM_BYTES = 120
@@ -22,6 +23,10 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹
 
 def is_markdown(path: str) -> bool:
     return path.lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def is_image(path: str) -> bool:
+    return _IMAGE_SUFFIX.search(path) is not None
 
 
 def stem_of(path: str) -> str:

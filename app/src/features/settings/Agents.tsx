@@ -1,9 +1,9 @@
 import { act } from "../../api/act";
 import type { Result } from "../../api/client";
 import { useTool } from "../../api/useTool";
-import { toast } from "../../shell/toasts";
 import { actorClass, actorName } from "../../ui/actors";
 import { day } from "../../ui/time";
+import { Snippet } from "./Snippet";
 import { useRoute } from "./useRoute";
 
 type Agent = Result<"list_agents">["agents"][number];
@@ -100,23 +100,5 @@ function AgentCard({ agent, scopes, waivable, suggests }: CardProps) {
         Suggests its edits to drafts, instead of applying them
       </label>
     </section>
-  );
-}
-
-function Snippet({ title, text }: { title: string; text: string }) {
-  return (
-    <figure class="snippet">
-      <figcaption class="row">
-        {title}
-        <button
-          type="button"
-          class="plain"
-          onClick={() => navigator.clipboard.writeText(text).then(() => toast("Copied."))}
-        >
-          Copy
-        </button>
-      </figcaption>
-      <pre>{text}</pre>
-    </figure>
   );
 }

@@ -4,6 +4,7 @@ import type { Arguments, Result } from "../../api/client";
 import { useTool } from "../../api/useTool";
 import { moment } from "../../ui/time";
 import { Confirm } from "./Confirm";
+import { Feed } from "./Feed";
 import { Field, Form, type Values } from "./Form";
 import { useRoute } from "./useRoute";
 
@@ -55,6 +56,7 @@ export function Connections() {
       )}
       <h2 class="section-title">Connect</h2>
       <Connect />
+      <Feed />
     </>
   );
 }

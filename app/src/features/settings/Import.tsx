@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { act } from "../../api/act";
 import { type Arguments, messageOf, type Result, request } from "../../api/client";
 import { toast } from "../../shell/toasts";
+import { Export } from "./Export";
 
 type Source = Arguments<"import_tasks">["source"];
 type Imported = Result<"import_tasks"> & { warnings?: string[] };
@@ -86,6 +87,7 @@ export function Import() {
           </div>
         </section>
       )}
+      <Export />
     </div>
   );
 }

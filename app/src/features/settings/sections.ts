@@ -5,7 +5,7 @@ export const SECTION_TITLES = {
   profile: "Writing profile",
   agents: "Agents",
   memories: "Memories",
-  import: "Import",
+  import: "Import and export",
   trash: "Trash",
 };
 

@@ -5,6 +5,7 @@ import type { components } from "../../api/schema";
 
 interface Answers {
   choices: components["schemas"]["Choices"];
+  feed: components["schemas"]["FeedState"];
   "model-key": components["schemas"]["KeyState"];
 }
 

@@ -7,11 +7,11 @@ from urllib.parse import quote, unquote
 from deskhand.text.folding import name_key
 from deskhand.text.outline import sections_of
 from deskhand.toolkit.wording import clip
+from deskhand.writing import paths
 from deskhand.writing.checks.findings import Fault, Kind
 from deskhand.writing.checks.source import Reference, Source
 from deskhand.writing.checks.vault import Files, Located
 
-_IMAGE = re.compile(r"\.(png|jpe?g|gif|webp|avif|svg|heic|bmp|tiff?)(#.*)?$", re.IGNORECASE)
 _CITATION = re.compile(r"\[\^([^\s\[\]\0]{1,100})\]")
 _OWN_ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']?|\{#)([^\s"'<>}]+)| (\^[\w-]+)$""", re.MULTILINE)
 _LONGEST_NAME = 200
@@ -21,7 +21,7 @@ def broken_references(source: Source, files: Files) -> Iterator[Fault]:
     """A target that `files` lacks was not looked for, and passes."""
     anchors = _anchors(source.text) if any(each.target[:1] == "#" for each in source.references) else set()
     for each in source.references:
-        is_image = each.is_embed and (not each.is_wiki or _IMAGE.search(each.target))
+        is_image = each.is_embed and (not each.is_wiki or paths.is_image(each.target.partition("#")[0]))
         kind: Kind = "missing_image" if is_image else "broken_link"
         located = files.get((each.target, each.is_wiki))
         is_page_of_a_site = each.target.startswith("/") and not is_image

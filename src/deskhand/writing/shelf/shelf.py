@@ -3,19 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import IO, BinaryIO
 
-_IMAGE_SUFFIXES = (
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".gif",
-    ".webp",
-    ".avif",
-    ".svg",
-    ".heic",
-    ".bmp",
-    ".tif",
-    ".tiff",
-)
+from deskhand.writing.paths import is_image
 
 
 class Shelf(ABC):
@@ -38,4 +26,4 @@ class Shelf(ABC):
         """False if something has that path already, since nothing is ever replaced."""
 
     def images(self) -> list[str]:
-        return sorted(path for path in self.paths() if path.lower().endswith(_IMAGE_SUFFIXES))
+        return sorted(path for path in self.paths() if is_image(path))

@@ -1,0 +1,65 @@
+"""Taking data out of the desk, and putting a whole desk back."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from deskhand.cli.app import DeskOption, app, open_desk
+
+
+@app.command()
+def export(
+    ctx: typer.Context,
+    file: Annotated[
+        Path | None,
+        typer.Argument(help="A new ZIP file. By default, one named for the time, in this folder."),
+    ] = None,
+    desk: DeskOption = None,
+) -> None:
+    """Write the drafts, images, tasks and history to one archive, with no secrets in it."""
+    from deskhand.cli.output import say, warn
+    from deskhand.desk.archive import exporting
+
+    opened = open_desk(ctx)
+    file = (file or Path()).expanduser().absolute()
+    if file.is_dir():
+        file /= f"deskhand-{opened.executor.store.clock().astimezone():%Y-%m-%d-%H%M%S}.zip"
+    for warning in exporting.export(opened, file):
+        warn(warning)
+    say(str(file))
+
+
+@app.command()
+def restore(
+    ctx: typer.Context,
+    file: Annotated[Path, typer.Argument(help="An archive from `deskhand export`.")],
+    limit: Annotated[int, typer.Option(min=1, metavar="MB", help="The most that it may unpack to.")] = 2048,
+    desk: DeskOption = None,
+) -> None:
+    """Read an archive into an empty desk. Its history comes too, so undo goes on working."""
+    from deskhand.cli.output import say, warn
+    from deskhand.desk.archive import restoring
+
+    for warning in restoring.restore(open_desk(ctx), file.expanduser(), limit * 2**20):
+        warn(warning)
+    say("Restored the desk.")
+
+
+@app.command()
+def feed(
+    ctx: typer.Context,
+    revoke: Annotated[bool, typer.Option("--revoke", help="End the address, and make none.")] = False,
+    desk: DeskOption = None,
+) -> None:
+    """Print a new secret address at which a calendar app can read your plan. The last one ends."""
+    from deskhand.desk.feed import renew_address, revoke_address
+    from deskhand.web.server import DEFAULT_PORT, HOST
+
+    opened = open_desk(ctx)
+    if revoke:
+        revoke_address(opened)
+        typer.echo("The feed is off.")
+    else:
+        public_url = opened.hosting and opened.hosting.public_url
+        typer.echo((public_url or f"http://{HOST}:{DEFAULT_PORT}") + renew_address(opened))

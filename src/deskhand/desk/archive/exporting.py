@@ -1,0 +1,111 @@
+"""Writing an archive."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+
+from deskhand import __version__
+from deskhand.desk.archive import layout
+from deskhand.desk.desk import Desk
+from deskhand.settings.values import settings_of
+from deskhand.store.transfer import JOURNAL, Row, Transfer, transferring
+from deskhand.toolkit import Refusal, Session
+from deskhand.writing.drafts import DRAFTS
+from deskhand.writing.files import current_folder
+from deskhand.writing.shelf import open_shelf
+from deskhand.writing.working_copy import refresh_all
+
+
+def export(desk: Desk, file: Path) -> list[str]:
+    """Write the desk as it is at one moment, while others go on writing. Gives warnings."""
+    if os.path.lexists(file):
+        problem = f"{file} exists already, and an export overwrites nothing."
+        raise Refusal("conflict", problem, "Name a new file.", field="file")
+    store, session = desk.executor.store, desk.executor.session(desk.owner, "export")
+    refresh_all(session)
+    with _new_archive(file) as archive:
+        images = list(_write_images(archive, session))
+        with transferring(store, desk.owner, writable=False) as transfer:
+            _write_markdown(archive, transfer)
+            files = {
+                layout.records_file(table): transfer.records(table) for table in layout.carried(transfer.tx)
+            }
+            files |= {layout.journal_file(part): transfer.journal(part) for part in JOURNAL}
+            manifest = layout.Manifest(
+                format="deskhand-archive",
+                version=layout.VERSION,
+                schemas={history.name: history.revisions[-1] for history in store.migrations},
+                deskhand=__version__,
+                exported_at=transfer.tx.now,
+                timezone=settings_of(transfer.tx).zone.key,
+                rows={name: _write_rows(archive, name, rows) for name, rows in files.items()},
+                images=images,
+                warnings=session.warnings,
+            )
+        with _member(archive, layout.MANIFEST) as stream:
+            stream.write(manifest.model_dump_json(indent=2).encode())
+    return session.warnings
+
+
+@contextmanager
+def _new_archive(file: Path) -> Iterator[ZipFile]:
+    """It gets its name only once it is whole."""
+    unfinished = file.with_name(f".{file.name}.unfinished")
+    try:
+        with unfinished.open("wb") as stream:
+            try:
+                unfinished.chmod(0o600)
+                with ZipFile(stream, "w") as archive:
+                    yield archive
+                stream.flush()
+                os.fsync(stream.fileno())
+            except BaseException:
+                stream.close()
+                unfinished.unlink()
+                raise
+        unfinished.replace(file)
+    except OSError as error:
+        problem = f"The archive could not be written to {file} ({error.strerror})."
+        raise Refusal(
+            "unavailable", problem, "Choose a place that has room and can be written to."
+        ) from error
+
+
+def _member(archive: ZipFile, name: str, compression: int = ZIP_DEFLATED) -> IO[bytes]:
+    member = ZipInfo(name)
+    member.compress_type, member.external_attr = compression, 0o644 << 16
+    return archive.open(member, "w", force_zip64=True)
+
+
+def _write_rows(archive: ZipFile, name: str, rows: Iterable[Row]) -> int:
+    count = 0
+    with _member(archive, name) as stream:
+        for row in rows:
+            stream.write(json.dumps(row, ensure_ascii=False, separators=(",", ":")).encode() + b"\n")
+            count += 1
+    return count
+
+
+def _write_markdown(archive: ZipFile, transfer: Transfer) -> None:
+    tx = transfer.tx
+    for row in tx.values(DRAFTS, ["id", "path"], folder=current_folder(tx), trashed=False):
+        with _member(archive, layout.DRAFTS_FOLDER + row.path) as stream:
+            stream.write(tx.require(DRAFTS, row.id).text.encode())
+
+
+def _write_images(archive: ZipFile, session: Session) -> Iterator[str]:
+    shelf = open_shelf(session)
+    for path in shelf.images():
+        try:
+            source = shelf.open(path)
+        except OSError as error:
+            session.warn(f"The image {path} cannot be read ({error.strerror}), and is not in the archive.")
+            continue
+        with source, _member(archive, layout.DRAFTS_FOLDER + path, ZIP_STORED) as stream:
+            shutil.copyfileobj(source, stream)
+        yield path

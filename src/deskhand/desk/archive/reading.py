@@ -1,0 +1,125 @@
+"""Reading an archive that may come from anywhere. Nothing is ever unpacked to a path that it names."""
+
+import json
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from pydantic import ValidationError
+
+from deskhand.desk.archive import layout
+from deskhand.store import Store
+from deskhand.store.transfer import Row
+from deskhand.toolkit import Refusal
+from deskhand.toolkit.wording import clip
+
+MOST_FILES = 200_000
+MOST_LINE_BYTES = 64 * 2**20
+
+
+def unusable(problem: str) -> Refusal:
+    return Refusal(
+        "invalid_arguments", f"{problem} Nothing was restored.", "Export the desk again.", field="file"
+    )
+
+
+def escapes(path: str) -> bool:
+    """On any system: a Windows path has both separators, and drives too."""
+    return (
+        ".." in PureWindowsPath(path).parts
+        or path.startswith(("/", "\\"))
+        or PureWindowsPath(path).is_absolute()
+    )
+
+
+@contextmanager
+def opened(file: Path, store: Store, most_bytes: int) -> Iterator["Archive"]:
+    try:
+        zipped = ZipFile(file)
+    except OSError as error:
+        problem = f"{file} cannot be read ({error.strerror})."
+        raise Refusal(
+            "invalid_arguments", problem, "Name a file from `deskhand export`.", field="file"
+        ) from None
+    except (BadZipFile, NotImplementedError, ValueError):
+        raise unusable(f"{file} is not a ZIP archive, or is cut short.") from None
+    with zipped:
+        try:
+            _check_members(zipped, most_bytes)
+            yield Archive(zipped, store)
+        except (BadZipFile, EOFError, zlib.error) as error:
+            raise unusable(f"The archive is damaged ({error}).") from None
+
+
+class Archive:
+    def __init__(self, zipped: ZipFile, store: Store) -> None:
+        self._zipped = zipped
+        # One that was unpacked and packed again has gained a folder at its top.
+        found = [name for name in zipped.namelist() if name.rpartition("/")[2] == layout.MANIFEST]
+        self._top = min(found, key=len, default=layout.MANIFEST).removesuffix(layout.MANIFEST)
+        self.manifest = self._read_manifest(store)
+
+    def open(self, name: str, most_bytes: int | None = None) -> IO[bytes]:
+        try:
+            member = self._zipped.getinfo(self._top + name)
+        except KeyError:
+            raise unusable(f"The archive has no {clip(name, 200)}.") from None
+        if most_bytes and member.file_size > most_bytes:
+            raise _too_large(f"{clip(name, 200)} is larger than {most_bytes:,} bytes.", most_bytes)
+        return self._zipped.open(member)
+
+    def rows(self, name: str) -> Iterator[Row]:
+        """None, for a table that is newer than the archive."""
+        if name not in self.manifest.rows:
+            return
+        count = 0
+        with self.open(name) as stream:
+            while line := stream.readline(MOST_LINE_BYTES):
+                if len(line) == MOST_LINE_BYTES:
+                    raise _too_large(
+                        f"{name} has a line of {MOST_LINE_BYTES:,} bytes or more.", MOST_LINE_BYTES
+                    )
+                if line.strip():
+                    count += 1
+                    yield json.loads(line)
+        if count != self.manifest.rows[name]:
+            raise unusable(f"{name} has {count:,} rows, and the manifest says {self.manifest.rows[name]:,}.")
+
+    def _read_manifest(self, store: Store) -> layout.Manifest:
+        with self.open(layout.MANIFEST, MOST_LINE_BYTES) as stream:
+            try:
+                manifest = layout.Manifest.model_validate_json(stream.read())
+            except ValidationError:
+                raise unusable(f"The archive's {layout.MANIFEST} is not one of Deskhand's.") from None
+        known = {(history.name, revision) for history in store.migrations for revision in history.revisions}
+        if manifest.version > layout.VERSION or not known.issuperset(manifest.schemas.items()):
+            problem = f"This archive is from a newer version of Deskhand ({clip(manifest.deskhand, 40)})."
+            raise Refusal("unavailable", problem, "Upgrade Deskhand to restore it.", retry=False)
+        return manifest
+
+
+def _check_members(zipped: ZipFile, most_bytes: int) -> None:
+    """The stated sizes can be trusted, since `zipfile` reads no further than they say."""
+    members = zipped.infolist()
+    if len(members) > MOST_FILES:
+        raise _too_large(f"The archive holds more than {MOST_FILES:,} files.", MOST_FILES)
+    if (size := sum(member.file_size for member in members)) > most_bytes:
+        problem = f"The archive unpacks to {size:,} bytes, more than the limit of {most_bytes:,}."
+        raise _too_large(problem, most_bytes, "If you trust it, raise the limit with --limit.")
+    uses = Counter(member.filename for member in members)
+    for member in members:
+        name = clip(member.filename, 200)
+        if escapes(member.filename):
+            raise unusable(f"The path {name} leads out of the archive.")
+        if uses[member.filename] > 1:
+            raise unusable(f"The archive holds {name} twice.")
+        if member.flag_bits & 1 or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise unusable(f"{name} is encrypted, or compressed with something other than Deflate.")
+
+
+def _too_large(problem: str, limit: int, next_step: str = "Export the desk again.") -> Refusal:
+    return Refusal("too_large", f"{problem} Nothing was restored.", next_step, field="file", limit=limit)

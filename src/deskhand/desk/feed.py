@@ -1,0 +1,42 @@
+"""The secret address at which a calendar app reads the plan. A desk has one at most."""
+
+from deskhand.desk.desk import Desk
+from deskhand.planning.schedule.feed import plan_as_calendar
+from deskhand.store import Store
+from deskhand.toolkit import Transaction, tokens
+
+PATH = "/feed/{secret}.ics"
+
+
+def has_address(desk: Desk) -> bool:
+    with desk.executor.store.transaction(desk.owner, writable=False) as tx:
+        return bool(tx.count(tokens.TOKENS, kind="feed"))
+
+
+def renew_address(desk: Desk) -> str:
+    """Gives the new path, which cannot be had again. The one before stops working."""
+    with desk.executor.store.transaction(desk.owner, writable=True) as tx:
+        _revoke(tx)
+        secret = tokens.issue(tx, "feed")
+        tx.commit()
+    return PATH.format(secret=secret)
+
+
+def revoke_address(desk: Desk) -> None:
+    with desk.executor.store.transaction(desk.owner, writable=True) as tx:
+        _revoke(tx)
+        tx.commit()
+
+
+def calendar_at(store: Store, secret: str) -> bytes | None:
+    if (owner := tokens.owner_of(secret)) in (None, store.barred_owner):
+        return None
+    assert owner
+    with store.transaction(owner, writable=False) as tx:
+        token = tokens.look_up(tx, secret)
+        return plan_as_calendar(tx) if token and token.kind == "feed" else None
+
+
+def _revoke(tx: Transaction) -> None:
+    for token in tx.values(tokens.TOKENS, ["id"], kind="feed"):
+        tx.delete(tokens.TOKENS, token.id)
