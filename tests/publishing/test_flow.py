@@ -152,6 +152,19 @@ def test_all_that_is_unfinished_is_named(author, mowen, claude):
     assert [words in problem for words, problem in zip(named, problems, strict=True)] == [True] * 6
 
 
+def test_what_else_the_checks_find_is_shown_and_stops_nothing(author, mowen, desk):
+    rule = {"key": "banned_phrases", "value": "very", "layer": "limit"}
+    ok(desk.call("update_profile", {"rules": [rule]}))
+    author.save("A very, very low tide.[^gone]")
+    asked = author.ask()
+    assert asked["error"]["details"]["preview"]["notices"] == [
+        "“very”: The profile bans “very”.",
+        "“[^gone]”: This refers to a footnote that is not written.",
+    ]
+    author.save("%%Read it aloud.%%\n\nA very, very low tide.[^gone]")
+    ok(author.approve(asked))
+
+
 def test_the_post_outlasts_renames_undo_the_trash_and_reconnecting(author, mowen, desk):
     created = ok(desk.call("create_draft", {"title": "Walk", "text": "Low tide."}))
     draft = created["id"]
@@ -243,7 +256,7 @@ def test_going_public_completes_the_drafts_task_as_a_change_of_its_own(author, m
 def test_an_agent_that_may_not_read_drafts_is_quoted_none(author, mowen, cli):
     author.save("Low tide.")
     ok(author.publish())
-    author.save("A confidence.")
+    author.save("A confidence.[^confidence]")
     asked = cli("call", "publish_draft", '{"draft": "Walk"}', "--as", "bot", "--scopes", "publish").json
     assert "confidence" not in json.dumps(refused(asked, "approval_required"))
     ok(author.approve(asked))

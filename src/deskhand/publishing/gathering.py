@@ -8,10 +8,7 @@ from deskhand.publishing.parsing import AddressOf, parse_draft
 from deskhand.text import normalize_markdown
 from deskhand.toolkit import Refusal, Session, Transaction
 from deskhand.toolkit.wording import clip, counted
-from deskhand.writing.checks import Located, Vault
-from deskhand.writing.checks.findings import as_findings
-from deskhand.writing.checks.source import read_source
-from deskhand.writing.checks.wording import placeholders
+from deskhand.writing.checks import Located, Vault, findings_of
 from deskhand.writing.drafts import Draft
 from deskhand.writing.shelf import open_shelf
 from deskhand.writing.suggestions.tables import SUGGESTIONS
@@ -19,6 +16,14 @@ from deskhand.writing.suggestions.tables import SUGGESTIONS
 MOST_IMAGES = 200
 
 _MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Checked:
+    unfinished: list[str]
+    """What stops a publish."""
+    remarks: list[str]
+    """What the writer may want to know first."""
 
 
 @dataclass(frozen=True)
@@ -32,15 +37,18 @@ def document_of(draft: Draft, address_of: AddressOf = lambda _: None) -> Documen
     return parse_draft(normalize_markdown(draft.text).text, draft.title, address_of)
 
 
-def unfinished_in(tx: Transaction, draft: Draft) -> list[str]:
-    """A sentence for each open suggestion and each placeholder."""
+def check(tx: Transaction, draft: Draft) -> Checked:
+    """Images and links to other files are left to `gather_images` and the parser."""
     waiting = tx.find(SUGGESTIONS, draft=draft.id, waiting="yes", order_by=[SUGGESTIONS.c.start])
-    text = draft.text.replace("\r\n", "\n")
-    unfilled = as_findings(text, placeholders(read_source(text)))[0]
-    return [
-        *(f"The suggestion {each.id} by {each.author} is still open." for each in waiting),
-        *(f"Line {each.line} holds the placeholder “{each.passage}”." for each in unfilled),
-    ]
+    unfinished = [f"The suggestion {each.id} by {each.author} is still open." for each in waiting]
+    remarks = []
+    for each in findings_of(tx, draft, {}):
+        if each.kind == "placeholder":
+            unfinished.append(f"Line {each.line} holds the placeholder “{each.passage}”.")
+        else:
+            # With no line number, which a private comment could shift and so make a yes stale.
+            remarks.append(f"“{each.passage}”: {each.message}" if each.passage else each.message)
+    return Checked(unfinished, _first_few(list(dict.fromkeys(remarks)), "more finding"))
 
 
 def gather_images(session: Session, draft: Draft, document: Document) -> Gathered:
@@ -68,11 +76,15 @@ def gather_images(session: Session, draft: Draft, document: Document) -> Gathere
 
 
 def not_ready(draft: Draft, problems: list[str]) -> Refusal:
-    named = [clip(each, 300) for each in problems[:_MOST_NAMED]]
-    more = len(problems) - len(named)
-    listed = " ".join([*named, *([f"And {counted(more, 'more problem')}."] if more else [])])
-    problem = f"“{draft.title}” is not ready, and nothing was sent. {listed}"
+    named = _first_few(problems, "more problem")
+    problem = f"“{draft.title}” is not ready, and nothing was sent. {' '.join(named)}"
     return Refusal("conflict", problem, "Put that right, then try again.", field="draft", problems=named)
+
+
+def _first_few(sentences: list[str], noun: str) -> list[str]:
+    named = [clip(each, 300) for each in sentences[:_MOST_NAMED]]
+    more = len(sentences) - len(named)
+    return [*named, f"And {counted(more, noun)}."] if more else named
 
 
 def _why_missing(source: str, found: Located) -> str:

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from deskhand.publishing.destination import Post, Upload, Visibility
 from deskhand.publishing.document import Document, is_on_the_web, walk
-from deskhand.publishing.gathering import document_of, gather_images, not_ready, unfinished_in
+from deskhand.publishing.gathering import check, document_of, gather_images, not_ready
 from deskhand.publishing.images import ImageFile, in_words, stand_in_for
 from deskhand.publishing.places import Place, place_for
 from deskhand.publishing.tables import UPLOADS, Placement
@@ -43,6 +43,7 @@ class Plan:
     visibility: Visibility
     document: Document
     wording: str
+    remarks: list[str]
     pictures: list[Picture]
     post: Post
     """With a digest of each image in the place of its upload."""
@@ -65,11 +66,11 @@ def plan_for(session: Session, name: str, to: str | None, visibility: Visibility
         draft = open_draft(tx, name)
         place = place_for(tx, draft.id, to)
         placement = place.placement_of(tx, draft.id)
-        problems = unfinished_in(tx, draft)
+        checked = check(tx, draft)
         document = document_of(draft, cache(partial(_public_address, tx, place, draft)))
     require_settled(session, draft, place, placement)
     gathered = gather_images(session, draft, document)
-    problems += gathered.problems + _unwanted(place, list(gathered.files.values()))
+    problems = checked.unfinished + gathered.problems + _unwanted(place, list(gathered.files.values()))
     if not document.blocks:
         problems.append("It has no text besides its title, front matter and private comments.")
     if problems:
@@ -85,6 +86,7 @@ def plan_for(session: Session, name: str, to: str | None, visibility: Visibility
         visibility=visibility or placement.wanted,
         document=document,
         wording=wording_of(document_of(draft)),
+        remarks=checked.remarks,
         pictures=pictures,
         post=post,
         digest=digest([post.title, post.body]),

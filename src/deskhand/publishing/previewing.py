@@ -34,6 +34,7 @@ def manifest_for(plan: Plan, *, may_quote: bool) -> PublishManifest:
     keeps_old_tags = bool(placement.post_id) and not destination.can_change_tags
     if keeps_old_tags and plan.has_new_tags(placement):
         notices.append(f"{destination.label} keeps the tags that a post was made with.")
+    notices += plan.remarks if may_quote else []
     tags = [] if keeps_old_tags else plan.post.tags
     return PublishManifest(
         summary=_summary(plan, len(new_files)),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from deskhand.publishing.document import is_on_the_web
-from deskhand.publishing.gathering import document_of, gather_images, not_ready, unfinished_in
+from deskhand.publishing.gathering import check, document_of, gather_images, not_ready
 from deskhand.publishing.images import ImageFile, stand_in_for
 from deskhand.publishing.markup import HtmlWriter
 from deskhand.toolkit import Session
@@ -45,7 +45,7 @@ def render(session: Session, name: str) -> Iterator[bytes]:
     refresh_named(session, [name])
     with session.read() as tx:
         draft = open_draft(tx, name)
-        unfinished = unfinished_in(tx, draft)
+        unfinished = check(tx, draft).unfinished
     document = document_of(draft)
     gathered = gather_images(session, draft, document)
     if gathered.problems:

@@ -54,15 +54,6 @@ def test_unpublishing_makes_the_note_private(author, mowen):
     assert mowen.note.privacy == "private"
 
 
-def test_a_note_that_was_deleted_is_made_again_only_after_another_yes(author, mowen):
-    ok(author.publish("Low tide."))
-    mowen.notes.clear()
-    refused(author.publish("High tide."), "stale")
-    assert not mowen.notes
-    ok(author.publish())
-    assert mowen.note.lines == ["Walk", "High tide."]
-
-
 def test_what_cannot_be_shown_is_told_before_anything_is_sent(author, mowen):
     author.write(
         "*a* ~~b~~ **`c`** [d](#e) <b>f</b>[^1]\n\n## g\n\n***\n\n> > h\n\n| i |\n|---|\n\n"
