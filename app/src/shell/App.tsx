@@ -17,11 +17,15 @@ import { Toasts } from "./toasts";
 const THEMES: Record<Theme, string> = { light: "Light", dark: "Dark", system: "Follow the system" };
 const SIGN_IN = "Run deskhand in a terminal, and it opens this page signed in.";
 
+const loadConsent = () => import("../features/consent/Consent");
+
 export function App() {
   // Once in, the desk stays on screen whatever becomes of the session, so nothing typed is lost.
   const [hasEntered, setEntered] = useState(session.value !== null);
   if (session.value && !hasEntered) setEntered(true);
-  if (hasEntered) return <Desk />;
+  const isAskedToConnect = route.value[0] === "connect";
+  if (isAskedToConnect && session.value) return <Lazy load={loadConsent} />;
+  if (hasEntered && !isAskedToConnect) return <Desk />;
   return (
     <main class="signed-out">
       <h1>Deskhand</h1>

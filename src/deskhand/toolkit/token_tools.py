@@ -31,7 +31,9 @@ def issue_for_agent(tx: Transaction, catalog: Catalog, name: str, scopes: Collec
 def check_granted(catalog: Catalog, scopes: Collection[str]) -> list[str]:
     if not scopes:
         allowed = catalog.scopes_for("mcp")
-        raise invalid("scopes", "none is given.", f"Use any of: {', '.join(allowed)}.", allowed=allowed)
+        raise invalid(
+            "scopes", "at least one is needed.", f"Use any of: {', '.join(allowed)}.", allowed=allowed
+        )
     return catalog.check_scopes(scopes, "mcp")
 
 

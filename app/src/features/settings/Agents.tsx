@@ -4,6 +4,7 @@ import { useTool } from "../../api/useTool";
 import { actorClass, actorName } from "../../ui/actors";
 import { day } from "../../ui/time";
 import { Snippet } from "./Snippet";
+import { Tokens } from "./Tokens";
 import { useRoute } from "./useRoute";
 
 type Agent = Result<"list_agents">["agents"][number];
@@ -34,6 +35,7 @@ export function Agents() {
       <h2 class="section-title">Connect an agent</h2>
       <Snippet title="Claude Desktop or Cursor: add this to its MCP settings" text={choices.mcp.snippet} />
       <Snippet title="Claude Code: run this" text={choices.mcp.command} />
+      <Tokens />
     </>
   );
 }
