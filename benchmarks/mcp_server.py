@@ -13,7 +13,6 @@ import tempfile
 import time
 from contextlib import closing
 from itertools import count
-from pathlib import Path
 
 import psutil
 
@@ -64,7 +63,7 @@ def figures():
             return closing(Server(command, "add_tasks", lambda title: {"tasks": [{"title": title}]}))
 
         def peer():
-            command = [sys.executable, Path(__file__).with_name("peer_server.py"), f"{folder}/peer.db"]
+            command = [sys.executable, "-m", "benchmarks.peer_server", f"{folder}/peer.db"]
             return closing(Server(command, "add_task", lambda title: {"title": title}))
 
         def launch(start):
