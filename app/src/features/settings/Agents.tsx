@@ -12,6 +12,7 @@ type Agent = Result<"list_agents">["agents"][number];
 export function Agents() {
   const agents = useTool("list_agents", {}).data?.agents;
   const suggesting = useTool("find_suggestions", { limit: 1 }, []).data?.suggesting_agents;
+  const tokens = useTool("list_tokens", {}).data;
   const choices = useRoute("choices");
   if (!agents || !choices) return null;
   return (
@@ -28,6 +29,7 @@ export function Agents() {
             agent={agent}
             scopes={agent.name === "assistant" ? choices.assistant_scopes : choices.scopes}
             waivable={choices.waivable}
+            hasToken={tokens?.tokens.some(({ name }) => name.toLowerCase() === agent.name.toLowerCase())}
             suggests={suggesting?.includes(agent.name) ?? false}
           />
         ))}
@@ -35,7 +37,7 @@ export function Agents() {
       <h2 class="section-title">Connect an agent</h2>
       <Snippet title="Claude Desktop or Cursor: add this to its MCP settings" text={choices.mcp.snippet} />
       <Snippet title="Claude Code: run this" text={choices.mcp.command} />
-      <Tokens />
+      {tokens && <Tokens listed={tokens} />}
     </>
   );
 }
@@ -45,9 +47,10 @@ interface CardProps {
   scopes: Record<string, string>;
   waivable: string[];
   suggests: boolean;
+  hasToken?: boolean;
 }
 
-function AgentCard({ agent, scopes, waivable, suggests }: CardProps) {
+function AgentCard({ agent, scopes, waivable, suggests, hasToken }: CardProps) {
   const { name } = agent;
 
   // From the boxes themselves, so that a second click does not wait for the first one's answer.
@@ -71,6 +74,7 @@ function AgentCard({ agent, scopes, waivable, suggests }: CardProps) {
           Revoke all
         </button>
       </div>
+      {hasToken && <small class="faint">Over HTTP it may do only what its token, below, also allows.</small>}
       <form class="settings-pair" onChange={(event) => save(event.currentTarget)}>
         <fieldset>
           <legend>May</legend>

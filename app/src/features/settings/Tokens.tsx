@@ -2,7 +2,6 @@ import { useState } from "preact/hooks";
 import { act } from "../../api/act";
 import { call, post, type Result } from "../../api/client";
 import type { components } from "../../api/schema";
-import { useTool } from "../../api/useTool";
 import { Dialog } from "../../ui/Dialog";
 import { day, moment } from "../../ui/time";
 import { Confirm } from "./Confirm";
@@ -14,10 +13,8 @@ type Meanings = Record<string, string>;
 
 const ticked = (form: HTMLFormElement) => new FormData(form).getAll("scopes") as string[];
 
-export function Tokens() {
-  const listed = useTool("list_tokens", {}).data;
+export function Tokens({ listed }: { listed: Result<"list_tokens"> }) {
   const [isMaking, setMaking] = useState(false);
-  if (!listed) return null;
   const meanings = listed.grantable as Meanings;
   return (
     <section aria-label="Access over HTTP">
