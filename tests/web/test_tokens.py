@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
+import mcp_types as types
 import pytest
 
 from deskhand.desk.catalog import CATALOG
@@ -31,6 +32,19 @@ def test_the_desk_is_served_at_mcp(server, desk, cli, era):
             client.request("read_resource", f"deskhand://drafts/{draft['id']}").contents[0].text == "One.\n"
         )
     assert desk.call("list_changes")["changes"][0]["actor"] == "claude"
+
+
+@pytest.mark.parametrize(("scope", "found"), [("drafts:read", 1), ("history", 0)])
+def test_a_drafts_id_is_completed_from_its_title_within_the_scopes(server, desk, cli, scope, found):
+    ids = [desk.call("create_draft", {"title": title})["id"] for title in ("Café tides", "Other")]
+    template = types.ResourceTemplateReference(uri="deskhand://drafts/{id}")
+    with connect(
+        over_http(server.address, cli("token", "claude", "--scopes", scope).ok().out.strip())
+    ) as client:
+        assert (
+            client.request("complete", template, {"name": "id", "value": "cafe t"}).completion.values
+            == ids[:found]
+        )
 
 
 def test_a_token_made_in_the_app_is_shown_once_and_journaled_nowhere(person, server, desk):

@@ -1,5 +1,6 @@
 """A catalog's resources, read through the executor so that scopes and ownership hold."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
@@ -10,7 +11,10 @@ from mcp.server import ServerRequestContext
 from mcp.shared.exceptions import MCPError
 
 from deskhand.mcp.access import Access, protocol_errors
-from deskhand.toolkit import Refusal
+from deskhand.text.folding import search_key
+from deskhand.toolkit import Refusal, Resources
+
+_MOST_COMPLETIONS = 100
 
 
 class ResourceHandlers:
@@ -43,15 +47,7 @@ class ResourceHandlers:
         if name not in names:
             raise MCPError(types.INVALID_PARAMS, "This is not a cursor that the server gave.")
         kind = self._kinds[names.index(name)]
-        with protocol_errors():
-            try:
-                titles, more = await anyio.to_thread.run_sync(
-                    kind.page, partial(self._access.call, ctx), cursor or None
-                )
-            except Refusal as refusal:
-                if refusal.code != "forbidden":
-                    raise
-                titles, more = {}, None
+        titles, more = await self._page(ctx, kind, cursor or None)
         resources = [
             types.Resource(uri=kind.uri_prefix + quote(key, safe=""), name=title, mime_type=kind.mime_type)
             for key, title in titles.items()
@@ -72,3 +68,29 @@ class ResourceHandlers:
         return types.ReadResourceResult(
             contents=[types.TextResourceContents(uri=uri, mime_type=kind.mime_type, text=text)]
         )
+
+    async def complete(
+        self, ctx: ServerRequestContext[Any], params: types.CompleteRequestParams
+    ) -> types.CompleteResult:
+        """A template's ids, by their start or a part of the title. A prompt's arguments are free text."""
+        uri = params.ref.uri if isinstance(params.ref, types.ResourceTemplateReference) else ""
+        kind = next((each for each in self._kinds if uri.startswith(each.uri_prefix)), None)
+        titles, more = await self._page(ctx, kind, None) if kind else ({}, None)
+        typed = search_key(params.argument.value)
+        ids = [key for key, title in titles.items() if key.startswith(typed) or typed in search_key(title)]
+        has_more = bool(more) or len(ids) > _MOST_COMPLETIONS
+        return types.CompleteResult(
+            completion=types.Completion(values=ids[:_MOST_COMPLETIONS], has_more=has_more)
+        )
+
+    async def _page(
+        self, ctx: ServerRequestContext[Any], kind: Resources, cursor: str | None
+    ) -> tuple[Mapping[str, str], str | None]:
+        """Empty for a caller without the scope."""
+        with protocol_errors():
+            try:
+                return await anyio.to_thread.run_sync(kind.page, partial(self._access.call, ctx), cursor)
+            except Refusal as refusal:
+                if refusal.code != "forbidden":
+                    raise
+                return {}, None

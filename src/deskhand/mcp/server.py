@@ -98,9 +98,11 @@ class McpServer:
             on_list_resources=resources.list_resources,
             on_list_resource_templates=resources.list_templates,
             on_read_resource=resources.read_resource,
+            on_completion=resources.complete,
             on_list_prompts=prompts.list_prompts,
             on_get_prompt=prompts.get_prompt,
         )
+        server.add_request_handler("logging/setLevel", types.SetLevelRequestParams, _set_log_level)
         # This also drops the SDK's tracing, which costs every call time with nobody listening.
         server.middleware = [RequestStateBoundary(security, default_audience=server.name)]
         return server
@@ -152,6 +154,13 @@ class McpServer:
         denied = await anyio.to_thread.run_sync(partial(self._executor.deny, approval_id, owner=caller.owner))
         outcome: dict[str, Any] = denied.get("result", denied)
         return outcome
+
+
+async def _set_log_level(
+    ctx: ServerRequestContext[Any], params: types.SetLevelRequestParams
+) -> types.EmptyResult:
+    """A legacy client may set one. Any level is kept to, since nothing is ever logged to a client."""
+    return types.EmptyResult()
 
 
 def _advertised(tool: Tool) -> types.Tool:
