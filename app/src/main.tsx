@@ -3,10 +3,10 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import { render } from "preact";
 import { followDesk } from "./api/live";
-import { signIn } from "./api/session";
+import { learnWayToSignIn, signIn } from "./api/session";
 import { App } from "./shell/App";
 
-signIn().then(() => {
+Promise.all([signIn(), learnWayToSignIn()]).then(() => {
   render(<App />, document.body);
   followDesk();
 });

@@ -125,4 +125,4 @@ def test_a_feed_with_no_key_may_move_and_its_old_address_stays_behind(desk, serv
 )
 def test_a_link_leads_neither_to_plain_http_nor_from_outside_to_this_machine(link, said):
     with pytest.raises(Refusal, match=said):
-        Client(Limits(1, 1)).follow(URL("https://feeds.example/"), link)
+        Client(Limits(1, 1), None, None).follow(URL("https://feeds.example/"), link)

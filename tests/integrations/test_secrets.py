@@ -120,7 +120,7 @@ def test_with_no_keyring_a_password_needs_its_variable(desk, cli, server, monkey
     cli(*command).ok()
     monkeypatch.delenv("DESKHAND_SECRET_WORK")
     clock.advance(hours=1)
-    assert "Set DESKHAND_SECRET_WORK" in warnings(desk)
+    assert "set DESKHAND_SECRET_WORK" in warnings(desk)
 
 
 def test_with_no_keyring_an_address_is_in_a_file_for_its_owner_until_disconnected(desk, server):

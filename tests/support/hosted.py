@@ -76,11 +76,11 @@ class Worker:
                 text=True,
             )
 
-    def wait_until_ready(self):
+    def wait_until_ready(self, processes=1):
         self.url = self.process.stdout.readline().strip().rstrip("/")
         assert self.url, self.log.read_text()
         self.port = int(self.url.rpartition(":")[2])
-        while "worker started" not in self.log.read_text():
+        while self.log.read_text().count("worker started") < processes:
             assert self.process.poll() is None, self.log.read_text()
             time.sleep(0.05)
 

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
@@ -62,6 +63,16 @@ def running_postgres(options="-c fsync=off"):
             yield server
         finally:
             server.stop()
+
+
+def wait_for_a_writer(url, count=1):
+    """Until this many transactions wait for their turn to write."""
+    waiting = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
+    deadline = time.monotonic() + 60
+    with psycopg.connect(url.replace("+psycopg", ""), autocommit=True) as connection:
+        while connection.execute(waiting).fetchone()[0] < count:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
 
 
 @pytest.fixture(scope="session")

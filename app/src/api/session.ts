@@ -5,6 +5,37 @@ const KEY = "session";
 /** The person's bearer token, or null once the server has refused it. */
 export const session = signal(localStorage.getItem(KEY));
 
+/** A hosted server has accounts, and a desk on one's own machine is entered by a link. */
+export const isHosted = signal(false);
+
+/** A token says whose it is. */
+const ownerOf = (token: string | null) => token?.split("_")[1];
+let owner = ownerOf(session.value);
+
+/** What is on screen belongs to whoever was signed in, so anyone else starts with a fresh page. */
+function adopt(token: string | null): void {
+  if (token && owner && ownerOf(token) !== owner) location.reload();
+  else session.value = token;
+  owner ??= ownerOf(token);
+}
+
+export function keepSession(token: string): void {
+  localStorage.setItem(KEY, token);
+  adopt(token);
+}
+
+export function forgetSession(): void {
+  localStorage.removeItem(KEY);
+  location.replace("/");
+}
+
+export async function learnWayToSignIn(): Promise<void> {
+  const way = await fetch("/api/session")
+    .then((response) => response.json())
+    .catch(() => null);
+  isHosted.value = way?.by === "password";
+}
+
 const linkInAddress = () => location.hash.match(/^#link=(.+)/)?.[1];
 
 /** Exchanges the code in the address, if there is one, and takes it out of the browser's history. */
@@ -17,13 +48,12 @@ export async function signIn(): Promise<void> {
   const response = await fetch("/api/session", { method: "POST", headers, body }).catch(() => null);
   if (response?.ok) {
     const { token } = (await response.json()) as { token: string };
-    localStorage.setItem(KEY, token);
-    session.value = token;
+    keepSession(token);
   }
 }
 
 // A new link may be pasted into this tab, or opened in another.
 addEventListener("hashchange", () => linkInAddress() && signIn().then(() => location.reload()));
 addEventListener("storage", (event) => {
-  if (event.key === KEY) session.value = event.newValue;
+  if (event.key === KEY) adopt(event.newValue);
 });

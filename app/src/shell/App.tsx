@@ -3,7 +3,8 @@ import { MessageCircle, Search } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { act } from "../api/act";
 import { isAway } from "../api/live";
-import { session } from "../api/session";
+import { isHosted, session } from "../api/session";
+import { Dialog } from "../ui/Dialog";
 import { Empty } from "../ui/Empty";
 import { callAssistant, isAssistantOpen } from "./attention";
 import { keysInWords, useCommands } from "./commands";
@@ -11,6 +12,7 @@ import { features, type View, views } from "./features";
 import { Lazy } from "./Lazy";
 import { Palette } from "./Palette";
 import { go, href, route } from "./router";
+import { SignIn } from "./SignIn";
 import { type Theme, theme } from "./theme";
 import { Toasts } from "./toasts";
 
@@ -29,7 +31,7 @@ export function App() {
   return (
     <main class="signed-out">
       <h1>Deskhand</h1>
-      <Empty title="You are not signed in">{SIGN_IN}</Empty>
+      {isHosted.value ? <SignIn /> : <Empty title="You are not signed in">{SIGN_IN}</Empty>}
     </main>
   );
 }
@@ -78,6 +80,7 @@ function Desk() {
 
 function Trouble() {
   if (session.value && !isAway.value) return null;
+  if (!session.value && isHosted.value) return <SignedOut />;
   return (
     <p class="trouble" role="alert">
       {session.value
@@ -85,6 +88,26 @@ function Trouble() {
         : `You are signed out. ${SIGN_IN}`}{" "}
       What you have typed is kept.
     </p>
+  );
+}
+
+function SignedOut() {
+  const [isAsking, setAsking] = useState(true);
+  return (
+    <>
+      <p class="trouble" role="alert">
+        You are signed out. What you have typed is kept.{" "}
+        <button type="button" onClick={() => setAsking(true)}>
+          Sign in…
+        </button>
+      </p>
+      {isAsking && (
+        <Dialog label="Sign in again" class="signing-in" onClose={() => setAsking(false)}>
+          <h2>Sign in again</h2>
+          <SignIn />
+        </Dialog>
+      )}
+    </>
   );
 }
 

@@ -11,6 +11,7 @@ from deskhand import __version__
 
 if TYPE_CHECKING:
     from deskhand.desk import Desk
+    from deskhand.settings.hosting import Hosting
 
 DEFAULT_DESK = Path("~/Deskhand")
 
@@ -65,7 +66,7 @@ def _deskhand(
     if ctx.invoked_subcommand is None:
         from deskhand.cli.commands.serving import run_app
 
-        run_app(ctx, None, open_browser=True)
+        run_app(ctx, open_browser=True)
 
 
 def desk_path(ctx: typer.Context) -> Path:
@@ -81,12 +82,18 @@ def open_desk(ctx: typer.Context) -> Desk:
     return desk
 
 
+def hosting_for(ctx: typer.Context) -> Hosting | None:
+    """What the environment says of a hosted server, unless the command names a folder."""
+    from deskhand.settings.hosting import Hosting
+
+    return None if ctx.meta.get("desk_was_typed") else Hosting.from_environment()
+
+
 def _open(ctx: typer.Context) -> Desk:
     from deskhand.desk import Desk
-    from deskhand.settings.hosting import DATABASE_URL, Hosting
+    from deskhand.settings.hosting import DATABASE_URL
 
-    hosting = None if ctx.meta.get("desk_was_typed") else Hosting.from_environment()
-    user = ctx.meta["user"]
+    hosting, user = hosting_for(ctx), ctx.meta["user"]
     if user is not None and hosting is None:
         problem = f"Only a hosted server has accounts. Set {DATABASE_URL}, and leave out --desk."
         raise typer.BadParameter(problem, param_hint="--user")

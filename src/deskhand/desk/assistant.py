@@ -26,7 +26,7 @@ def open_assistant(
     scopes: Collection[str] | None = None,
 ) -> Assistant:
     """By default on the model that the settings name. Raises a `Refusal` if there is none."""
-    model = model or configured_model(desk.path, desk.executor.store)
+    model = model or configured_model(desk.session())
     from deskhand.assistant import Assistant
 
     return Assistant(

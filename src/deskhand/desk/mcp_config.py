@@ -28,3 +28,11 @@ def mcp_config(desk: Path, options: Sequence[str] = ()) -> McpConfig:
         join(["claude", "mcp", "add", SERVER_NAME, "--", sys.executable, *arguments]),
         json.dumps({"mcpServers": {SERVER_NAME: {"command": sys.executable, "args": arguments}}}, indent=2),
     )
+
+
+def remote_mcp_config(url: str) -> McpConfig:
+    """It needs no token: the client signs in with OAuth."""
+    return McpConfig(
+        shlex.join(["claude", "mcp", "add", "--transport", "http", SERVER_NAME, url]),
+        json.dumps({"mcpServers": {SERVER_NAME: {"url": url}}}, indent=2),
+    )

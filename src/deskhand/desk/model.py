@@ -2,45 +2,44 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from deskhand.integrations.secrets import Secret
+from deskhand.integrations.secrets import MODEL_KEY, Secret, secret_of
 from deskhand.models.choice import ModelChoice, choose_model
 from deskhand.models.source import ModelSource
-from deskhand.settings.folder import DeskFolder
+from deskhand.settings.hosting import hosting_of
 from deskhand.settings.values import settings_of
-from deskhand.store import Store
 from deskhand.toolkit import Session
-from deskhand.toolkit.caller import LOCAL_OWNER
 
 if TYPE_CHECKING:
     from deskhand.models.language_model import LanguageModel
 
 
-def chosen_model(store: Store, owner: str = LOCAL_OWNER) -> ModelChoice:
-    with store.transaction(owner, writable=False) as tx:
+def chosen_model(session: Session) -> ModelChoice:
+    with session.read() as tx:
         settings = settings_of(tx)
-    return choose_model(settings.model, settings.model_url)
+    return choose_model(settings.model, settings.model_url, is_hosted=hosting_of(session) is not None)
 
 
-def configured_model(desk: Path, store: Store, owner: str = LOCAL_OWNER) -> LanguageModel:
-    choice = chosen_model(store, owner)
+def configured_model(session: Session) -> LanguageModel:
+    choice = chosen_model(session)
     # Only now, so that a desk with no model says so without first loading pydantic-ai.
+    from deskhand.integrations.guard import AsyncGuardedTransport, guard_of
     from deskhand.models.providers import reach
 
-    return reach(choice, lambda url: model_key(desk, url).read())
+    guard = guard_of(session)
+    return reach(
+        choice,
+        lambda url: model_key(session, url).read(),
+        lambda: AsyncGuardedTransport(guard) if guard else None,
+    )
 
 
-def model_key(desk: Path, url: str) -> Secret:
-    """A key in the keyring is found only for the server that it was typed for."""
+def model_key(session: Session, url: str) -> Secret:
+    """A key that is kept is found only for the server that it was typed for."""
     parts = urlsplit(url)
-    return Secret(desk, "model", f"{parts.scheme}://{parts.netloc.lower()}")
+    return secret_of(session, MODEL_KEY, f"{parts.scheme}://{parts.netloc.lower()}")
 
 
-def _for_session(session: Session) -> LanguageModel:
-    return configured_model(session.service(DeskFolder).path, session.runtime.store, session.caller.owner)
-
-
-DESK_MODEL = ModelSource(_for_session)
+DESK_MODEL = ModelSource(configured_model)

@@ -11,7 +11,7 @@ from deskhand.writing.working_copy.upkeep import copy_store_and_drafts, folder_p
 def examine(desk: Desk) -> tuple[list[str], list[str]]:
     """Damage to the store, and what else the person should know. Nothing is changed."""
     damage = desk.executor.store.check()
-    return damage, [] if damage else folder_problems(desk.executor.store, desk.path)
+    return damage, [] if damage or desk.hosting else folder_problems(desk.executor.store, desk.path)
 
 
 def back_up(desk: Desk, folder: Path | None = None) -> tuple[Path, list[str]]:

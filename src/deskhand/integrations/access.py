@@ -9,8 +9,9 @@ from functools import partial
 from httpx2 import URL
 
 from deskhand.integrations.addresses import origin_of, web_address
+from deskhand.integrations.guard import AddressGuard, guard_of
 from deskhand.integrations.http import Client, Credential, Limits, unavailable
-from deskhand.integrations.secrets import from_environment, secret_of, variable_for
+from deskhand.integrations.secrets import from_environment, or_set, secret_of
 from deskhand.integrations.tables import Connection
 from deskhand.toolkit import Refusal, Session
 
@@ -24,11 +25,13 @@ class Access:
     is_private: bool
     username: str | None
     read_key: Callable[[], str] | None
+    guard: AddressGuard | None
 
-    def client(self, limits: Limits) -> Client:
+    def client(self, limits: Limits, *, with_key: bool = True) -> Client:
         """Signs in with the user name and the key, or with the key alone as a bearer token."""
-        credential = Credential(origin_of(self.address), self._authorization) if self.read_key else None
-        return Client(limits, credential)
+        signs_in = with_key and self.read_key
+        credential = Credential(origin_of(self.address), self._authorization) if signs_in else None
+        return Client(limits, credential, self.guard)
 
     def redactor(self) -> Callable[[str], str]:
         """Takes the secrets out of text from the service, which may echo them."""
@@ -56,6 +59,7 @@ def access_to(session: Session, connection: Connection) -> Access:
         is_private=connection.address is None,
         username=connection.username,
         read_key=partial(_key, session, connection) if connection.key_in else None,
+        guard=guard_of(session),
     )
 
 
@@ -63,19 +67,20 @@ def _key(session: Session, connection: Connection) -> str:
     if key := secret_of(session, connection.name, connection.origin).read():
         return key
     problem = f"This process has no key for “{connection.name}”."
-    raise unavailable(problem, f"Set {variable_for(connection.name)} for it, or connect again.", retry=False)
+    raise unavailable(problem, f"Connect again{or_set(session, connection.name)}.", retry=False)
 
 
 def _private_address(session: Session, connection: Connection) -> str:
     # Where there is a password, the variable holds that.
-    if not connection.key_in and (given := from_environment(connection.name)):
+    if not connection.key_in and (given := from_environment(session, connection.name)):
         with suppress(Refusal):
             url = web_address(given, carries_key=False)
             if origin_of(url) == connection.origin:
                 return str(url)
     secret = secret_of(session, connection.name, connection.origin, "address")
-    if connection.address_in in ("keyring", "file") and (kept := secret.read_from(connection.address_in)):
+    place = connection.address_in
+    if place and place != "environment" and (kept := secret.read_from(place)):
         return kept
     problem = f"This process does not have its private address at {connection.origin}."
-    or_set = "" if connection.key_in else f", or set {variable_for(connection.name)} to that address"
-    raise unavailable(problem, f"Connect again{or_set}.", retry=False)
+    otherwise = "" if connection.key_in else or_set(session, connection.name)
+    raise unavailable(problem, f"Connect again{otherwise}.", retry=False)

@@ -14,6 +14,7 @@ from deskhand.integrations.tables import (
     Connection,
     Occurrence,
 )
+from deskhand.settings.hosting import hosting_of
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Session, Transaction
 
@@ -75,7 +76,7 @@ def refresh_calendars(
     asked = _years(start or end or now, end or start or now)[:MOST_YEARS_ASKED]
     years = {*usual_years(now), *asked}
     for state in states:
-        has_changed = state.file is not None and file_stamp(state.file) != state.file_stamp
+        has_changed = state.file is not None and stamp_now(session, state) != state.file_stamp
         is_due = force or has_changed or not state.tried_at <= now < state.due_at
         if is_due or any(str(year) not in state.years for year in years):
             from deskhand.integrations.feeds.updating import update
@@ -86,6 +87,11 @@ def refresh_calendars(
 def usual_years(now: datetime) -> range:
     """The years that are kept ready without being asked for."""
     return _years(now - _BEHIND, now + _AHEAD)
+
+
+def stamp_now(session: Session, state: CalendarState) -> str | None:
+    """A hosted server does not even look at a file that a restored desk names."""
+    return file_stamp(state.file) if state.file and not hosting_of(session) else None
 
 
 def file_stamp(path: str) -> str | None:

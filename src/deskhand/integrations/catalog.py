@@ -6,7 +6,7 @@ from deskhand.integrations import tools
 from deskhand.integrations.feeds.kinds import CALENDAR_KINDS
 from deskhand.integrations.kinds import Kind
 from deskhand.integrations.leftovers import remove_leftovers
-from deskhand.integrations.tables import CALENDAR_STATES, CONNECTIONS, FEEDS, LEFTOVERS, OCCURRENCES
+from deskhand.integrations.tables import CALENDAR_STATES, CONNECTIONS, FEEDS, LEFTOVERS, OCCURRENCES, SECRETS
 from deskhand.toolkit import Catalog, Sync
 
 
@@ -20,6 +20,6 @@ def integrations_catalog(more_kinds: Sequence[Kind] = ()) -> Catalog:
             tools.update_integration,
             tools.refresh_integrations,
         ],
-        tables=[CONNECTIONS, LEFTOVERS, CALENDAR_STATES, FEEDS, OCCURRENCES],
+        tables=[CONNECTIONS, LEFTOVERS, SECRETS, CALENDAR_STATES, FEEDS, OCCURRENCES],
         syncs=[Sync(CONNECTIONS, pull=lambda *_: None, push=remove_leftovers, resume=remove_leftovers)],
     )

@@ -2,11 +2,13 @@
 
 from deskhand.integrations.access import Access
 from deskhand.integrations.addresses import origin_of, web_address
+from deskhand.integrations.guard import guard_of
 from deskhand.integrations.http import unavailable
 from deskhand.integrations.kinds import Kind
 from deskhand.integrations.leftovers import leave_secrets, remove_leftovers
+from deskhand.integrations.local_secrets import LocalSecret
 from deskhand.integrations.manifest import ConnectManifest
-from deskhand.integrations.secrets import Place, Secret, from_environment, secret_of, variable_for
+from deskhand.integrations.secrets import Place, Secret, from_environment, or_set, secret_of, variable_for
 from deskhand.integrations.tables import CONNECTIONS, Connection, connection_named, forget_calendar
 from deskhand.toolkit import Refusal, Session
 
@@ -14,17 +16,17 @@ from deskhand.toolkit import Refusal, Session
 def connect(session: Session, kind: Kind, manifest: ConnectManifest) -> tuple[Connection, str]:
     """The stored connection, and the kind's remark on it."""
     name, typed = manifest.name, (session.secret or "").strip()
-    in_environment = from_environment(name)
-    address = manifest.address or _given_address(name, in_environment or typed)
+    in_environment = from_environment(session, name)
+    address = manifest.address or _given_address(session, name, in_environment or typed)
     origin = manifest.origin or origin_of(address)
     key_secret = secret_of(session, name, origin)
     key = (in_environment or typed or key_secret.read()) if manifest.key_noun else None
     if manifest.key_noun and not key:
-        raise _not_given(name, manifest.key_noun)
+        raise _not_given(session, name, manifest.key_noun)
 
-    checked = kind.check(
-        session, Access(address, manifest.is_private, manifest.username, (lambda: key) if key else None)
-    )
+    read_key = (lambda: key) if key else None
+    access = Access(address, manifest.is_private, manifest.username, read_key, guard_of(session))
+    checked = kind.check(session, access)
 
     key_in = _keep_key(key_secret, key) if key else None
     address_in: Place | None = None
@@ -56,23 +58,24 @@ def connect(session: Session, kind: Kind, manifest: ConnectManifest) -> tuple[Co
     return connection, checked.remark
 
 
-def _given_address(name: str, given: str) -> str:
+def _given_address(session: Session, name: str, given: str) -> str:
     if not given:
-        raise _not_given(name, "address")
+        raise _not_given(session, name, "address")
     return str(web_address(given, carries_key=False))
 
 
-def _not_given(name: str, what: str) -> Refusal:
+def _not_given(session: Session, name: str, what: str) -> Refusal:
     problem = f"No {what} was given for “{name}”, so nothing was connected."
-    next_step = f"Type it when asked at a terminal, or set {variable_for(name)}."
-    return Refusal("invalid_arguments", problem, next_step, variable=variable_for(name))
+    otherwise = or_set(session, name)
+    variable = variable_for(name) if otherwise else None
+    return Refusal("invalid_arguments", problem, f"Type it when you are asked{otherwise}.", variable=variable)
 
 
 def _keep_key(secret: Secret, key: str) -> Place:
-    if from_environment(secret.name):
+    if secret.read_from("environment"):
         return "environment"
-    if secret.keep_in_keyring(key):
-        return "keyring"
+    if secret.keep(key):
+        return secret.home
     problem = "The key works, but this machine has no keyring to keep it in, so nothing was connected."
     next_step = (
         f"Put the key in the environment variable {variable_for(secret.name)}, for this command and "
@@ -82,8 +85,9 @@ def _keep_key(secret: Secret, key: str) -> Place:
 
 
 def _keep_address(session: Session, secret: Secret, address: str) -> Place:
-    if secret.keep_in_keyring(address):
-        return "keyring"
+    if secret.keep(address):
+        return secret.home
+    assert isinstance(secret, LocalSecret)
     try:
         secret.keep_in_file(address)
     except OSError as error:

@@ -14,6 +14,7 @@ from httpx2 import URL
 
 from deskhand import __version__
 from deskhand.integrations.addresses import is_loopback, is_safe_for_keys, origin_of
+from deskhand.integrations.guard import AddressGuard, GuardedTransport
 from deskhand.toolkit import Refusal
 
 MOST_REDIRECTS = 5
@@ -53,7 +54,8 @@ class Reply:
 class Client:
     """For one short piece of work. Any status is a `Reply`, and getting none is a `Refusal`."""
 
-    def __init__(self, limits: Limits, credential: Credential | None = None) -> None:
+    def __init__(self, limits: Limits, credential: Credential | None, guard: AddressGuard | None) -> None:
+        self._guard = guard
         self._limits = limits
         self._credential = credential
         self._deadline = time.monotonic() + limits.seconds
@@ -132,7 +134,8 @@ class Client:
         origin = origin_of(url)
         if origin not in self._pools:
             agent = {"User-Agent": f"Deskhand/{__version__}"}
-            transport = httpx2.HTTPTransport() if is_loopback(url) else None
+            direct = httpx2.HTTPTransport() if is_loopback(url) and not self._guard else None
+            transport = GuardedTransport(self._guard) if self._guard else direct
             self._pools[origin] = httpx2.Client(headers=agent, transport=transport)
         return self._pools[origin]
 

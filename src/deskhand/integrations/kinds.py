@@ -7,10 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
+from deskhand.toolkit.arguments import invalid
+
 if TYPE_CHECKING:
     from deskhand.integrations.access import Access
     from deskhand.integrations.tables import Connection
-    from deskhand.toolkit import Session, Transaction
+    from deskhand.toolkit import Refusal, Session, Transaction
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,10 @@ class Checked:
     remark: str = ""
     store: Callable[[Transaction, Connection], None] | None = None
     """Stores what the check learned, in the transaction that stores the connection."""
+
+
+def no_files() -> Refusal:
+    return invalid("url", "a hosted server reads no files.", "Give an address that starts with https://.")
 
 
 class Kind(ABC):

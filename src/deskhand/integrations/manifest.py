@@ -4,10 +4,11 @@ import re
 
 from pydantic import Field
 
-from deskhand.integrations.kinds import Kind, Target
+from deskhand.integrations.kinds import Kind, Target, no_files
 from deskhand.integrations.secrets import MODEL_KEY, variable_for
 from deskhand.integrations.tables import CONNECTIONS, AllDay, connection_named
-from deskhand.toolkit import Manifest, Refusal, Transaction
+from deskhand.settings.hosting import hosting_of
+from deskhand.toolkit import Context, Manifest, Refusal
 from deskhand.toolkit.arguments import invalid
 
 MOST_CONNECTIONS = 50
@@ -32,8 +33,9 @@ class ConnectManifest(Manifest):
 
 
 def manifest_for(
-    tx: Transaction, kind: Kind, name: str, url: str | None, username: str | None, all_day: AllDay | None
+    ctx: Context, kind: Kind, name: str, url: str | None, username: str | None, all_day: AllDay | None
 ) -> ConnectManifest:
+    tx, is_hosted = ctx.tx, hosting_of(ctx) is not None
     name, username = name.strip(), (username or "").strip() or None
     if not re.fullmatch(_NAME, name):
         next_step = "Use up to 60 letters, digits, spaces and hyphens, such as work."
@@ -43,11 +45,13 @@ def manifest_for(
     if username and (":" in username or not username.isprintable()):
         raise invalid("username", "this holds a colon or a control character.", "Give the user name alone.")
     target = kind.target((url or "").strip() or None, username)
+    if is_hosted and target.address and not target.address.startswith(("http://", "https://")):
+        raise no_files()
     existing = connection_named(tx, name)
     if not existing and tx.count(CONNECTIONS) >= MOST_CONNECTIONS:
         problem = f"A desk has at most {MOST_CONNECTIONS} connections."
         raise Refusal("too_large", problem, "Disconnect one first.", limit=MOST_CONNECTIONS)
-    asks_for = _asks_for(target)
+    asks_for, variable = _asks_for(target), None if is_hosted else variable_for(name)
     return ConnectManifest(
         summary=f"Connect “{name}” ({kind.name}) to {target.origin or 'a private address that you give'}.",
         asks_for=asks_for,
@@ -56,9 +60,9 @@ def manifest_for(
         address=target.address,
         username=username,
         all_day=all_day,
-        key=_what_is_sent(target, name, is_kept=bool(existing and existing.origin == target.origin)),
+        key=_what_is_sent(target, variable, is_kept=bool(existing and existing.origin == target.origin)),
         replaces=existing and f"“{existing.name}” ({existing.kind}), now connected to {existing.origin}",
-        secret_variable=variable_for(name) if asks_for else None,
+        secret_variable=variable if asks_for else None,
         origin=target.origin,
         key_noun=target.key,
         is_private=target.is_private,
@@ -71,8 +75,8 @@ def _asks_for(target: Target) -> str | None:
     return target.key and f"{target.key[0].upper()}{target.key[1:]} for {target.origin}"
 
 
-def _what_is_sent(target: Target, name: str, *, is_kept: bool) -> str:
-    source = f"whatever {variable_for(name)} holds if that is set, else what you type"
+def _what_is_sent(target: Target, variable: str | None, *, is_kept: bool) -> str:
+    source = f"whatever {variable} holds if that is set, else what you type" if variable else "what you type"
     if target.address is None:
         return f"The address is {source}."
     if target.key is None:

@@ -53,6 +53,16 @@ class Leftover(Record):
 LEFTOVERS = Table(Leftover, name="leftover_secrets", history="operational")
 
 
+class Sealed(Record):
+    """A secret of a hosted desk."""
+
+    nonce: bytes
+    ciphertext: bytes
+
+
+SECRETS = Table(Sealed, name="secrets", history="operational")
+
+
 class CalendarState(Record):
     """Has its connection's id."""
 

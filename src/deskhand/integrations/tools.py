@@ -146,6 +146,6 @@ def connect_tool(kinds: Sequence[Kind]) -> Tool:
     ) -> ConnectManifest:
         """Ask to connect a calendar (read only) or another service. Nothing is fetched until the person
         approves, and they type any password or key then: never ask for one. A name in use is replaced."""
-        return manifest_for(ctx.tx, by_name[kind], name, url, username, all_day)
+        return manifest_for(ctx, by_name[kind], name, url, username, all_day)
 
     return connect_integration

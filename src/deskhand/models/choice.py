@@ -22,6 +22,10 @@ _HOW_TO_SET = (
     "model_url to its address, such as http://localhost:11434/v1. DESKHAND_MODEL and DESKHAND_MODEL_URL "
     "override the two settings."
 )
+_HOW_TO_SET_HOSTED = (
+    "Under Settings, set the model to anthropic:NAME or openai:NAME, and give your key. For an "
+    "OpenAI-compatible server, give the name that it uses and its address."
+)
 
 
 @dataclass(frozen=True)
@@ -31,35 +35,41 @@ class ModelChoice:
     url: str
     timeout: float = DEFAULT_TIMEOUT
     """How many seconds the model may stay silent."""
+    is_hosted: bool = False
+    """The environment is then the operator's, and gives neither a model nor a key."""
 
     @property
     def key_variable(self) -> str | None:
         """A provider's usual variable serves that provider alone, and never an address in `model_url`."""
-        return None if self.provider == "compatible" else f"{self.provider.upper()}_API_KEY"
+        return None if self.provider == "compatible" or self.is_hosted else f"{self.provider.upper()}_API_KEY"
 
     @property
     def where_key_goes(self) -> str:
-        return self.key_variable or "DESKHAND_SECRET_MODEL"
+        return "Settings" if self.is_hosted else self.key_variable or "DESKHAND_SECRET_MODEL"
 
     @property
     def label(self) -> str:
         return f"{self.name} at {urlsplit(self.url).netloc}"
 
 
-def choose_model(model: str | None, url: str | None) -> ModelChoice:
+def choose_model(model: str | None, url: str | None, *, is_hosted: bool = False) -> ModelChoice:
     """From the two settings, which the environment overrides. Raises a `Refusal` if they name no model."""
-    model = _variable("DESKHAND_MODEL") or (model or "").strip()
-    url = _variable("DESKHAND_MODEL_URL") or (url or "").strip()
+
+    def overridden(variable: str, value: str | None) -> str:
+        return ("" if is_hosted else _variable(variable)) or (value or "").strip()
+
+    model, url = overridden("DESKHAND_MODEL", model), overridden("DESKHAND_MODEL_URL", url)
+    how_to_set = _HOW_TO_SET_HOSTED if is_hosted else _HOW_TO_SET
     provider, name = _split(model)
     if not name:
-        raise Refusal("unavailable", "No model is set.", _HOW_TO_SET, field="model", retry=False)
+        raise Refusal("unavailable", "No model is set.", how_to_set, field="model", retry=False)
     if url:
-        return ModelChoice("compatible", name, _chat_base(url), _timeout())
+        return ModelChoice("compatible", name, _chat_base(url), _timeout(), is_hosted)
     if provider is None:
-        raise invalid("model", f"nothing says who serves {model[:80]!r}.", _HOW_TO_SET)
+        raise invalid("model", f"nothing says who serves {model[:80]!r}.", how_to_set)
     variable = f"{provider.upper()}_BASE_URL"
-    address = _checked(_variable(variable) or _OWN_SERVICE[provider], variable)
-    return ModelChoice(provider, name, address, _timeout())
+    address = _checked(overridden(variable, _OWN_SERVICE[provider]), variable)
+    return ModelChoice(provider, name, address, _timeout(), is_hosted)
 
 
 def _variable(name: str) -> str:
@@ -92,7 +102,7 @@ def _checked(url: str, field: str) -> str:
         raise invalid(field, "this is not a web address.", "Give one such as http://localhost:11434/v1.")
     if "@" in parts.netloc or parts.query or parts.fragment:
         problem = "the address cannot hold a password or a query."
-        raise invalid(field, problem, "Leave that out, and put any key in DESKHAND_SECRET_MODEL.")
+        raise invalid(field, problem, "Leave that out, and give any key apart from it.")
     return url.rstrip("/")
 
 

@@ -21,6 +21,8 @@ def cut_off(label: str) -> Refusal:
 
 def explain(error: Exception, label: str, key: str | None, where_key_goes: str) -> Refusal:
     """Of the error's own text, only the server's message is passed on, and that without the key."""
+    if refusal := _own_refusal(error):
+        return refusal
     status = error.status_code if isinstance(error, errors.ModelHTTPError) else None
     said = _quote(error, key)
     if isinstance(error, errors.ModelAuthenticationError) or status in (401, 403):
@@ -52,6 +54,13 @@ def explain(error: Exception, label: str, key: str | None, where_key_goes: str) 
         return unavailable(label, "rejected", f"refused the request{said}", next_step, retry=False)
     what = f"gave an answer that cannot be read ({type(error).__name__})"
     return unavailable(label, "unreadable", what, _CHECK_ADDRESS, retry=False)
+
+
+def _own_refusal(error: BaseException | None) -> Refusal | None:
+    """One that the transport raised, which the SDK has wrapped."""
+    while error is not None and not isinstance(error, Refusal):
+        error = error.__cause__
+    return error
 
 
 def _quote(error: Exception, key: str | None) -> str:

@@ -17,6 +17,8 @@ from deskhand.toolkit import Refusal
 
 KeyGetter = Callable[[str], str | None]
 """Gives the key that the person has stored for the model at this address, if any. It may block."""
+TransportGetter = Callable[[], httpx2.AsyncBaseTransport | None]
+"""Gives a new transport for one request, or `None` for the usual one. It may block."""
 
 _CONNECT_SECONDS = 5
 _LONGEST_ANSWER_IN_TIMEOUTS = 10
@@ -25,11 +27,13 @@ _LONGEST_ANSWER_IN_TOKENS = 32_000
 _HISTORY_BYTES = {"anthropic": 240_000, "openai": 240_000, "compatible": 48_000}
 
 
-def reach(choice: ModelChoice, stored_key: KeyGetter = lambda url: None) -> LanguageModel:
+def reach(
+    choice: ModelChoice, stored_key: KeyGetter = lambda url: None, transport: TransportGetter = lambda: None
+) -> LanguageModel:
     """Nothing is read or sent until the first request."""
     return LanguageModel(
         choice.label,
-        partial(_open, choice, stored_key),
+        partial(_open, choice, stored_key, transport),
         history_bytes=_HISTORY_BYTES[choice.provider],
         has_error_flag=choice.provider == "anthropic",
         where_key_goes=choice.where_key_goes,
@@ -37,7 +41,9 @@ def reach(choice: ModelChoice, stored_key: KeyGetter = lambda url: None) -> Lang
 
 
 @asynccontextmanager
-async def _open(choice: ModelChoice, stored_key: KeyGetter) -> AsyncIterator[Line]:
+async def _open(
+    choice: ModelChoice, stored_key: KeyGetter, transport: TransportGetter
+) -> AsyncIterator[Line]:
     key = await asyncio.to_thread(_read_key, choice, stored_key)
     settings = ModelSettings(
         timeout=httpx2.Timeout(choice.timeout, connect=min(choice.timeout, _CONNECT_SECONDS)),
@@ -46,7 +52,9 @@ async def _open(choice: ModelChoice, stored_key: KeyGetter) -> AsyncIterator[Lin
     )
     build = {"anthropic": _anthropic, "openai": _openai, "compatible": _compatible}[choice.provider]
     # A redirect would carry the key, and the person's text, to an address that they never gave.
-    async with httpx2.AsyncClient(follow_redirects=False) as http:
+    async with httpx2.AsyncClient(
+        follow_redirects=False, transport=await asyncio.to_thread(transport)
+    ) as http:
         yield Line(await asyncio.to_thread(build, choice, key, http, settings), key)
 
 
@@ -59,7 +67,8 @@ def _read_key(choice: ModelChoice, stored_key: KeyGetter) -> str | None:
         problem = f"The key for the model {choice.label} has a character that no key has."
     else:
         return key or None
-    next_step = f"Put the key in {choice.where_key_goes}, or run `deskhand model-key`."
+    otherwise = "" if choice.is_hosted else ", or run `deskhand model-key`"
+    next_step = f"Put the key in {choice.where_key_goes}{otherwise}."
     raise Refusal("unavailable", problem, next_step, reason="key", retry=False)
 
 

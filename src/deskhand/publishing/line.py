@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from deskhand.integrations.access import Access
 from deskhand.integrations.addresses import origin_of
-from deskhand.integrations.http import Client, Limits, Reply
+from deskhand.integrations.http import Limits, Reply
 from deskhand.publishing.destination import leading_up
 from deskhand.toolkit import Session
 
@@ -37,7 +37,7 @@ class Line:
         limits = UPLOAD if body.keys() & {"files", "content"} else CALL
         with leading_up():
             redact = self.access.redactor()
-        with self.access.client(limits) if with_key else Client(limits) as client:
+        with self.access.client(limits, with_key=with_key) as client:
             reply = client.request(method, address, headers, **body)
         return replace(reply, body=redact(_unescaped(reply.body)).encode(errors="replace"))
 

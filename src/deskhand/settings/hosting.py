@@ -6,6 +6,7 @@ import hmac
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Self
 from urllib.parse import urlsplit
@@ -45,7 +46,7 @@ class Hosting:
         return cls(
             _database(database),
             _key(environment.get(SERVER_KEY, "").strip()),
-            _origin(environment.get(PUBLIC_URL, "").strip()),
+            public_url_in(environment),
             _networks(environment.get(ALLOWED_NETWORKS, "")),
             _requests(environment.get(REQUESTS_PER_MINUTE, "").strip() or str(tokens.REQUESTS_PER_MINUTE)),
         )
@@ -64,6 +65,8 @@ def _database(url: str) -> str:
     scheme, _, rest = url.partition("://")
     if scheme not in ("postgres", "postgresql", _DRIVER):
         raise _unusable(DATABASE_URL, "is not a PostgreSQL address", "Give postgresql://USER@HOST/DATABASE.")
+    if find_spec("psycopg") is None:
+        raise _unusable(DATABASE_URL, "needs the PostgreSQL driver", "Install deskhand[postgres].")
     return f"{_DRIVER}://{rest}"
 
 
@@ -74,8 +77,9 @@ def _key(key: str) -> str:
     return key
 
 
-def _origin(url: str) -> str | None:
-    if not url:
+def public_url_in(environment: Mapping[str, str] = os.environ) -> str | None:
+    """A desk in a folder may have one too."""
+    if not (url := environment.get(PUBLIC_URL, "").strip()):
         return None
     next_step = "Give the address that people will type, such as https://desk.example.com."
     try:

@@ -123,7 +123,9 @@ class Executor:
             return error.as_result()
         # The exception's own text may hold anything, so it goes to the log alone.
         reference = new_id("e")
-        self.log.error("Unexpected error %s", reference, exc_info=error)
+        self.log.error(
+            "Unexpected error %s", reference, extra={"fields": {"reference": reference}}, exc_info=error
+        )
         problem = "Something went wrong inside the program."
         next_step = f"Do not repeat the call; tell the person to look for {reference} in the log."
         return Refusal("internal", problem, next_step, reference=reference, retry=False).as_result()

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import time
 import traceback
 from datetime import UTC, datetime
@@ -38,13 +39,17 @@ class JsonLines(logging.Formatter):
         }
         # Other libraries format their messages themselves, so of theirs only the place is kept.
         if record.name.partition(".")[0] in _OWN_PACKAGES and isinstance(record.msg, str):
-            line |= {"event": record.msg.partition("\n")[0], **getattr(record, "fields", {})}
+            line |= {"event": _template(record.msg), **getattr(record, "fields", {})}
         if record.levelno >= logging.WARNING:
             line["at"] = f"{record.name}:{record.module}:{record.lineno}"
         if record.exc_info and (error := record.exc_info[1]):
             line["exception"] = type(error).__name__
             line["stack"] = [_place(frame) for frame in traceback.extract_tb(error.__traceback__)]
         return json.dumps(line)
+
+
+def _template(message: str) -> str:
+    return re.sub(r"%[-.\d]*[a-z]", "_", message.partition("\n")[0])
 
 
 def _place(frame: traceback.FrameSummary) -> str:

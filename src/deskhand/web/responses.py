@@ -31,6 +31,6 @@ def respond(result: dict[str, Any], status: int | None = None) -> Response:
 
 
 def stream(events: AsyncIterator[dict[str, Any]]) -> Response:
-    """Server-sent events, each one JSON object."""
+    """Server-sent events, each one JSON object. The header asks nginx to pass each on at once."""
     frames = (f"data: {json.dumps(event, ensure_ascii=False)}\n\n" async for event in events)
-    return StreamingResponse(frames, media_type="text/event-stream")
+    return StreamingResponse(frames, media_type="text/event-stream", headers={"x-accel-buffering": "no"})

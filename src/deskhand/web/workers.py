@@ -1,8 +1,10 @@
 """Running a hosted server: workers that share a socket and a database, and nothing else."""
 
+import atexit
 import logging
+import os
 import signal
-import socket
+from collections.abc import Callable
 from functools import partial
 from types import FrameType
 from typing import Any
@@ -16,13 +18,21 @@ from deskhand.desk import Desk
 from deskhand.settings.hosting import Hosting
 from deskhand.web import logs
 from deskhand.web.app import create_app
+from deskhand.web.listening import address_of, listen
 
 SECONDS_TO_FINISH = 20
 _SECONDS_TO_ANSWER_A_PING = 60
+# Longer than a proxy keeps an idle connection, or it may send a request down one that is just closing.
+_SECONDS_TO_KEEP_ALIVE = 130
 
 
-def run_workers(hosting: Hosting, listener: socket.socket, workers: int) -> None:
+def run_workers(
+    hosting: Hosting, host: str, port: int | None, workers: int, announce: Callable[[str], None]
+) -> None:
     """Until SIGTERM or Ctrl-C. Requests that are under way are then finished, and no more are taken."""
+    # A provider's SDK reads these by itself, and would send them with a user's request.
+    for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "OPENAI_"))]:
+        del os.environ[name]
     config = uvicorn.Config(
         partial(_worker, hosting),
         factory=True,
@@ -31,21 +41,27 @@ def run_workers(hosting: Hosting, listener: socket.socket, workers: int) -> None
         access_log=False,
         server_header=False,
         timeout_graceful_shutdown=SECONDS_TO_FINISH,
+        timeout_keep_alive=_SECONDS_TO_KEEP_ALIVE,
         timeout_worker_healthcheck=_SECONDS_TO_ANSWER_A_PING,
     )
-    if workers == 1:
-        uvicorn.Server(config).run([listener])
-    else:
-        Multiprocess(config, [listener]).run()
+    with listen(host, port, hosting.public_url) as listener:
+        with Desk(hosting) as desk:
+            desk.executor.store.open()  # So that a database that cannot be used stops the start.
+        announce(address_of(listener))
+        if workers == 1:
+            uvicorn.Server(config).run([listener])
+        else:
+            Multiprocess(config, [listener]).run()
 
 
 def _worker(hosting: Hosting) -> ASGIApp:
+    logging.captureWarnings(True)
     desk = Desk(hosting)
+    atexit.register(desk.close)
     app = create_app(desk, hosting.public_url)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, partial(_stop, app, signal.getsignal(number)))
     desk.executor.log.info("worker started")
-    logging.captureWarnings(True)
     return logs.RequestLog(app, frozenset(desk.executor.catalog.tools))
 
 

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { act } from "../../api/act";
 import type { Arguments, Result } from "../../api/client";
+import { isHosted } from "../../api/session";
 import { useTool } from "../../api/useTool";
 import { moment } from "../../ui/time";
 import { Confirm } from "./Confirm";
@@ -12,10 +13,12 @@ type Connection = Result<"list_integrations">["connections"][number];
 type AllDay = NonNullable<Connection["all_day"]>;
 
 const KINDS: Record<string, { title: string; address?: string; username?: true }> = {
-  ics: {
-    title: "Calendar, by link or file",
-    address: "Its ICS or webcal address, or the path of an .ics file.",
-  },
+  ics: isHosted.value
+    ? { title: "Calendar, by link", address: "Its ICS or webcal address." }
+    : {
+        title: "Calendar, by link or file",
+        address: "Its ICS or webcal address, or the path of an .ics file.",
+      },
   caldav: { title: "Calendar, by CalDAV", address: "The server's address.", username: true },
   wordpress: {
     title: "WordPress",

@@ -1,5 +1,7 @@
+import { isHosted } from "../../api/session";
 import { useTool } from "../../api/useTool";
 import { type Theme, theme } from "../../shell/theme";
+import { Account } from "./Account";
 import { Form } from "./Form";
 import { FolderField, saveSettings, TimeFields } from "./fields";
 
@@ -12,7 +14,7 @@ export function DeskSettings() {
     <>
       <Form submit="Save" onSubmit={(values) => saveSettings(values, settings)}>
         <TimeFields settings={settings} />
-        <FolderField settings={settings} />
+        {!isHosted.value && <FolderField settings={settings} />}
       </Form>
       <h2 class="section-title">Appearance</h2>
       <div class="row">
@@ -27,6 +29,7 @@ export function DeskSettings() {
           </button>
         ))}
       </div>
+      {isHosted.value && <Account />}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import "./settings.css";
 import { useState } from "preact/hooks";
+import { isHosted } from "../../api/session";
 import { useTool } from "../../api/useTool";
 import { Dialog } from "../../ui/Dialog";
 import { Form, type Values } from "./Form";
@@ -9,7 +10,7 @@ const STEPS = [
   { title: "When do you work?", Fields: TimeFields },
   { title: "Where do you write?", Fields: FolderField },
   { title: "Would you like an assistant?", Fields: ModelFields },
-];
+].filter(({ Fields }) => !(isHosted.value && Fields === FolderField));
 
 export default function FirstRun() {
   const { data: settings } = useTool("get_settings", {}, ["settings"]);

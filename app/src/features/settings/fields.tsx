@@ -1,4 +1,5 @@
 import { type Arguments, call, post, type Result } from "../../api/client";
+import { isHosted } from "../../api/session";
 import { Field, type Values } from "./Form";
 
 export type Settings = Result<"get_settings">;
@@ -47,6 +48,12 @@ export function FolderField({ settings }: { settings: Settings }) {
 }
 
 export function ModelFields({ settings, keyHint }: { settings: Settings; keyHint?: string }) {
+  const [server, kept] = isHosted.value
+    ? ["an OpenAI-compatible server on the internet.", "is stored encrypted"]
+    : [
+        "Ollama or another OpenAI-compatible server, such as http://localhost:11434/v1",
+        "goes into the system's keyring",
+      ];
   return (
     <>
       <Field
@@ -59,13 +66,13 @@ export function ModelFields({ settings, keyHint }: { settings: Settings; keyHint
         label="Server address"
         name="model_url"
         initial={settings.model_url}
-        hint="Only for Ollama or another OpenAI-compatible server, such as http://localhost:11434/v1"
+        hint={`Only for ${server}`}
       />
       <Field
         label="Key"
         name="key"
         isSecret
-        hint={keyHint ?? "It goes into the system's keyring, and is sent to this model's server alone."}
+        hint={keyHint ?? `It ${kept}, and is sent to this model's server alone.`}
       />
     </>
   );

@@ -94,21 +94,21 @@ def model_key(
     from deskhand.cli.output import fail, say
     from deskhand.desk import model
 
-    choice = model.chosen_model(open_desk(ctx).executor.store)
-    secret = model.model_key(open_desk(ctx).path, choice.url)
+    choice = model.chosen_model(session := open_desk(ctx).session())
+    secret = model.model_key(session, choice.url)
     otherwise = f"Put the key in {choice.where_key_goes} instead."
     if remove:
-        if not secret.remove_from("keyring"):
+        if not secret.remove_from(secret.home):
             fail("The system keyring cannot be used. Unlock it, if there is one.")
-        say(f"The keyring holds no key for {secret.origin} now.")
+        say(f"The {secret.home} holds no key for {secret.origin} now.")
         return
     if not has_terminal():
         fail(f"A key is typed at a terminal. {otherwise}")
     if not (key := getpass(f"Key for {secret.origin}: ").strip()):
         fail("No key was typed, and nothing was changed.")
-    if not secret.keep_in_keyring(key):
+    if not secret.keep(key):
         fail(f"This machine has no keyring that keeps it. {otherwise}")
-    say(f"The key is in the keyring. It is sent to {secret.origin} alone.")
+    say(f"The key is in the {secret.home}. It is sent to {secret.origin} alone.")
 
 
 def _open_talk(

@@ -111,6 +111,6 @@ def _ask_for_secret(manifest: dict[str, Any]) -> str | None:
     import sys
     from getpass import getpass
 
-    if "asks_for" not in manifest or os.environ.get(manifest["secret_variable"], "").strip():
+    if "asks_for" not in manifest or os.environ.get(manifest.get("secret_variable") or "", "").strip():
         return None
     return getpass(f"{manifest['asks_for']}: ") if sys.stdin.isatty() else None

@@ -1,11 +1,12 @@
 """Bringing in tasks from another program."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from deskhand.cli.app import DeskOption, app, call
+from deskhand.cli.app import DeskOption, app, call, open_desk
 from deskhand.cli.options import DryRunOption
 
 
@@ -28,9 +29,13 @@ def import_tasks(
 ) -> None:
     """Import tasks from Todoist or Taskwarrior, as one change."""
     from deskhand.cli.output import say, show_table
+    from deskhand.planning.imports.files import read_file
+    from deskhand.planning.imports.uploads import uploading
 
     arguments = {"source": source, "file": str(file), "list": into, "exported_on": exported_on}
-    result = call(ctx, "import_tasks", **arguments, dry_run=dry_run)
+    # A hosted desk reads no path, so the operator's file is handed to it.
+    with uploading(read_file(file)) if open_desk(ctx).hosting else nullcontext():
+        result = call(ctx, "import_tasks", **arguments, dry_run=dry_run)
     if dry_run and result["tasks"]:
         show_table(_preview(result["tasks"]), ("Task", "List", "Due", "Priority", "Details"))
         say()

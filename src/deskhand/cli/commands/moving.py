@@ -54,7 +54,7 @@ def feed(
 ) -> None:
     """Print a new secret address at which a calendar app can read your plan. The last one ends."""
     from deskhand.desk.feed import renew_address, revoke_address
-    from deskhand.web.server import DEFAULT_PORT, HOST
+    from deskhand.web.listening import DEFAULT_PORT, LOOPBACK
 
     opened = open_desk(ctx)
     if revoke:
@@ -62,4 +62,4 @@ def feed(
         typer.echo("The feed is off.")
     else:
         public_url = opened.hosting and opened.hosting.public_url
-        typer.echo((public_url or f"http://{HOST}:{DEFAULT_PORT}") + renew_address(opened))
+        typer.echo((public_url or f"http://{LOOPBACK}:{DEFAULT_PORT}") + renew_address(opened))

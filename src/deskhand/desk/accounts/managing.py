@@ -24,6 +24,10 @@ def account_named(store: Store, name: str) -> Account:
         return _require(tx, name)
 
 
+def find_account(tx: Transaction, name: str) -> Account | None:
+    return tx.get(ACCOUNTS, name_key(name)) if NAME.fullmatch(name) else None
+
+
 def add_account(store: Store, name: str, password: str) -> Account:
     if not NAME.fullmatch(name):
         next_step = "Use up to 64 letters, digits and . @ + - _, such as an email address."
@@ -71,7 +75,7 @@ def _change(store: Store, name: str, **changes: object) -> Account:
 
 
 def _require(tx: Transaction, name: str) -> Account:
-    if NAME.fullmatch(name) and (account := tx.get(ACCOUNTS, name_key(name))):
+    if account := find_account(tx, name):
         return account
     problem = f"No account is named {name[:80]!r}."
     raise Refusal("not_found", problem, "`deskhand users` lists them.", field="name")

@@ -1,7 +1,6 @@
 """Passwords, hashed with Argon2id."""
 
 import secrets
-import threading
 import unicodedata
 
 from cryptography.exceptions import InvalidKey
@@ -10,9 +9,6 @@ from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 from deskhand.toolkit.arguments import invalid
 
 SHORTEST, LONGEST = 12, 128
-
-# Each hash takes 19 MiB and a core, so a crowd at the sign-in form waits its turn.
-_hashing = threading.Semaphore(2)
 
 
 def made_up() -> str:
@@ -28,8 +24,7 @@ def check_length(password: str) -> None:
 def hashed(password: str) -> str:
     """With OWASP's parameters. They are stored in the hash, so they can be raised later."""
     argon2 = Argon2id(salt=secrets.token_bytes(16), length=32, iterations=2, lanes=1, memory_cost=19 * 1024)
-    with _hashing:
-        return argon2.derive_phc_encoded(_as_bytes(password))
+    return argon2.derive_phc_encoded(_as_bytes(password))
 
 
 def matches(password: str, stored: str | None) -> bool:
@@ -38,8 +33,7 @@ def matches(password: str, stored: str | None) -> bool:
         hashed(password)
         return False
     try:
-        with _hashing:
-            Argon2id.verify_phc_encoded(_as_bytes(password), stored)
+        Argon2id.verify_phc_encoded(_as_bytes(password), stored)
     except InvalidKey:
         return False
     return True

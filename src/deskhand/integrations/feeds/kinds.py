@@ -6,7 +6,7 @@ from abc import abstractmethod
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deskhand.integrations.kinds import Checked, Kind, Target
+from deskhand.integrations.kinds import Checked, Kind, Target, no_files
 from deskhand.toolkit.arguments import invalid
 
 if TYPE_CHECKING:
@@ -45,7 +45,11 @@ class Ics(CalendarKind):
     def fetch(self, access: Access, version: str | None) -> Fetched | None:
         from deskhand.integrations.feeds import ics
 
-        return ics.download(access, version) if access.is_private else ics.read_file(access.address, version)
+        if access.is_private:
+            return ics.download(access, version)
+        if access.guard:  # A desk that was restored here may bring such a connection.
+            raise no_files()
+        return ics.read_file(access.address, version)
 
 
 class CalDav(CalendarKind):

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any, cast
 
 from deskhand.integrations.access import Access, access_to
-from deskhand.integrations.calendars import file_stamp, usual_years
+from deskhand.integrations.calendars import stamp_now, usual_years
 from deskhand.integrations.feeds.kinds import CALENDAR_KINDS, CalendarKind
 from deskhand.integrations.feeds.outline import Document
 from deskhand.integrations.kinds import Checked
@@ -91,7 +91,7 @@ def update(session: Session, connection_id: str, wanted: Collection[int], *, fet
 def _fetch(
     session: Session, connection: Connection, state: CalendarState, now: datetime
 ) -> tuple[CalendarState, list[Document] | None]:
-    state = replace(state, tried_at=now, file_stamp=state.file and file_stamp(state.file))
+    state = replace(state, tried_at=now, file_stamp=stamp_now(session, state))
     try:
         fetched = CALENDAR_KINDS[connection.kind].fetch(access_to(session, connection), state.version)
     except Refusal as refusal:

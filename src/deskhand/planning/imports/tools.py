@@ -7,15 +7,18 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from deskhand.planning.imports.incoming import Export, LeftOut, storable
+from deskhand.planning.imports.uploads import UPLOAD
 from deskhand.planning.lists import new_lists
 from deskhand.planning.task_fields import Name
 from deskhand.planning.task_views import TaskView, view_tasks
 from deskhand.planning.tasks import TASKS, Task
+from deskhand.settings.hosting import hosting_of
 from deskhand.settings.phrases import read_moment
 from deskhand.settings.values import settings_of
 from deskhand.settings.zones import wall_time
 from deskhand.toolkit import PERSON_ONLY, Context, Model, Session, Synonyms, tool
 from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit.arguments import invalid
 from deskhand.toolkit.wording import counted
 
 _MOST_KINDS_NAMED = 10
@@ -42,7 +45,11 @@ def _read_export(session: Session, arguments: Any) -> Export:
     # Unlike Path.expanduser, this leaves a name such as ~draft.csv alone.
     path, export = Path(os.path.expanduser(arguments.file)), Export(now, zone)  # noqa: PTH111
     read = read_todoist if arguments.source == "todoist" else read_taskwarrior
-    read(read_file(path), path, export, (arguments.list or "").strip())
+    if (data := UPLOAD.get()) is None:
+        if hosting_of(session):
+            raise invalid("file", "a hosted server reads no files.", "Upload it under Settings, Import.")
+        data = read_file(path)
+    read(data, path, export, (arguments.list or "").strip())
     return export
 
 

@@ -94,7 +94,7 @@ TheRunner = Annotated[Runner, Depends(_runner)]
 def assistant_overview(desk: TheDesk, caller: TheCaller) -> Overview:
     """The slash commands, and the latest conversations."""
     try:
-        has_model = bool(chosen_model(desk.executor.store, caller.owner))
+        has_model = bool(chosen_model(desk.session()))
     except Refusal:
         has_model = False
     commands = [SlashCommand.model_validate(each, from_attributes=True) for each in COMMANDS.values()]

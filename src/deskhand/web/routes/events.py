@@ -7,41 +7,53 @@ import anyio
 import anyio.to_thread
 from fastapi import APIRouter, Request, Response
 
-from deskhand.store import Store
-from deskhand.toolkit import Refusal
+from deskhand.desk import Desk
+from deskhand.toolkit import Refusal, tokens
+from deskhand.toolkit.admission import Unauthenticated, bearer
 from deskhand.toolkit.approvals import APPROVALS
-from deskhand.web.given import TheCaller, TheDesk
+from deskhand.web.given import TheDesk
 from deskhand.web.responses import stream
 
 LOOK_EVERY_SECONDS = 0.2
+HOSTED_LOOK_EVERY_SECONDS = 1.0
+# A proxy hangs up on a stream that stays silent.
+_LONGEST_SILENCE_SECONDS = 25
 _MOST_CHANGES_READ = 100
+
+# Open pages are many and never urgent, so they must not take the threads that calls need.
+_looking = anyio.CapacityLimiter(2)
 
 router = APIRouter()
 
 
 @router.get("/events")
-def events(request: Request, desk: TheDesk, caller: TheCaller) -> Response:
+def events(request: Request, desk: TheDesk) -> Response:
     """A stream that says, at once and whenever it differs, the newest `change`, the `tables` that have
-    changed, and the `approvals` that wait."""
+    changed, and the `approvals` that wait. It ends when the session does."""
+    session = bearer(request.headers["authorization"])
 
     async def follow() -> AsyncIterator[dict[str, Any]]:
         last: dict[str, Any] = {}
+        due = 0.0
         while not request.app.state.is_stopping:
             try:
                 now = await anyio.to_thread.run_sync(
-                    _look, desk.executor.store, caller.owner, last.get("change")
+                    _look, desk, session, last.get("change"), limiter=_looking
                 )
             except Refusal:
                 return  # The page reconnects, and says meanwhile that the desk is away.
-            if now["tables"] or now["approvals"] != last["approvals"]:
+            if now["tables"] or now["approvals"] != last["approvals"] or anyio.current_time() > due:
                 yield (last := now)
-            await anyio.sleep(LOOK_EVERY_SECONDS)
+                due = anyio.current_time() + _LONGEST_SILENCE_SECONDS
+            await anyio.sleep(HOSTED_LOOK_EVERY_SECONDS if desk.hosting else LOOK_EVERY_SECONDS)
 
     return stream(follow())
 
 
-def _look(store: Store, owner: str, seen: int | None) -> dict[str, Any]:
-    with store.transaction(owner, writable=False) as tx:
+def _look(desk: Desk, session: str, seen: int | None) -> dict[str, Any]:
+    with desk.executor.store.transaction(desk.owner, writable=False) as tx:
+        if tokens.look_up(tx, session) is None:
+            raise Unauthenticated
         newest = tx.history.last_number()
         tables = set(tx.tables)
         if seen is not None and newest - seen <= _MOST_CHANGES_READ:

@@ -1,38 +1,102 @@
 """Signing in. The session is a bearer token, since a cookie would also go to every other port on loopback."""
 
-from datetime import timedelta
+from collections.abc import Callable
+from typing import Literal
 
-from fastapi import APIRouter
-from pydantic import BaseModel
+import anyio.to_thread
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, SecretStr
 
+from deskhand.desk import Desk
+from deskhand.desk.accounts import signing_in
+from deskhand.desk.accounts.attempts import TooManyAttempts
 from deskhand.toolkit import Refusal, tokens
-from deskhand.toolkit.caller import LOCAL_OWNER
+from deskhand.toolkit.admission import bearer
 from deskhand.web.given import TheDesk
+from deskhand.web.responses import respond
 
-SESSION_LIFETIME = timedelta(days=30)
+# A hash takes 19 MiB and a core. So a crowd at the sign-in form waits its turn, and holds no thread.
+_hashing = anyio.CapacityLimiter(2)
 
-router = APIRouter()
+router = APIRouter(prefix="/session")
+
+
+class Way(BaseModel):
+    by: Literal["link", "password"]
 
 
 class SignIn(BaseModel):
-    link: str
+    link: str = ""
+    name: str = ""
+    password: SecretStr = SecretStr("")
+
+
+class NewPassword(BaseModel):
+    old: SecretStr
+    new: SecretStr
 
 
 class SignedIn(BaseModel):
     token: str
 
 
-@router.post("/session", openapi_extra={"security": []})
-def sign_in(given: SignIn, desk: TheDesk) -> SignedIn:
-    """Exchange the code in the address that `deskhand` opened for the person's session."""
-    with desk.executor.store.transaction(LOCAL_OWNER, writable=True) as tx:
-        link = tokens.look_up(tx, given.link)
-        if link is None or link.kind not in ("link", "single_use_link"):
-            raise Refusal(
-                "forbidden", "This link has been used or has expired.", "Run `deskhand` for a new one."
-            )
-        if link.kind == "single_use_link":
-            tokens.revoke(tx, given.link)
-        session = tokens.issue(tx, "session", lifetime=SESSION_LIFETIME)
+@router.get("", openapi_extra={"security": []})
+async def way_to_sign_in(desk: TheDesk) -> Way:
+    """How a person signs in here."""
+    return Way(by="password" if desk.hosting else "link")
+
+
+@router.post("", openapi_extra={"security": []}, response_model=SignedIn)
+async def sign_in(given: SignIn, request: Request, desk: TheDesk) -> Response:
+    """Get the person's session: for the code in the address that `deskhand` opened or, on a hosted server,
+    for a name and a password."""
+    if not (hosting := desk.hosting):
+        return respond({"token": await anyio.to_thread.run_sync(_follow_link, desk, given.link)})
+    store, password = desk.executor.store, given.password.get_secret_value()
+    return await _in_turn(lambda: signing_in.sign_in(store, hosting, given.name, password, _address(request)))
+
+
+@router.delete("", status_code=204)
+def sign_out(request: Request, desk: TheDesk) -> None:
+    """End this session."""
+    with desk.executor.store.transaction(desk.owner, writable=True) as tx:
+        tokens.revoke(tx, bearer(request.headers["authorization"]))
         tx.commit()
-    return SignedIn(token=session)
+
+
+@router.post("/password", response_model=SignedIn)
+async def change_password(given: NewPassword, request: Request, desk: TheDesk) -> Response:
+    """Change one's password on a hosted server. This ends every session, and gives a new one."""
+    if not (hosting := desk.hosting):
+        raise Refusal("not_found", "A desk on your own machine has no password.", "")
+    store, old, new = desk.executor.store, given.old.get_secret_value(), given.new.get_secret_value()
+    return await _in_turn(
+        lambda: signing_in.change_password(store, hosting, desk.owner, old, new, _address(request))
+    )
+
+
+async def _in_turn(get_session: Callable[[], str]) -> Response:
+    try:
+        return respond({"token": await anyio.to_thread.run_sync(get_session, limiter=_hashing)})
+    except TooManyAttempts as refusal:
+        response = respond(refusal.as_result(), 429)
+        response.headers["retry-after"] = str(refusal.seconds)
+        return response
+
+
+def _address(request: Request) -> str:
+    """The server has put X-Forwarded-For here, if a proxy that it trusts sent one."""
+    return request.client.host if request.client else ""
+
+
+def _follow_link(desk: Desk, code: str) -> str:
+    with desk.executor.store.transaction(desk.owner, writable=True) as tx:
+        link = tokens.look_up(tx, code)
+        if link is None or link.kind not in ("link", "single_use_link"):
+            problem = "This link has been used or has expired."
+            raise Refusal("forbidden", problem, "Run `deskhand` for a new one.")
+        if link.kind == "single_use_link":
+            tokens.revoke(tx, code)
+        session = tokens.issue(tx, "session", lifetime=signing_in.SESSION_LIFETIME)
+        tx.commit()
+    return session

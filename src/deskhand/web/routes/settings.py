@@ -2,19 +2,19 @@
 
 import os
 import re
-import tempfile
-from pathlib import Path
 from typing import Annotated, Any
 
 import anyio.to_thread
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, SecretStr
 
-from deskhand.desk.mcp_config import McpConfig, mcp_config
+from deskhand.desk.mcp_config import McpConfig, mcp_config, remote_mcp_config
 from deskhand.desk.model import chosen_model, model_key
+from deskhand.planning.imports.uploads import uploading
 from deskhand.toolkit import Refusal
 from deskhand.toolkit.arguments import invalid
 from deskhand.web.given import TheCaller, TheDesk
+from deskhand.web.mcp_endpoint import MCP_PATH
 from deskhand.web.responses import respond
 
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
@@ -42,7 +42,7 @@ class Key(BaseModel):
 
 
 @router.get("/choices")
-def choices(desk: TheDesk) -> Choices:
+def choices(request: Request, desk: TheDesk) -> Choices:
     """What agents can be given, what can be connected, and how a client starts the MCP server."""
     catalog = desk.executor.catalog
     return Choices(
@@ -50,15 +50,15 @@ def choices(desk: TheDesk) -> Choices:
         assistant_scopes={name: catalog.scopes[name] for name in catalog.scopes_for("assistant")},
         waivable=[name for name in catalog.destructive if catalog.tools[name].audience != {"person"}],
         connection_kinds=catalog.tools["connect_integration"].input_schema["properties"]["kind"]["enum"],
-        mcp=mcp_config(desk.path),
+        mcp=remote_mcp_config(request.state.origin + MCP_PATH) if desk.hosting else mcp_config(desk.path),
     )
 
 
 @router.get("/model-key")
 def key_state(desk: TheDesk) -> KeyState:
     """Whether there is a key for the chosen model's server. Never the key."""
-    choice = chosen_model(desk.executor.store)
-    secret = model_key(desk.path, choice.url)
+    choice = chosen_model(desk.session())
+    secret = model_key(desk.session(), choice.url)
     return KeyState(
         server=secret.origin, is_set=bool(secret.read() or os.environ.get(choice.key_variable or ""))
     )
@@ -66,11 +66,11 @@ def key_state(desk: TheDesk) -> KeyState:
 
 @router.post("/model-key")
 def keep_key(given: Key, desk: TheDesk) -> KeyState:
-    """Keep the key in the system keyring, for the chosen model's server alone."""
-    choice = chosen_model(desk.executor.store)
+    """Keep the key, in the keyring or a hosted server's database, for the chosen model's server alone."""
+    choice = chosen_model(desk.session())
     if not (key := given.key.get_secret_value().strip()):
         raise invalid("key", "this is blank.", "Paste the key.")
-    if not model_key(desk.path, choice.url).keep_in_keyring(key):
+    if not model_key(desk.session(), choice.url).keep(key):
         next_step = (
             f"Put the key in the environment variable {choice.where_key_goes}, and start Deskhand again."
         )
@@ -82,8 +82,9 @@ def keep_key(given: Key, desk: TheDesk) -> KeyState:
 
 @router.delete("/model-key")
 def remove_key(desk: TheDesk) -> KeyState:
-    """Take the key out of the system keyring."""
-    model_key(desk.path, chosen_model(desk.executor.store).url).remove_from("keyring")
+    """Remove the key that is kept."""
+    secret = model_key(desk.session(), chosen_model(desk.session()).url)
+    secret.remove_from(secret.home)
     return key_state(desk)
 
 
@@ -100,10 +101,10 @@ async def import_file(
     data = await request.body()
 
     def run() -> dict[str, Any]:
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, _NOT_IN_A_NAME.sub("_", name[-_LONGEST_NAME:]).strip(". ") or "tasks")
-            file.write_bytes(data)
-            arguments = {"source": source, "file": str(file), "dry_run": dry_run}
-            return desk.executor.call(caller, "import_tasks", arguments)
+        file = _NOT_IN_A_NAME.sub("_", name[-_LONGEST_NAME:]).strip(". ") or "tasks"
+        with uploading(data):
+            return desk.executor.call(
+                caller, "import_tasks", {"source": source, "file": file, "dry_run": dry_run}
+            )
 
     return respond(await anyio.to_thread.run_sync(run))

@@ -1,1 +1,1 @@
-import{K as e,x as t}from"./index.js";var n=e(null);function r(e,r){return t(`schedule_tasks`,{items:[e]},{onRefusal:function(t){let{blocks:i,next_free:a,day:o}=t.details;return t.code!==`conflict`||!i?r?.(t)??!1:(n.value={item:e,day:o,inTheWay:i,nextFree:a},!0)}})}export{r as n,n as t};
+import{Y as e,x as t}from"./index.js";var n=e(null);function r(e,r){return t(`schedule_tasks`,{items:[e]},{onRefusal:function(t){let{blocks:i,next_free:a,day:o}=t.details;return t.code!==`conflict`||!i?r?.(t)??!1:(n.value={item:e,day:o,inTheWay:i,nextFree:a},!0)}})}export{r as n,n as t};

@@ -1,0 +1,102 @@
+"""The accounts of a hosted server."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from deskhand.cli.app import app, open_desk
+
+if TYPE_CHECKING:
+    from deskhand.store import Store
+
+users = typer.Typer(rich_markup_mode=None)
+app.add_typer(users, name="users")
+
+Name = Annotated[str, typer.Argument(help="What they sign in with, such as an email address.")]
+PipedOption = Annotated[
+    bool, typer.Option("--password-stdin", help="Read the password in, instead of making one up.")
+]
+
+
+@users.callback(invoke_without_command=True)
+def list_users(ctx: typer.Context) -> None:
+    """List, add, disable and reset the accounts of a hosted server."""
+    if ctx.invoked_subcommand:
+        return
+    from deskhand.cli.output import say, show_table
+    from deskhand.desk.accounts.managing import all_accounts
+
+    if not (accounts := all_accounts(_store(ctx))):
+        say("There are no accounts. Add one with: deskhand users add NAME")
+    show_table(
+        [
+            (
+                (each.name, "bold"),
+                each.desk,
+                f"{each.created_at:%Y-%m-%d}",
+                "disabled" if each.disabled else "",
+            )
+            for each in accounts
+        ],
+        ("Name", "Desk", "Added", ""),
+    )
+
+
+@users.command()
+def add(ctx: typer.Context, name: Name, piped: PipedOption = False) -> None:
+    """Add an account with an empty desk, and print its password, once."""
+    from deskhand.desk.accounts.managing import add_account
+
+    account = add_account(_store(ctx), name, password := _password(piped))
+    _report(f"Added {account.name}.", None if piped else password)
+
+
+@users.command()
+def reset(ctx: typer.Context, name: Name, piped: PipedOption = False) -> None:
+    """Give an account a new password, and end its sessions, tokens and grants. Its desk is kept."""
+    from deskhand.desk.accounts.managing import set_password
+
+    account = set_password(_store(ctx), name, password := _password(piped))
+    _report(f"{account.name} has a new password, and is signed out everywhere.", None if piped else password)
+
+
+@users.command()
+def disable(ctx: typer.Context, name: Name) -> None:
+    """Shut an account and its agents out, from their next request. Its desk is kept."""
+    from deskhand.desk.accounts import managing
+
+    _report(f"{managing.disable(_store(ctx), name).name} is disabled, and signed out everywhere.")
+
+
+@users.command()
+def enable(ctx: typer.Context, name: Name) -> None:
+    """Let a disabled account sign in again."""
+    from deskhand.desk.accounts import managing
+
+    _report(f"{managing.enable(_store(ctx), name).name} can sign in.")
+
+
+def _store(ctx: typer.Context) -> Store:
+    from deskhand.cli.app import hosting_for
+    from deskhand.cli.output import fail
+    from deskhand.settings.hosting import DATABASE_URL
+
+    if hosting_for(ctx) is None:
+        fail(f"Only a hosted server has accounts. Set {DATABASE_URL} to its database.")
+    return open_desk(ctx).executor.store
+
+
+def _password(piped: bool) -> str:
+    from deskhand.desk.accounts.passwords import made_up
+
+    return sys.stdin.buffer.readline(4096).decode(errors="replace").rstrip("\r\n") if piped else made_up()
+
+
+def _report(sentence: str, password: str | None = None) -> None:
+    """The password goes to standard output alone, so that a script can take it."""
+    typer.echo(f"{sentence} The password is shown only now:" if password else sentence, err=bool(password))
+    if password:
+        typer.echo(password)

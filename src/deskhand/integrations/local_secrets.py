@@ -1,0 +1,71 @@
+"""Secrets on the person's own machine: in the environment, the keyring or, for an address, a file."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from deskhand.integrations.secrets import Place, Secret, variable_for
+from deskhand.toolkit.wording import digest
+
+_SERVICE = "Deskhand"
+
+
+@dataclass(frozen=True)
+class LocalSecret(Secret):
+    home = "keyring"
+
+    desk: Path
+
+    def read_from(self, place: Place) -> str | None:
+        if place == "environment":
+            return os.environ.get(variable_for(self.name), "").strip() or None
+        if place == "file":
+            with suppress(OSError):
+                return self.file.read_text(encoding="utf-8")
+            return None
+        import keyring
+
+        # Each system's backend fails in its own way when it is locked or absent.
+        with suppress(Exception):
+            return keyring.get_password(_SERVICE, self._account)
+        return None
+
+    def keep(self, value: str) -> bool:
+        import keyring
+
+        with suppress(Exception):
+            keyring.set_password(_SERVICE, self._account, value)
+        return self.read_from("keyring") == value
+
+    def keep_in_file(self, value: str) -> None:
+        """Only for an address: a password is never written to a file. May raise `OSError`."""
+        from tempfile import NamedTemporaryFile
+
+        self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # A temporary file is readable by its owner alone from the start.
+        with NamedTemporaryFile("w", encoding="utf-8", dir=self.file.parent, delete=False) as unfinished:
+            unfinished.write(value)
+        Path(unfinished.name).replace(self.file)
+
+    def remove_from(self, place: Place | None) -> bool:
+        with suppress(Exception):
+            if place == "file":
+                self.file.unlink(missing_ok=True)
+            elif place == "keyring":
+                import keyring
+
+                if keyring.get_password(_SERVICE, self._account) is not None:
+                    keyring.delete_password(_SERVICE, self._account)
+            return True
+        return False
+
+    @property
+    def file(self) -> Path:
+        # Outside the desk, which people sync and copy. Not under XDG_DATA_HOME, which MCP clients
+        # do not pass on to the servers that they start.
+        return Path.home() / ".deskhand" / "addresses" / digest(self._account)[:32]
+
+    @property
+    def _account(self) -> str:
+        return f"{self.title} at {self.desk}"

@@ -1,0 +1,134 @@
+"""Accounts: the `users` command, and signing in over HTTP."""
+
+import pytest
+from starlette.testclient import TestClient
+
+from deskhand.desk.accounts import attempts, managing
+from deskhand.desk.accounts.tables import ATTEMPTS
+from deskhand.toolkit.caller import SERVER_OWNER
+from deskhand.web.app import create_app
+from tests.support.hosted import PASSWORD, new_person
+
+NEW_PASSWORD = "zwölf Boxkämpfer jagen"
+
+
+class Visitor:
+    def __init__(self, app, address):
+        self.http = TestClient(app, base_url="http://127.0.0.1", client=(address, 1))
+
+    def sign_in(self, name, password=PASSWORD):
+        return self.http.post("/api/session", json={"name": name, "password": password})
+
+    def send(self, token, method, path, **body):
+        return self.http.request(method, path, headers={"authorization": f"Bearer {token}"}, json=body)
+
+    def is_let_in(self, token):
+        return {200: True, 401: False}[self.send(token, "POST", "/api/tools/find_tasks").status_code]
+
+
+@pytest.fixture
+def visitor_from(hosted):
+    app = create_app(hosted)
+    yield lambda address: Visitor(app, address)
+    with hosted.executor.store.transaction(SERVER_OWNER, writable=True) as tx:
+        for counter in tx.find(ATTEMPTS):
+            tx.delete(ATTEMPTS, counter.id)
+        tx.commit()
+
+
+@pytest.fixture
+def visitor(visitor_from):
+    return visitor_from("192.0.2.1")
+
+
+@pytest.fixture
+def person(hosted):
+    return new_person(hosted)
+
+
+def test_an_added_account_signs_in_and_out(operator, visitor, hosted):
+    password = operator("users", "add", "Writer@example.com").ok().out.strip()
+
+    token = visitor.sign_in(" writer@EXAMPLE.com", password).json()["token"]
+
+    assert visitor.is_let_in(token)
+    assert "Writer@example.com" in operator("users").ok().out
+    stored = managing.account_named(hosted.executor.store, "writer@example.com").password_hash
+    assert stored.startswith("$argon2id$")
+    assert visitor.send(token, "DELETE", "/api/session").status_code == 204
+    assert not visitor.is_let_in(token)
+
+
+def test_a_bad_name_or_password_makes_no_account(operator, person):
+    assert "already" in operator("users", "add", person.name.upper()).err
+    assert "cannot name an account" in operator("users", "add", "two words").err
+    assert "12 to 128" in operator("users", "add", "brief", "--password-stdin", stdin="short\n").err
+    assert "No account is named" in operator("users", "disable", "brief").err
+
+
+def test_users_needs_a_hosted_server(cli):
+    assert "DESKHAND_DATABASE_URL" in cli("users").err
+
+
+def test_disabling_shuts_out_the_person_and_their_agents_and_keeps_the_desk(operator, visitor, person):
+    person.desk.call("add_tasks", {"tasks": [{"title": "Outline"}]})
+    tokens = [person.session, person.token()]
+
+    operator("users", "disable", person.name).ok()
+
+    assert [visitor.is_let_in(each) for each in tokens] == [False, False]
+    assert "disabled" in visitor.sign_in(person.name).json()["error"]["message"]
+    operator("users", "enable", person.name).ok()
+    token = visitor.sign_in(person.name).json()["token"]
+    assert "Outline" in visitor.send(token, "POST", "/api/tools/find_tasks").text
+
+
+def test_a_reset_ends_the_old_password_its_tokens_and_its_lock(operator, visitor, person):
+    agent = person.token()
+    for _ in range(attempts.MOST_AT_ONE_ACCOUNT_FROM_ONE_PLACE):
+        visitor.sign_in(person.name, "wrong")
+
+    operator("users", "reset", person.name, "--password-stdin", stdin=f"{NEW_PASSWORD}\n").ok()
+
+    assert [visitor.sign_in(person.name, each).status_code for each in (PASSWORD, NEW_PASSWORD)] == [403, 200]
+    assert not visitor.is_let_in(agent)
+
+
+def test_changing_ones_password_ends_other_sessions_and_keeps_agents(visitor, person):
+    agent, change = person.token(), ("POST", "/api/session/password")
+    assert visitor.send(person.session, *change, old="wrong", new=NEW_PASSWORD).status_code == 403
+    assert visitor.send(agent, *change, old=PASSWORD, new=NEW_PASSWORD).status_code == 403
+
+    token = visitor.send(person.session, *change, old=PASSWORD, new=NEW_PASSWORD).json()["token"]
+
+    assert [visitor.is_let_in(each) for each in (person.session, token, agent)] == [False, True, True]
+    assert visitor.sign_in(person.name, NEW_PASSWORD).status_code == 200
+
+
+def test_an_unknown_name_is_answered_as_a_wrong_password_is(visitor, person):
+    answers = [visitor.sign_in(name, "wrong") for name in (person.name, "nobody", "", "a\0b")]
+    assert {(each.status_code, each.text) for each in answers} == {(403, answers[0].text)}
+
+
+def test_wrong_passwords_lock_one_place_out_for_a_while(visitor_from, person, clock):
+    visitor, neighbour, other = map(visitor_from, ("2001:db8::1", "2001:db8::2", "2001:db8:1::1"))
+    for _ in range(attempts.MOST_AT_ONE_ACCOUNT_FROM_ONE_PLACE):
+        assert visitor.sign_in(person.name, "wrong").status_code == 403
+
+    locked = neighbour.sign_in(person.name)
+
+    assert (locked.status_code, locked.headers["retry-after"]) == (429, "900")
+    assert other.sign_in(person.name).status_code == 200
+    clock.advance(minutes=15)
+    assert visitor.sign_in(person.name).status_code == 200
+
+
+def test_many_names_from_one_place_and_one_name_from_many_meet_limits(visitor_from, person, monkeypatch):
+    monkeypatch.setattr(attempts, "MOST_FROM_ONE_PLACE", 2)
+    monkeypatch.setattr(attempts, "MOST_AT_ONE_ACCOUNT", 2)
+    visitor = visitor_from("192.0.2.1")
+
+    assert [visitor.sign_in(person.name).status_code for _ in range(3)] == [200] * 3
+    assert [visitor.sign_in(f"name{n}").status_code for n in range(3)] == [403, 403, 429]
+    others = [visitor_from(f"198.51.100.{n}") for n in range(3)]
+    assert [each.sign_in(person.name, "wrong").status_code for each in others] == [403, 403, 429]

@@ -1,0 +1,70 @@
+"""Starting and stopping `deskhand serve`."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+import pytest
+
+from deskhand.settings.hosting import Hosting
+from deskhand.toolkit import Refusal
+from tests.support.hosted import Worker, environment_for, new_person
+from tests.support.postgres import wait_for_a_writer
+
+
+@pytest.mark.parametrize("command", ["cli", "operator"])
+def test_it_does_not_listen_beyond_loopback_without_a_public_url(request, command):
+    ran = request.getfixturevalue(command)("serve", "--host", "0.0.0.0")
+    assert ran.status == 1
+    assert "DESKHAND_PUBLIC_URL" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [
+        ("DESKHAND_DATABASE_URL", "mysql://user:hunter2@db/desks"),
+        ("DESKHAND_SERVER_KEY", "hunter2"),
+        ("DESKHAND_PUBLIC_URL", "http://desk.example.com"),
+        ("DESKHAND_PUBLIC_URL", "https://example.com/desk"),
+        ("DESKHAND_ALLOWED_NETWORKS", "the office"),
+    ],
+)
+def test_a_setting_that_cannot_be_used_is_named(variable, value):
+    with pytest.raises(Refusal, match=variable) as refusal:
+        Hosting.from_environment(environment_for("postgresql:///desks") | {variable: value})
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_workers_that_start_together_migrate_an_empty_database_once(cluster):
+    assert [cluster.request("GET", "/health", worker=n).json() for n in (0, 1)] == [{"status": "ok"}] * 2
+    assert all('"level": "error"' not in each.log.read_text() for each in cluster.workers)
+
+
+def test_several_workers_finish_a_call_and_end_their_streams_when_stopped(
+    hosted, shared_database_url, tmp_path
+):
+    person = new_person(hosted)
+    environment = environment_for(shared_database_url)
+    server = Worker(environment, tmp_path / "log", "--workers", "2")
+    try:
+        server.wait_until_ready(2)
+        headers = {"authorization": f"Bearer {person.session}"}
+        with (
+            httpx2.Client(base_url=server.url, headers=headers, timeout=60, trust_env=False) as http,
+            http.stream("GET", "/api/events") as events,
+            ThreadPoolExecutor() as threads,
+        ):
+            # The call waits for its turn to write, and so is under way when the signal comes.
+            with hosted.executor.store.transaction(person.owner, writable=True):
+                adding = threads.submit(
+                    http.post, "/api/tools/add_tasks", json={"tasks": [{"title": "Last"}]}
+                )
+                wait_for_a_writer(shared_database_url)
+                server.process.terminate()
+                events.read()
+            assert adding.result().status_code == 200
+    finally:
+        assert server.stop() == 0
+    assert [each["title"] for each in person.desk.call("find_tasks")["tasks"]] == ["Last"]
+    lines = [json.loads(line) for line in server.log.read_text().splitlines()]
+    assert {line["level"] for line in lines} == {"info"}
