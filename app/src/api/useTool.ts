@@ -8,11 +8,15 @@ export interface Loaded<Value> {
   error?: Refusal;
 }
 
-/** A read tool's result, kept current. Name the `tables` that it depends on to spare it other changes. */
+/**
+ * A read tool's result, kept current. Name the `tables` that it depends on to spare it other changes.
+ * A costly one can wait until changes have rested for `restMs`.
+ */
 export function useTool<Name extends ToolName>(
   name: Name,
   given: Arguments<Name> | null,
   tables?: readonly string[],
+  restMs = 0,
 ): Loaded<Result<Name>> {
   const [loaded, setLoaded] = useState<Loaded<Result<Name>>>({});
   const key = JSON.stringify([name, given, tables]);
@@ -39,8 +43,12 @@ export function useTool<Name extends ToolName>(
     }
 
     load();
+    let resting: number | undefined;
     const stop = onChange((changed) => {
-      if (!changed || !tables || tables.some((table) => changed.includes(table))) load();
+      if (changed && tables && !tables.some((table) => changed.includes(table))) return;
+      clearTimeout(resting);
+      if (restMs) resting = setTimeout(load, restMs);
+      else load();
     });
     return () => {
       state = "closed";

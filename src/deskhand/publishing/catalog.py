@@ -2,11 +2,12 @@
 
 from deskhand.publishing import tools
 from deskhand.publishing.destination import destinations
+from deskhand.publishing.showing import preview_draft
 from deskhand.publishing.tables import PLACEMENTS, PUBLICATIONS, UPLOADS
 from deskhand.toolkit import Catalog
 
 PUBLISHING_CATALOG = Catalog(
-    [tools.publish_draft, tools.unpublish_draft, tools.resolve_publication],
+    [tools.publish_draft, tools.unpublish_draft, tools.resolve_publication, preview_draft],
     tables=[
         PLACEMENTS,
         PUBLICATIONS,

@@ -1,4 +1,5 @@
 import { act } from "../../api/act";
+import { showTab } from "./panel/state";
 import type { OpenDraft } from "./saving/OpenDraft";
 
 const number = (value: number) => value.toLocaleString();
@@ -16,6 +17,21 @@ export function SaveState({ draft }: { draft: OpenDraft }) {
         {target && ` of ${number(target)}`} {(target ?? words) === 1 ? "word" : "words"}
       </span>
     </p>
+  );
+}
+
+/** What waits for the writer in the Review tab. */
+export function NoteCount({ suggestions, findings }: { suggestions: number; findings: number }) {
+  const counted = (count: number, noun: string) =>
+    count && `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+  const words = [counted(suggestions, "suggestion"), counted(findings, "finding")]
+    .filter(Boolean)
+    .join(" · ");
+  if (!words) return null;
+  return (
+    <button type="button" class="plain" onClick={() => showTab("Review")}>
+      {words}
+    </button>
   );
 }
 

@@ -1,62 +1,68 @@
 import { useSignalEffect } from "@preact/signals";
-import { ChevronLeft, PanelRight } from "lucide-preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { useTool } from "../../api/useTool";
 import { callAssistant, inHand } from "../../shell/attention";
 import { useCommands } from "../../shell/commands";
-import { href } from "../../shell/router";
 import { tidy } from "./actions";
 import { selected } from "./editor/caret";
 import { Sheet } from "./editor/Sheet";
 import { goToNote, stepToNote } from "./notes/moving";
 import { NoteBar } from "./notes/NoteBar";
 import { showSuggestions } from "./notes/suggestions";
+import { useFindings } from "./notes/useFindings";
 import { Authors } from "./panel/Authors";
 import { Details, trash } from "./panel/Details";
+import { Findings, review } from "./panel/Findings";
 import { Outline } from "./panel/Outline";
 import { Panel } from "./panel/Panel";
 import { Suggestions } from "./panel/Suggestions";
-import { isPanelOpen, showsAuthors, showTab, TABS, tab, uncoverText } from "./panel/state";
+import { marksFindings, showsAuthors, showTab, TABS, tab, uncoverText } from "./panel/state";
 import { Versions } from "./panel/Versions";
-import { Obstacle, SaveState } from "./SaveState";
+import { Preview } from "./preview/Preview";
+import { NoteCount, Obstacle, SaveState } from "./SaveState";
 import type { OpenDraft } from "./saving/OpenDraft";
+import { Toolbar } from "./Toolbar";
+
+const SURVEYED = ["drafts", "suggestions", "suggesting_drafts"];
 
 export function Workspace({ draft }: { draft: OpenDraft }) {
   const { id, view } = draft;
-  const { data: survey } = useTool("survey_draft", { draft: id }, [
-    "drafts",
-    "suggestions",
-    "suggesting_drafts",
-  ]);
+  const { data: survey } = useTool("survey_draft", { draft: id }, SURVEYED);
   const suggestions = survey?.suggestions ?? [];
+  const findings = useFindings(draft);
+  const [isPreviewing, setPreviewing] = useState(false);
 
   useEffect(() => survey && showSuggestions(draft, survey), [survey, draft.version.value]);
-  useSignalEffect(() => {
-    const { title } = draft.details.value;
-    inHand.value = { draftId: id, title, selection: selected.value, save: () => draft.save() };
-  });
-  useEffect(
-    () => () => {
-      inHand.value = null;
-    },
-    [],
-  );
+  useInHand(draft);
 
-  function togglePanel(): void {
-    if (!isPanelOpen.value) showTab(tab.value);
-    else {
-      isPanelOpen.value = false;
-      view.focus();
-    }
+  function preview(isWanted: boolean): void {
+    if (isWanted) draft.save();
+    setPreviewing(isWanted);
+  }
+
+  function inText(go: () => void): void {
+    uncoverText();
+    setPreviewing(false);
+    // Once the editor is visible again and has its width, so that it can take the focus and scroll.
+    setTimeout(go);
+  }
+
+  function goToFinding(finding: string): void {
+    marksFindings.value = true;
+    inText(() => goToNote(view, finding));
+  }
+
+  function step(by: 1 | -1): void {
+    setPreviewing(false);
+    stepToNote(view, by);
   }
 
   useCommands([
-    { title: "Show or hide the side panel", keys: "mod+\\", run: togglePanel },
     { title: "Ask about the selection", keys: "mod+l", run: () => callAssistant() },
-    { title: "Next suggestion or finding", keys: "mod+]", run: () => stepToNote(view, 1) },
-    { title: "Previous suggestion or finding", keys: "mod+[", run: () => stepToNote(view, -1) },
+    { title: "Next suggestion or finding", keys: "mod+]", run: () => step(1) },
+    { title: "Previous suggestion or finding", keys: "mod+[", run: () => step(-1) },
+    { title: "Review with the model", run: () => review(draft) },
     ...TABS.map((name) => ({ title: `Draft: ${name}`, run: () => showTab(name) })),
-    { title: "Show or hide who wrote what", run: () => (showsAuthors.value = !showsAuthors.value) },
     { title: "Tidy the Markdown", run: () => tidy(draft) },
     { title: "Save now", keys: "mod+s", run: () => draft.save() },
     { title: "Move this draft to the trash", run: () => trash(draft) },
@@ -64,45 +70,45 @@ export function Workspace({ draft }: { draft: OpenDraft }) {
 
   return (
     <div class="workspace">
-      <header>
-        <a href={href("drafts")} aria-label="All drafts">
-          <ChevronLeft />
-        </a>
-        <h1>{draft.details.value.title}</h1>
-        <button
-          type="button"
-          class="icon"
-          aria-label="Side panel"
-          aria-pressed={isPanelOpen.value}
-          onClick={togglePanel}
-        >
-          <PanelRight />
-        </button>
-      </header>
+      <Toolbar draft={draft} isPreviewing={isPreviewing} onPreview={preview} />
       <div class="page-area">
         <Obstacle draft={draft} />
-        <Sheet draft={draft} isHidden={false} />
-        <NoteBar draft={draft} suggestions={suggestions} findings={[]} />
+        <div class="leaves">
+          <Sheet draft={draft} isCovered={isPreviewing} />
+          {isPreviewing && <Preview draft={draft} onClose={() => setPreviewing(false)} />}
+        </div>
+        {!isPreviewing && <NoteBar draft={draft} suggestions={suggestions} findings={findings.all} />}
         <footer>
+          <NoteCount suggestions={suggestions.length} findings={findings.all.length} />
           {showsAuthors.value && <Authors draft={draft} />}
           <SaveState draft={draft} />
         </footer>
       </div>
       <Panel onLeave={() => view.focus()}>
-        {tab.value === "Outline" && survey && <Outline draft={draft} survey={survey} onGo={() => {}} />}
+        {tab.value === "Outline" && survey && <Outline draft={draft} survey={survey} inText={inText} />}
         {tab.value === "Review" && survey && (
-          <Suggestions
-            draft={draft}
-            survey={survey}
-            onGo={(note) => {
-              uncoverText();
-              goToNote(view, note);
-            }}
-          />
+          <>
+            <Suggestions draft={draft} survey={survey} onGo={(note) => inText(() => goToNote(view, note))} />
+            <Findings draft={draft} findings={findings} onGo={goToFinding} />
+          </>
         )}
         {tab.value === "Versions" && <Versions draft={draft} />}
         {tab.value === "Details" && <Details draft={draft} />}
       </Panel>
     </div>
+  );
+}
+
+/** Tells the assistant which draft is open, and what is selected in it. */
+function useInHand(draft: OpenDraft): void {
+  useSignalEffect(() => {
+    const { title } = draft.details.value;
+    inHand.value = { draftId: draft.id, title, selection: selected.value, save: () => draft.save() };
+  });
+  useEffect(
+    () => () => {
+      if (inHand.peek()?.draftId === draft.id) inHand.value = null;
+    },
+    [draft],
   );
 }

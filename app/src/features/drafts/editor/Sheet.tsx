@@ -4,19 +4,18 @@ import type { OpenDraft } from "../saving/OpenDraft";
 import { lookAtCaret } from "./caret";
 import { setReadOnly } from "./extensions";
 
-export function Sheet({ draft, isHidden }: { draft: OpenDraft; isHidden: boolean }) {
+export function Sheet({ draft, isCovered }: { draft: OpenDraft; isCovered: boolean }) {
   const element = useRef<HTMLDivElement>(null);
   const { view } = draft;
   const isTrashed = draft.details.value.status === "trashed";
 
   useLayoutEffect(() => (element.current ? draft.show(element.current) : undefined), [draft]);
   useLayoutEffect(() => {
-    if (isHidden) return;
-    view.focus();
     view.dispatch({ scrollIntoView: true });
     lookAtCaret(view.state);
-  }, [view, isHidden]);
+  }, [view]);
+  useLayoutEffect(() => (isCovered ? undefined : view.focus()), [view, isCovered]);
   useEffect(() => setReadOnly(view, isTrashed), [view, isTrashed]);
 
-  return <div ref={element} class="sheet prose" hidden={isHidden} />;
+  return <div ref={element} class="sheet prose" inert={isCovered} />;
 }

@@ -20,7 +20,20 @@ const places = StateField.define<Map<File, number>>({
   },
 });
 
-export async function addImages(view: EditorView, draft: string, files: File[], at?: number): Promise<void> {
+export function chooseImages(view: EditorView, draft: string): void {
+  const chooser = Object.assign(document.createElement("input"), {
+    type: "file",
+    accept: "image/*",
+    multiple: true,
+  });
+  chooser.onchange = () => {
+    view.focus();
+    addImages(view, draft, [...(chooser.files ?? [])]);
+  };
+  chooser.click();
+}
+
+async function addImages(view: EditorView, draft: string, files: File[], at?: number): Promise<void> {
   view.dispatch({
     effects: files.map((file) => awaitAt.of({ file, at: at ?? view.state.selection.main.to })),
   });

@@ -2,6 +2,7 @@
 import { syntaxTree } from "@codemirror/language";
 import type { Range } from "@codemirror/state";
 import { Decoration, type DecorationSet, type EditorView, ViewPlugin } from "@codemirror/view";
+import { isChinese } from "../language";
 
 const line = (name: string) => Decoration.line({ class: name });
 const [CODE, SMALL_HEADING] = [line("md-block"), line("md-heading")];
@@ -23,11 +24,7 @@ const BLOCKS: Record<string, Decoration> = {
   FrontMatter: line("md-block md-mark"),
 };
 
-// The language gives a line its own faces, punctuation and breaking rules. Kana mean that it is not Chinese.
 const CHINESE = Decoration.line({ attributes: { lang: "zh" } });
-export const isChinese = (text: string): boolean =>
-  (text.match(/\p{sc=Han}/gu)?.length ?? 0) * 6 > text.length && !/[\u3040-\u30ff]/.test(text);
-const SAMPLE = 200;
 
 function decorate({ state, viewport: { from, to } }: EditorView): DecorationSet {
   const found: Range<Decoration>[] = [];
@@ -48,7 +45,7 @@ function decorate({ state, viewport: { from, to } }: EditorView): DecorationSet 
       return node.name !== "Paragraph";
     },
   });
-  eachLine(from, to, (text) => isChinese(text.slice(0, SAMPLE)) && CHINESE);
+  eachLine(from, to, (text) => isChinese(text) && CHINESE);
   return Decoration.set(found, true);
 }
 

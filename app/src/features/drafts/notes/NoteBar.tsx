@@ -6,7 +6,7 @@ import { actorClass, actorName } from "../../../ui/actors";
 import { notesAtCaret, selected } from "../editor/caret";
 import type { OpenDraft } from "../saving/OpenDraft";
 import { Amend } from "./Amend";
-import { applyFix } from "./findings";
+import { applyFix, askAbout } from "./findings";
 import { chosenNote } from "./moving";
 import type { Finding, Suggestion } from "./note";
 import { decide } from "./suggestions";
@@ -45,15 +45,15 @@ export function NoteBar({ draft, suggestions, findings }: Props) {
       </section>
     );
   }
-  if (finding) {
+  if (finding && !selected.value) {
     const fix = { title: "Fix", keys: "mod+enter", run: () => applyFix(draft, finding) };
+    const ask = { title: "Ask the assistant", keys: "mod+enter", run: () => askAbout(draft, finding) };
     return (
       <section class="note-bar" aria-label="Finding">
         <p aria-live="polite">
-          <span class="chip warning">{finding.source}</span> {finding.message}{" "}
-          {finding.fix?.replace && <ins>{finding.fix.replace}</ins>}
+          <span class="chip warning">{finding.source}</span> {finding.message}
         </p>
-        <Choices draft={draft} commands={finding.fix ? [fix] : []} />
+        <Choices draft={draft} commands={[finding.fix ? fix : ask]} />
       </section>
     );
   }

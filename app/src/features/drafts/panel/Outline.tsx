@@ -3,15 +3,15 @@ import { useLayoutEffect } from "preact/hooks";
 import type { Result } from "../../../api/client";
 import { goTo, layers } from "../editor/layers";
 import type { OpenDraft } from "../saving/OpenDraft";
-import { uncoverText } from "./state";
 
 interface Props {
   draft: OpenDraft;
   survey: Result<"survey_draft">;
-  onGo: () => void;
+  /** Brings the text into view, then runs `go`. */
+  inText: (go: () => void) => void;
 }
 
-export function Outline({ draft, survey: { version, headings }, onGo }: Props) {
+export function Outline({ draft, survey: { version, headings }, inText }: Props) {
   const { view } = draft;
   const top = Math.min(...headings.map(({ level }) => level));
 
@@ -24,9 +24,7 @@ export function Outline({ draft, survey: { version, headings }, onGo }: Props) {
 
   function go(at: number): void {
     const span = layers.headings.spans(view.state).find(({ id }) => id === `${at}`);
-    uncoverText();
-    onGo();
-    if (span) setTimeout(() => goTo(view, span.from, "start"));
+    if (span) inText(() => goTo(view, span.from, "start"));
   }
 
   if (headings.length === 0) return <p class="faint">Begin a line with # and a space to make a heading.</p>;

@@ -3,16 +3,20 @@ import { effect, signal } from "@preact/signals";
 export const TABS = ["Outline", "Review", "Versions", "Details"] as const;
 export type Tab = (typeof TABS)[number];
 
-const KEY = "draft panel";
+const [PANEL, FINDINGS] = ["draft panel", "draft findings"];
+// As in draft-editor.css.
+const CRAMPED_PX = 760;
 
 /** Where the panel would cover the text, it never opens by itself. */
-export const isCramped = (): boolean => matchMedia("(max-width: 900px)").matches;
+const isCramped = () => (document.querySelector("main")?.clientWidth ?? 0) <= CRAMPED_PX;
 
-export const isPanelOpen = signal(localStorage.getItem(KEY) === "open" && !isCramped());
+export const isPanelOpen = signal(localStorage.getItem(PANEL) === "open" && !isCramped());
 export const tab = signal<Tab>("Outline");
 export const showsAuthors = signal(false);
+export const marksFindings = signal(localStorage.getItem(FINDINGS) !== "unmarked");
 
-effect(() => localStorage.setItem(KEY, isPanelOpen.value ? "open" : "closed"));
+effect(() => localStorage.setItem(PANEL, isPanelOpen.value ? "open" : "closed"));
+effect(() => localStorage.setItem(FINDINGS, marksFindings.value ? "marked" : "unmarked"));
 
 export function showTab(name: Tab): void {
   tab.value = name;

@@ -1,0 +1,35 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { OpenDraft } from "../saving/OpenDraft";
+import { Piece } from "./Piece";
+
+/** Lies over the editor, and opens about as far down as that is scrolled. */
+export function Preview({ draft, onClose }: { draft: OpenDraft; onClose: () => void }) {
+  const element = useRef<HTMLElement>(null);
+
+  useLayoutEffect(() => {
+    const pane = element.current;
+    if (!pane?.firstElementChild) return;
+    pane.focus();
+    const { scrollTop, scrollHeight } = draft.view.scrollDOM;
+    const growth = new ResizeObserver(() => {
+      if (pane.scrollHeight === pane.clientHeight) return;
+      pane.scrollTop = (scrollTop / scrollHeight) * pane.scrollHeight;
+      growth.disconnect();
+    });
+    growth.observe(pane.firstElementChild);
+    return () => growth.disconnect();
+  }, [draft]);
+
+  return (
+    <section
+      ref={element}
+      class="draft-preview"
+      aria-label="Preview"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
+      tabIndex={0}
+      onKeyDown={({ key }) => key === "Escape" && onClose()}
+    >
+      <Piece draftId={draft.id} withNotices />
+    </section>
+  );
+}

@@ -1,0 +1,57 @@
+"""A draft as its readers would get it, for the writer to look at while it is unfinished."""
+
+from deskhand.toolkit import PERSON_ONLY, Context, Model, tool
+from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.writing.drafts import DraftName
+from deskhand.writing.lookup import draft_named
+from deskhand.writing.working_copy import refresh_draft
+
+
+class ShownImage(Model):
+    stand_in: str
+    source: str
+    is_wiki: bool
+    is_on_the_web: bool
+
+
+class Shown(Model):
+    id: str
+    version: int
+    title: str
+    opens_with_title: bool
+    """Whether the text has the title as its first heading. `html` never does."""
+    html: str
+    images: list[ShownImage]
+    notices: list[str]
+
+
+@tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=refresh_draft)
+def preview_draft(ctx: Context, draft: DraftName) -> Shown:
+    """Give a draft's text as sanitized HTML that loads nothing: each image's address is a stand-in for one of
+    `images`, which need not exist."""
+    from deskhand.publishing.destination import Upload
+    from deskhand.publishing.document import is_on_the_web
+    from deskhand.publishing.gathering import document_of
+    from deskhand.publishing.markup import HtmlWriter
+
+    found = draft_named(ctx.tx, draft)
+    document = document_of(found)
+    images = [
+        ShownImage(
+            stand_in=f"https://{number}.invalid/",
+            source=source,
+            is_wiki=source in document.embeds,
+            is_on_the_web=is_on_the_web(source),
+        )
+        for number, source in enumerate(document.image_sources)
+    ]
+    writer = HtmlWriter(document, {each.source: Upload("", each.stand_in) for each in images})
+    return Shown(
+        id=found.id,
+        version=found.revision,
+        title=document.title,
+        opens_with_title=bool(document.title_nodes),
+        html=writer.html(),
+        images=images,
+        notices=[*document.notices, *writer.cannot_show()],
+    )
