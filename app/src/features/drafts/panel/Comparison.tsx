@@ -50,7 +50,7 @@ export function Comparison({
               <button
                 type="button"
                 class="plain"
-                aria-label={`Restore ${section}`}
+                aria-label={`Restore this section: ${section}`}
                 onClick={() => restore(section)}
               >
                 Restore this section

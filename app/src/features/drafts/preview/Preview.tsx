@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { useCommands } from "../../../shell/commands";
 import type { OpenDraft } from "../saving/OpenDraft";
 import { Piece } from "./Piece";
 
@@ -6,6 +7,7 @@ import { Piece } from "./Piece";
 export function Preview({ draft, onClose }: { draft: OpenDraft; onClose: () => void }) {
   const element = useRef<HTMLElement>(null);
 
+  useCommands([{ title: "Close the preview", keys: "escape", run: onClose }]);
   useLayoutEffect(() => {
     const pane = element.current;
     if (!pane?.firstElementChild) return;
@@ -27,7 +29,6 @@ export function Preview({ draft, onClose }: { draft: OpenDraft; onClose: () => v
       aria-label="Preview"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
       tabIndex={0}
-      onKeyDown={({ key }) => key === "Escape" && onClose()}
     >
       <Piece draftId={draft.id} withNotices />
     </section>

@@ -1,1 +1,1 @@
-import{Y as e,x as t}from"./index.js";var n=e(null);function r(e,r){return t(`schedule_tasks`,{items:[e]},{onRefusal:function(t){let{blocks:i,next_free:a,day:o}=t.details;return t.code!==`conflict`||!i?r?.(t)??!1:(n.value={item:e,day:o,inTheWay:i,nextFree:a},!0)}})}export{r as n,n as t};
+import{S as e,X as t}from"./index.js";var n=t(null);function r(t,r){return e(`schedule_tasks`,{items:[t]},{onRefusal:function(e){let{blocks:i,next_free:a,day:o}=e.details;return e.code!==`conflict`||!i?r?.(e)??!1:(n.value={item:t,day:o,inTheWay:i,nextFree:a},!0)}})}export{r as n,n as t};

@@ -1,0 +1,69 @@
+"""The list of drafts, and the editor's outline, count and versions."""
+
+from playwright.sync_api import expect
+
+from tests.support import ok
+from tests.support.browser import NARROW, assert_accessible, visit
+from tests.support.editor import Editor, edit
+
+
+def test_a_draft_is_started_written_and_found_again_by_keyboard(page, desk):
+    visit(page, "drafts")
+    expect(page.get_by_text("No drafts yet")).to_be_visible()
+    page.keyboard.press("n")
+    page.get_by_role("textbox", name="Title").press_sequentially("<b>Soup\n")
+    editor = Editor(page, desk, "<b>Soup")
+    expect(editor.text).to_be_focused()
+    editor.press(text="Salt 盐水 ")
+    editor.press("Control+b", text="now")
+    assert editor.saved() == "Salt 盐水 **now**"
+
+    editor.run("Draft: Details")
+    page.get_by_label("Target in words").press_sequentially("1200\n")
+    expect(page.get_by_text("4 of 1,200 words")).to_be_visible()
+    assert_accessible(page)
+
+    ok(desk.call("create_draft", {"title": "Bread"}))
+    editor.run("Go to Drafts")
+    expect(page.locator(".draft-rows strong")).to_have_count(2)
+    editor.press("/", text="盐")
+    expect(page.locator(".draft-rows strong")).to_have_text(["<b>Soup"])
+    assert_accessible(page)
+    editor.press("ArrowDown", "Enter")
+    editor.shows("Salt 盐水 **now**")
+
+
+def test_the_outline_leads_to_a_heading_on_a_phone_too(page, desk):
+    page.set_viewport_size(NARROW)
+    filler = "😀 Words.\n\n" * 200
+    editor = Editor.on_new(page, desk, f"# Trip\n\n```\n# Code\n```\n\n{filler}## Food\n\n{filler}")
+    editor.press("Control+\\")
+    expect(page.get_by_role("tabpanel").get_by_role("button")).to_have_text(["Trip", "Food"])
+    expect(page.get_by_role("tab", name="Outline")).to_be_focused()
+    editor.press("Tab", "Tab", "Enter")
+    expect(editor.text.get_by_text("Food")).to_be_in_viewport()
+    expect(page.get_by_role("tabpanel")).to_be_hidden()
+    editor.press("End", text="s")
+    assert "\n## Foods\n" in editor.saved()
+
+
+def test_a_version_is_compared_and_restored_by_section_or_whole(page, desk, claude):
+    first = "## Food\n\nThin soup.\n\n## Beds\n\nHard beds.\n"
+    editor = Editor.on_new(page, desk, first)
+    claude("edit_draft", edit(editor.id, "Thin", "Thick"))
+    claude("edit_draft", edit(editor.id, "Hard", "Soft"))
+    editor.run("Draft: Versions")
+    versions, dialog = page.get_by_role("tabpanel").get_by_role("button"), page.get_by_role("dialog")
+    expect(versions).to_have_count(3)
+    versions.last.press("Enter")
+    expect(dialog.locator("section del")).to_have_text(["Thin", "Hard"])
+    expect(dialog.locator("section ins")).to_have_text(["Thick", "Soft"])
+    assert_accessible(page)
+    dialog.get_by_role("button", name="Restore this section: Beds").press("Enter")
+    editor.shows(first.replace("Thin", "Thick"))
+
+    expect(versions).to_have_count(4)
+    versions.last.click()
+    dialog.get_by_role("button", name="Restore the whole version").click()
+    editor.shows(first)
+    assert editor.saved() == first

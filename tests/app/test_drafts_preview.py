@@ -1,0 +1,90 @@
+"""A draft's preview, its images, and its copy on the clipboard."""
+
+from base64 import b64encode
+
+from playwright.sync_api import expect
+
+from tests.support.browser import assert_accessible
+from tests.support.editor import PNG, Editor, edit
+
+TRANSFER = """([name, bytes]) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(bytes)], name));
+    return transfer;
+}"""
+PASTE = """(target, clipboardData) =>
+    target.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}))"""
+COPIED = """async () => {
+    const [item] = await navigator.clipboard.read();
+    return Promise.all(["text/html", "text/plain"].map(async type => (await item.getType(type)).text()));
+}"""
+
+
+def test_the_preview_shows_what_readers_get_and_runs_and_loads_nothing(page, desk, claude, server):
+    elsewhere = server.address.replace("127.0.0.1", "localhost").rstrip("/")
+    asked = []
+    page.on("request", lambda request: "pixel" in request.url and asked.append(request.url))
+    text = (
+        "---\nmood: calm\n---\n# Trip\n\n**注意：**明天停水。%%Private.%% Soup.[^a]\n\n"
+        f'![Far]({elsewhere}/pixel.png)\n\n<img src="{elsewhere}/pixel.gif" onerror="window.ran = 1">\n\n'
+        '![Lost](lost.png)\n\n<script>window.ran = 1</script>\n\n<p class="toasts">Plain.</p>\n\n'
+        "[Run](javascript:window.ran=1)\n\n| A | B |\n|---|---|\n| 1 | 2 |\n\n[^a]: Hot.\n"
+    )
+    editor = Editor.on_new(page, desk, text)
+    editor.press("Control+End", text="\nJust typed.")
+    editor.press("Control+/")
+    preview = page.get_by_role("region", name="Preview")
+    expect(preview).to_contain_text("Just typed.")
+    expect(preview.get_by_role("heading")).to_have_text(["Trip"])
+    expect(preview.locator("strong")).to_have_text("注意")
+    expect(preview).to_contain_text("There is no image at lost.png")
+    expect(preview.get_by_role("link", name="is not loaded")).to_have_count(2)
+    assert not {"mood", "Private", "window.ran"} & set(preview.inner_text().replace(".", " ").split())
+    assert preview.locator("img, script, .toasts, [href^=javascript]").count() == 0
+    assert (asked, page.evaluate("window.ran")) == ([], None)
+    assert_accessible(page)
+
+    address = page.url
+    preview.get_by_role("link", name="1", exact=True).click()
+    assert page.url == address
+    claude("edit_draft", edit(editor.id, "Soup", "Stew"))
+    expect(preview).to_contain_text("Stew")
+    editor.press("Escape")
+    expect(editor.text).to_be_focused()
+
+
+def test_images_come_by_paste_drop_and_choice_and_go_with_a_copy(page, desk):
+    editor = Editor.on_new(page, desk, "# Trip\n\n- *One* %%secret%%\n- Two")
+    editor.press("Control+End")
+    editor.text.evaluate(PASTE, page.evaluate_handle(TRANSFER, ["sea.png", list(PNG)]))
+    expect(editor.text).to_contain_text("![](images/sea-")
+    editor.press(text="The sea")
+
+    def drop(name, content):
+        box = editor.text.locator(".cm-line").last.bounding_box()
+        transfer = page.evaluate_handle(TRANSFER, [name, list(content)])
+        editor.text.dispatch_event(
+            "drop", {"dataTransfer": transfer, "clientX": box["x"], "clientY": box["y"]}
+        )
+
+    drop("notes.txt", b"Words")
+    expect(page.get_by_role("status")).to_contain_text("“notes.txt” is not an image")
+    drop("hill.png", PNG)
+    expect(editor.text).to_contain_text("images/hill-")
+    editor.press("Control+End")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Add an image").click()
+    chooser.value.set_files({"name": "town.png", "mimeType": "image/png", "buffer": PNG})
+    expect(editor.text).to_contain_text("images/town-")
+    assert "\n- Two\n\n![The sea](images/sea-" in editor.saved()
+    assert [each.read_bytes() for each in (editor.file.parent / "images").iterdir()] == [PNG] * 3
+
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_role("img", name="The sea")).to_have_js_property("naturalWidth", 320)
+
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    editor.run("Copy as rich text")
+    expect(page.get_by_role("status")).to_contain_text("Copied as rich text")
+    html, plain = page.evaluate(COPIED)
+    assert ("<em>One</em>" in html, "secret" in html, html.count(b64encode(PNG).decode())) == (True, False, 3)
+    assert plain == "Trip\n\n• One\n• Two\n\nThe sea"
