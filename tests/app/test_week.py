@@ -1,5 +1,7 @@
 """The calendar. It is Monday 10 May 2027, 09:00 in Berlin, and the browser is in Denver."""
 
+from datetime import timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -172,3 +174,44 @@ def test_a_block_keeps_its_length_when_the_clocks_change(page, person):
 
     visit(page, "week", "never")
     expect(page.get_by_role("alert")).to_contain_text("never")
+
+
+def test_a_finger_moves_a_block_by_its_grip_only(page, person):
+    person.schedule(person.add("Proofs", estimate_minutes=60), "today 10:00")
+    screen = page.context.new_cdp_session(page)
+    screen.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    page.set_viewport_size(NARROW)
+    open_week(page)
+    block = page.get_by_role("button", name="Proofs")
+    hour = page.locator(".slot").bounding_box()["height"]
+
+    def swipe_down_an_hour(target):
+        box = target.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        for kind, part in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
+            points = [{"x": x, "y": y + part * hour}]
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    swipe_down_an_hour(block.locator(".move-grip"))
+    expect(block).to_have_text("Proofs 11:00–12:00")
+    swipe_down_an_hour(block)
+    expect(page.locator(".outline")).to_be_hidden()
+    assert person.blocks() == ["Proofs Mon 11:00-12:00"]
+
+
+def test_one_occurrence_of_a_repeat_moves_alone(page, person):
+    person.add("Pages", repeat="every weekday at 10", estimate_minutes=60)
+    open_week(page)
+    drag(page, day(page, "Wed 12 May").get_by_role("button"), "2027-05-12", 13.5)
+    expect(day(page, "Wed 12 May")).to_have_text("Pages 13:00–14:00")
+    expect(day(page, "Thu 13 May")).to_have_text("Pages 10:00–11:00")
+
+
+def test_a_plan_shows_missed_work_only_at_its_new_time(page, person, clock):
+    person.schedule(person.add("Proofs", estimate_minutes=60), "today 9:00")
+    clock.now += timedelta(hours=2)
+    open_week(page)
+    expect(day(page, "Mon 10 May")).to_have_text("Proofs 9:00–10:00")
+    press(page, "p")
+    expect(day(page, "Mon 10 May")).to_have_text("Proofs 11:00–12:00 Proposed")

@@ -54,6 +54,8 @@ class WordsWritten(Model):
 
 class WritingReport(Model):
     genres: list[GenreTrend]
+    days: list[str]
+    """All that were counted, those without words too."""
     words_per_day: list[WordsWritten]
 
 
@@ -105,6 +107,7 @@ def get_writing_report(
             shares.append((trace.last_agent_edit.astimezone(zone), draft, share))
     return WritingReport(
         genres=_trends(shares),
+        days=[str(first_day + timedelta(days=number)) for number in range(days)],
         words_per_day=[
             WordsWritten(day=str(day), actor=actor, words=words)
             for (day, actor), words in sorted(written.items())
