@@ -9,6 +9,7 @@ sentences and paragraphs. An edit replaces, deletes or inserts 1 to 8 tokens, un
 import random
 import re
 import time
+import tracemalloc
 from functools import partial
 from pydoc_data.topics import topics
 from string import ascii_lowercase
@@ -16,7 +17,7 @@ from string import ascii_lowercase
 import mdformat
 from diff_match_patch import diff_match_patch
 
-from benchmarks.harness import compare
+from benchmarks.harness import Figure, compare
 from deskhand.text import compute_diff, normalize_markdown
 
 
@@ -56,6 +57,15 @@ def timed(work, *arguments):
     return measure
 
 
+def peak(name, work, *arguments):
+    """Python's own allocations, which leave out the parser's."""
+    tracemalloc.start()
+    work(*arguments)
+    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    return Figure(name, [megabytes], at_most=300, unit=" MB")
+
+
 def figures():
     small, large = english(100_000), english(1_000_000)
     tidy = timed(normalize_markdown, small)
@@ -65,6 +75,7 @@ def figures():
     sides = timed(formatter, drifted), timed(normalize_markdown, drifted)
     yield compare("The same, when the text needs repairs", *sides, at_least=15)
     yield compare("Tidying 1 MB over 100 KB", timed(normalize_markdown, large), tidy, at_most=30)
+    yield peak("Python's memory, tidying 1 MB", normalize_markdown, large)
     rival = diff_match_patch()
     rival.Diff_Timeout = 0
     for language, write, target in (("English", english, 20), ("Chinese", chinese, 10)):
@@ -74,3 +85,4 @@ def figures():
         yield compare(
             f"Diff of 1 MB over 100 KB, {language}", timed(compute_diff, *large), ours, rounds=3, at_most=30
         )
+        yield peak(f"Python's memory, diff of 1 MB, {language}", compute_diff, *large)

@@ -4,7 +4,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from deskhand.text import normalize_markdown
+from deskhand.text import compute_diff, count_words, normalize_markdown
 
 REPAIRS = [
     ("##C# notes", "## C# notes"),
@@ -110,6 +110,24 @@ def test_repairs_that_do_not_settle_are_all_dropped(monkeypatch):
     text = "# A\n\n###B\n"  # Its level can be mended only after its marker.
     tidied = normalize_markdown(text)
     assert (tidied.text, tidied.repairs, [note.rule for note in tidied.warnings]) == (text, [], ["unsettled"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "> " * 20_000 + "• a",
+        "- " * 20_000 + "a",
+        "[" * 50_000,
+        "**a " * 10_000,
+        "*" * 50_000,
+        "• 甲\n" * 3_000,
+    ],
+    ids=["quotes", "lists", "brackets", "unpaired", "asterisks", "every-line"],
+)
+def test_hostile_shapes_raise_nothing_and_lose_no_word(text):
+    tidied = normalize_markdown(text).text
+    assert count_words(tidied).words == count_words(text.replace("•", "-")).words
+    assert 0 <= compute_diff(text, tidied).share <= 1
 
 
 def test_tidying_is_idempotent_and_never_loses_a_word_or_touches_code():

@@ -34,4 +34,8 @@ def with_line_feeds(text: str) -> str:
 
 def without_surrogates(text: str) -> str:
     """A text of the same length that can be written as UTF-8, which the parser needs."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode()  # Many times quicker than searching for one.
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text

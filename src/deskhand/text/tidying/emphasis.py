@@ -20,13 +20,20 @@ _ARGUMENTS = re.compile(r"(?:kw\w*|args|opts|options|params)\b|[a-z_]+, $")
 
 def emphasis(document: Structure) -> Iterator[Fix | Doubt]:
     position = 0
-    while run := _ASTERISKS.search(document.masked, position):
-        position = run.end()
-        if not _is_rendered(document, run.span()):
-            start, end = document.text_span(run.start())
-            if run.start() < end:
+    while (at := document.masked.find("*", position)) >= 0:
+        position = at + 1
+        if at not in document.emphasis_markers:
+            start, end = document.text_span(at)
+            if at < end:
                 yield from _in_line(document, start, end)
-                position = max(position, end)
+                position = end
+            else:  # It is a bullet or a rule, and so is the rest of its run.
+                position = _end_of_run(document.masked, at)
+
+
+def _end_of_run(text: str, start: int) -> int:
+    run = _ASTERISKS.match(text, start)
+    return run.end() if run else start + 1
 
 
 def _is_rendered(document: Structure, run: Span) -> bool:
@@ -35,7 +42,8 @@ def _is_rendered(document: Structure, run: Span) -> bool:
 
 def _in_line(document: Structure, start: int, end: int) -> Iterator[Fix | Doubt]:
     runs = [run.span() for run in _ASTERISKS.finditer(document.masked, start, end)]
-    for width in (2, 3, 1):
+    widths = {run[1] - run[0] for run in runs if not _is_rendered(document, run)}
+    for width in filter(widths.__contains__, (2, 3, 1)):
         alike = [run for run in runs if run[1] - run[0] == width and not _is_operator(document.text, run)]
         showing = [run for run in alike if not _is_rendered(document, run)]
         if not showing:

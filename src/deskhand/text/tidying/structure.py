@@ -46,7 +46,8 @@ class Structure:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.lines: list[Line] = []
+        self.line_starts: list[int] = []
+        self._line_kinds: list[tuple[str, bool, bool]] = []
         self.items: list[int] = []
         self.lists_after_paragraphs: list[int] = []
         self.headings: list[int] = []
@@ -73,17 +74,12 @@ class Structure:
     @cached_property
     def marked_lines(self) -> list[Line]:
         """The few lines that could begin with a marker. The only letter that is one is Word's `o`."""
-        text = self.masked
+        text = f"{self.masked}  "
         return [
-            line
-            for line in self.lines
-            if not text[line.start : line.start + 1].isalpha()
-            or (text[line.start] == "o" and not text[line.start + 1 : line.start + 2].isalpha())
+            Line(start, *self._line_kinds[index])
+            for index, start in enumerate(self.line_starts)
+            if not text[start].isalpha() or (text[start] == "o" and not text[start + 1].isalpha())
         ]
-
-    @cached_property
-    def line_starts(self) -> list[int]:
-        return [line.start for line in self.lines]
 
     def text_span(self, position: int) -> Span:
         """The last line or cell of text that starts by `position`. It may have ended before it."""
@@ -91,7 +87,7 @@ class Structure:
         if not index:
             return 0, 0
         start = self.line_starts[index - 1]
-        limit = self.line_starts[index] if index < len(self.lines) else len(self.text)
+        limit = self.line_starts[index] if index < len(self.line_starts) else len(self.text)
         end = self.text.find("\n", start, limit)
         return start, limit if end < 0 else end
 
@@ -109,7 +105,7 @@ class Structure:
     def _read(self, text: str) -> None:
         # This loop is most of the cost of tidying, hence one flat pass with no call for plain text.
         index_of = _index_finder(text)
-        events: Iterator[tuple[Any, Any]] = pyromark.events_with_range(text, options=OPTIONS)
+        events: Iterator[tuple[Any, Any]] = pyromark.events_with_range(text, options=OPTIONS, merge_text=True)
         blocks: list[str] = []
         list_depth, starts_line, is_first = 0, False, False
         previous: tuple[Any, Any] = (None, None)
@@ -121,6 +117,9 @@ class Structure:
                 previous = current
                 continue
             (kind,) = event
+            if kind == "Text" and not starts_line:
+                previous = current
+                continue
             name = detail = None
             if kind == "Start" or kind == "End":
                 name = event[kind]
@@ -128,7 +127,8 @@ class Structure:
                     ((name, detail),) = name.items()
             if name is None or name in _INLINE:
                 if starts_line and kind != "End" and kind != "TaskListMarker":
-                    self.lines.append(Line(index_of(place["start"]), blocks[-1], is_first, list_depth > 0))
+                    self.line_starts.append(index_of(place["start"]))
+                    self._line_kinds.append((blocks[-1], is_first, list_depth > 0))
                     starts_line = False
                 if kind == "Text":
                     pass
@@ -188,7 +188,16 @@ def _index_finder(text: str) -> Callable[[int], int]:
     extra = text.encode().translate(_IS_CONTINUATION)
     starts = range(0, len(extra), _BLOCK_BYTES)
     before = list(accumulate((extra.count(1, start, start + _BLOCK_BYTES) for start in starts), initial=0))
-    return lambda at: at - before[at // _BLOCK_BYTES] - extra.count(1, at - at % _BLOCK_BYTES, at)
+    before.append(before[-1])
+
+    def index_of(at: int) -> int:
+        block = at // _BLOCK_BYTES
+        skipped = before[block]
+        if skipped == before[block + 1]:  # The block is all ASCII.
+            return at - skipped
+        return at - skipped - extra.count(1, block * _BLOCK_BYTES, at)
+
+    return index_of
 
 
 def _mask(text: str, spans: Iterator[Span]) -> str:
