@@ -4,6 +4,7 @@ import json
 import logging
 from base64 import b64encode
 from urllib.parse import quote
+from zipfile import ZipFile
 
 from tests.publishing.support import Proxy, Request, answer, png
 from tests.support import ok, refused
@@ -55,11 +56,15 @@ def test_the_key_is_in_no_output_log_or_stored_byte_even_when_echoed(
     seen += [ok(author.publish()), ok(author.unpublish()), author.published()]
     seen += [ok(desk.call(tool)) for tool in ("list_integrations", "list_changes", "list_approvals")]
     seen += [cli(*command).ok() for command in (["log"], ["connections"], ["doctor"], ["backup"])]
+    export = desk.path.parent / "export.zip"
+    seen.append(cli("export", export).ok())
 
     log = (desk.path / "deskhand.log").read_text(encoding="utf-8")
     assert "said [hidden]" in log
     assert "said" not in repr(seen)
     stored = [file.read_bytes() for file in desk.path.parent.rglob("*") if file.is_file()]
+    with ZipFile(export) as archive:
+        stored += map(archive.read, archive.namelist())
     everything = b"".join(
         [repr(seen).encode(), caplog.text.encode(), *map(str.encode, capfd.readouterr()), *stored]
     )
