@@ -13,16 +13,7 @@ from deskhand.desk import Desk
 from deskhand.toolkit import Caller
 from tests.support import refused
 from tests.support.mcp_client import connect, in_process
-from tests.support.planning import Planner, brief, meeting
-
-NEW_YORK_CALL = meeting("New York call", "20270324", "1000", "1100", "America/New_York")
-EVENTS = [
-    meeting("Editorial call", "20270322", "1000", "1030"),
-    meeting("Interview", "20270323", "1400", "1500"),
-    (NEW_YORK_CALL[0], f"{NEW_YORK_CALL[1]} RRULE:FREQ=WEEKLY"),
-    meeting("Dentist", "20270325", "1100", "1200"),
-    ("Holiday", "DTSTART;VALUE=DATE:20270326 DTEND;VALUE=DATE:20270327 TRANSP:TRANSPARENT"),
-]
+from tests.support.planning import WEEK_EVENTS, WEEK_HOURS, WEEK_START, Planner, brief, meeting
 
 
 class Week:
@@ -104,11 +95,11 @@ class Week:
         assert self.claude.do("get_agenda", start="Friday")["free_minutes"] == 390
 
     def apply_the_plan(self):
-        self.set_calendar(*EVENTS, meeting("Surprise", "20270322", "1400", "1500"))
+        self.set_calendar(*WEEK_EVENTS, meeting("Surprise", "20270322", "1400", "1500"))
         assert refused(self.claude.call("plan_tasks", plan_id=self.plan["plan_id"]), "stale")["details"][
             "preview"
         ]
-        self.set_calendar(*EVENTS)
+        self.set_calendar(*WEEK_EVENTS)
         self.clock.advance(minutes=4)
         assert brief(self.claude.do("plan_tasks", plan_id=self.plan["plan_id"])["blocks"]) == brief(
             self.plan["blocks"]
@@ -243,9 +234,9 @@ class Week:
 
 @pytest.fixture
 def week(desk, clock, set_calendar, person):
-    clock.set("2027-03-22T08:50+01:00")
-    person.do("update_settings", working_hours="Mon-Fri 09:00-12:30,13:30-17:00")
-    set_calendar(*EVENTS)
+    clock.set(WEEK_START)
+    person.do("update_settings", working_hours=WEEK_HOURS)
+    set_calendar(*WEEK_EVENTS)
     questions = []
 
     def say_yes(question):

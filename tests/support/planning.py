@@ -56,3 +56,16 @@ def calendar(*events):
 
 def meeting(title, day, start, end, zone="Europe/Berlin"):
     return title, f"DTSTART;TZID={zone}:{day}T{start}00 DTEND;TZID={zone}:{day}T{end}00"
+
+
+# A writer's week in Berlin, for its test and for the evaluation.
+WEEK_START = "2027-03-22T08:50+01:00"
+WEEK_HOURS = "Mon-Fri 09:00-12:30,13:30-17:00"
+_NEW_YORK_CALL = meeting("New York call", "20270324", "1000", "1100", "America/New_York")
+WEEK_EVENTS = [
+    meeting("Editorial call", "20270322", "1000", "1030"),
+    meeting("Interview", "20270323", "1400", "1500"),
+    (_NEW_YORK_CALL[0], f"{_NEW_YORK_CALL[1]} RRULE:FREQ=WEEKLY"),
+    meeting("Dentist", "20270325", "1100", "1200"),
+    ("Holiday", "DTSTART;VALUE=DATE:20270326 DTEND;VALUE=DATE:20270327 TRANSP:TRANSPARENT"),
+]
