@@ -1,6 +1,6 @@
 """Mistakes in a tool, a table or a catalog are caught where they are made."""
 
-from typing import Any
+from typing import Any, Literal
 
 import pytest
 
@@ -36,6 +36,34 @@ def recursive(ctx: Context, what: Tree) -> None:
     """Described."""
 
 
+def no_context(what: str) -> None:
+    """Described."""
+
+
+def spread(ctx: Context, **what: str) -> None:
+    """Described."""
+
+
+def own_dry_run(ctx: Context, dry_run: bool) -> None:
+    """Described."""
+
+
+def no_return(ctx: Context):
+    """Described."""
+
+
+def mixed(ctx: Context, what: Literal[1, "two"]) -> None:
+    """Described."""
+
+
+class Outcome(Model):
+    error: str | None
+
+
+def gives_error(ctx: Context) -> Outcome:
+    """Described."""
+
+
 def gives_text(ctx: Context) -> str:
     """Described."""
 
@@ -46,7 +74,7 @@ def a_name_that_is_much_too_long_for_cursor(ctx: Context) -> None:
 
 @pytest.mark.parametrize("left_out", METADATA)
 def test_metadata_has_no_defaults(left_out):
-    with pytest.raises(TypeError, match=left_out):
+    with pytest.raises(TypeError, match=f"give {left_out}="):
         tool(**{name: value for name, value in METADATA.items() if name != left_out})
 
 
@@ -54,7 +82,16 @@ def test_metadata_has_no_defaults(left_out):
     ("function", "changes", "mend"),
     [
         (undescribed, {}, "Give it a docstring"),
-        (untyped, {}, "Annotate its type"),
+        (untyped, {}, "Annotate the type of its argument what"),
+        (no_context, {}, "first parameter `ctx: Context`"),
+        (spread, {}, "Replace what with arguments"),
+        (own_dry_run, {}, "Leave out dry_run"),
+        (no_return, {}, "Annotate what it returns"),
+        (mixed, {}, "choices of several types"),
+        (gives_error, {}, "a field named error"),
+        (fine, {"idempotent": "no"}, "True or False"),
+        (fine, {"scope": ["a", "b"]}, "one name"),
+        (fine, {"effect": "outward", "send": fine}, "return a Manifest"),
         (either, {}, "either.what is a union"),
         (anything, {}, r"anything.what\[\] .* no portable schema"),
         (recursive, {}, "contains itself"),
@@ -68,6 +105,13 @@ def test_metadata_has_no_defaults(left_out):
 def test_a_mistake_in_a_tool_says_how_to_mend_it(function, changes, mend):
     with pytest.raises(TypeError, match=mend):
         tool(**METADATA | changes)(function)
+
+
+def test_a_decorator_that_is_bare_or_forgotten_is_caught():
+    with pytest.raises(TypeError, match=r"In @tool\(…\), give effect="):
+        tool(fine)
+    with pytest.raises(TypeError, match=r"fine cannot be among a catalog's tools. Put @tool"):
+        Catalog([fine])
 
 
 def test_two_tools_cannot_share_a_name():
@@ -89,3 +133,36 @@ def test_a_mistake_in_a_table_is_caught():
         Table(Box, name="boxes", history="undoable")
     with pytest.raises(TypeError, match="weight"):
         Table(Box, name="boxes", history="operational", indexes=[["weight"]])
+
+
+class Owned(Record):
+    owner: str
+
+
+class Odd(Record):
+    sizes: set[int]
+
+
+class Blob(Record):
+    data: bytes
+
+
+@pytest.mark.parametrize(
+    ("record", "options", "mend"),
+    [
+        (Tree, {}, "a subclass of Record"),
+        (Owned, {}, "Rename its field owner"),
+        (Odd, {}, "sizes cannot be stored"),
+        (Blob, {}, "Make it operational"),
+        (Box, {"name": "journal_entries"}, "the store's own"),
+        (Box, {"name": "my boxes"}, "snake_case"),
+        (Box, {"history": "all"}, "one of these histories"),
+        (Box, {"unique": ["size"]}, "a list of lists"),
+    ],
+)
+def test_a_mistake_in_a_table_says_how_to_mend_it(record, options, mend):
+    with pytest.raises(TypeError, match=mend):
+        Table(
+            record,
+            **{"name": "boxes", "history": "undoable", "read_scope": "a", "write_scope": "a"} | options,
+        )

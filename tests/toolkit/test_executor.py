@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskhand.toolkit import EVERYONE, Caller, Catalog, Context, tool
+from deskhand.toolkit import EVERYONE, Caller, Catalog, Context, Origin, Table, tool
 from tests.support import refused
 from tests.support.cards import CARD_CATALOG, CARDS, Card, CardApp
 
@@ -92,13 +92,46 @@ def sneak(ctx: Context) -> None:
     ctx.tx.insert(CARDS, Card(title="Sneaked"))
 
 
-@pytest.mark.parametrize(("name", "logged"), [("crash", "a private detail"), ("sneak", "only reads")])
-def test_a_fault_in_a_tool_is_logged_under_a_reference_and_stores_nothing(
-    tmp_path, clock, caplog, name, logged
+@tool(effect="read", idempotent=True, scope="cards:read", audience=EVERYONE)
+def wipe(ctx: Context) -> None:
+    """Claim to read, and erase the history of a card that is gone."""
+    ctx.tx.erase(CARDS, "k")
+
+
+@tool(effect="destructive", idempotent=True, scope="cards:write", audience=EVERYONE)
+def rush(ctx: Context) -> None:
+    """Commit before anyone is asked."""
+    ctx.tx.insert(CARDS, Card(title="Rushed"))
+    ctx.tx.commit(Origin("A", "mcp", "rush"))
+
+
+@tool(effect="read", idempotent=True, scope="cards:read", audience=EVERYONE)
+def stray(ctx: Context) -> None:
+    """Read a table that the catalog lacks."""
+    ctx.tx.find(Table(Card, name="strays", history="operational"))
+
+
+@pytest.mark.parametrize(
+    ("misuser", "mend"),
+    [
+        (sneak, 'effect="write"'),
+        (wipe, 'effect="write"'),
+        (rush, "to the executor"),
+        (stray, "catalog's tables"),
+    ],
+)
+def test_a_tool_that_misuses_its_transaction_is_refused_and_told_how_to_mend_it(
+    tmp_path, clock, misuser, mend
 ):
-    with CardApp(tmp_path / "store.db", clock, CARD_CATALOG + Catalog([crash, sneak])) as app:
-        error = refused(app.a.call(name), "internal")
+    with CardApp(tmp_path / "store.db", clock, CARD_CATALOG + Catalog([misuser])) as app:
+        assert mend in refused(app.a.call(misuser.name), "forbidden")["message"]
         assert app.cards() == {}
-    assert logged not in str(error)
-    assert logged in caplog.text
+
+
+def test_a_fault_in_a_tool_is_logged_under_a_reference_and_stores_nothing(tmp_path, clock, caplog):
+    with CardApp(tmp_path / "store.db", clock, CARD_CATALOG + Catalog([crash])) as app:
+        error = refused(app.a.call("crash"), "internal")
+        assert app.cards() == {}
+    assert "a private detail" not in str(error)
+    assert "a private detail" in caplog.text
     assert error["details"]["reference"] in caplog.text

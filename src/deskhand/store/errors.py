@@ -19,6 +19,10 @@ Code = Literal[
 ]
 
 
+class Misuse(RuntimeError):
+    """Code did with a transaction what it may not. The message quotes no data, so a caller may read it."""
+
+
 class Refusal(Exception):
     """Stops a call, stores nothing, and tells the caller what is wrong and what to do next.
 

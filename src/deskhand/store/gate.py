@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from deskhand.store.effects import Effect
-from deskhand.store.errors import Refusal
+from deskhand.store.errors import Misuse, Refusal
 from deskhand.store.rules import violations
 from deskhand.store.table import R, Table
 
@@ -57,6 +57,8 @@ class Transaction:
         self.owner = owner
         self.now = now
         self.writable = writable
+        self.is_lent = False
+        """While a tool has it, only the executor may commit, or a dry run and an approval would not bind."""
         self._connection = connection
         self._effects: dict[tuple[str, str], Effect[Any]] = {}
         self._remembered: dict[Any, Any] = {}
@@ -160,6 +162,7 @@ class Transaction:
 
     def erase(self, table: Table[R], record_id: str) -> None:
         """Remove a record and all its history, for good. It may be one that is already deleted."""
+        self._require_writable(table)
         if current := self.get(table, record_id):
             self._put(table, record_id, current, None)
         self.journal.erase(table, record_id)
@@ -196,6 +199,8 @@ class Transaction:
 
     def commit(self, origin: Origin | None = None, summary: str = "") -> str | None:
         """Store data and journal together. Gives the change's id if anything was journaled."""
+        if self.is_lent:
+            raise Misuse("It commits its own transaction. Leave that to the executor.")
         self.check()
         change_id = self.journal.append(self.effects, origin, summary)
         self._connection.commit()
@@ -224,6 +229,7 @@ class Transaction:
         limit: int | None = None,
         offset: int = 0,
     ) -> Sequence[Any]:
+        self._require_declared(table)
         query, parameters = table.sql.select(self.owner, what, equal)
         if not (conditions or order_by or offset) and limit is None:
             return query.rows(self._connection, parameters)
@@ -248,11 +254,19 @@ class Transaction:
         self._put(table, record.id, current, record)
         return record
 
-    def _put(self, table: Table[R], record_id: str, current: R | None, record: R | None) -> None:
+    def _require_writable(self, table: Table[Any]) -> None:
         if not self.writable:
-            raise RuntimeError(f"This transaction only reads, and cannot write to {table.name}.")
+            raise Misuse(f'It only reads, and cannot write to {table.name}. Give it effect="write".')
+        self._require_declared(table)
+
+    def _require_declared(self, table: Table[Any]) -> None:
         if self.tables.get(table.name) is not table:
-            raise RuntimeError(f"The table {table.name} is not one of this store's. Add it to the catalog.")
+            raise Misuse(
+                f"The table {table.name} is not one of this store's. Add it to the catalog's tables."
+            )
+
+    def _put(self, table: Table[R], record_id: str, current: R | None, record: R | None) -> None:
+        self._require_writable(table)
         if record == current:
             return
         self._checked = False

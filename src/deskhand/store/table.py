@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import secrets
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
 from datetime import UTC, datetime
 from functools import cached_property
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 # No i, l, o or u: an id gets read aloud and typed in.
 _ID_CHARACTERS = "0123456789abcdefghjkmnpqrstvwxyz"
 _ID_LENGTH = 8
+_NAME = re.compile(r"(?!journal_)[a-z][a-z0-9_]*(?<!_version)")
 _NOT_STORED_YET = datetime.fromtimestamp(0, UTC)
 
 
@@ -113,6 +115,8 @@ class Table(Generic[R]):
     """Fields whose values mean nothing to a reader, so that a summary leaves them out."""
 
     def __post_init__(self) -> None:
+        if mend := next(self._mends(), None):
+            raise TypeError(f"The table {self.name} is not well defined. {mend}.")
         self.noun = self.noun or self.record.__name__.lower()
         self.fields = [each.name for each in fields(self.record) if each.name not in _BOOKKEEPING]
         self.journaled = self.history != "operational"
@@ -124,10 +128,26 @@ class Table(Generic[R]):
         if unknown := set(named) - {*self.fields, *_BOOKKEEPING, *self.derived}:
             raise TypeError(f"The table {self.name} names fields that its record lacks: {sorted(unknown)}.")
 
-    @cached_property
-    def columns(self) -> dict[str, Column]:
         hints = get_type_hints(self.record)
-        return {each.name: column_for(each.name, hints[each.name]) for each in fields(self.record)}
+        self.columns: dict[str, Column] = {
+            each.name: column_for(each.name, hints[each.name]) for each in fields(self.record)
+        }
+        if self.journaled and any(column.kind == "bytes" for column in self.columns.values()):
+            raise TypeError(
+                f"The table {self.name} holds bytes, which are not journaled. Make it operational."
+            )
+
+    def _mends(self) -> Iterator[str]:
+        if not (isinstance(self.record, type) and issubclass(self.record, Record)):
+            yield "Give it a subclass of Record"
+        elif any(each.name == "owner" for each in fields(self.record)):
+            yield "Rename its field owner: the store has a column of that name, and fills it from the caller"
+        if not _NAME.fullmatch(self.name):
+            yield "Name it in snake_case, and not as one of the store's own: journal_… and …_version"
+        if self.history not in ("undoable", "recorded", "operational"):
+            yield "Give it one of these histories: undoable, recorded, operational"
+        if any(isinstance(group, str) for group in (*self.together, *self.unique, *self.indexes)):
+            yield 'Give each of `together`, `unique` and `indexes` as a list of lists, such as [["name"]]'
 
     @cached_property
     def sql(self) -> Statements:

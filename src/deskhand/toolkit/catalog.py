@@ -88,8 +88,8 @@ class Catalog:
         A policy is a rule about callers, where a table's guard is one about data. It runs after every tool
         that writes, undo and redo too, sees `ctx.tx.effects`, and may refuse or require approval.
         """
-        self.tools = _by_name(tools, "tools")
-        self.tables = _by_name(tables, "tables")
+        self.tools = _by_name(tools, Tool, "Put @tool(…) above it")
+        self.tables = _by_name(tables, Table, "Give the Table, not its record")
         self.scopes = dict(scopes or {})
         self.syncs = tuple(dict.fromkeys(syncs))
         self.resources = tuple(dict.fromkeys(resources))
@@ -110,6 +110,7 @@ class Catalog:
     def check_complete(self) -> None:
         """Raise `TypeError` if something names a scope or a table that the catalog lacks."""
         users = [(f"tool {tool.name}", tool.scope) for tool in self.tools.values()]
+        users += [(f"prompt {prompt.name}", prompt.scope) for prompt in self.prompts]
         for table in self.tables.values():
             users += [(f"table {table.name}", scope) for scope in (table.read_scope, table.write_scope)]
             if missing := set(table.links.values()) - set(self.tables):
@@ -158,9 +159,14 @@ class Catalog:
         return [tool.name for tool in self.tools.values() if tool.effect == "destructive"]
 
 
-def _by_name(items: Iterable[Named], kind: str) -> dict[str, Named]:
+def _by_name(items: Iterable[Named], kind: type, mend: str) -> dict[str, Named]:
     named: dict[str, Named] = {}
+    plural = f"{kind.__name__.lower()}s"
     for item in items:
+        if not isinstance(item, kind):
+            raise TypeError(
+                f"{getattr(item, '__name__', item)} cannot be among a catalog's {plural}. {mend}."
+            )
         if named.setdefault(item.name, item) is not item:
-            raise TypeError(f"Two {kind} are named {item.name}. Rename one.")
+            raise TypeError(f"Two {plural} are named {item.name}. Rename one.")
     return named

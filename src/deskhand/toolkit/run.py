@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from deskhand.store import Effect, Origin, Refusal, Transaction
+from deskhand.store.errors import Misuse
 from deskhand.toolkit import approvals
 from deskhand.toolkit.agents import Roster
 from deskhand.toolkit.approvals import Approval, Question
@@ -117,6 +118,7 @@ class Run:
     def _apply(self, ctx: Context, changes_data: bool, approval: Approval | None) -> BaseModel | None:
         arguments = {name: value for name, value in vars(self._arguments).items() if name != "dry_run"}
         writable, ctx.tx.writable = ctx.tx.writable, changes_data
+        ctx.tx.is_lent = True
         try:
             output = self.tool.function(ctx, **arguments)
             ctx.tx.check()
@@ -126,7 +128,10 @@ class Run:
             if approval and refusal.code not in ("forbidden", "unavailable"):
                 raise _stale(approval, refusal.as_result()) from None
             raise
-        ctx.tx.writable = writable
+        except Misuse as misuse:
+            problem = f"The tool {self.tool.name} is not well defined, so nothing was stored. {misuse}"
+            raise Refusal("forbidden", problem, "Only its author can mend this.", retry=False) from None
+        ctx.tx.writable, ctx.tx.is_lent = writable, False
         return output
 
     def _conclude(self, ctx: Context, result: Result, approval: Approval | None) -> Result:

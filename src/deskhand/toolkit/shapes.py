@@ -81,10 +81,12 @@ def shape_of(annotation: Any, where: str, within: tuple[type, ...] = ()) -> Shap
                 f"{where} is a union, which some clients reject. Use one optional field for each."
             )
         return first
-    if origin is Literal or _is_subclass(annotation, Enum):
+    if origin is Literal or is_subclass(annotation, Enum):
         choices = arguments or [member.value for member in annotation]
+        if {type(choice) for choice in choices} not in ({str}, {int}, {bool}, {float}):
+            raise TypeError(f"{where} has choices of several types, or of none in JSON. Make them all text.")
         return Shape(_TYPES[type(choices[0])], choices=choices)
-    if _is_subclass(annotation, BaseModel):
+    if is_subclass(annotation, BaseModel):
         return _object(annotation, where, within)
     json_type = _TYPES.get(origin or annotation)
     if json_type is None or (json_type == "array" and not arguments):
@@ -129,5 +131,5 @@ def _annotate(shape: Shape, marks: Iterable[Any]) -> Shape:
     return shape
 
 
-def _is_subclass(annotation: Any, base: type) -> bool:
+def is_subclass(annotation: Any, base: type) -> bool:
     return isinstance(annotation, type) and get_origin(annotation) is None and issubclass(annotation, base)

@@ -1,7 +1,6 @@
 """A tool: one typed function and its metadata."""
 
 import inspect
-import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,8 +11,9 @@ from pydantic import BaseModel, create_model
 
 from deskhand.toolkit.caller import Role
 from deskhand.toolkit.context import Session
-from deskhand.toolkit.models import Model
-from deskhand.toolkit.shapes import Shape, shape_of
+from deskhand.toolkit.mistakes import mends_for, needing_metadata
+from deskhand.toolkit.models import Manifest, Model
+from deskhand.toolkit.shapes import Shape, is_subclass, shape_of
 
 Effect = Literal["read", "write", "destructive", "outward"]
 Refresh = Callable[[Session, Any], Any]
@@ -23,9 +23,6 @@ EVERYONE: frozenset[Role] = frozenset({"person", "assistant", "mcp"})
 PERSON_ONLY: frozenset[Role] = frozenset({"person"})
 ASSISTANT_ONLY: frozenset[Role] = frozenset({"assistant"})
 
-# Cursor hides a tool whose name and server name together pass 60 characters.
-LONGEST_NAME = 32
-_NAME = re.compile(rf"[a-z][a-z0-9_]{{0,{LONGEST_NAME - 1}}}")
 _ADDED_TO_RESULTS = {
     "summary": Shape("string"),
     "change_id": Shape("string"),
@@ -80,6 +77,7 @@ class Tool:
         }
 
 
+@needing_metadata
 def tool(
     *,
     effect: Effect,
@@ -114,19 +112,20 @@ def tool(
     def define(function: Callable[..., BaseModel | None]) -> Tool:
         name = function.__name__
         description = " ".join((function.__doc__ or "").split())
+        hints = get_type_hints(function, include_extras=True)
         mistakes = {
-            f"Name it in snake_case, in {LONGEST_NAME} characters at most": not _NAME.fullmatch(name),
-            "Give it a docstring that says when to use it and when not": not description,
             f"Give it one of these effects: {', '.join(get_args(Effect))}": effect not in get_args(Effect),
-            f"Give it an audience from: {', '.join(get_args(Role))}": not audience
+            "Give `idempotent` as True or False": not isinstance(idempotent, bool),
+            "Give `scope` as one name, or None": not isinstance(scope, str | None),
+            f"Give it an audience from: {', '.join(get_args(Role))}, as a set such as EVERYONE": not audience
             or not set(audience) <= EVERYONE,
             "Give `send` to an outward tool, and to no other": (effect == "outward") != bool(send),
-            "Make it a plain function, not an async one": inspect.iscoroutinefunction(function),
+            "Have it return a Manifest if it is outward, and only then": (effect == "outward")
+            != is_subclass(hints.get("return"), Manifest),
         }
-        for mend, is_made in mistakes.items():
-            if is_made:
-                raise TypeError(f"The tool {name} is not well defined. {mend}.")
-        arguments = _arguments_model(function, effect)
+        for mend in (*mends_for(function, hints), *filter(mistakes.get, mistakes)):
+            raise TypeError(f"The tool {name} is not well defined. {mend}.")
+        arguments = _arguments_model(function, hints, effect)
         return Tool(
             name=name,
             description=description,
@@ -147,14 +146,11 @@ def tool(
     return define
 
 
-def _arguments_model(function: Callable[..., Any], effect: Effect) -> type[BaseModel]:
-    hints = get_type_hints(function, include_extras=True)
-    fields: dict[str, Any] = {}
-    for name, parameter in list(inspect.signature(function).parameters.items())[1:]:
-        if name not in hints or name == "dry_run":
-            mend = "The toolkit adds it; read `Context.dry_run`" if name in hints else "Annotate its type"
-            raise TypeError(f"The tool {function.__name__} cannot take the argument {name}. {mend}.")
-        fields[name] = (hints[name], ... if parameter.default is parameter.empty else parameter.default)
+def _arguments_model(function: Callable[..., Any], hints: dict[str, Any], effect: Effect) -> type[BaseModel]:
+    fields: dict[str, Any] = {
+        name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
+        for name, parameter in list(inspect.signature(function).parameters.items())[1:]
+    }
     if effect != "read":
         fields["dry_run"] = (bool, False)
     return create_model(function.__name__, __base__=Model, **fields)
@@ -165,6 +161,8 @@ def _result_shape(name: str, function: Callable[..., Any], effect: Effect) -> Sh
     shape = Shape("object", properties={}) if returned is NoneType else shape_of(returned, f"{name}'s result")
     if shape.properties is None:
         raise TypeError(f"The tool {name} must return a Pydantic model or None.")
+    if "error" in shape.properties:
+        raise TypeError(f"The tool {name} returns a field named error, which marks a failure. Rename it.")
     if effect != "read":
         shape.properties |= _ADDED_TO_RESULTS
     if effect == "outward":
