@@ -31,7 +31,8 @@ class Messages:
     def read(body):
         history = []
         for message in body["messages"]:
-            for block in _blocks(message["content"]):
+            # The Claude Agent SDK's program puts notes of its own between the turns.
+            for block in () if message["role"] == "system" else _blocks(message["content"]):
                 if block["type"] == "tool_use":
                     history.append(("call", block["id"]))
                 elif block["type"] == "tool_result":
@@ -43,7 +44,13 @@ class Messages:
 
     @classmethod
     def stream(cls, parts):
-        message = {"id": "msg_1", "type": "message", "role": "assistant", "model": "scripted", "content": []}
+        message = {
+            "id": f"msg_{next(call_numbers)}",
+            "type": "message",
+            "role": "assistant",
+            "model": "scripted",
+            "content": [],
+        }
         yield _event("message_start", message=message | {"usage": {"input_tokens": 1, "output_tokens": 1}})
         for index, part in enumerate(parts):
             if not isinstance(part, str):
