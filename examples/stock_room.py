@@ -1,9 +1,10 @@
-"""A stock room that agents can work in. Run it for a short scene, or with `stdio` as an MCP server."""
+"""A stock room that agents can work in. Run it for a scene, or with `stdio` or `http PORT` to serve MCP."""
 
 import asyncio
 import sys
 import tempfile
 
+import uvicorn
 from mcp import Client
 from pydantic_ai import Agent, ModelResponse, TextPart, ToolCallPart
 from pydantic_ai.models.function import FunctionModel
@@ -83,6 +84,10 @@ async def scene(executor: Executor) -> None:
 if __name__ == "__main__":
     if sys.argv[1:] == ["stdio"]:
         McpServer(Executor(CATALOG, "stock.db"), name="stock").run_stdio()
+    elif sys.argv[1:2] == ["http"]:
+        server = McpServer(Executor(CATALOG, "stock.db"), name="stock")
+        print("Bearer", server.issue_token("robot"), flush=True)
+        uvicorn.run(server.http_app(), port=int(sys.argv[2]))
     else:
         with tempfile.TemporaryDirectory() as folder, Executor(CATALOG, f"{folder}/stock.db") as executor:
             asyncio.run(scene(executor))

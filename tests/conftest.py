@@ -12,7 +12,12 @@ from tests.support.cards import CardApp
 from tests.support.command_line import run_here
 from tests.support.scripted_model import ScriptedServer
 
-pytest_plugins = ["tests.support.postgres", "tests.support.browser", "tests.support.hosted"]
+pytest_plugins = [
+    "tests.support.postgres",
+    "tests.support.browser",
+    "tests.support.hosted",
+    "tests.support.wheel",
+]
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,78 @@
+"""Write the snapshot of the public Python names and their signatures.
+
+A line that goes or changes breaks somebody's program, so review the difference as such.
+"""
+
+import dataclasses
+import inspect
+import re
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import get_origin
+
+SNAPSHOT = Path(__file__).parents[1] / "tests" / "library" / "public_api.txt"
+MODULES = [
+    "deskhand",
+    "deskhand.assistant",
+    "deskhand.claude",
+    "deskhand.loops",
+    "deskhand.mcp",
+    "deskhand.testing",
+    "deskhand.text",
+    "deskhand.toolkit",
+    "deskhand.toolkit.migrating",
+]
+# Their other members serve the package itself.
+ONLY = {
+    "deskhand.Desk": {"open", "call", "close", "__enter__", "__exit__"},
+    "deskhand.assistant.Assistant": {"__init__", "send", "resume"},
+}
+
+
+def lines():
+    for name in MODULES:
+        module = import_module(name)
+        for each in sorted(module.__all__):
+            yield from described(f"{name}.{each}", getattr(module, each))
+
+
+def described(name, value):
+    if inspect.isfunction(value):
+        yield f"{name}{signature(value)}{' (async)' * inspect.iscoroutinefunction(value)}"
+    elif inspect.isclass(value) and get_origin(value) is None:
+        yield f"{name} (class)"
+        for member, inner in sorted(members(value).items()):
+            if member in ONLY.get(name, [member]):
+                yield from described(f"{name}.{member}", getattr(inner, "__func__", inner))
+    else:
+        yield name
+
+
+def members(kind):
+    found = dict.fromkeys(getattr(kind, "model_fields", ()))
+    if dataclasses.is_dataclass(kind):
+        found |= dict.fromkeys(each.name for each in dataclasses.fields(kind))
+    for base in reversed(kind.__mro__):
+        if base.__module__.startswith("deskhand"):
+            found |= {
+                name: None if isinstance(value, property | cached_property) else value
+                for name, value in vars(base).items()
+            }
+    special = ("__init__", "__add__", "__enter__", "__exit__")
+    return {
+        name: value
+        for name, value in found.items()
+        if name in special or not name.startswith(("_", "model_"))
+    }
+
+
+def signature(function):
+    """Less what differs between runs and Python versions, and the modules in which types happen to live."""
+    text = re.sub(r"<function \S+ at \w+>", "…", str(inspect.signature(function)))
+    text = re.sub(r"\b(?:[a-z_]+\.)+(?=\w)|['~]", "", text)
+    return re.sub(r"Optional\[((?:[^][]|\[(?:[^][]|\[[^][]*\])*\])*)\]", r"\1 | None", text)
+
+
+if __name__ == "__main__":
+    SNAPSHOT.write_text("".join(f"{line}\n" for line in lines()), encoding="utf-8")
