@@ -21,6 +21,7 @@ MODULES = [
     "deskhand.testing",
     "deskhand.text",
     "deskhand.toolkit",
+    "deskhand.toolkit.journal",
     "deskhand.toolkit.migrating",
 ]
 # Their other members serve the package itself.

@@ -7,10 +7,9 @@ from pathlib import Path
 
 import httpx2
 from mcp import StdioServerParameters
-from mcp.client.streamable_http import streamable_http_client
 
 from tests.support import ok, refused
-from tests.support.mcp_client import connect
+from tests.support.mcp_client import connect, over_http
 from tests.support.postgres import free_port
 
 ROOT = Path(__file__).parents[2]
@@ -49,12 +48,11 @@ def test_the_example_serves_over_http_to_the_holder_of_its_token(tmp_path):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(command, cwd=tmp_path, **pipes) as server:
         try:
-            headers = {"Authorization": server.stdout.readline().strip()}
+            token = server.stdout.readline().split()[1]
             assert any("running on" in line for line in server.stderr)
             url = f"http://127.0.0.1:{port}/mcp"
             assert httpx2.post(url, json={}, trust_env=False, timeout=60).status_code == 401
-            client = httpx2.AsyncClient(headers=headers, trust_env=False, timeout=60)
-            with connect(streamable_http_client(url, http_client=client)) as robot:
+            with connect(over_http(f"http://127.0.0.1:{port}", token)) as robot:
                 ok(robot.call("adjust_stock", {"name": "nuts", "by": 3}))
                 assert robot.call("list_changes")["changes"][0]["actor"] == "robot"
         finally:

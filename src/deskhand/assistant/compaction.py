@@ -21,8 +21,8 @@ from pydantic_ai.messages import (
 
 from deskhand.assistant.transcript import Transcript, persons_words
 from deskhand.models.language_model import LanguageModel
+from deskhand.text.short_forms import clip
 from deskhand.toolkit import Refusal
-from deskhand.toolkit.wording import clip
 
 # Shares of the model's `history_bytes`.
 _KEPT_WHOLE = 1 / 4

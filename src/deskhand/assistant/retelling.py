@@ -12,8 +12,8 @@ from deskhand.assistant.runs import is_running
 from deskhand.assistant.steps import Step, step_of
 from deskhand.assistant.tables import ASIDES, CONVERSATIONS, MESSAGES, Aside, no_such_conversation
 from deskhand.store.history import ChangeFilter
+from deskhand.text.short_forms import clip
 from deskhand.toolkit.approvals import APPROVALS
-from deskhand.toolkit.wording import clip
 
 if TYPE_CHECKING:
     from deskhand.toolkit import Transaction

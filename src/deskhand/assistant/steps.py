@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from deskhand.toolkit.wording import clip
+from deskhand.text.short_forms import clip
 
 _LONGEST_NAME = 60
 _LONGEST_FAILURE = 300

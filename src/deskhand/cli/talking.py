@@ -13,7 +13,7 @@ from deskhand.cli.approving import approve_as_person, ask_and_send, ask_yes, has
 from deskhand.cli.output import complain, say, warn
 from deskhand.desk import Desk
 from deskhand.desk.interpreting import Handled, interpret
-from deskhand.toolkit.wording import clip
+from deskhand.text.short_forms import clip
 
 if TYPE_CHECKING:
     from deskhand.assistant import Assistant

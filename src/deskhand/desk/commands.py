@@ -7,10 +7,8 @@ from functools import partial
 from typing import Any, Literal
 
 from deskhand.desk import requests
-from deskhand.toolkit import Caller, Executor, Prompt, PromptArgument, Refusal
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.catalog import Call
-from deskhand.toolkit.wording import clip
+from deskhand.text.short_forms import clip
+from deskhand.toolkit import Call, Caller, Executor, Prompt, PromptArgument, Refusal, invalid
 from deskhand.writing.checks.in_words import checks_in_words, review_in_words
 
 _VISIBILITY = r"(?:as\s+)?(public|private)(?:ly)?"

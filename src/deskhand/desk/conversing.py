@@ -11,8 +11,8 @@ from deskhand.assistant.tables import ASIDES, CONVERSATIONS, Aside
 from deskhand.desk.assistant import open_assistant
 from deskhand.desk.desk import Desk
 from deskhand.desk.interpreting import ForModel, Handled, interpret
+from deskhand.text.short_forms import clip
 from deskhand.toolkit import Caller
-from deskhand.toolkit.wording import clip
 from deskhand.writing.drafts import DRAFTS
 
 LONGEST_SELECTION = 20_000

@@ -14,9 +14,7 @@ from deskhand.publishing.standing import Standing
 from deskhand.settings.clock import DeskTime
 from deskhand.settings.folder import DeskFolder
 from deskhand.settings.hosting import Hosting
-from deskhand.store.store import Clock, system_clock
-from deskhand.toolkit import Caller, Catalog, Executor, Refusal, Session
-from deskhand.toolkit.caller import LOCAL_OWNER
+from deskhand.toolkit import LOCAL_OWNER, Caller, Catalog, Clock, Executor, Refusal, Session, system_clock
 
 STORE_FILE = "deskhand.db"
 LOG_FILE = "deskhand.log"

@@ -2,8 +2,7 @@
 
 from deskhand.desk.desk import Desk
 from deskhand.planning.schedule.feed import plan_as_calendar
-from deskhand.store import Store
-from deskhand.toolkit import Transaction, tokens
+from deskhand.toolkit import Store, Transaction, tokens
 
 PATH = "/feed/{secret}.ics"
 

@@ -10,8 +10,7 @@ from deskhand.assistant.tables import CONVERSATIONS, Conversation, named_subject
 from deskhand.desk.briefing import draft_in_hand
 from deskhand.desk.commands import COMMANDS, Command, Invocation
 from deskhand.text.folding import name_key
-from deskhand.toolkit import Caller, Executor, Refusal, Transaction
-from deskhand.toolkit.arguments import invalid, near_names
+from deskhand.toolkit import Caller, Executor, Refusal, Transaction, invalid, near_names
 from deskhand.writing.lookup import draft_named, ids_named, open_draft
 from deskhand.writing.paths import is_markdown
 from deskhand.writing.profile.rules import known_genre

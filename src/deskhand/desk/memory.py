@@ -6,9 +6,11 @@ from pydantic import Field
 
 from deskhand.assistant import erase_conversations_mentioning
 from deskhand.text.folding import name_key
+from deskhand.text.short_forms import counted
 from deskhand.toolkit import (
     ASSISTANT_ONLY,
     PERSON_ONLY,
+    PERSON_SCOPE,
     Context,
     Guard,
     Model,
@@ -17,11 +19,9 @@ from deskhand.toolkit import (
     Synonyms,
     Table,
     Transaction,
+    invalid,
     tool,
 )
-from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.wording import counted
 
 MEMORY_SCOPE = "memory"
 # Every memory goes into every request to the model.
@@ -125,7 +125,7 @@ def forget_memories(ctx: Context, ids: list[str]) -> Forgotten:
 
 def _memory_id(tx: Transaction, given: str, field: str) -> str:
     """A memory that was undone is gone from the table, but can still be erased from the history."""
-    from deskhand.store.history import ChangeFilter
+    from deskhand.toolkit.journal import ChangeFilter
 
     changes = tx.history.matching(ChangeFilter(record=given))
     is_known = any(MEMORIES.name in change.tables.split() for change in changes)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from deskhand.toolkit.catalog import Call
+from deskhand.toolkit import Call
 
 _NEW_PIECE = "Call create_draft with a title, a brief, {genre} and any length that I gave, and no text yet."
 _FINISH = "Then call check_draft, mend what it finds in your own words, and tell me briefly what is left."

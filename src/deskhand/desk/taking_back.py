@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from deskhand.store import Transaction
-from deskhand.store.history import ChangeFilter
-from deskhand.store.journal_schema import Change, ChangeKind
-from deskhand.store.undo import is_spent
+from deskhand.toolkit import Transaction
+from deskhand.toolkit.journal import Change, ChangeFilter, ChangeKind, is_spent
 
 Direction = Literal["undo", "redo"]
 

@@ -10,9 +10,19 @@ from pydantic import Field
 from deskhand.assistant import erase_conversations_mentioning
 from deskhand.planning.tasks import TASKS
 from deskhand.publishing.standing import erase_publications
-from deskhand.toolkit import PERSON_ONLY, Catalog, Context, Model, Refusal, Session, Table, Transaction, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.wording import counted
+from deskhand.text.short_forms import counted
+from deskhand.toolkit import (
+    PERSON_ONLY,
+    PERSON_SCOPE,
+    Catalog,
+    Context,
+    Model,
+    Refusal,
+    Session,
+    Table,
+    Transaction,
+    tool,
+)
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.files import FILES
 from deskhand.writing.working_copy import DRAFT_FILES

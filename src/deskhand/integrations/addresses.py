@@ -4,7 +4,7 @@ from ipaddress import ip_address
 
 from httpx2 import URL, InvalidURL
 
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import invalid
 
 _LAST_PORT = 65_535
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import invalid
 
 if TYPE_CHECKING:
     from deskhand.integrations.access import Access

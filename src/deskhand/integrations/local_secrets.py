@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deskhand.integrations.secrets import Place, Secret, variable_for
-from deskhand.toolkit.wording import digest
+from deskhand.text.short_forms import digest
 
 _SERVICE = "Deskhand"
 

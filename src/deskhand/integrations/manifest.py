@@ -8,8 +8,7 @@ from deskhand.integrations.kinds import Kind, Target, no_files
 from deskhand.integrations.secrets import MODEL_KEY, variable_for
 from deskhand.integrations.tables import CONNECTIONS, AllDay, connection_named
 from deskhand.settings.hosting import hosting_of
-from deskhand.toolkit import Context, Manifest, Refusal
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import Context, Manifest, Refusal, invalid
 
 MOST_CONNECTIONS = 50
 

@@ -9,8 +9,8 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from deskhand.integrations.secrets import Place, Secret
 from deskhand.integrations.tables import SECRETS, Sealed
 from deskhand.settings.hosting import Hosting
+from deskhand.text.short_forms import digest
 from deskhand.toolkit import Refusal, Session
-from deskhand.toolkit.wording import digest
 
 LONGEST_SECRET = 8_000
 

@@ -22,16 +22,16 @@ from deskhand.integrations.tables import (
 from deskhand.toolkit import (
     EVERYONE,
     PERSON_ONLY,
+    PERSON_SCOPE,
     Context,
     Model,
     Session,
     Synonyms,
     Tool,
     Transaction,
+    invalid,
     tool,
 )
-from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.arguments import invalid
 
 _LONGEST_ADDRESS = 4_000
 

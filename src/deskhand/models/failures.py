@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from pydantic_ai import exceptions as errors
 
+from deskhand.text.short_forms import clip
 from deskhand.toolkit import Refusal
-from deskhand.toolkit.wording import clip
 
 _LONGEST_QUOTE = 300
 _CHECK_ADDRESS = "Check the model and model_url settings."

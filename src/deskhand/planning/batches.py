@@ -1,10 +1,11 @@
 """Reading many records by their keys."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeVar
 
-from deskhand.store.table import R
-from deskhand.toolkit import Table, Transaction
+from deskhand.toolkit import Record, Table, Transaction
+
+R = TypeVar("R", bound=Record)
 
 # Well under the number of parameters that either database takes in one statement.
 _AT_ONCE = 5_000

@@ -8,8 +8,7 @@ from deskhand.planning.occurrences import NO_REPEAT, hold_time, read_rule, warn_
 from deskhand.planning.ordering import last_position, position_before
 from deskhand.planning.task_fields import NewTask, TaskChange, read_fields
 from deskhand.planning.tasks import TASKS, Task, ancestors, descendants, title_key
-from deskhand.toolkit import Context, Refusal
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import Context, Refusal, invalid
 
 _EMPTY: dict[str, Any] = {"notes": "", "tags": ()}
 

@@ -2,8 +2,7 @@
 
 from deskhand.planning.tasks import LISTS, TaskList
 from deskhand.text.folding import name_key
-from deskhand.toolkit import Context, Refusal, Transaction
-from deskhand.toolkit.arguments import invalid, near_names
+from deskhand.toolkit import Context, Refusal, Transaction, invalid, near_names
 
 INBOX = "Inbox"
 LONGEST_NAME = 100

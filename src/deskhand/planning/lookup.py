@@ -6,8 +6,7 @@ from typing import Annotated, Any
 from deskhand.planning.lists import list_name
 from deskhand.planning.tasks import TASKS, State, Task, title_key
 from deskhand.text.folding import search_key
-from deskhand.toolkit import Refusal, Synonyms, Transaction
-from deskhand.toolkit.arguments import near_names
+from deskhand.toolkit import Refusal, Synonyms, Transaction, near_names
 
 _MOST_CANDIDATES = 10
 _MOST_COMPARED = 500

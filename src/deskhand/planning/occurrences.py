@@ -167,7 +167,7 @@ def _copy(tx: Transaction, task: Task, to: date, **changes: Any) -> Task:
 
 def _is_as_made(tx: Transaction, table: Table[Any], record: Record, change: int | None) -> bool:
     """Whether that change made it and no later edit of it stands. An undo and a redo are no edits."""
-    from deskhand.store.ledger import Ledger
+    from deskhand.toolkit.journal import Ledger
 
     entries = tx.history.outline(table.name, record.id)
     return bool(entries) and entries[0].change == change and not Ledger(entries).built_on_by(entries[0])

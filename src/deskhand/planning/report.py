@@ -13,10 +13,21 @@ from deskhand.planning.time_entries import TimeEntry, entries_between, logged_mi
 from deskhand.settings.phrases import read_range
 from deskhand.settings.values import settings_of
 from deskhand.settings.zones import day_end
-from deskhand.store.values import moment_to_text
 from deskhand.text.folding import name_key
-from deskhand.toolkit import EVERYONE, Context, Model, Synonyms, Transaction, tool
-from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, next_cursor, read_cursor
+from deskhand.toolkit import (
+    EVERYONE,
+    PAGE_SIZE,
+    Context,
+    Limit,
+    Model,
+    Page,
+    Synonyms,
+    Transaction,
+    moment_to_text,
+    next_cursor,
+    read_cursor,
+    tool,
+)
 
 GroupBy = Literal["list", "tag", "task", "day", "entry"]
 

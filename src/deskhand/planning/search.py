@@ -9,8 +9,7 @@ from deskhand.planning.lists import archived_lists, find_list, is_inbox
 from deskhand.planning.lookup import containing
 from deskhand.planning.tasks import TASKS, State, Task, tag_key
 from deskhand.settings.values import settings_of
-from deskhand.store.values import moment_to_text
-from deskhand.toolkit import Transaction
+from deskhand.toolkit import Transaction, moment_to_text
 
 Due = Literal["today", "overdue", "week", "none"]
 

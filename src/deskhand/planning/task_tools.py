@@ -17,9 +17,20 @@ from deskhand.planning.search import Due, search_tasks
 from deskhand.planning.task_fields import Name, NewTask, Tags, TaskChange, zone_remark
 from deskhand.planning.task_views import TaskView, view_tasks
 from deskhand.planning.tasks import LISTS, READ, TASKS, WRITE, Outcome, State, Task, ancestors
-from deskhand.toolkit import EVERYONE, Context, Model, Session, Synonyms, tool
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, next_cursor, read_cursor
+from deskhand.toolkit import (
+    EVERYONE,
+    PAGE_SIZE,
+    Context,
+    Limit,
+    Model,
+    Page,
+    Session,
+    Synonyms,
+    invalid,
+    next_cursor,
+    read_cursor,
+    tool,
+)
 
 
 class Found(Page):

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Literal
 
-from deskhand.store.values import moment_to_text
 from deskhand.text.folding import name_key, search_key
-from deskhand.toolkit import Guard, Record, Refusal, Table, Transaction, Verb
+from deskhand.toolkit import Guard, Record, Refusal, Table, Transaction, Verb, moment_to_text
 
 READ, WRITE = "tasks:read", "tasks:write"
 _FEW_CHARACTERS = 300

@@ -12,8 +12,7 @@ from deskhand.planning.time_entries import TIME_ENTRIES, TimeEntry, running_time
 from deskhand.settings.phrases import read_moment
 from deskhand.settings.values import settings_of
 from deskhand.settings.zones import day_start, wall_time
-from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Synonyms, Transaction, tool
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Synonyms, Transaction, invalid, tool
 
 T = TypeVar("T")
 

@@ -6,8 +6,8 @@ from deskhand.publishing.document import Document, is_on_the_web
 from deskhand.publishing.images import ImageFile, measure
 from deskhand.publishing.parsing import AddressOf, parse_draft
 from deskhand.text import normalize_markdown
+from deskhand.text.short_forms import clip, counted
 from deskhand.toolkit import Refusal, Session, Transaction
-from deskhand.toolkit.wording import clip, counted
 from deskhand.writing.checks import Located, Vault, findings_of
 from deskhand.writing.drafts import Draft
 from deskhand.writing.shelf import open_shelf

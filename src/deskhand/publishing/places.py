@@ -6,9 +6,8 @@ from deskhand.integrations.secrets import variable_for
 from deskhand.integrations.tables import CONNECTIONS, Connection, require_connection
 from deskhand.publishing.destination import Destination, destinations
 from deskhand.publishing.tables import PLACEMENTS, Placement
-from deskhand.toolkit import Refusal, Transaction
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.wording import digest
+from deskhand.text.short_forms import digest
+from deskhand.toolkit import Refusal, Transaction, invalid
 
 
 @dataclass(frozen=True)

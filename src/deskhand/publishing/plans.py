@@ -12,8 +12,8 @@ from deskhand.publishing.places import Place, place_for
 from deskhand.publishing.tables import UPLOADS, Placement
 from deskhand.publishing.turns import require_settled
 from deskhand.publishing.wording import wording_of
+from deskhand.text.short_forms import digest
 from deskhand.toolkit import Refusal, Session, Transaction
-from deskhand.toolkit.wording import digest
 from deskhand.writing.drafts import Draft
 from deskhand.writing.lookup import ids_named, open_draft
 

@@ -7,7 +7,7 @@ from deskhand.publishing.images import in_words
 from deskhand.publishing.manifests import PublishManifest
 from deskhand.publishing.plans import Picture, Plan
 from deskhand.publishing.wording import differences, differences_in_html
-from deskhand.toolkit.wording import clip, counted, digest
+from deskhand.text.short_forms import clip, counted, digest
 
 _LONGEST_OPENING = 200
 

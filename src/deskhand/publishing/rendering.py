@@ -9,8 +9,8 @@ from deskhand.publishing.document import is_on_the_web
 from deskhand.publishing.gathering import check, document_of, gather_images, not_ready
 from deskhand.publishing.images import ImageFile, stand_in_for
 from deskhand.publishing.markup import HtmlWriter
+from deskhand.text.short_forms import clip
 from deskhand.toolkit import Session
-from deskhand.toolkit.wording import clip
 from deskhand.writing.lookup import open_draft
 from deskhand.writing.working_copy import refresh_named
 

@@ -1,7 +1,6 @@
 """A draft as its readers would get it, for the writer to look at while it is unfinished."""
 
-from deskhand.toolkit import PERSON_ONLY, Context, Model, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, Model, tool
 from deskhand.writing.drafts import DraftName
 from deskhand.writing.lookup import draft_named
 from deskhand.writing.working_copy import refresh_draft

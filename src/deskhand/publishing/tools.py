@@ -9,9 +9,18 @@ from deskhand.publishing.destination import Visibility
 from deskhand.publishing.manifests import PublishManifest, UnpublishManifest
 from deskhand.publishing.places import place_for
 from deskhand.publishing.tables import PLACEMENTS, SCOPE, Placement, record_publication
-from deskhand.toolkit import EVERYONE, PERSON_ONLY, Context, Model, Refusal, Session, Synonyms, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import (
+    EVERYONE,
+    PERSON_ONLY,
+    PERSON_SCOPE,
+    Context,
+    Model,
+    Refusal,
+    Session,
+    Synonyms,
+    invalid,
+    tool,
+)
 from deskhand.writing.drafts import DraftName
 from deskhand.writing.lookup import draft_named
 from deskhand.writing.working_copy import refresh_draft

@@ -6,7 +6,7 @@ from html import unescape
 
 from deskhand.publishing.document import Document, Node
 from deskhand.text.passages import changed_passages
-from deskhand.toolkit.wording import clip, counted
+from deskhand.text.short_forms import clip, counted
 
 _MOST_PASSAGES = 20
 _LONGEST_PASSAGE = 300

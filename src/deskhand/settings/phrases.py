@@ -12,7 +12,7 @@ from deskhand.settings.days import DayReader, Days, check_year, out_of_range
 from deskhand.settings.times_of_day import TimeOfDay, take_time
 from deskhand.settings.words import WEEKDAY, Unreadable, plain
 from deskhand.settings.zones import day_end, day_start, wall_time, zone_or_offset
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import invalid
 
 LONGEST_PHRASE = 120
 _NO_DATE = {"none", "no date", "no deadline", "no due date", "null", "never", "无", "没有"}

@@ -14,9 +14,17 @@ from deskhand.settings.hosting import hosting_of
 from deskhand.settings.hours import WorkingHours
 from deskhand.settings.values import SETTINGS, Settings, settings_of
 from deskhand.settings.zones import named_zone, zone_names
-from deskhand.toolkit import PERSON_ONLY, Context, Model, Session, Synonyms, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.arguments import invalid, near_names
+from deskhand.toolkit import (
+    PERSON_ONLY,
+    PERSON_SCOPE,
+    Context,
+    Model,
+    Session,
+    Synonyms,
+    invalid,
+    near_names,
+    tool,
+)
 
 Key = Literal["timezone", "working_hours", "drafts_folder", "model", "model_url"]
 Short = Annotated[str, Field(max_length=1_000)]

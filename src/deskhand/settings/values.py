@@ -4,8 +4,7 @@ from zoneinfo import ZoneInfo
 
 from deskhand.settings.hours import WorkingHours
 from deskhand.settings.zones import system_zone
-from deskhand.toolkit import Record, Table, Transaction
-from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit import PERSON_SCOPE, Record, Table, Transaction
 
 SETTINGS_ID = "desk"
 

@@ -6,7 +6,9 @@ modules beside it, `journal` and `migrating`, load SQLAlchemy.
 
 from deskhand.store import Effect, Guard, Migrations, Origin, Record, Refusal, Store, Table, Transaction, Verb
 from deskhand.store.store import Clock, system_clock
-from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.store.table import new_id
+from deskhand.store.values import moment_to_text
+from deskhand.toolkit.agents import PERSON_SCOPE, is_known_agent
 from deskhand.toolkit.arguments import invalid, near_names
 from deskhand.toolkit.built_in import BUILT_IN
 from deskhand.toolkit.caller import LOCAL_OWNER, Caller, Grant
@@ -61,7 +63,10 @@ __all__ = [
     "Transaction",
     "Verb",
     "invalid",
+    "is_known_agent",
+    "moment_to_text",
     "near_names",
+    "new_id",
     "next_cursor",
     "read_cursor",
     "system_clock",

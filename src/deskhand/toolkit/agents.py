@@ -63,6 +63,11 @@ class Roster:
         return frozenset(self._most[caller.role]).intersection(*limits)
 
 
+def is_known_agent(tx: Transaction, name: str) -> bool:
+    """Whether an agent of this name has called, or has been given scopes."""
+    return tx.get(AGENTS, name_key(name)) is not None
+
+
 def actor_named(tx: Transaction, name: str) -> str:
     """A name as the journal spells it."""
     agent = tx.get(AGENTS, name_key(name))

@@ -8,11 +8,12 @@ from pydantic import Field
 
 from deskhand.store import Effect, Refusal, Transaction
 from deskhand.text.passages import changed_passages
+from deskhand.text.short_forms import clip
 from deskhand.toolkit.agents import PERSON_SCOPE
 from deskhand.toolkit.context import Context
 from deskhand.toolkit.models import Model, Synonyms
 from deskhand.toolkit.tool import PERSON_ONLY, tool
-from deskhand.toolkit.wording import Wording, clip
+from deskhand.toolkit.wording import Wording
 
 if TYPE_CHECKING:
     from deskhand.store.journal_schema import Change

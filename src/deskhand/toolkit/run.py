@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from deskhand.store import Effect, Origin, Refusal, Transaction
 from deskhand.store.errors import Misuse
+from deskhand.text.short_forms import digest
 from deskhand.toolkit import approvals
 from deskhand.toolkit.agents import Roster
 from deskhand.toolkit.approvals import Approval, Question
@@ -17,7 +18,7 @@ from deskhand.toolkit.caller import Caller, Grant
 from deskhand.toolkit.context import Context, Runtime, Session
 from deskhand.toolkit.models import Manifest
 from deskhand.toolkit.tool import Tool
-from deskhand.toolkit.wording import Wording, digest
+from deskhand.toolkit.wording import Wording
 
 Result = dict[str, Any]
 

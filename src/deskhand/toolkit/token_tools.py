@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from deskhand.store import Refusal, Transaction
+from deskhand.text.short_forms import counted
 from deskhand.toolkit import tokens
 from deskhand.toolkit.agents import PERSON_SCOPE
 from deskhand.toolkit.arguments import invalid
@@ -15,7 +16,6 @@ from deskhand.toolkit.context import Context
 from deskhand.toolkit.models import Model
 from deskhand.toolkit.tokens import TOKENS, Token
 from deskhand.toolkit.tool import PERSON_ONLY, tool
-from deskhand.toolkit.wording import counted
 
 MOST_TOKENS = 100
 _SHOWN_ID_LENGTH = 10

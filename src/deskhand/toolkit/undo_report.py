@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from deskhand.store import Effect
+from deskhand.text.short_forms import clip, counted
 from deskhand.toolkit.context import Context
 from deskhand.toolkit.models import Model
-from deskhand.toolkit.wording import Wording, clip, counted
+from deskhand.toolkit.wording import Wording
 
 if TYPE_CHECKING:
     from deskhand.store.journal_schema import Change

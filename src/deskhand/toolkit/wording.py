@@ -1,6 +1,5 @@
 """Saying what a transaction does, in a sentence and as a preview, from its effects alone."""
 
-import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from deskhand.store import Effect, Record, Table, Transaction, Verb
 from deskhand.store.rules import label_of
 from deskhand.store.values import moment_to_text
 from deskhand.text.passages import changed_passages
+from deskhand.text.short_forms import clip, counted, digest
 from deskhand.toolkit.timekeeper import Timekeeper
 
 ADD, REMOVE, CHANGE = Verb("add", "added"), Verb("remove", "removed"), Verb("change", "changed")
@@ -20,21 +20,6 @@ ERASE = Verb("erase", "erased")
 _MOST_NAMED = 5
 _LONGEST_IN_SENTENCE = 80
 _LONGEST_PASSAGE_IN_SENTENCE = 40
-_LONGEST_IN_PREVIEW = 2_000
-
-
-def clip(text: str, length: int = _LONGEST_IN_PREVIEW) -> str:
-    return text if len(text) <= length else f"{text[: length - 1]}…"
-
-
-def counted(count: int, noun: str) -> str:
-    if count == 1:
-        return f"1 {noun}"
-    return f"{count:,} {noun[:-1]}ies" if noun.endswith("ry") else f"{count:,} {noun}s"
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 class Wording:

@@ -7,8 +7,7 @@ from pydantic import Field
 
 from deskhand.text.merging import merge
 from deskhand.text.passages import Passage, apply_passages, changed_passages
-from deskhand.toolkit import EVERYONE, PERSON_ONLY, Context, KeepBlank, Model, Synonyms, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit import EVERYONE, PERSON_ONLY, PERSON_SCOPE, Context, KeepBlank, Model, Synonyms, tool
 from deskhand.writing.drafts import DRAFTS, Draft, DraftName, Prose, check_size
 from deskhand.writing.edits import Edit, Editor
 from deskhand.writing.lookup import open_draft

@@ -7,9 +7,8 @@ from pydantic import Field
 
 from deskhand.text.outline import Section, sections_of
 from deskhand.text.passages import Passage
-from deskhand.toolkit import Context, KeepBlank, Model, Refusal, Synonyms
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.wording import clip
+from deskhand.text.short_forms import clip
+from deskhand.toolkit import Context, KeepBlank, Model, Refusal, Synonyms, invalid
 from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft
 from deskhand.writing.matching import line_ending, replace_once
 from deskhand.writing.past import draft_as_of, text_of_version

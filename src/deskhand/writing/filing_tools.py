@@ -7,8 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from deskhand.text.folding import name_key
-from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, tool
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, invalid, tool
 from deskhand.writing.drafts import DRAFTS, FIRST_STATUS, Draft, DraftName, Prose, check_size
 from deskhand.writing.files import current_folder
 from deskhand.writing.lookup import draft_named, ids_named, open_draft, require_in_use

@@ -7,9 +7,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from deskhand.toolkit import Refusal, Session
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.wording import clip
+from deskhand.text.short_forms import clip
+from deskhand.toolkit import Refusal, Session, invalid
 from deskhand.writing.checks import Vault
 from deskhand.writing.lookup import draft_named, open_draft, require_in_use
 from deskhand.writing.paths import numbered, stem_of

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from deskhand.text.folding import name_key, search_key
-from deskhand.toolkit import Refusal, Transaction
-from deskhand.toolkit.arguments import near_names
+from deskhand.toolkit import Refusal, Transaction, near_names
 from deskhand.writing.drafts import DRAFTS, Draft
 from deskhand.writing.files import current_folder
 from deskhand.writing.paths import is_markdown, leaves_folder, plain_path

@@ -2,9 +2,8 @@
 
 import re
 
-from deskhand.store.versions import Versions
-from deskhand.toolkit import Context, Refusal, Transaction
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import Context, Refusal, Transaction, invalid
+from deskhand.toolkit.journal import Versions
 from deskhand.writing.drafts import DRAFTS, Draft
 
 

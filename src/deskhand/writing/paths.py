@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import PurePosixPath, PureWindowsPath
 
-from deskhand.toolkit import Refusal
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import Refusal, invalid
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 _IMAGE_SUFFIX = re.compile(r"\.(png|jpe?g|gif|webp|avif|svg|heic|bmp|tiff?)\Z", re.IGNORECASE)

@@ -7,9 +7,20 @@ from pydantic import Field
 import deskhand.text
 from deskhand.text.folding import name_key, search_key
 from deskhand.text.outline import sections_of
-from deskhand.toolkit import EVERYONE, Context, Model, Session, Synonyms, tool
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, next_cursor, read_cursor
+from deskhand.toolkit import (
+    EVERYONE,
+    PAGE_SIZE,
+    Context,
+    Limit,
+    Model,
+    Page,
+    Session,
+    Synonyms,
+    invalid,
+    next_cursor,
+    read_cursor,
+    tool,
+)
 from deskhand.writing.drafts import DRAFTS, DraftName
 from deskhand.writing.files import current_folder
 from deskhand.writing.lookup import draft_named

@@ -1,8 +1,6 @@
 """Drafts as documents that a client can attach."""
 
-from deskhand.toolkit import Resources
-from deskhand.toolkit.catalog import Call
-from deskhand.toolkit.shapes import MOST_ITEMS
+from deskhand.toolkit import MOST_ITEMS, Call, Resources
 
 
 def _titles(call: Call, cursor: str | None) -> tuple[dict[str, str], str | None]:

@@ -8,8 +8,7 @@ from itertools import product
 from deskhand.text.folding import name_key, search_key
 from deskhand.text.outline import Section, sections_of
 from deskhand.text.passages import Passage
-from deskhand.toolkit import Refusal
-from deskhand.toolkit.arguments import near_names
+from deskhand.toolkit import Refusal, near_names
 from deskhand.writing.matching import in_style_of, line_ending, with_endings
 
 _MOST_CHOICES = 50

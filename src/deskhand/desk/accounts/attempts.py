@@ -8,8 +8,8 @@ from datetime import timedelta
 from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from deskhand.desk.accounts.tables import ATTEMPTS, Attempts
+from deskhand.text.short_forms import counted
 from deskhand.toolkit import Refusal, Transaction
-from deskhand.toolkit.wording import counted
 
 WINDOW = timedelta(minutes=15)
 MOST_AT_ONE_ACCOUNT_FROM_ONE_PLACE = 5

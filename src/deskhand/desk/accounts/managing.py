@@ -4,11 +4,8 @@ import re
 
 from deskhand.desk.accounts import passwords
 from deskhand.desk.accounts.tables import ACCOUNTS, Account
-from deskhand.store import Store, Transaction
-from deskhand.store.table import new_id
 from deskhand.text.folding import name_key
-from deskhand.toolkit import Refusal, tokens
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import Refusal, Store, Transaction, invalid, new_id, tokens
 from deskhand.toolkit.caller import SERVER_OWNER
 
 NAME = re.compile(r"\w[\w.@+-]{0,63}")

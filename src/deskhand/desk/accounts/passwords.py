@@ -6,7 +6,7 @@ import unicodedata
 from cryptography.exceptions import InvalidKey
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import invalid
 
 SHORTEST, LONGEST = 12, 128
 

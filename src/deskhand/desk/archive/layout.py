@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from deskhand.store import Table, Transaction
+from deskhand.toolkit import Table, Transaction
 
 MANIFEST = "manifest.json"
 DRAFTS_FOLDER = "drafts/"

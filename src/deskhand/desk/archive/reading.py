@@ -12,10 +12,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from pydantic import ValidationError
 
 from deskhand.desk.archive import layout
-from deskhand.store import Store
 from deskhand.store.transfer import Row
-from deskhand.toolkit import Refusal
-from deskhand.toolkit.wording import clip
+from deskhand.text.short_forms import clip
+from deskhand.toolkit import Refusal, Store
 
 MOST_FILES = 200_000
 MOST_LINE_BYTES = 64 * 2**20

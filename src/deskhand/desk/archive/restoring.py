@@ -13,9 +13,9 @@ from deskhand.integrations.tables import CONNECTIONS
 from deskhand.settings.values import SETTINGS, SETTINGS_ID, Settings
 from deskhand.settings.zones import named_zone, system_zone
 from deskhand.store.transfer import JOURNAL, Transfer, transferring
+from deskhand.text.short_forms import clip
 from deskhand.toolkit import Refusal, Transaction
 from deskhand.toolkit.agents import AGENTS
-from deskhand.toolkit.wording import clip
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.files import relocate
 from deskhand.writing.paths import is_image, is_markdown

@@ -10,8 +10,8 @@ from deskhand.integrations.access import Access
 from deskhand.integrations.addresses import origin_of
 from deskhand.integrations.feeds.outline import MOST_MEGABYTES, MOST_SECONDS, Document, Fetched, outline
 from deskhand.integrations.http import Client, Limits, refusal_for, unavailable
+from deskhand.text.short_forms import digest
 from deskhand.toolkit import Refusal
-from deskhand.toolkit.wording import digest
 
 _NAMESPACES = {"d": "DAV:", "c": "urn:ietf:params:xml:ns:caldav", "s": "http://calendarserver.org/ns/"}
 _DECLARED = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in _NAMESPACES.items())

@@ -11,7 +11,7 @@ from icalendar.parser import Contentline, Parameters
 from deskhand.integrations.feeds.outline import Lines
 from deskhand.integrations.feeds.rules import BadEvent, Parts, parts_of, text_of
 from deskhand.integrations.feeds.zones import zone_named
-from deskhand.toolkit.wording import clip
+from deskhand.text.short_forms import clip
 
 _LONGEST_TITLE = 200
 

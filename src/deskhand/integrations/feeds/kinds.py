@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskhand.integrations.kinds import Checked, Kind, Target, no_files
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import invalid
 
 if TYPE_CHECKING:
     from deskhand.integrations.access import Access

@@ -21,8 +21,8 @@ from deskhand.integrations.tables import (
     Feed,
     Occurrence,
 )
+from deskhand.text.short_forms import counted, digest
 from deskhand.toolkit import Refusal, Session, Transaction
-from deskhand.toolkit.wording import counted, digest
 
 FRESH_FOR = timedelta(minutes=5)
 LONGEST_WAIT = timedelta(minutes=30)

@@ -8,9 +8,8 @@ from deskhand.planning.imports.incoming import Incoming, storable
 from deskhand.planning.lists import LONGEST_NAME
 from deskhand.planning.task_fields import LONGEST_ESTIMATE, LONGEST_TITLE, NewTask
 from deskhand.planning.tasks import TASKS, Task
-from deskhand.toolkit import Context
-from deskhand.toolkit.shapes import MOST_CHARACTERS
-from deskhand.toolkit.wording import clip
+from deskhand.text.short_forms import clip
+from deskhand.toolkit import MOST_CHARACTERS, Context
 
 _MOST_TAGS = 50
 

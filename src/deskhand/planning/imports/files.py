@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from deskhand.planning.imports.incoming import Export, too_large
-from deskhand.toolkit import Refusal
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import Refusal, invalid
 
 LARGEST_FILE = 20_000_000
 MOST_IN_ARCHIVE = 1_000

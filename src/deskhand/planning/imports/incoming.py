@@ -6,8 +6,8 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from deskhand.planning.tasks import Priority
+from deskhand.text.short_forms import clip
 from deskhand.toolkit import Model, Refusal
-from deskhand.toolkit.wording import clip
 
 MOST_TASKS = 20_000
 # Each of these books time, and is checked against all the others.

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import islice
 
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import invalid
 
 Row = defaultdict[str, str]
 """Cells by their column's name in capitals. A column that the file lacks is blank."""

@@ -13,9 +13,8 @@ from deskhand.planning.repeats import read_repeat
 from deskhand.planning.tasks import Priority
 from deskhand.settings.phrases import read_moment
 from deskhand.settings.words import plain
-from deskhand.toolkit import Refusal
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.wording import digest
+from deskhand.text.short_forms import digest
+from deskhand.toolkit import Refusal, invalid
 
 Item = dict[str, Any]
 

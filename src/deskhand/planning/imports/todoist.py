@@ -19,8 +19,8 @@ from deskhand.settings.phrases import is_no_date, read_moment
 from deskhand.settings.words import MONTH, plain
 from deskhand.settings.zones import named_zone
 from deskhand.text.folding import name_key
+from deskhand.text.short_forms import digest
 from deskhand.toolkit import Refusal
-from deskhand.toolkit.wording import digest
 
 MOST_ROWS = 5 * MOST_TASKS
 # The CSV's scale, which is the reverse of the API's.

@@ -16,10 +16,8 @@ from deskhand.settings.hosting import hosting_of
 from deskhand.settings.phrases import read_moment
 from deskhand.settings.values import settings_of
 from deskhand.settings.zones import wall_time
-from deskhand.toolkit import PERSON_ONLY, Context, Model, Session, Synonyms, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.wording import counted
+from deskhand.text.short_forms import counted
+from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, Model, Session, Synonyms, invalid, tool
 
 _MOST_KINDS_NAMED = 10
 

@@ -10,8 +10,7 @@ from deskhand.planning.quick_add.phrases import FieldName, PhraseReader
 from deskhand.planning.task_fields import LONGEST_TITLE
 from deskhand.planning.tasks import Priority
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import PERSON_ONLY, Context, Model, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, Model, tool
 
 Texts = list[str]
 

@@ -29,8 +29,7 @@ from deskhand.planning.schedule.views import (
 from deskhand.planning.schedule.workload import workload
 from deskhand.planning.tasks import TASKS, WRITE
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, tool
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, invalid, tool
 
 _MOST_NAMED = 5
 

@@ -17,9 +17,8 @@ from deskhand.planning.schedule.workload import Work, workload
 from deskhand.planning.search import due_between
 from deskhand.planning.solver import SHORTEST_BLOCK
 from deskhand.planning.tasks import TASKS, Task, descendants
-from deskhand.toolkit import Transaction
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.wording import digest
+from deskhand.text.short_forms import digest
+from deskhand.toolkit import Transaction, invalid
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _PLAN_ID = r"([po])([0-9a-f]{8})" + r"-([0-9a-f]{1,7})" * 4 + r"((?:-\w{1,20})*)"

@@ -16,9 +16,8 @@ from deskhand.planning.schedule.views import BlockView, Shortfall, Unplaced, war
 from deskhand.planning.solver import SHORTEST_BLOCK
 from deskhand.planning.tasks import WRITE
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Synonyms, Transaction, tool
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.wording import counted
+from deskhand.text.short_forms import counted
+from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Synonyms, Transaction, invalid, tool
 
 USUAL_LONGEST_BLOCK = 120
 GRACE = timedelta(minutes=30)

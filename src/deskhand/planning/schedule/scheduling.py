@@ -18,8 +18,7 @@ from deskhand.planning.solver import Job, solve
 from deskhand.planning.tasks import Task, descendants
 from deskhand.settings.phrases import is_no_date, read_moment
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import Context, Model, Refusal, Synonyms, Transaction
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import Context, Model, Refusal, Synonyms, Transaction, invalid
 
 USUAL_MINUTES = 30
 _MOST_MINUTES = LONGEST_BLOCK // MINUTE

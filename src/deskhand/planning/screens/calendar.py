@@ -31,9 +31,7 @@ from deskhand.planning.screens.rows import Outline, Row, RowLimit, outline, view
 from deskhand.planning.search import due_between, search_tasks
 from deskhand.planning.tasks import TASKS
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import PERSON_ONLY, Context, Model, Session, Transaction, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.paging import PAGE_SIZE
+from deskhand.toolkit import PAGE_SIZE, PERSON_ONLY, PERSON_SCOPE, Context, Model, Session, Transaction, tool
 
 _MOST_DEADLINES = 100
 _MOST_WAITING = 40

@@ -18,9 +18,7 @@ from deskhand.planning.task_views import TaskView, view_tasks
 from deskhand.planning.tasks import TASKS, State, Task, ancestors
 from deskhand.planning.time_entries import logged_minutes
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import PERSON_ONLY, Context, Model, Transaction, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.paging import PAGE_SIZE
+from deskhand.toolkit import PAGE_SIZE, PERSON_ONLY, PERSON_SCOPE, Context, Model, Transaction, tool
 
 RowLimit = Annotated[int, Field(ge=1, le=2_000)]
 

@@ -6,9 +6,7 @@ from deskhand.planning.tasks import LISTS, TASKS
 from deskhand.planning.time_entries import running_timer
 from deskhand.planning.timer import EntryView
 from deskhand.text.folding import name_key
-from deskhand.toolkit import PERSON_ONLY, Context, Model, Transaction, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, Model, Transaction, invalid, tool
 
 
 class ListView(Model):

@@ -10,7 +10,7 @@ from deskhand.integrations.kinds import Checked, Target
 from deskhand.publishing.destination import Destination, Post, Remote, Upload
 from deskhand.publishing.mowen.addresses import API_BASE, note_url
 from deskhand.publishing.mowen.pacing import QUEUE
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import invalid
 
 if TYPE_CHECKING:
     from deskhand.integrations.access import Access

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from deskhand.integrations.kinds import Checked, Target
 from deskhand.publishing.destination import Destination, Post, Remote, Upload
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import invalid
 
 if TYPE_CHECKING:
     from deskhand.integrations.access import Access

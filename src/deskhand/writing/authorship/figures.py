@@ -1,7 +1,7 @@
 """Authorship and the edit share, as results show them."""
 
+from deskhand.text.short_forms import clip
 from deskhand.toolkit import Model, Transaction
-from deskhand.toolkit.wording import clip
 from deskhand.writing.drafts import Draft
 from deskhand.writing.matching import line_number
 

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from deskhand.store.history import ChangeFilter
-from deskhand.store.journal_schema import Change, Entry
-from deskhand.store.versions import passages_of
 from deskhand.text.passages import Passage, apply_passages, changed_passages
 from deskhand.toolkit import Transaction
+from deskhand.toolkit.journal import Change, ChangeFilter, Entry, passages_of
 from deskhand.writing.drafts import Draft
 from deskhand.writing.past import versions_of
 from deskhand.writing.suggestions.following import Follower

@@ -9,8 +9,7 @@ from pydantic import Field
 from deskhand.settings.values import settings_of
 from deskhand.settings.zones import day_start
 from deskhand.text.folding import name_key
-from deskhand.toolkit import PERSON_ONLY, Context, Model, Session, Synonyms, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, Model, Session, Synonyms, tool
 from deskhand.writing.authorship.figures import Author, EditShare
 from deskhand.writing.authorship.selection import drafts_among, touched_by_agents
 from deskhand.writing.drafts import DRAFTS, Draft, DraftName

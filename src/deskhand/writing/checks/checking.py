@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import deskhand.text
+from deskhand.text.short_forms import counted
 from deskhand.toolkit import Transaction
-from deskhand.toolkit.wording import counted
 from deskhand.writing.checks.findings import Fault, Finding, as_findings
 from deskhand.writing.checks.vault import Files
 from deskhand.writing.drafts import Draft

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from deskhand.text.passages import Passage, apply_passages
+from deskhand.text.short_forms import clip
 from deskhand.toolkit import Model
-from deskhand.toolkit.wording import clip
 from deskhand.writing.matching import line_number
 
 Kind = Literal[

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from deskhand.toolkit.wording import counted
+from deskhand.text.short_forms import counted
 
 _VERDICTS = {"ready": "Ready to publish.", "revise": "Needs revising.", "rewrite": "Needs rewriting."}
 

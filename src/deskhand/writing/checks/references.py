@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 
 from deskhand.text.folding import name_key
 from deskhand.text.outline import sections_of
-from deskhand.toolkit.wording import clip
+from deskhand.text.short_forms import clip
 from deskhand.writing import paths
 from deskhand.writing.checks.findings import Fault, Kind
 from deskhand.writing.checks.source import Reference, Source

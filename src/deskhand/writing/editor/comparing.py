@@ -8,8 +8,7 @@ from pydantic import Field
 from deskhand.text.characters import with_line_feeds
 from deskhand.text.outline import sections_of
 from deskhand.text.passages import changed_passages
-from deskhand.toolkit import PERSON_ONLY, Context, KeepBlank, Model, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, KeepBlank, Model, tool
 from deskhand.writing.drafts import DraftName, Prose
 from deskhand.writing.lookup import draft_named
 from deskhand.writing.past import draft_as_of

@@ -1,8 +1,7 @@
 """Where a draft's headings and suggestions are."""
 
 from deskhand.text.outline import sections_of
-from deskhand.toolkit import PERSON_ONLY, Context, Model, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, Model, tool
 from deskhand.writing.drafts import DraftName
 from deskhand.writing.editor.comparing import ChangedPassage, passages_between
 from deskhand.writing.lookup import draft_named

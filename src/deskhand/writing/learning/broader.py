@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import Field
 
 from deskhand.text.folding import name_key
-from deskhand.toolkit import PERSON_ONLY, Context, Model, Refusal, Session, Transaction, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, Model, Refusal, Session, Transaction, tool
 from deskhand.writing.learning.proposals import in_words, open_proposals
 from deskhand.writing.learning.tables import BROADER_RULES, VERDICTS, BroaderRule
 from deskhand.writing.learning.tools import Proposals, read_corrections

@@ -7,8 +7,8 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Literal
 
 from deskhand.text.folding import name_key
+from deskhand.text.short_forms import clip
 from deskhand.toolkit import Model, Transaction
-from deskhand.toolkit.wording import clip
 from deskhand.writing.learning.tables import BROADER_RULES, VERDICTS
 from deskhand.writing.profile import resolve
 from deskhand.writing.profile.keys import BANNED, SPELLINGS

@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from deskhand.toolkit import Record, Table
-from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit import PERSON_SCOPE, Record, Table
 
 Outcome = Literal["accepted", "dismissed"]
 

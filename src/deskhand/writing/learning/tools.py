@@ -5,9 +5,18 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from deskhand.toolkit import PERSON_ONLY, AnyAsText, Context, Model, Refusal, Session, Synonyms, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import (
+    PERSON_ONLY,
+    PERSON_SCOPE,
+    AnyAsText,
+    Context,
+    Model,
+    Refusal,
+    Session,
+    Synonyms,
+    invalid,
+    tool,
+)
 from deskhand.writing.authorship.selection import touched_by_agents
 from deskhand.writing.learning.proposals import Proposal, habits_of, open_proposals
 from deskhand.writing.learning.tables import VERDICTS, Outcome, Verdict

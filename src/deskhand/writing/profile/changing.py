@@ -1,7 +1,6 @@
 """Setting, extending and removing rules."""
 
-from deskhand.toolkit import Context, Refusal
-from deskhand.toolkit.arguments import invalid, near_names
+from deskhand.toolkit import Context, Refusal, invalid, near_names
 from deskhand.writing.profile import values
 from deskhand.writing.profile.keys import BANNED, LENGTHS, SPELLINGS, folded, may_be_free_text, topic_of
 from deskhand.writing.profile.resolving import read_rule

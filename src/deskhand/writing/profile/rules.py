@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from deskhand.toolkit import Record, Table, Transaction
-from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit import PERSON_SCOPE, Record, Table, Transaction
 from deskhand.writing.profile.genres import SHIPPED_GENRES
 from deskhand.writing.profile.keys import folded, topic_of
 

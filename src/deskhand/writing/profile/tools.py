@@ -4,9 +4,18 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from deskhand.toolkit import EVERYONE, PERSON_ONLY, AnyAsText, Catalog, Context, Model, Synonyms, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import (
+    EVERYONE,
+    PERSON_ONLY,
+    PERSON_SCOPE,
+    AnyAsText,
+    Catalog,
+    Context,
+    Model,
+    Synonyms,
+    invalid,
+    tool,
+)
 from deskhand.writing.drafts import DraftName
 from deskhand.writing.lookup import draft_named
 from deskhand.writing.profile.changing import extend_rule, remove_rules, require_possible_length, set_rule

@@ -2,8 +2,7 @@
 
 from typing import Any, Literal
 
-from deskhand.toolkit import Context, Model, Record, Table
-from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit import PERSON_SCOPE, Context, Model, Record, Table
 from deskhand.writing.drafts import Draft, digest_of
 
 Verdict = Literal["ready", "revise", "rewrite"]

@@ -3,10 +3,8 @@
 from typing import Any, NamedTuple
 
 from deskhand.models.source import ModelSource
-from deskhand.toolkit import PERSON_ONLY, Catalog, Context, Refusal, Session, tool
-from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.wording import clip, counted
+from deskhand.text.short_forms import clip, counted
+from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Catalog, Context, Refusal, Session, invalid, tool
 from deskhand.writing.drafts import DRAFTS, Draft, DraftName, digest_of
 from deskhand.writing.lookup import open_draft, require_open
 from deskhand.writing.matching import line_number

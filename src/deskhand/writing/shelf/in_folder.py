@@ -4,7 +4,7 @@ import errno
 import os
 from typing import IO, BinaryIO
 
-from deskhand.store.table import new_id
+from deskhand.toolkit import new_id
 from deskhand.writing.shelf.shelf import Shelf
 from deskhand.writing.working_copy.disk import Disk
 

@@ -9,21 +9,26 @@ from pydantic import Field
 from deskhand.text.folding import name_key
 from deskhand.text.passages import apply_passages
 from deskhand.toolkit import (
+    PAGE_SIZE,
     PERSON_ONLY,
+    PERSON_SCOPE,
     Caller,
     Context,
     KeepBlank,
+    Limit,
     Model,
+    Page,
     Record,
     Refusal,
     Session,
     Synonyms,
     Table,
+    invalid,
+    is_known_agent,
+    next_cursor,
+    read_cursor,
     tool,
 )
-from deskhand.toolkit.agents import AGENTS, PERSON_SCOPE
-from deskhand.toolkit.arguments import invalid
-from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, next_cursor, read_cursor
 from deskhand.writing.drafts import DRAFTS, MOST_BYTES, DraftName
 from deskhand.writing.files import current_folder
 from deskhand.writing.lookup import draft_named, open_draft
@@ -164,7 +169,7 @@ def set_edit_mode(
     else:
         key = name_key(agent or "")
         name = (Caller.assistant() if key == "assistant" else Caller.agent(agent or "")).name
-        if key != "assistant" and not ctx.tx.get(AGENTS, key):
+        if key != "assistant" and not is_known_agent(ctx.tx, key):
             ctx.warn(f"No agent named {name} has worked here yet.")
         _keep(ctx, SUGGESTING_AGENTS, SuggestingAgent(id=key, name=name), mode == "suggest")
         whose = f"Edits by {name}"

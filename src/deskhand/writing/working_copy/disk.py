@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from deskhand.text.folding import name_key
-from deskhand.toolkit import Refusal
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import Refusal, invalid
 from deskhand.writing.drafts import MOST_BYTES
 
 # FAT keeps times to two seconds. A file newer than this can change again without its times showing it.

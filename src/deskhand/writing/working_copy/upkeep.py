@@ -4,8 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from deskhand.store import Origin, Refusal, Store
-from deskhand.toolkit.caller import LOCAL_OWNER
+from deskhand.toolkit import LOCAL_OWNER, Origin, Refusal, Store
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.files import (
     BACKUPS_FOLDER,

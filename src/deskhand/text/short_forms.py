@@ -1,0 +1,19 @@
+"""Short forms: a clipped text, a count with its noun, a digest."""
+
+import hashlib
+import json
+from typing import Any
+
+
+def clip(text: str, length: int = 2_000) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def counted(count: int, noun: str) -> str:
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun[:-1]}ies" if noun.endswith("ry") else f"{count:,} {noun}s"
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
