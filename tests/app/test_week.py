@@ -208,10 +208,15 @@ def test_one_occurrence_of_a_repeat_moves_alone(page, person):
     expect(day(page, "Thu 13 May")).to_have_text("Pages 10:00–11:00")
 
 
-def test_a_plan_shows_missed_work_only_at_its_new_time(page, person, clock):
+def test_a_plan_moves_missed_work_and_on_saturday_offers_next_week(page, person, clock):
     person.schedule(person.add("Proofs", estimate_minutes=60), "today 9:00")
     clock.now += timedelta(hours=2)
     open_week(page)
     expect(day(page, "Mon 10 May")).to_have_text("Proofs 9:00–10:00")
     press(page, "p")
     expect(day(page, "Mon 10 May")).to_have_text("Proofs 11:00–12:00 Proposed")
+
+    clock.now += timedelta(days=5)
+    person.add("Column", estimate_minutes=30)
+    page.get_by_role("button", name="Plan next week").click()
+    expect(day(page, "Mon 17 May").locator(".proposed")).to_have_count(2)
