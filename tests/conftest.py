@@ -1,6 +1,7 @@
 import os
 import shutil
 from functools import partial
+from importlib import import_module
 
 import pytest
 
@@ -66,7 +67,9 @@ def claude(desk):
 @pytest.fixture
 def model_server(monkeypatch):
     """A scripted model on loopback, as the desk's own."""
-    import deskhand.models.compatible  # noqa: F401 - It takes seconds, which no wait in a test should cover.
+    # These take seconds, which no wait in a test should cover.
+    for module in ("pydantic_ai.models.openai", "openai.resources.chat", "deskhand.models.structured"):
+        import_module(module)
 
     with ScriptedServer() as server:
         for name, value in server.environment().items():

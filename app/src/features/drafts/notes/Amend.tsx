@@ -35,7 +35,9 @@ export function Amend({ draft, suggestion: { id, before, after }, onClose }: Pro
             onFocus={(event) => event.currentTarget.select()}
             onInput={(event) => setText(event.currentTarget.value)}
             onKeyDown={(event) => {
-              if (event.key === "Enter" && !event.shiftKey && !event.isComposing) accept(event);
+              // Safari ends a composition before it reports the Enter that ended it.
+              if (event.isComposing || event.keyCode === 229) return;
+              if (event.key === "Enter" && !event.shiftKey) accept(event);
             }}
           />
           <small>Enter accepts it. Shift+Enter starts a new line.</small>

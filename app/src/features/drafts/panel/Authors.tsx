@@ -33,7 +33,11 @@ export function Authors({ draft }: { draft: OpenDraft }) {
           {actorName(actor)} {percent(share)}
         </li>
       ))}
-      {data?.edit_share && <li>You changed {percent(data.edit_share.share)} of what agents wrote</li>}
+      {data?.edit_share && (
+        <li class="edit-share" title="How much of what agents wrote you have changed">
+          {percent(data.edit_share.share)} edited
+        </li>
+      )}
     </ul>
   );
 }

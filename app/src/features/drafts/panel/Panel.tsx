@@ -1,4 +1,6 @@
 import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
+import { isAssistantOpen } from "../../../shell/attention";
 import { isPanelOpen, showTab, TABS, tab, uncoverText } from "./state";
 
 export function Panel({ onLeave, children }: { onLeave: () => void; children: ComponentChildren }) {
@@ -13,6 +15,13 @@ export function Panel({ onLeave, children }: { onLeave: () => void; children: Co
     uncoverText();
     onLeave();
   }
+
+  // Where the assistant leaves no room for both, the text matters more.
+  useEffect(() => {
+    const resizing = new ResizeObserver(() => isAssistantOpen.peek() && uncoverText());
+    resizing.observe(document.querySelector("main") ?? document.body);
+    return () => resizing.disconnect();
+  }, []);
 
   if (!isPanelOpen.value) return null;
   return (
