@@ -12,8 +12,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from deskhand.store.errors import Refusal
+from deskhand.store.prepared import execute
 
 BUSY_SECONDS = 30
+MOST_CONNECTIONS = 15
 _MIGRATION_LOCK = -1
 _LACKING = re.compile(
     r"^(no such (table|column).*|.* has no column named .*|(column|relation) .* does not exist)"
@@ -32,11 +34,18 @@ class Database:
             self._engine = sa.create_engine(url, connect_args=options, max_overflow=-1, hide_parameters=True)
             sa.event.listen(self._engine, "connect", _configure_sqlite)
         else:
-            self._engine = sa.create_engine(location, pool_pre_ping=True, hide_parameters=True)
+            # Here too, since beginning and locking then take one round trip.
+            self._engine = sa.create_engine(
+                location,
+                connect_args={"autocommit": True},
+                pool_size=MOST_CONNECTIONS,
+                max_overflow=0,
+                hide_parameters=True,
+            )
 
     def reading(self) -> AbstractContextManager[sa.Connection]:
         """A snapshot, which neither waits for writers nor holds them up."""
-        return self._begin("BEGIN" if self.file else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        return self._begin("BEGIN" if self.file else "BEGIN ISOLATION LEVEL REPEATABLE READ")
 
     def writing(self, owner: str) -> AbstractContextManager[sa.Connection]:
         """One owner's writers take turns, so what a guard has read still holds at the commit."""
@@ -90,15 +99,15 @@ class Database:
         self._engine.dispose()
 
     def _exclusive(self, key: int) -> AbstractContextManager[sa.Connection]:
-        return self._begin("BEGIN IMMEDIATE" if self.file else f"SELECT pg_advisory_xact_lock({key})")
+        return self._begin("BEGIN IMMEDIATE" if self.file else f"BEGIN; SELECT pg_advisory_xact_lock({key})")
 
     @contextmanager
     def _advisory_lock(self, key: int, seconds: float) -> Iterator[None]:
         with self._translating_errors():
-            connection = self._engine.raw_connection()
+            connection = self._connect("BEGIN")
         connection.detach()  # Its holder needs the pool for transactions, so holders must not use it up.
-        with closing(connection):
-            with self._translating_errors(), closing(connection.cursor()) as cursor:
+        with closing(connection.connection):
+            with self._translating_errors(), closing(connection.connection.cursor()) as cursor:
                 cursor.execute(f"SET LOCAL lock_timeout = {max(round(seconds * 1000), 1)}")  # 0 is for ever.
                 try:
                     cursor.execute(f"SELECT pg_advisory_xact_lock({key})")
@@ -108,11 +117,26 @@ class Database:
 
     @contextmanager
     def _begin(self, statement: str) -> Iterator[sa.Connection]:
-        with self._translating_errors(), self._engine.connect() as connection:
+        with self._translating_errors(), self._connect(statement) as connection:
             connection.begin()
-            with closing(connection.connection.cursor()) as cursor:
-                cursor.execute(statement)
             yield connection
+
+    def _connect(self, statement: str, retries: int = MOST_CONNECTIONS) -> sa.Connection:
+        """The first statement doubles as a ping: a pooled connection that has died is passed over."""
+        connection, dialect = self._engine.connect(), self._engine.dialect
+        try:
+            execute(connection, statement)
+        except BaseException as error:
+            has_died = isinstance(error, dialect.loaded_dbapi.Error) and dialect.is_disconnect(
+                error, connection.connection, None
+            )
+            if has_died:
+                connection.invalidate()
+            connection.close()
+            if has_died and retries:
+                return self._connect(statement, retries - 1)
+            raise
+        return connection
 
     @contextmanager
     def _translating_errors(self) -> Iterator[None]:

@@ -14,6 +14,17 @@ from sqlalchemy.sql.compiler import SQLCompiler
 _Convert = Callable[[Any], Any] | None
 
 
+def execute(connection: sa.Connection, sql: str, values: Sequence[Any] = ()) -> tuple[list[Any], list[Any]]:
+    """SQL in the database's own form. Gives the rows and their columns' types."""
+    if connection.dialect.name == "postgresql":
+        from deskhand.store import libpq
+
+        return libpq.execute(connection, sql, values)
+    cursor = connection.connection.cursor()
+    cursor.execute(sql, values)
+    return list(cursor.fetchall()), [column[1] for column in cursor.description or ()]
+
+
 class Prepared:
     """Every value in the statement must be a named parameter."""
 
@@ -23,18 +34,13 @@ class Prepared:
 
     def run(self, connection: sa.Connection, *parameter_sets: Mapping[str, Any]) -> None:
         plan = self._plan(connection.dialect)
-        cursor = connection.connection.cursor()
-        cursor.executemany(plan.sql, [plan.bind(parameters) for parameters in parameter_sets])
-        cursor.close()
+        for parameters in parameter_sets:
+            execute(connection, plan.sql, plan.bind(parameters))
 
     def rows(self, connection: sa.Connection, parameters: Mapping[str, Any]) -> Sequence[Any]:
         """Named tuples."""
         plan = self._plan(connection.dialect)
-        cursor = connection.connection.cursor()
-        cursor.execute(plan.sql, plan.bind(parameters))
-        rows = plan.read(cursor.fetchall(), cursor.description)
-        cursor.close()
-        return rows
+        return plan.read(*execute(connection, plan.sql, plan.bind(parameters)))
 
     def _plan(self, dialect: sa.Dialect) -> "_Plan":
         if dialect.name not in self._plans:
@@ -45,28 +51,24 @@ class Prepared:
 class _Plan:
     def __init__(self, statement: Any, dialect: sa.Dialect) -> None:
         compiled: SQLCompiler = statement.compile(dialect=dialect)
-        self.sql = compiled.string
+        names = compiled.positiontup or list(dict.fromkeys(compiled.bind_names.values()))
+        numbered = {name: f"${number}" for number, name in enumerate(names, 1)}
+        self.sql = compiled.string if dialect.positional else compiled.string % numbered
         self._dialect = dialect
         self._binders = [
-            (name, compiled.binds[name].type.dialect_impl(dialect).bind_processor(dialect))
-            for name in compiled.positiontup or compiled.bind_names.values()
+            (name, compiled.binds[name].type.dialect_impl(dialect).bind_processor(dialect)) for name in names
         ]
         self._columns = list(getattr(statement, "selected_columns", ()))
         self._row: Any = namedtuple("Row", [column.name for column in self._columns], rename=True)  # type: ignore[misc]
         self._readers: list[_Convert] = []
 
-    def bind(self, parameters: Mapping[str, Any]) -> Any:
-        values = [
-            convert(parameters[name]) if convert else parameters[name] for name, convert in self._binders
-        ]
-        if self._dialect.positional:
-            return values
-        return {name: value for (name, _), value in zip(self._binders, values, strict=True)}
+    def bind(self, parameters: Mapping[str, Any]) -> list[Any]:
+        return [convert(parameters[name]) if convert else parameters[name] for name, convert in self._binders]
 
-    def read(self, rows: Sequence[Any], description: Any) -> list[Any]:
+    def read(self, rows: Sequence[Any], types: Sequence[Any]) -> list[Any]:
         self._readers = self._readers or [
-            column.type.dialect_impl(self._dialect).result_processor(self._dialect, described[1])
-            for column, described in zip(self._columns, description, strict=True)
+            column.type.dialect_impl(self._dialect).result_processor(self._dialect, stored_as)
+            for column, stored_as in zip(self._columns, types, strict=True)
         ]
         return [
             self._row._make(
