@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support import ok, refused
 from tests.support.browser import assert_accessible, visit
+from tests.support.hosted import PASSWORD
 from tests.support.oauth import StepByStep, bearing, query_of, real_client
 
 
@@ -34,6 +35,22 @@ def test_the_sdks_client_signs_in_through_the_consent_page(chromium, server, des
     ok(added)
     refused(read, "forbidden")
     assert desk.call("list_changes")["changes"][0]["actor"] == "Claude on the web"
+
+
+def test_on_a_hosted_server_the_page_first_asks_for_the_password(chromium, cluster):
+    person = cluster.person()
+    with (
+        real_client(cluster.url, add_then_read_drafts, era="legacy") as (address, outcome),
+        chromium.new_context() as browser,
+    ):
+        page = browser.new_page()
+        page.goto(address)
+        page.get_by_label("Name").fill(person.name)
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Sign in").click()
+        page.get_by_role("button", name="Allow").click()
+        assert all(map(ok, outcome.result(timeout=90)))
+    assert person.desk.call("list_changes")["changes"][0]["actor"] == "Claude (remote)"
 
 
 def test_a_clients_name_stays_text_and_a_no_grants_nothing(page, server, desk):

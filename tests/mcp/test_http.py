@@ -13,6 +13,7 @@ from deskhand.mcp.http import MOST_BODY_BYTES
 from tests.support import ok, refused
 from tests.support.cards import CardApp
 from tests.support.mcp_client import ERAS, connect, over_http
+from tests.support.postgres import running_postgres
 
 ADDRESS = "http://127.0.0.1:7437"
 KEY = b"k" * 32
@@ -44,6 +45,12 @@ class Workers:
                 return await http.post(f"{address}/mcp", headers=sent, **body or {"json": PING})
 
         return anyio.run(post)
+
+
+@pytest.fixture
+def location(request, tmp_path):
+    """SQLite, unless a test asks for PostgreSQL."""
+    return request.getfixturevalue("postgres_url") if hasattr(request, "param") else tmp_path / "store.db"
 
 
 @pytest.fixture
@@ -127,7 +134,7 @@ def test_a_token_reaches_its_owners_rows_alone(workers):
 
 def test_without_a_good_token_nothing_is_answered(workers):
     token = workers.issue_token("script")
-    elsewhere = workers.issue_token("script", owner="other").rsplit("_", 1)[0][:11]
+    elsewhere = workers.issue_token("script", owner="other")[:-44]
     for bad in ("", "guess", token[:-1], token[:-2] + "xx", f"{elsewhere}_{token[-43:]}"):
         response = workers.post(bad)
         assert (response.status_code, response.headers["www-authenticate"][:6]) == (401, "Bearer")
@@ -155,6 +162,7 @@ def test_an_oversized_body_is_refused_with_or_without_a_length(workers):
     assert workers.post(token, content=pieces()).status_code == 413
 
 
+@pytest.mark.parametrize("location", ["postgresql"], indirect=True)
 @pytest.mark.parametrize(("limit", "most_over"), [(10, 0), (150, 3)])
 def test_a_flood_meets_one_limit_across_workers_and_others_are_served(apps, clock, limit, most_over):
     workers = Workers(apps, requests_per_minute=limit)
@@ -166,6 +174,25 @@ def test_a_flood_meets_one_limit_across_workers_and_others_are_served(apps, cloc
     assert workers.post(other).status_code == 200
     clock.advance(seconds=40)
     assert workers.post(flooding).status_code == 200
+
+
+def test_a_database_that_restarts_gives_unavailable_and_then_recovers(clock):
+    with running_postgres() as postgres, CardApp(postgres.new_database(), clock) as app:
+        workers = Workers([app])
+        with workers.connect(workers.issue_token("script")) as client:
+            ok(client.call("find_cards"))
+            postgres.stop()
+            try:
+                with pytest.raises(MCPError) as away:
+                    client.call("set_cards", SET)
+            finally:
+                postgres.start()
+            assert away.value.data == {"code": "unavailable", "retry": True}
+            ok(client.call("set_cards", SET))
+            # This time no request finds out meanwhile that the pooled connections are dead.
+            postgres.stop()
+            postgres.start()
+            ok(client.call("find_cards"))
 
 
 def test_last_use_is_noted(workers, app, clock):

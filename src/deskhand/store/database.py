@@ -143,6 +143,9 @@ class Database:
         driver = self._engine.dialect.loaded_dbapi
         try:
             yield
+        except sa.exc.TimeoutError as error:
+            problem = "Every connection to the store is busy. Nothing was changed."
+            raise Refusal("unavailable", problem, "Try again shortly.", retry=True) from error
         except (sa.exc.DBAPIError, driver.Error) as error:
             cause = getattr(error, "orig", error)
             if lacking := _LACKING.search(str(cause)):
