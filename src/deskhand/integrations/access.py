@@ -63,11 +63,22 @@ def access_to(session: Session, connection: Connection) -> Access:
     )
 
 
+def require_key(session: Session, connection: Connection) -> None:
+    """At a yes and before any send, so that the call goes on waiting while the person fetches the key."""
+    if session.is_approved and connection.key_in:
+        _key(session, connection)
+
+
 def _key(session: Session, connection: Connection) -> str:
     if key := secret_of(session, connection.name, connection.origin).read():
         return key
+    typed = (session.secret or "").strip()
+    if typed and typed.isascii() and typed.isprintable():
+        return typed
     problem = f"This process has no key for “{connection.name}”."
-    raise unavailable(problem, f"Connect again{or_set(session, connection.name)}.", retry=False)
+    next_step = f"Connect again{or_set(session, connection.name)}."
+    asks_for = f"Key for {connection.origin}"
+    raise Refusal("unavailable", problem, next_step, retry=False, sent=None, asks_for=asks_for)
 
 
 def _private_address(session: Session, connection: Connection) -> str:

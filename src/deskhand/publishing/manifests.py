@@ -9,6 +9,7 @@ from deskhand.toolkit import Manifest
 
 
 class PublishManifest(Manifest):
+    draft: str
     destination: str
     action: Literal["create", "update", "none"]
     url: str | None

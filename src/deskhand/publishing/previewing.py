@@ -38,6 +38,7 @@ def manifest_for(plan: Plan, *, may_quote: bool) -> PublishManifest:
     tags = [] if keeps_old_tags else plan.post.tags
     return PublishManifest(
         summary=_summary(plan, len(new_files)),
+        draft=plan.draft.id,
         destination=f"{place.connection.name} ({destination.label} at {place.connection.address})",
         action=_action(plan),
         url=placement.url,

@@ -1,5 +1,6 @@
 """The tools for publishing."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -40,13 +41,16 @@ class Sent(Model):
 
 def _prepare(session: Session, arguments: Any) -> Any:
     """Files are read here. A refusal is left for the tool to raise, where it makes an approval stale."""
+    from deskhand.integrations.access import require_key
     from deskhand.publishing.plans import plan_for
 
     refresh_draft(session, arguments)
     try:
-        return plan_for(session, arguments.draft, arguments.to, arguments.visibility)
+        plan = plan_for(session, arguments.draft, arguments.to, arguments.visibility)
     except Refusal as refusal:
         return refusal
+    require_key(session, plan.place.connection)
+    return plan
 
 
 def _publish(session: Session, manifest: PublishManifest) -> Sent:
@@ -95,7 +99,17 @@ def _unpublish(session: Session, manifest: UnpublishManifest) -> Sent:
     return Sent(url=url, visibility="private", summary=summary)
 
 
-@tool(effect="outward", idempotent=True, scope=SCOPE, audience=EVERYONE, send=_unpublish)
+def _check_key(session: Session, arguments: Any) -> None:
+    from deskhand.integrations.access import require_key
+
+    place = None
+    with suppress(Refusal), session.read() as tx:  # The tool refuses in its turn.
+        place = place_for(tx, draft_named(tx, arguments.draft).id, arguments.to)
+    if place:
+        require_key(session, place.connection)
+
+
+@tool(effect="outward", idempotent=True, scope=SCOPE, audience=EVERYONE, refresh=_check_key, send=_unpublish)
 def unpublish_draft(
     ctx: Context, draft: DraftName, to: To = None, visibility: Literal["private"] = "private"
 ) -> UnpublishManifest:

@@ -75,7 +75,9 @@ class Session(_Call):
 
     origin: Origin
     secret: str | None = field(default=None, repr=False)
-    """What the person typed when approving, if the manifest asked for it."""
+    """What the person typed when approving, if they were asked for it."""
+    is_approved: bool = False
+    """Whether the call is being run on a yes. A `refresh` may then check that it could be sent."""
     progress: Callable[[str], None] = lambda sentence: None
     """Tells whoever approved how a long send is getting on."""
     last_change_id: str | None = field(default=None, init=False)

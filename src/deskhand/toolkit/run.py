@@ -58,7 +58,7 @@ class Run:
         progress: Callable[[str], None] | None = None,
     ) -> Result:
         """Run the call, for the first time or as the `approval` that was stored for it."""
-        refreshed = self._refresh()
+        refreshed = self._refresh(secret, is_approved=bool(approval))
         changes_data = self.tool.effect in ("write", "destructive")
         with self._runtime.store.transaction(
             self._caller.owner, writable=changes_data or bool(approval)
@@ -104,7 +104,7 @@ class Run:
         grant.require(self.tool.scope, self.tool.name)
         return grant
 
-    def _refresh(self) -> Any:
+    def _refresh(self, secret: str | None, *, is_approved: bool) -> Any:
         if self.tool.refresh is None:
             return None
         try:
@@ -114,7 +114,9 @@ class Run:
             return None  # Bad arguments are refused in their turn, after the scope.
         with self._runtime.store.transaction(self._caller.owner, writable=False) as tx:
             grant = self._authorize(tx)
-        return self.tool.refresh(self._session(grant), self._arguments)
+        session = self._session(grant, secret)
+        session.is_approved = is_approved
+        return self.tool.refresh(session, self._arguments)
 
     def _apply(self, ctx: Context, changes_data: bool, approval: Approval | None) -> BaseModel | None:
         arguments = {name: value for name, value in vars(self._arguments).items() if name != "dry_run"}

@@ -1,6 +1,9 @@
 import { useState } from "preact/hooks";
 import { call } from "../../api/client";
-import { approve, deny, type Outcome, whyNot } from "./answering";
+import { approve, deny, keyAskedFor, type Outcome, whyNot } from "./answering";
+import { toPublish } from "../../shell/attention";
+import { Proof } from "./Proof";
+import { SecretField } from "./SecretField";
 import { PreviewBody } from "./PreviewBody";
 import type { Preview } from "./previews";
 
@@ -17,6 +20,7 @@ interface Props {
 /** A waiting call's preview, and the person's yes or no. A key that it asks for goes to the desk alone. */
 export function Answer({ approvalId, preview, choices = ["Approve", "Decline"], onBusy, onSettled }: Props) {
   const [secret, setSecret] = useState("");
+  const [asksFor, setAsksFor] = useState(preview.asks_for);
   const [progress, setProgress] = useState<string>();
   const [failure, setFailure] = useState<{ message: string; isFinal: boolean }>();
 
@@ -32,6 +36,7 @@ export function Answer({ approvalId, preview, choices = ["Approve", "Decline"], 
       // A call that could not be tried goes on waiting.
       const now = await call("get_approval", { approval_id: approvalId }).catch(() => undefined);
       setFailure({ message: whyNot(error), isFinal: now !== undefined && now.state !== "pending" });
+      setAsksFor(keyAskedFor(error) ?? asksFor);
       setProgress(undefined);
     } finally {
       onBusy?.(false);
@@ -48,27 +53,22 @@ export function Answer({ approvalId, preview, choices = ["Approve", "Decline"], 
     <form class="answer stack" onSubmit={sayYes}>
       <p class="asked">{preview.summary}</p>
       <PreviewBody preview={preview} />
-      {preview.asks_for && !failure?.isFinal && (
-        <label class="field">
-          <span>{preview.asks_for}</span>
-          <input
-            type="password"
-            autocomplete="off"
-            value={secret}
-            onInput={(event) => setSecret(event.currentTarget.value)}
-          />
-          <small>No agent or model ever sees it.</small>
-        </label>
-      )}
+      {preview.draft && <Proof draftId={preview.draft} />}
       {failure && (
         <p class="notice error" role="alert">
           {failure.message}
         </p>
       )}
+      {asksFor && !failure?.isFinal && <SecretField name={asksFor} isMissing={!preview.asks_for} value={secret} onInput={setSecret} />}
       <div class="row choices">
         <span class="faint" role="status">
           {isBusy && (progress || "Working…")}
         </span>
+        {failure?.isFinal && preview.draft && (
+          <button type="button" onClick={() => (toPublish.value = preview.draft ?? null)}>
+            See how it stands…
+          </button>
+        )}
         {failure?.isFinal ? (
           onSettled && (
             <button type="button" onClick={() => onSettled()}>

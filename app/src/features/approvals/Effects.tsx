@@ -9,8 +9,8 @@ const ISO_TIME = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d[+-]\d\d:\d\d)?$/;
 
 interface Props {
   effects: Effect[];
-  /** Makes each title a link. */
-  linkTo?: (effect: Effect) => string;
+  /** Makes a title a link. */
+  linkTo?: (effect: Effect) => string | undefined;
 }
 
 /** Records with each field's value before and after, and prose word by word. */
@@ -24,7 +24,7 @@ export function Effects({ effects, linkTo }: Props) {
             <span class="faint">
               {inWords(effect.action)} {effect.kind}
             </span>{" "}
-            {linkTo ? <a href={linkTo(effect)}>{effect.title}</a> : <b>{effect.title}</b>}
+            {linkTo?.(effect) ? <a href={linkTo(effect)}>{effect.title}</a> : <b>{effect.title}</b>}
           </p>
           <Fields effect={effect} />
         </li>

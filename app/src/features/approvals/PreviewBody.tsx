@@ -1,12 +1,13 @@
 import { Effects, valueInWords } from "./Effects";
 import { inWords, type Preview } from "./previews";
 
-const NOT_FACTS = ["summary", "reason", "changes", "asks_for", "secret_variable", "digest", "action"];
+const NOT_FACTS = ["summary", "reason", "changes", "asks_for", "secret_variable", "digest", "action", "draft"];
+const IN_THE_PIECE = ["title", "begins"];
 const TO_HEED = ["overwrites", "cannot_show", "notices", "replaces"];
 
 /** All that a call would do. A manifest's facts are shown whatever they are, so that none is approved unseen. */
 export function PreviewBody({ preview }: { preview: Preview }) {
-  const facts = Object.entries(preview).filter(([name]) => !NOT_FACTS.includes(name));
+  const facts = Object.entries(preview).filter(([name]) => !NOT_FACTS.includes(name) && !(preview.draft && IN_THE_PIECE.includes(name)));
   return (
     <>
       {preview.reason && <p class="faint">{preview.reason}</p>}

@@ -42,8 +42,12 @@ export function whyNot(error: unknown): string {
   if (!(error instanceof Refusal)) return messageOf(error);
   if (error.details.state === "expired") return "This request expired unanswered. Nothing was done.";
   if (error.code === "denied") return "This request has already been declined. Nothing was done.";
-  if (error.code !== "stale") return error.message;
+  if (error.code !== "stale" || !error.details.approval_id) return error.message;
   if (error.details.state && error.details.state !== "stale")
     return "This request has already been answered.";
   return "Things have changed since this was asked, so it would no longer do what is shown. Nothing was done.";
 }
+
+/** The name of the key that a send found missing, if that is why it failed. */
+export const keyAskedFor = (error: unknown) =>
+  error instanceof Refusal ? (error.details.asks_for as string | undefined) : undefined;

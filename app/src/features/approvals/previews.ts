@@ -30,6 +30,8 @@ export interface Preview {
   summary?: string;
   reason?: string;
   changes?: Effect[];
+  /** The id of the one that would be published. */
+  draft?: string;
   asks_for?: string;
   secret_variable?: string;
   [fact: string]: unknown;

@@ -3,6 +3,7 @@ import { Check, ChevronRight, CircleDashed, Dot, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { useTool } from "../../api/useTool";
+import { href } from "../../shell/router";
 import { UndoTurn } from "../activity/ChangeDetails";
 import { Effects } from "../approvals/Effects";
 import type { Effect } from "../approvals/previews";
@@ -88,5 +89,7 @@ function StepView({ step, startsOpen }: { step: Step; startsOpen: boolean }) {
 function Diff({ changeId }: { changeId: string }) {
   const { data, error } = useTool("read_change", { change_id: changeId }, []);
   if (!data) return error ? <small>{error.message}</small> : null;
-  return data.changes.length > 0 ? <Effects effects={data.changes as unknown as Effect[]} /> : null;
+  return data.changes.length > 0 ? <Effects effects={data.changes as unknown as Effect[]} linkTo={toDraft} /> : null;
 }
+
+const toDraft = ({ kind, id, action }: Effect) => (kind === "draft" && action !== "remove" ? href("drafts", id) : undefined);

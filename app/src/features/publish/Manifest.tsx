@@ -1,0 +1,110 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { messageOf, type Refusal } from "../../api/client";
+import { useTool } from "../../api/useTool";
+import { keyAskedFor, type Outcome } from "../approvals/answering";
+import { PreviewBody } from "../approvals/PreviewBody";
+import type { Preview } from "../approvals/previews";
+import { SecretField } from "../approvals/SecretField";
+import { LostPost } from "./LostPost";
+import { type Given, type Outward, sendAsShown } from "./sending";
+
+const TABLES = ["drafts", "suggestions", "connections", "publications", "approvals"];
+
+interface Props {
+  tool: Outward;
+  /** Give it a new `key` when these change, so that the last manifest is not taken for theirs. */
+  given: Given;
+  onSending: (isSending: boolean) => void;
+  onSent: (outcome: Outcome) => void;
+  onCancel: () => void;
+}
+
+/** All that would be sent, as a dry run that is kept current, and the person's yes to it. */
+export function Manifest({ tool, given, onSending, onSent, onCancel }: Props) {
+  const [progress, setProgress] = useState<string>();
+  const [failure, setFailure] = useState<string>();
+  const [asksFor, setAsksFor] = useState<string>();
+  const [secret, setSecret] = useState("");
+  const cancel = useRef<HTMLButtonElement>(null);
+  const isBusy = progress !== undefined;
+
+  // What is being sent stays on show.
+  const latest = useTool(tool as "publish_draft", { ...given, dry_run: true }, TABLES);
+  const shown = useRef(latest);
+  if (!isBusy) shown.current = latest;
+  const { data, error } = shown.current;
+  const preview = error ? undefined : (data?.preview as Preview | undefined);
+  const canSend = preview && preview.action !== "none";
+  const isLost = error?.code === "outcome_unknown";
+
+  // The button that led here, or back, is gone.
+  useEffect(() => {
+    const focused = document.activeElement;
+    if (focused === document.body || focused?.closest("[hidden]")) cancel.current?.focus();
+  }, [isLost]);
+
+  async function send(event: Event) {
+    event.preventDefault();
+    if (!canSend || isBusy) return;
+    onSending(true);
+    setFailure(undefined);
+    setProgress("");
+    try {
+      onSent(await sendAsShown(tool, given, preview, setProgress, secret));
+    } catch (refusal) {
+      setFailure(messageOf(refusal));
+      setAsksFor(keyAskedFor(refusal) ?? asksFor);
+      setProgress(undefined);
+    } finally {
+      onSending(false);
+    }
+  }
+
+  const verb = tool === "unpublish_draft" ? "Unpublish" : preview?.action === "update" ? "Update" : "Publish";
+  return (
+    <>
+      {isLost && <LostPost draft={given.draft} to={String(error.details.to)} onSettled={() => setFailure(undefined)} />}
+      <form class="answer" onSubmit={send}>
+        <div class="stack">
+          {error && !isLost && <Obstacles error={error} />}
+          {!data && !error && <p class="faint">Working out what would be sent…</p>}
+          {preview && <p class="asked">{data?.summary.replace(/^Dry run: /, "")}</p>}
+          {preview && <PreviewBody preview={preview} />}
+        </div>
+        <footer>
+          {failure && !isLost && (
+            <p class="notice error" role="alert">
+              {failure}
+            </p>
+          )}
+          {asksFor && <SecretField name={asksFor} isMissing value={secret} onInput={setSecret} />}
+          <p class="faint" role="status">
+            {isBusy && (progress || "Sending…")}
+          </p>
+          <button type="button" ref={cancel} disabled={isBusy} onClick={onCancel}>
+            Cancel
+          </button>
+          <button type="submit" class="primary" disabled={!canSend} aria-disabled={isBusy || undefined}>
+            {verb}
+          </button>
+        </footer>
+      </form>
+    </>
+  );
+}
+
+function Obstacles({ error }: { error: Refusal }) {
+  const problems = error.details.problems as string[] | undefined;
+  return (
+    <div class="notice" role="alert">
+      {problems ? <b>This draft is not ready to go out.</b> : error.message}
+      {problems && (
+        <ul>
+          {problems.map((problem) => (
+            <li key={problem}>{problem}</li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}

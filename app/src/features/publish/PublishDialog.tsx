@@ -1,0 +1,62 @@
+import "./publish.css";
+import { useRef, useState } from "preact/hooks";
+import { useTool } from "../../api/useTool";
+import { toPublish } from "../../shell/attention";
+import { href } from "../../shell/router";
+import { Dialog } from "../../ui/Dialog";
+import { Empty } from "../../ui/Empty";
+import { Proof } from "../approvals/Proof";
+import { Choices, type Post } from "./Choices";
+
+export default function PublishDialog() {
+  const [draft] = useState(toPublish.value ?? "");
+  const [isSending, setSending] = useState(false);
+  const heading = useRef<HTMLHeadingElement>(null);
+  const connections = useTool("list_integrations", {}, ["connections"]);
+  const found = useTool("read_draft", { draft }, ["drafts", "publications"]);
+  // Only calendars have all-day events.
+  const places = connections.data?.connections.filter(({ all_day }) => !all_day).map(({ name }) => name);
+  const error = connections.error ?? found.error;
+
+  function close() {
+    // A send that has begun cannot be called off, so the dialog stays to say how it ends.
+    if (isSending) heading.current?.closest("dialog")?.showModal();
+    else toPublish.value = null;
+  }
+
+  return (
+    <Dialog label="Publish" class="publish" onClose={close}>
+      <div class="sending">
+        <h2 ref={heading}>Publish</h2>
+        {error && (
+          <p class="notice error" role="alert">
+            {error.message}
+          </p>
+        )}
+        {places?.length === 0 && (
+          <Empty title="Nowhere to publish yet">
+            <a href={href("settings", "connections")} onClick={close}>
+              Connect WordPress or Mowen
+            </a>
+            , or copy the draft as rich text and paste it anywhere.
+          </Empty>
+        )}
+        {places?.length && found.data ? (
+          <Choices
+            {...{ draft, places, isSending }}
+            posts={(found.data.published ?? []) as unknown as Post[]}
+            onSending={setSending}
+            onClose={close}
+          />
+        ) : (
+          <footer>
+            <button type="button" onClick={close}>
+              Close
+            </button>
+          </footer>
+        )}
+      </div>
+      <Proof draftId={draft} />
+    </Dialog>
+  );
+}

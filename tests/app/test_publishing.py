@@ -1,0 +1,120 @@
+"""The publish dialog, and a publish that an agent asks for."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.publishing.support import Author, Proxy, Request, lose_answer, png
+from tests.support import ok, refused
+from tests.support.browser import assert_accessible, visit
+from tests.support.editor import Editor, edit
+from tests.support.mowen import quick_mowen
+
+TEXT = "Low *tide*. %%Ask Mum.%%\n\n![The pier](pier.png)\n"
+
+
+@pytest.fixture
+def mowen(desk, monkeypatch):
+    """Connected as `blog`, by way of its `proxy`."""
+    author = Author(desk, monkeypatch)
+    author.save(png(), "pier.png")
+    with quick_mowen() as mowen, Proxy(mowen.url) as mowen.proxy:
+        ok(author.connect("mowen", mowen.proxy.url, mowen.key))
+        mowen.proxy.mend()
+        yield mowen
+
+
+def open_dialog(page):
+    page.get_by_role("button", name="Publish", exact=True).press("Enter")
+    return page.get_by_role("dialog", name="Publish")
+
+
+def press(dialog, name):
+    button = dialog.get_by_role("button", name=name, exact=True)
+    expect(button).to_be_enabled()
+    button.press("Enter")
+
+
+def privacies(mowen):
+    return [note.privacy for note in mowen.notes.values()]
+
+
+def test_a_piece_is_shown_sent_with_a_typed_key_and_taken_down(page, desk, mowen, monkeypatch):
+    monkeypatch.delenv("DESKHAND_SECRET_BLOG")
+    editor = Editor.on_new(page, desk, TEXT + "\nTK\n")
+    dialog = open_dialog(page)
+    expect(dialog.get_by_role("alert")).to_contain_text("not ready")
+    expect(dialog.get_by_role("button", name="Publish")).to_be_disabled()
+    ok(desk.call("edit_draft", edit(editor.id, "TK", "The end.")))
+    dialog.get_by_role("radio", name="Public").press("Space")
+    expect(dialog).to_contain_text("as a new public post, uploading 1 image")
+    piece = dialog.get_by_role("region", name="As it will appear")
+    expect(piece.get_by_role("img", name="The pier")).to_have_js_property("naturalWidth", 4)
+    expect(piece).not_to_contain_text("Mum")
+
+    press(dialog, "Publish")
+    expect(dialog.get_by_label("Key for")).to_be_focused()
+    assert_accessible(page)
+    assert (mowen.proxy.requests, desk.call("list_approvals")["approvals"]) == ([], [])
+    page.keyboard.type(f"{mowen.key}\n")
+    expect(dialog.get_by_role("link", name="Open the post")).to_be_visible()
+    assert privacies(mowen) == ["public"]
+    assert not any(mowen.key.encode() in file.read_bytes() for file in desk.path.rglob("*") if file.is_file())
+
+    monkeypatch.setenv("DESKHAND_SECRET_BLOG", mowen.key)
+    press(dialog, "Done")
+    expect(open_dialog(page)).to_contain_text("there is nothing to send")
+    press(dialog, "Unpublish…")
+    press(dialog, "Unpublish")
+    expect(dialog).to_contain_text("is now private")
+    assert privacies(mowen) == ["private"]
+
+
+def test_only_what_was_shown_is_sent_and_a_lost_answer_makes_no_second_post(page, desk, mowen):
+    editor = Editor.on_new(page, desk, "Low tide.\n")
+    dialog = open_dialog(page)
+    expect(dialog).to_contain_text("as a new private post")
+
+    def edit_first(route):
+        ok(desk.call("edit_draft", edit(editor.id, "Low", "High")))
+        route.continue_()
+
+    page.route("**/publish_draft", edit_first, times=1)
+    press(dialog, "Publish")
+    expect(dialog.get_by_role("alert")).to_contain_text("Things have changed since this was shown")
+    expect(dialog).to_contain_text("High tide.")
+    page.wait_for_function("() => !document.querySelector('[aria-busy=true]')")
+    assert mowen.proxy.requests == []
+
+    mowen.proxy.on(Request.is_create, lose_answer)
+    press(dialog, "Publish")
+    expect(dialog.get_by_role("alert")).to_contain_text("may have made a private post")
+    [note] = mowen.notes
+    dialog.get_by_label("The post's address").fill(note)
+    page.keyboard.press("Enter")
+    press(dialog, "Update")
+    expect(dialog).to_contain_text("Updated “Trip”")
+    assert list(mowen.notes) == [note]
+
+
+def test_an_agents_request_and_a_command_show_the_piece(page, desk, claude, mowen, monkeypatch):
+    ok(desk.call("create_draft", {"title": "Trip", "text": TEXT}))
+    ok(desk.call("update_agent", {"name": "claude", "scopes": ["publish"]}))
+    refused(claude("publish_draft", {"draft": "Trip"}), "approval_required")
+    monkeypatch.delenv("DESKHAND_SECRET_BLOG")
+    visit(page, "approvals")
+    expect(page.get_by_role("region", name="As it will appear").locator("em")).to_have_text("tide")
+    page.get_by_role("button", name="Approve").click()
+    page.get_by_label("Key for").fill(mowen.key)
+    assert_accessible(page)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
+    assert privacies(mowen) == ["private"]
+
+    monkeypatch.setenv("DESKHAND_SECRET_BLOG", mowen.key)
+    page.keyboard.press("Control+j")
+    panel = page.get_by_role("complementary", name="Assistant")
+    panel.get_by_label("Message").fill("/publish Trip: public")
+    page.keyboard.press("Enter")
+    panel.get_by_role("button", name="Approve").click()
+    expect(panel.get_by_role("link", name="Open it")).to_be_visible()
+    assert privacies(mowen) == ["public"]
