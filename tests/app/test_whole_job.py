@@ -16,7 +16,7 @@ TEXT = "The tide went out at six.\n\nWe walked very slowly to the pier.\n"
 
 
 def test_the_whole_job(page, desk, model_server, monkeypatch):
-    with running_wordpress() as site, connect(over_stdio(desk.path), name="claude") as claude:
+    with running_wordpress() as site:
         password = site.passwords["administrator"]
         ok(Author(desk, monkeypatch).connect("wordpress", site.url, password, "administrator"))
         add_and_plan(page, desk)
@@ -31,13 +31,14 @@ def test_the_whole_job(page, desk, model_server, monkeypatch):
         assert "The tide went out at six." in seen
         assert "We ambled to the pier." in seen
 
+    with connect(over_stdio(desk.path), name="claude") as claude:
         ok(claude.call("edit_draft", edit(editor.id, "at six", "at dawn")))
-        expect(editor.text).to_contain_text("at dawn")
-        editor.text.press("Control+End")
-        editor.press(text="The gulls stayed.")
-        assert editor.saved() == "The tide went out at dawn.\n\nWe ambled to the pier.\nThe gulls stayed."
-        undo_all_by(page, "claude")
-        assert editor.file.read_text() == "The tide went out at six.\n\nWe ambled to the pier.\nThe gulls stayed."
+    expect(editor.text).to_contain_text("at dawn")
+    editor.text.press("Control+End")
+    editor.press(text="The gulls stayed.")
+    assert editor.saved() == "The tide went out at dawn.\n\nWe ambled to the pier.\nThe gulls stayed."
+    undo_all_by(page, "claude")
+    assert editor.file.read_text() == "The tide went out at six.\n\nWe ambled to the pier.\nThe gulls stayed."
 
 
 def go_to(page, view):
@@ -75,7 +76,7 @@ def have_it_drafted(page, desk, model_server):
 
 
 def accept_a_suggestion(page, editor, model_server):
-    ok(editor.desk.call("set_edit_mode", {"mode": "suggest", "draft": editor.id}))
+    ok(editor.desk.call("set_edit_mode", {"mode": "suggest", "agent": "assistant"}))
     model_server.will(Call("edit_draft", edit(editor.id, "walked very slowly", "ambled")), "One suggestion.")
     editor.text.press("Control+End")
     editor.press("Shift+ArrowUp", "Control+l")

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { call } from "../../api/client";
-import { approve, deny, keyAskedFor, type Outcome, whyNot } from "./answering";
 import { toPublish } from "../../shell/attention";
-import { Proof } from "./Proof";
-import { SecretField } from "./SecretField";
+import { approve, deny, keyAskedFor, type Outcome, whyNot } from "./answering";
 import { PreviewBody } from "./PreviewBody";
+import { Proof } from "./Proof";
 import type { Preview } from "./previews";
+import { SecretField } from "./SecretField";
 
 interface Props {
   approvalId: string;
@@ -59,7 +59,9 @@ export function Answer({ approvalId, preview, choices = ["Approve", "Decline"], 
           {failure.message}
         </p>
       )}
-      {asksFor && !failure?.isFinal && <SecretField name={asksFor} isMissing={!preview.asks_for} value={secret} onInput={setSecret} />}
+      {asksFor && !failure?.isFinal && (
+        <SecretField name={asksFor} isMissing={!preview.asks_for} value={secret} onInput={setSecret} />
+      )}
       <div class="row choices">
         <span class="faint" role="status">
           {isBusy && (progress || "Working…")}

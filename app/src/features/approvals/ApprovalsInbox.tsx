@@ -30,7 +30,7 @@ export default function ApprovalsInbox() {
   }
 
   return (
-    <Page title="Approvals" subtitle="Nothing here has happened yet." error={error}>
+    <Page title="Approvals" subtitle="What agents ask to do. Nothing happens before your yes." error={error}>
       {data && shown.length === 0 && (
         <Empty title="Nothing is waiting for you">
           When an agent wants to remove something, or to send something out, it asks here first. You choose

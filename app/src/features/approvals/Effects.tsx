@@ -40,17 +40,21 @@ export function Effects({ effects, linkTo }: Props) {
   );
 }
 
-function Fields({ effect }: { effect: Effect }) {
-  const isWhole = effect.action === "add" || effect.action === "remove";
-  const fields = Object.entries(effect.fields).filter(
-    ([, { before, after }]) => !(isWhole && (after ?? before) === effect.title),
+/** Those that say more than the action and the title do. To "trash" is to set "trashed". */
+export function tellingFields({ action, title, fields }: Effect): [string, FieldChange][] {
+  return Object.entries(fields).filter(([name, { before, after }]) =>
+    action === "add" || action === "remove" ? (after ?? before) !== title : !name.startsWith(action),
   );
+}
+
+function Fields({ effect }: { effect: Effect }) {
+  const fields = tellingFields(effect);
   if (fields.length === 0) return null;
   return (
     <dl class="facts">
       {fields.map(([name, change]) => (
-        <div key={name} class={change.passages && "prose"}>
-          <dt>{inWords(name)}</dt>
+        <div key={name} class={change.passages && "passages"}>
+          <dt class={name === "text" ? "for-screen-readers" : undefined}>{inWords(name)}</dt>
           <dd>
             {change.passages ? <Passages passages={change.passages} /> : <Values {...change} />}
             {change.more_passages && <small class="faint">And {change.more_passages} more passages.</small>}

@@ -1,17 +1,32 @@
-import { Effects, valueInWords } from "./Effects";
+import { Effects, tellingFields, valueInWords } from "./Effects";
 import { inWords, type Preview } from "./previews";
 
-const NOT_FACTS = ["summary", "reason", "changes", "asks_for", "secret_variable", "digest", "action", "draft"];
+const NOT_FACTS = [
+  "summary",
+  "reason",
+  "changes",
+  "asks_for",
+  "secret_variable",
+  "digest",
+  "action",
+  "draft",
+];
 const IN_THE_PIECE = ["title", "begins"];
 const TO_HEED = ["overwrites", "cannot_show", "notices", "replaces"];
 
 /** All that a call would do. A manifest's facts are shown whatever they are, so that none is approved unseen. */
 export function PreviewBody({ preview }: { preview: Preview }) {
-  const facts = Object.entries(preview).filter(([name]) => !NOT_FACTS.includes(name) && !(preview.draft && IN_THE_PIECE.includes(name)));
+  const facts = Object.entries(preview).filter(
+    ([name]) => !NOT_FACTS.includes(name) && !(preview.draft && IN_THE_PIECE.includes(name)),
+  );
+  const changes = preview.changes ?? [];
+  const isAllSaid = changes.every(
+    (each) => changes.length === 1 && !tellingFields(each).length && preview.summary?.includes(each.title),
+  );
   return (
     <>
       {preview.reason && <p class="faint">{preview.reason}</p>}
-      {!!preview.changes?.length && <Effects effects={preview.changes} />}
+      {!isAllSaid && <Effects effects={changes} />}
       {facts.length > 0 && (
         <dl class="facts manifest">
           {facts.map(([name, value]) => (

@@ -15,7 +15,13 @@ export function SecretField({ name, isMissing, value, onInput }: Props) {
   return (
     <label class="field">
       <span>{name}</span>
-      <input ref={field} type="password" autocomplete="off" value={value} onInput={(event) => onInput(event.currentTarget.value)} />
+      <input
+        ref={field}
+        type="password"
+        autocomplete="off"
+        value={value}
+        onInput={(event) => onInput(event.currentTarget.value)}
+      />
       <small>{isMissing && "It serves this send alone. "}No agent or model ever sees it.</small>
     </label>
   );

@@ -40,6 +40,7 @@ export async function deny(id: string): Promise<void> {
 /** The desk words these for whoever made the call. This is for whoever answered it. */
 export function whyNot(error: unknown): string {
   if (!(error instanceof Refusal)) return messageOf(error);
+  if (keyAskedFor(error)) return "Deskhand has no key for this site, so nothing was sent.";
   if (error.details.state === "expired") return "This request expired unanswered. Nothing was done.";
   if (error.code === "denied") return "This request has already been declined. Nothing was done.";
   if (error.code !== "stale" || !error.details.approval_id) return error.message;

@@ -89,7 +89,10 @@ function StepView({ step, startsOpen }: { step: Step; startsOpen: boolean }) {
 function Diff({ changeId }: { changeId: string }) {
   const { data, error } = useTool("read_change", { change_id: changeId }, []);
   if (!data) return error ? <small>{error.message}</small> : null;
-  return data.changes.length > 0 ? <Effects effects={data.changes as unknown as Effect[]} linkTo={toDraft} /> : null;
+  return data.changes.length > 0 ? (
+    <Effects effects={data.changes as unknown as Effect[]} linkTo={toDraft} />
+  ) : null;
 }
 
-const toDraft = ({ kind, id, action }: Effect) => (kind === "draft" && action !== "remove" ? href("drafts", id) : undefined);
+const toDraft = ({ kind, id, action }: Effect) =>
+  kind === "draft" && action !== "remove" ? href("drafts", id) : undefined;

@@ -51,8 +51,8 @@ export function Transcript() {
       <div>
         {exchanges.length === 0 && !id && overview.value && (
           <Empty title="What shall we work on?">
-            Ask for a plan of your week, a first draft or a tighter paragraph. Whatever it changes, you can
-            undo.
+            Ask for a plan of your week, a first draft or a tighter paragraph. You see each change, and can
+            undo it.
           </Empty>
         )}
         {left_out > 0 && (

@@ -57,7 +57,12 @@ export function Choices({ draft, places, posts, isSending, onSending, onClose }:
           <div class="row" role="radiogroup" aria-label="Who may read it">
             {Object.entries(VISIBILITIES).map(([name, title]) => (
               <label key={name} class="row">
-                <input type="radio" name="visibility" checked={name === visibility} onChange={() => setVisibility(name as Visibility)} />
+                <input
+                  type="radio"
+                  name="visibility"
+                  checked={name === visibility}
+                  onChange={() => setVisibility(name as Visibility)}
+                />
                 {title}
               </label>
             ))}
@@ -69,7 +74,8 @@ export function Choices({ draft, places, posts, isSending, onSending, onClose }:
               Its post
             </a>{" "}
             {post.visibility === "unknown" ? "may be public" : `is ${post.visibility}`}
-            {post.at && `, sent ${moment(post.at)}`}. {post.changed_since_publishing && "The draft has changed since."}
+            {post.at && `, sent ${moment(post.at)}`}.{" "}
+            {post.changed_since_publishing && "The draft has changed since."}
             {post.visibility !== "private" && (
               <button type="button" class="plain" onClick={() => setUnpublishing(true)}>
                 Unpublish…

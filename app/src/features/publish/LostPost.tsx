@@ -23,8 +23,8 @@ export function LostPost({ draft, to, onSettled }: { draft: string; to: string; 
       }}
     >
       <p class="notice" role="alert">
-        The answer to the last send was lost, so “{to}” may have made a private post. Look there and say what you
-        find, so that there are never two.
+        The answer to the last send was lost, so “{to}” may have made a private post. Look there and say what
+        you find, so that there are never two.
       </p>
       <label class="field">
         <span>The post's address</span>

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { messageOf, type Refusal } from "../../api/client";
+import type { Refusal } from "../../api/client";
 import { useTool } from "../../api/useTool";
-import { keyAskedFor, type Outcome } from "../approvals/answering";
+import { keyAskedFor, type Outcome, whyNot } from "../approvals/answering";
 import { PreviewBody } from "../approvals/PreviewBody";
 import type { Preview } from "../approvals/previews";
 import { SecretField } from "../approvals/SecretField";
@@ -52,7 +52,7 @@ export function Manifest({ tool, given, onSending, onSent, onCancel }: Props) {
     try {
       onSent(await sendAsShown(tool, given, preview, setProgress, secret));
     } catch (refusal) {
-      setFailure(messageOf(refusal));
+      setFailure(whyNot(refusal));
       setAsksFor(keyAskedFor(refusal) ?? asksFor);
       setProgress(undefined);
     } finally {
@@ -63,12 +63,14 @@ export function Manifest({ tool, given, onSending, onSent, onCancel }: Props) {
   const verb = tool === "unpublish_draft" ? "Unpublish" : preview?.action === "update" ? "Update" : "Publish";
   return (
     <>
-      {isLost && <LostPost draft={given.draft} to={String(error.details.to)} onSettled={() => setFailure(undefined)} />}
+      {isLost && (
+        <LostPost draft={given.draft} to={String(error.details.to)} onSettled={() => setFailure(undefined)} />
+      )}
       <form class="answer" onSubmit={send}>
         <div class="stack">
           {error && !isLost && <Obstacles error={error} />}
           {!data && !error && <p class="faint">Working out what would be sent…</p>}
-          {preview && <p class="asked">{data?.summary.replace(/^Dry run: /, "")}</p>}
+          {preview && <p class="asked">{data?.summary?.replace(/^Dry run: /, "")}</p>}
           {preview && <PreviewBody preview={preview} />}
         </div>
         <footer>
