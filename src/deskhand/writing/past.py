@@ -1,13 +1,20 @@
 """A draft's earlier versions."""
 
+from __future__ import annotations
+
 import re
+from typing import TYPE_CHECKING
 
 from deskhand.toolkit import Context, Refusal, Transaction, invalid
-from deskhand.toolkit.journal import Versions
 from deskhand.writing.drafts import DRAFTS, Draft
+
+if TYPE_CHECKING:
+    from deskhand.toolkit.journal import Versions
 
 
 def versions_of(tx: Transaction, draft_id: str) -> Versions:
+    from deskhand.toolkit.journal import Versions
+
     return Versions(tx.history, DRAFTS.name, draft_id, "text")
 
 
