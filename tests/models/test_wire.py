@@ -212,14 +212,11 @@ def test_a_key_that_is_echoed_or_malformed_is_shown_and_stored_nowhere(
     assert not [file for file in desk.path.glob("deskhand.*") if b"sk-scripted" in file.read_bytes()]
 
 
-@pytest.mark.parametrize("reply", [REMEMBER, "Noted"], ids=["call", "text"])
-def test_a_stream_that_is_closed_with_no_finish_reason_is_no_answer(server, cli, desk, reply):
-    server.will(Unfinished(reply, "done"))
+def test_a_compatible_server_may_end_with_no_finish_reason(server, cli, desk):
+    server.will(Unfinished(REMEMBER, "done"), Unfinished("Noted.", "done"))
 
-    ran = cli("ask", "Remember")
-
-    assert (ran.status, facts(desk)) == (1, [])
-    assert "broke off in the middle" in ran.err
+    assert "Noted." in cli("ask", "Remember").ok().out
+    assert facts(desk) == ["喜欢 tea."]
 
 
 @pytest.mark.parametrize("key", [None, "own-key"])

@@ -7,8 +7,7 @@ import httpx2
 
 from deskhand import __version__
 
-_REASON = re.compile(rb'"finish_reason":\s{0,8}"[^"]')
-_DONE = re.compile(rb"[\r\n]data: ?\[DONE\]")
+_END = re.compile(rb'[\r\n]data: ?\[DONE\]|"finish_reason":\s{0,8}"[^"]')
 _LONGEST_END = 32
 
 
@@ -36,7 +35,7 @@ def watch(http: httpx2.AsyncClient, key: str | None) -> None:
 
 
 class _Ended(httpx2.AsyncByteStream):
-    """Only a finish reason shows that an answer is whole. A proxy may send `[DONE]` after any break."""
+    """Some servers end with a finish reason and some with `[DONE]`. A stream with neither was cut off."""
 
     def __init__(self, stream: httpx2.AsyncByteStream) -> None:
         self._stream = stream
@@ -45,9 +44,7 @@ class _Ended(httpx2.AsyncByteStream):
         recent, has_ended = b"\n", False
         async for chunk in self._stream:
             recent = recent[-_LONGEST_END:] + chunk
-            has_ended = has_ended or _REASON.search(recent) is not None
-            if not has_ended and _DONE.search(recent):
-                break  # The SDK would read no further, and so never see the error.
+            has_ended = has_ended or _END.search(recent) is not None
             yield chunk
         if not has_ended:
             raise httpx2.RemoteProtocolError("The stream stopped before its end.")
