@@ -9,7 +9,7 @@ import pytest
 from deskhand.settings.hosting import Hosting
 from deskhand.toolkit import Refusal
 from tests.support.hosted import Worker, environment_for, new_person
-from tests.support.postgres import wait_for_a_writer
+from tests.support.postgres import wait_for_writers
 
 
 @pytest.mark.parametrize("command", ["cli", "operator"])
@@ -59,7 +59,7 @@ def test_several_workers_finish_a_call_and_end_their_streams_when_stopped(
                 adding = threads.submit(
                     http.post, "/api/tools/add_tasks", json={"tasks": [{"title": "Last"}]}
                 )
-                wait_for_a_writer(shared_database_url)
+                wait_for_writers(shared_database_url)
                 server.process.terminate()
                 events.read()
             assert adding.result().status_code == 200

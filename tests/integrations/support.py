@@ -4,6 +4,7 @@ import threading
 from contextlib import suppress
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
 
 from keyring.backend import KeyringBackend
 
@@ -53,14 +54,21 @@ def warnings(desk, *days):
 class Server(ThreadingHTTPServer):
     """Answers every request through `answer`, which a test may replace."""
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.origin = f"http://127.0.0.1:{self.server_port}"
+    def __init__(self, host="127.0.0.1", port=0, tls=None):
+        super().__init__((host, port), _Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.origin = f"http://{host}:{self.server_port}"
         self.url = f"{self.origin}/cal.ics"
         self.requests = []
         self.stopping = threading.Event()
         self.serve(calendar(DENTIST))
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+
+    def server_bind(self):
+        """Without the lookup of its own name."""
+        TCPServer.server_bind(self)
+        self.server_port = self.server_address[1]
 
     def serve(self, body="", status=200, **headers):
         self.answer = lambda request: request.reply(body, status, **headers)

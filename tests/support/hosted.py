@@ -20,6 +20,7 @@ from deskhand.desk import Desk
 from deskhand.desk.accounts.managing import add_account
 from deskhand.settings.hosting import Hosting
 from deskhand.toolkit import Caller, tokens
+from tests.support import refused
 from tests.support.command_line import DESKHAND, run_here
 
 KEY = "the key of a server that only tests run"
@@ -104,6 +105,14 @@ class Person:
     def token(self, agent="claude", scopes=None):
         return _issue(self.desk, "agent", agent=agent, scopes=scopes)
 
+    def approve(self, asked, secret=None):
+        approval_id = refused(asked, "approval_required")["details"]["approval_id"]
+        return self.desk.executor.approve(approval_id, by="person", owner=self.owner, secret=secret)
+
+    def connect(self, kind, url, secret=None, name="work", **more):
+        arguments = {"kind": kind, "name": name, "url": url, **more}
+        return self.approve(self.desk.call("connect_integration", arguments), secret)
+
     def as_agent(self, tool, arguments=None):
         return self.desk.executor.call(Caller.agent("claude", owner=self.owner), tool, arguments)
 
@@ -179,10 +188,21 @@ def shared_database_url(postgres):
 
 
 @pytest.fixture
-def hosted(shared_database_url, clock):
+def hosted_with(shared_database_url, clock):
+    """Opens the database of `hosted` with more of the operator's variables."""
+
+    def open_desk(**variables):
+        hosting = Hosting.from_environment(environment_for(shared_database_url, **variables))
+        return stack.enter_context(Desk(hosting, clock=clock))
+
+    with ExitStack() as stack:
+        yield open_desk
+
+
+@pytest.fixture
+def hosted(hosted_with):
     """A hosted desk in this process, on the fixed clock. `new_person(hosted)` gives someone's part of it."""
-    with Desk(Hosting.from_environment(environment_for(shared_database_url)), clock=clock) as desk:
-        yield desk
+    return hosted_with()
 
 
 @pytest.fixture

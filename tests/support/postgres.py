@@ -65,7 +65,7 @@ def running_postgres(options="-c fsync=off"):
             server.stop()
 
 
-def wait_for_a_writer(url, count=1):
+def wait_for_writers(url, count=1):
     """Until this many transactions wait for their turn to write."""
     waiting = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
     deadline = time.monotonic() + 60

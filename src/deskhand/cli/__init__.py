@@ -26,6 +26,6 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         from deskhand.store import Refusal
 
         if isinstance(error, Refusal):
-            fail(str(error))
+            fail("\n".join([str(error), *getattr(error, "__notes__", ())]))
         raise
     sys.exit(0)

@@ -16,6 +16,7 @@ from deskhand.store.prepared import execute
 
 BUSY_SECONDS = 30
 MOST_CONNECTIONS = 15
+_CONNECT_SECONDS = 10
 _MIGRATION_LOCK = -1
 _LACKING = re.compile(
     r"^(no such (table|column).*|.* has no column named .*|(column|relation) .* does not exist)"
@@ -37,7 +38,7 @@ class Database:
             # Here too, since beginning and locking then take one round trip.
             self._engine = sa.create_engine(
                 location,
-                connect_args={"autocommit": True},
+                connect_args={"autocommit": True, "connect_timeout": _CONNECT_SECONDS},
                 pool_size=MOST_CONNECTIONS,
                 max_overflow=0,
                 hide_parameters=True,
@@ -152,6 +153,8 @@ class Database:
                 problem = f"The store lacks something that is declared ({lacking[0]}). Nothing was changed."
                 next_step = "The program needs a migration that adds it."
                 raise Refusal("unavailable", problem, next_step, retry=False) from error
+            if isinstance(cause, driver.OperationalError) and not self.file:
+                raise _server_away(cause) from error
             if isinstance(cause, driver.OperationalError):
                 problem = f"The store cannot be used just now ({cause}). Nothing was changed."
                 next_step = "Check that its disk has room and can be written to, then try again."
@@ -160,6 +163,14 @@ class Database:
                 problem = f"The store's file is damaged ({cause})."
                 raise Refusal("unavailable", problem, "Go back to a backup.", retry=False) from error
             raise
+
+
+def _server_away(cause: BaseException) -> Refusal:
+    """The cause names the server, so it is only a note, for the operator."""
+    problem = "The database cannot be used just now. A change is stored whole or not at all."
+    refusal = Refusal("unavailable", problem, "Try again shortly, after a look at the history.", retry=True)
+    refusal.add_note(str(cause))
+    return refusal
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: Any) -> None:

@@ -11,6 +11,8 @@ from typing import Any
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from deskhand.web.mcp_endpoint import MCP_PATH
+
 CONFIG: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -80,10 +82,18 @@ class RequestLog:
             last_part = scope["path"].rpartition("/")[2]
             fields = {
                 "method": scope["method"] if scope["method"] in _METHODS else None,
-                "route": "/mcp" if scope["path"] == "/mcp" else getattr(scope.get("route"), "path", None),
+                "route": _route(scope),
                 "tool": last_part if last_part in self._tools else None,
                 "desk": getattr(state.get("caller"), "owner", None),
                 "status": status,
                 "ms": round((time.perf_counter() - began) * 1000, 1),
             }
             _log.info("request", extra={"fields": {k: v for k, v in fields.items() if v is not None}})
+
+
+def _route(scope: Scope) -> str | None:
+    """A route does not know the prefix that it was included under."""
+    if scope["path"] == MCP_PATH:
+        return MCP_PATH
+    route: str | None = getattr(scope.get("route"), "path", None)
+    return f"/api{route}" if route and scope["path"].startswith("/api/") else route

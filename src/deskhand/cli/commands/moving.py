@@ -54,6 +54,7 @@ def feed(
 ) -> None:
     """Print a new secret address at which a calendar app can read your plan. The last one ends."""
     from deskhand.desk.feed import renew_address, revoke_address
+    from deskhand.settings.hosting import public_url_in
     from deskhand.web.listening import DEFAULT_PORT, LOOPBACK
 
     opened = open_desk(ctx)
@@ -61,5 +62,4 @@ def feed(
         revoke_address(opened)
         typer.echo("The feed is off.")
     else:
-        public_url = opened.hosting and opened.hosting.public_url
-        typer.echo((public_url or f"http://{LOOPBACK}:{DEFAULT_PORT}") + renew_address(opened))
+        typer.echo((public_url_in() or f"http://{LOOPBACK}:{DEFAULT_PORT}") + renew_address(opened))

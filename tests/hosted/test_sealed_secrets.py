@@ -1,0 +1,122 @@
+"""A hosted person's secrets are their own, encrypted, and never the server's."""
+
+import asyncio
+import io
+from base64 import b64encode
+
+import pytest
+import sqlalchemy as sa
+
+from deskhand.desk.assistant import open_assistant
+from deskhand.desk.model import chosen_model, model_key
+from deskhand.integrations.tables import SECRETS
+from deskhand.toolkit import Refusal
+from deskhand.writing.shelf import open_shelf
+from tests.integrations.support import Server, warnings
+from tests.support import ok, refused
+from tests.support.editor import PNG
+from tests.support.hosted import new_person
+from tests.support.mowen import quick_mowen
+from tests.support.scripted_model import ScriptedServer
+
+PASSWORD, PATH = "tide-pool-password", "/private-path.ics"
+LOOPBACK = {"DESKHAND_ALLOWED_NETWORKS": "127.0.0.1"}
+
+
+@pytest.fixture
+def service():
+    yield (server := Server())
+    server.stop()
+
+
+@pytest.fixture
+def person(hosted_with):
+    return new_person(hosted_with(**LOOPBACK))
+
+
+def connect(person, service, secret=PASSWORD):
+    return person.connect("ics", service.origin + PATH, secret, username="me")
+
+
+def sealed(person):
+    with person.desk.session().read() as tx:
+        return tx.find(SECRETS)
+
+
+def test_secrets_are_used_stored_encrypted_and_removed_with_their_connection(person, service):
+    ok(connect(person, service))
+    ok(person.desk.call("refresh_integrations"))
+
+    assert service.requests[1].path == PATH
+    assert (
+        service.requests[1].headers["Authorization"]
+        == f"Basic {b64encode(b'me:' + PASSWORD.encode()).decode()}"
+    )
+    with person.desk.executor.store.open().reading() as connection:
+        tables = sa.inspect(connection).get_table_names()
+        everything = repr([connection.execute(sa.text(f'SELECT * FROM "{each}"')).all() for each in tables])
+    assert (PASSWORD in everything, PATH in everything, len(sealed(person))) == (False, False, 2)
+    ok(person.desk.call("disconnect_integration", {"name": "work"}))
+    assert sealed(person) == []
+
+
+def test_a_secret_opens_only_for_its_owner_and_under_the_servers_key(person, service, hosted_with, clock):
+    other = new_person(person.desk)
+    ok(connect(person, service))
+    ok(connect(other, service, "another password"))
+    with other.desk.session().write() as tx:
+        for row in sealed(person):
+            tx.save(SECRETS, row)
+    rekeyed = hosted_with(**LOOPBACK, DESKHAND_SERVER_KEY="another key " * 3).of(person.owner)
+    clock.advance(hours=1)
+
+    assert "Connect again." in warnings(other.desk)
+    assert "Connect again." in warnings(rekeyed)
+    assert len(service.requests) == 2
+
+
+def test_the_servers_variables_are_neither_used_nor_named(person, service, monkeypatch):
+    monkeypatch.setenv("DESKHAND_SECRET_WORK", "the operator's own")
+    asked = person.desk.call(
+        "connect_integration", {"kind": "ics", "name": "work", "url": service.url, "username": "me"}
+    )
+
+    result = person.approve(asked)
+
+    assert "error" in result
+    assert "DESKHAND_SECRET" not in f"{asked} {result}"
+    assert service.requests == []
+
+
+def test_a_person_has_their_own_model_and_key_and_never_the_servers(person, monkeypatch):
+    def say():
+        return asyncio.run(open_assistant(person.desk).send("Hello"))
+
+    with ScriptedServer() as operators, ScriptedServer("One.", "Two.") as own:
+        variables = operators.environment("anthropic") | operators.environment()
+        for name, value in (variables | {"DESKHAND_SECRET_MODEL": "the operator's own"}).items():
+            monkeypatch.setenv(name, value)
+        with pytest.raises(Refusal, match="No model is set"):
+            say()
+        assert "model" not in ok(person.desk.call("get_settings"))
+        ok(person.desk.call("update_settings", {"model": "anthropic:claude"}))
+        choice = chosen_model(person.desk.session())
+        assert (choice.key_variable, choice.url.startswith(operators.url)) == (None, False)
+
+        ok(person.desk.call("update_settings", {"model": "small", "model_url": own.url}))
+        say()
+        model_key(person.desk.session(), own.url).keep("sk-mine")
+        say()
+
+    assert [each.headers.get("authorization") for each in own.requests] == [None, "Bearer sk-mine"]
+    assert operators.requests == []
+
+
+def test_a_draft_is_published_with_its_stored_image_and_key(person):
+    open_shelf(person.desk.session()).add("sea.png", io.BytesIO(PNG))
+    ok(person.desk.call("create_draft", {"title": "Walk", "text": "We walked.\n\n![The sea](sea.png)\n"}))
+    with quick_mowen() as mowen:
+        ok(person.connect("mowen", mowen.url, mowen.key))
+        ok(person.approve(person.desk.call("publish_draft", {"draft": "Walk"})))
+        refused(new_person(person.desk).desk.call("disconnect_integration", {"name": "work"}), "not_found")
+    assert (len(mowen.notes), len(mowen.files)) == (1, 1)
