@@ -53,7 +53,7 @@ def rows_of(person):
 
 
 def ids_of(person):
-    """One of each kind of record that has random ids, and that of a change."""
+    """One of each kind of record that has random ids, and last that of a change."""
     firsts = (rows[0].get("id", "") for rows in rows_of(person).values() if rows)
     ids = [each for each in firsts if re.fullmatch(r"[a-z][^\Wilou]{8}", each)]
     tokens = ok(person.desk.call("list_tokens"))["tokens"]
@@ -103,23 +103,25 @@ def test_no_tool_tells_another_persons_id_from_one_that_nobody_has(hosted):
     ids, lookups = ids_of(owner), []
     before = rows_of(owner)
 
+    # Each kind of id is compared with an unused one of the same shape.
+    shapes = [(NOBODYS, ids[:-1]), ("c999", ids[-1:])]
     for tool in CATALOG.tools.values():
-        for place, arguments in with_an_id(tool.input_schema):
-            unknown, said = code_of(stranger, tool, arguments, NOBODYS, dry_run=True)
+        for (place, arguments), (unused, theirs) in product(with_an_id(tool.input_schema), shapes):
+            unknown, said = code_of(stranger, tool, arguments, unused, dry_run=True)
             assert unknown != "internal", (tool.name, arguments)
-            is_lookup = unknown == "not_found" and NOBODYS in said
+            is_lookup = unknown == "not_found" and (unused in said or f'"field": "{place[1:]}"' in said)
             # Elsewhere an id is mere text, such as a title or a word to search for.
-            for an_id in ids if is_lookup or tool.effect == "read" else ():
-                code, said = code_of(stranger, tool, arguments, an_id)
+            for an_id in theirs if is_lookup else theirs[:1]:
+                code, said = code_of(stranger, tool, arguments, an_id, dry_run=not is_lookup)
                 assert (code, "Confidential" in said) == (unknown, False), (tool.name, place, said)
-            lookups += [(tool, place, arguments)] if is_lookup else []
+            lookups += [(tool, place, arguments, theirs)] if is_lookup else []
 
     assert rows_of(owner) == before
     # The same calls do find the records for their owner, so the refusals above were about whose they are.
     reached = {
         tool.name + place
-        for tool, place, arguments in lookups
-        if any(code_of(owner, tool, arguments, each, dry_run=True)[0] != "not_found" for each in ids)
+        for tool, place, arguments, theirs in lookups
+        if any(code_of(owner, tool, arguments, each, dry_run=True)[0] != "not_found" for each in theirs)
     }
     assert reached >= {
         *("update_tasks.tasks.id", "read_draft.draft", "get_approval.approval_id", "undo_changes.change_ids"),

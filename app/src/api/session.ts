@@ -25,7 +25,8 @@ export function keepSession(token: string): void {
 }
 
 export function forgetSession(): void {
-  localStorage.removeItem(KEY);
+  // Whoever signs in next may be new here.
+  for (const key of [KEY, "welcomed"]) localStorage.removeItem(key);
   location.replace("/");
 }
 

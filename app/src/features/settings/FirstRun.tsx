@@ -23,6 +23,9 @@ export default function FirstRun() {
     setIndex(next);
   }
 
+  // A server's own zone says nothing of where the person is.
+  const timezone = isHosted.value ? Intl.DateTimeFormat().resolvedOptions().timeZone : settings.timezone;
+  const suggested = { ...settings, timezone };
   const save = (values: Values) => saveSettings(values, settings).then(() => goTo(index + 1));
 
   return (
@@ -40,7 +43,7 @@ export default function FirstRun() {
           </button>
         }
       >
-        <step.Fields settings={settings} />
+        <step.Fields settings={suggested} />
       </Form>
     </Dialog>
   );
