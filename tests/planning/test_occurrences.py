@@ -133,3 +133,15 @@ def test_a_later_occurrence_can_be_moved_or_skipped_alone(person):
             person.call("schedule_tasks", items=[{"id": task, "start": "none", "block": wrong}]), "not_found"
         )
     assert complete(person, task)["deadline"] == "2027-06-04T16:00:00+02:00"
+
+
+def test_an_occurrence_that_an_undo_keeps_holds_its_time(person, agent):
+    task = person.add("Review", repeat="Fridays at 16:00", estimate_minutes=30)
+    (following,) = agent.do("complete_tasks", ids=[task])["next"]
+    person.update(following["id"], notes="Bring the figures")
+    result = agent.do("undo_changes")
+    assert sorted(each["kind"] for each in result["kept"]) == ["block", "task"]
+    assert person.blocks() == ["Review Fri 16:00-16:30"] * 2
+    agent.do("redo_changes")
+    assert person.blocks() == ["Review Fri 16:00-16:30"]
+    assert person.titles() == ["Review"]

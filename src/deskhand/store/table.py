@@ -104,13 +104,16 @@ class Table(Generic[R]):
     """Fields that only make sense together, and so are journaled and undone as one."""
     links: Mapping[str, str] = field(default_factory=dict)
     """Fields that hold the id of a record in the named table, which must exist."""
+    part_of: str | None = None
+    """One of `links`. If one change made both records and its undo keeps the target, this one stays too."""
     unique: Sequence[Sequence[str]] = ()
     indexes: Sequence[Sequence[str]] = ()
     derived: Mapping[str, Callable[[R], str | None]] = field(default_factory=dict)
     """Columns to search by. The gate computes them at every write; they are not journaled or read back."""
     guards: Sequence[Guard[R]] = ()
     verbs: Mapping[str, tuple[Verb, Verb]] = field(default_factory=dict)
-    """For a field that works as a switch, the words for setting it and for clearing it."""
+    """For a field that works as a switch, the words for setting it and for clearing it. Those for `id` are
+    for adding and removing a record."""
     quiet: Collection[str] = ()
     """Fields whose values mean nothing to a reader, so that a summary leaves them out."""
 
@@ -127,6 +130,9 @@ class Table(Generic[R]):
             named += group
         if unknown := set(named) - {*self.fields, *_BOOKKEEPING, *self.derived}:
             raise TypeError(f"The table {self.name} names fields that its record lacks: {sorted(unknown)}.")
+
+        if self.part_of and self.part_of not in self.links:
+            raise TypeError(f"The table {self.name} is part_of {self.part_of}, which is not among its links.")
 
         hints = get_type_hints(self.record)
         self.columns: dict[str, Column] = {

@@ -12,6 +12,7 @@ from itertools import groupby
 from typing import Any
 
 from deskhand.store.effects import Effect
+from deskhand.store.errors import Refusal
 from deskhand.store.gate import Transaction
 from deskhand.store.journal import Attempt, entry_values
 from deskhand.store.journal_schema import EXISTENCE, Change, ChangeKind, Entry, Standing
@@ -62,7 +63,7 @@ def reverse(
     while True:
         reversal = planner.apply()
         # Rules are checked on the end state. Holding one record back can break another, so go round again.
-        broken = list(violations(tx, tx.effects))
+        broken = [*violations(tx, tx.effects), *_parts_of_kept(tx, reversal)]
         if not broken:
             break
         planner.hold_back(broken)
@@ -78,6 +79,22 @@ def is_spent(tx: Transaction, change: Change) -> bool:
         Ledger(tx.history.outline(entry.table, entry.record)).is_reversed(entry)
         for entry in tx.history.entries_of(change.number)
     )
+
+
+def _parts_of_kept(tx: Transaction, reversal: Reversal) -> Iterator[Violation]:
+    """Records that would go, though the one that they were made with, and are part of, stays."""
+    kept = {
+        (each.source.edit, each.source.table, each.source.record): each.record
+        for each in reversal.kept
+        if each.source.field == EXISTENCE
+    }
+    for step in reversal.steps if kept else ():
+        effect, table = step.effect, step.effect.table
+        if table.part_of and effect.after is None:
+            target = tx.tables[table.links[table.part_of]]
+            if whole := kept.get((step.source.edit, target.name, getattr(effect.before, table.part_of))):
+                refusal = Refusal("conflict", f"It stays with its {target.noun}.", "Undo that first.")
+                yield Violation(effect, [], refusal, whole)
 
 
 def _entry(change: int, position: int, step: Step) -> Entry:

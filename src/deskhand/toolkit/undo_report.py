@@ -97,12 +97,13 @@ def _remark(ctx: Context, kind: str, changes: Sequence[Change], kept: int) -> st
 def _kept_view(ctx: Context, wording: Wording, kept: Kept) -> KeptView:
     table = ctx.tx.tables[kept.source.table]
     readable = ctx.grant.holds(table.read_scope)
+    fields = table.with_companions([kept.source.field])
     return KeptView(
         change_id=f"c{kept.source.change}",
         kind=table.noun,
         id=kept.source.record,
         title=wording.label(table, kept.record) if kept.record and readable else None,
-        field=" and ".join(table.with_companions([kept.source.field])) or None,
+        field=" and ".join([name for name in fields if name not in table.quiet] or fields) or None,
         passage=clip(kept.conflict.current, _LONGEST_PASSAGE) or None if kept.conflict and readable else None,
         changed_by=kept.by.actor if kept.by else None,
         reason=_reason(ctx, kept),

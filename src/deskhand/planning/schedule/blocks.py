@@ -53,6 +53,7 @@ BLOCKS: Table[Block] = Table(
     label="task",
     together=[["start", "end", "off", "despite"]],
     links={"task": "tasks"},
+    part_of="task",
     indexes=[["start"]],
     guards=[Guard(["start", "end", "off"], _task_is_open), Guard(["start", "end", "off"], _time_is_free)],
     verbs={"off": (Verb("unschedule", "unscheduled"), Verb("schedule", "scheduled"))},
