@@ -130,7 +130,8 @@ def test_shipped_genres_can_be_changed_and_removed_and_that_undone(desk, put, ru
     ok(put(rule("shape", "Fragments", "genre", "Essay"), remove=["genre/essay/end_with"]))
     assert rules(genre="essay") == [("genre", "Fragments"), shipped[1]]
 
-    ok(put(remove=["genre/Essay"]))
+    assert "2 shipped rules" in (summary := ok(put(remove=["genre/Essay"]))["summary"])
+    assert "add" not in summary.lower()
     gone = ok(desk.call("read_profile", {"genre": "essay"}))
     assert (gone["rules"], "essay" in gone["genres"], len(gone["warnings"])) == ([], False, 1)
 

@@ -1,7 +1,7 @@
 """Saying what a transaction does, in a sentence and as a preview, from its effects alone."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -18,6 +18,7 @@ ADD, REMOVE, CHANGE = Verb("add", "added"), Verb("remove", "removed"), Verb("cha
 ERASE = Verb("erase", "erased")
 
 _MOST_NAMED = 5
+_MOST_LOOKED_AT = 50
 _LONGEST_IN_SENTENCE = 80
 _LONGEST_PASSAGE_IN_SENTENCE = 40
 
@@ -64,11 +65,16 @@ class Wording:
             return f"{verb.past} {counted(len(effects), noun)}"
         if effects[0].table.label is None:
             return f"{verb.past if done else verb.plain} the {noun}{self._particulars(effects[0])}"
-        named = [
-            f"“{self.label(each.table, each.record)}”{self._particulars(each) if verb is CHANGE else ''}"
-            for each in effects[:_MOST_NAMED]
-        ]
-        rest = f" and {len(effects) - _MOST_NAMED:,} more" if len(effects) > _MOST_NAMED else ""
+        names: Counter[str] = Counter()
+        for each in effects[:_MOST_LOOKED_AT]:
+            name = (
+                f"“{self.label(each.table, each.record)}”{self._particulars(each) if verb is CHANGE else ''}"
+            )
+            if name not in names and len(names) == _MOST_NAMED:
+                break
+            names[name] += 1
+        named = [name if count == 1 else f"{name} × {count}" for name, count in names.items()]
+        rest = f" and {len(effects) - names.total():,} more" if len(effects) > names.total() else ""
         what = noun if len(effects) == 1 else f"{counted(len(effects), noun)}:"
         return f"{verb.past if done else verb.plain} {what} {', '.join(named)}{rest}"
 
@@ -140,7 +146,8 @@ class Wording:
 
 def _verb(effect: Effect[Any]) -> Verb:
     if effect.before is None or effect.after is None:
-        return ADD if effect.after else REMOVE
+        adding, removing = effect.table.verbs.get("id", (ADD, REMOVE))
+        return adding if effect.after else removing
     for name, (setting, clearing) in effect.table.verbs.items():
         if bool(getattr(effect.before, name)) != (is_set := bool(getattr(effect.after, name))):
             return setting if is_set else clearing

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from deskhand.toolkit import PERSON_SCOPE, Record, Table, Transaction
+from deskhand.toolkit import PERSON_SCOPE, Record, Table, Transaction, Verb
 from deskhand.writing.profile.genres import SHIPPED_GENRES
 from deskhand.writing.profile.keys import folded, topic_of
 
@@ -45,7 +45,8 @@ OPT_OUTS = Table(
     history="undoable",
     read_scope="drafts:read",
     write_scope=PERSON_SCOPE,
-    noun="opt-out",
+    noun="shipped rule",
+    verbs={"id": (Verb("remove", "removed"), Verb("restore", "restored"))},
 )
 
 
