@@ -200,3 +200,54 @@ def test_no_run_of_calls_double_books_or_plans_outside_working_hours(person, age
         blocks, others = agenda["blocks"], agenda["events"] + agenda["blocked"]
         assert all(first["end"] <= second["start"] for first, second in pairwise(blocks))
         assert not [b for b in blocks for o in others if b["start"] < o["end"] and o["start"] < b["end"]]
+
+
+@pytest.mark.parametrize("behind", [None, 480], ids=["alone", "with more work due the next day"])
+def test_a_plan_is_as_short_as_the_notice_said(person, behind):
+    person.add("Big", estimate_minutes=545, deadline="today")
+    person.add("Next", estimate_minutes=behind, deadline="tomorrow")
+    assert short(person.do("get_agenda")["at_risk"]) == {"Big": 65}
+    plan = person.do("plan_tasks")
+    assert short(plan["late"]) == short(person.do("get_agenda")["at_risk"]) == {"Big": 65}
+    assert "warnings" not in plan
+    assert "“Big” × 5" in plan["summary"]
+
+
+def test_a_plan_says_why_another_task_is_late_than_was_at_risk(person):
+    person.add("Minor", estimate_minutes=180, deadline="today noon", priority="low")
+    person.add("Major", estimate_minutes=360, deadline="today", priority="high")
+    assert short(person.do("get_agenda")["at_risk"]) == {"Major": 60}
+    plan = person.do("plan_tasks")
+    assert list(short(plan["late"])) == ["Minor"]
+    assert "less important work give way" in plan["warnings"][0]
+
+
+def test_a_late_plan_names_the_scheduled_work_that_could_make_room(person):
+    someday = person.add("Someday", estimate_minutes=300)
+    person.do("plan_tasks")
+    person.add("Urgent", estimate_minutes=400, deadline="today")
+    plan = person.do("plan_tasks")
+    assert list(short(plan["late"])) == ["Urgent"]
+    assert someday in plan["retry_with_ids"]
+    again = person.do("plan_tasks", ids=plan["retry_with_ids"])
+    assert again["late"] == person.do("get_agenda")["at_risk"] == []
+
+
+def test_pushing_work_to_next_week_takes_the_block_that_is_under_way(person, clock):
+    task = person.add("Essay", estimate_minutes=120)
+    person.schedule(task, "today 9:00")
+    clock.advance(minutes=40)
+    assert person.do("plan_tasks", ids=[task])["blocks"] == []
+    person.do("track_time", action="log", task=task, minutes=40)
+    person.do("plan_tasks", ids=[task], start="next week")
+    assert person.blocks("today", "Friday") == []
+    assert person.blocks() == ["Essay Mon 09:00-10:20"]
+
+
+def test_blocking_time_moves_only_the_rest_of_a_block_that_is_under_way(person, clock):
+    person.schedule(person.add("Essay", estimate_minutes=120), "today 9:00")
+    clock.advance(minutes=90, seconds=20)
+    person.do("block_time", start="now", end="12:00")
+    assert person.blocks() == ["Essay Mon 09:00-10:30", "Essay Mon 12:00-12:30"]
+    person.do("undo_changes")
+    assert person.blocks() == ["Essay Mon 09:00-11:00"]

@@ -1,10 +1,10 @@
 """Blocking time. The work in it moves or is unscheduled; no task changes."""
 
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from deskhand.planning.days import Span, day_of, next_round_time, start_of
-from deskhand.planning.schedule.blocks import BLOCKED, BlockedRange
+from deskhand.planning.days import MINUTE, Span, day_of, next_round_time, start_of
+from deskhand.planning.schedule.blocks import BLOCKED, BLOCKS, LONGEST_BLOCK, Block, BlockedRange
 from deskhand.planning.schedule.plans import Plan, make_plan
 from deskhand.planning.schedule.timetable import Busy, Timetable
 from deskhand.planning.schedule.views import tasks_of
@@ -23,6 +23,25 @@ def block_range(tx: Transaction, span: Span, reason: str | None) -> BlockedRange
     for existing in tx.find(BLOCKED, start=start, end=end):
         return tx.update(BLOCKED, existing.id, reason=reason or existing.reason)
     return tx.insert(BLOCKED, BlockedRange(start=start, end=end, reason=reason or "Blocked"))
+
+
+def cut_short(tx: Transaction, blocked: BlockedRange) -> None:
+    """A block that is under way goes on until the range begins. Only the rest of it is displaced."""
+    begun = BLOCKS.c.start.between(tx.now - LONGEST_BLOCK, tx.now - MINUTE)
+    cut = blocked.start.replace(second=0, microsecond=0)
+    for block in tx.find(BLOCKS, begun, off=None):
+        if (
+            block.start < cut < block.end
+            and min(block.end, blocked.end) > tx.now
+            and _is_alone(tx, block, cut)
+        ):
+            tx.update(BLOCKS, block.id, end=cut)
+            tx.insert(BLOCKS, Block(task=block.task, start=cut, end=block.end))
+
+
+def _is_alone(tx: Transaction, block: Block, until: datetime) -> bool:
+    """One that overlaps something moves whole: the guard would refuse what was left of it."""
+    return not Timetable(tx, block.start, until).during(block.start, until, [block.id])
 
 
 def displaced_by(tx: Transaction, blocked: BlockedRange, timetable: Timetable) -> list[Busy]:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from deskhand.integrations.calendars import refresh_calendars
 from deskhand.planning.days import minutes_between, span_words, start_of
-from deskhand.planning.schedule.blocking import block_range, displaced_by, replan
+from deskhand.planning.schedule.blocking import block_range, cut_short, displaced_by, replan
 from deskhand.planning.schedule.blocks import BLOCKED, BLOCKS, Block
 from deskhand.planning.schedule.conflicts import describe
 from deskhand.planning.schedule.ranges import read_span, refresh_range
@@ -106,6 +106,7 @@ def block_time(
     if not start:
         raise invalid("start", "this is required, unless release is given.", "Give start and end.")
     blocked = block_range(tx, read_span(tx, start, end), reason)
+    cut_short(tx, blocked)
     timetable = Timetable(tx, blocked.start, blocked.end)
     warn_of_calendars(ctx, blocked.start, blocked.end)
     staying = [each for each in timetable.busy if each.kind in ("event", "repeat")]

@@ -5,7 +5,7 @@ A dry run stores nothing. So the id holds the request and a digest of the plan t
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from deskhand.planning.batches import among
@@ -24,6 +24,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _PLAN_ID = r"([po])([0-9a-f]{8})" + r"-([0-9a-f]{1,7})" * 4 + r"((?:-\w{1,20})*)"
 _MISSED_WITHIN = timedelta(days=90)
 _MOST_WITHOUT_ESTIMATE = 50
+_MOST_TO_MOVE = 100
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ class PlanRequest:
 
         def choose(also_lifted: Collection[str]) -> list[Work]:
             def lift(block: Block) -> bool:
-                return block.id in also_lifted or (block.task in moving and block.start >= self.now)
+                # A block that is under way stays, unless its work is pushed to a later range.
+                can_move = block.start >= self.now or block.end <= self.start
+                return block.id in also_lifted or (block.task in moving and can_move)
 
             works = workload(tx, tasks, self.now, lift)
             for work in works:
@@ -75,6 +78,22 @@ class PlanRequest:
             return works
 
         return make_plan(tx, choose, (self.start, self.end), now=self.now, longest=self.longest)
+
+    def ids_for_a_better(self, tx: Transaction, plan: Plan) -> list[str]:
+        """The `ids` with which fewer deadlines would be missed, because placed work would make room."""
+        if not (late := plan.late(tx)):
+            return []
+        late_ids = {each.id for each in late}
+        dues = [work.due for work in plan.works if work.due and work.due_for and work.due_for.id in late_ids]
+        before = BLOCKS.c.start.between(self.start, max(dues))
+        holding = {row.task for row in tx.values(BLOCKS, ["task"], before, off=None)} - set(self.ids)
+        movable = sorted(task.id for task in among(tx, TASKS, "id", holding) if not task.is_fixed)
+        # Once this plan is applied, its own blocks must be free to move too.
+        placed = [work.task.id for work in plan.works if plan.spans[work.task.id] and not work.task.is_fixed]
+        ids = tuple(dict.fromkeys([*self.ids, *movable, *placed]))
+        if not movable or len(ids) > _MOST_TO_MOVE:
+            return []
+        return list(ids) if len(replace(self, ids=ids).plan(tx).late(tx)) < len(late) else []
 
     def _can_wait(self, work: Work) -> bool:
         """Next month's invoices are not this week's work."""

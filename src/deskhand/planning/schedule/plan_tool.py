@@ -33,6 +33,7 @@ class Planned(Model):
     late: list[Shortfall]
     plan_id: str
     gave_up: bool | None
+    retry_with_ids: list[str] | None
     summary: str
 
 
@@ -123,12 +124,20 @@ def _view(ctx: Context, request: PlanRequest, plan: Plan) -> Planned:
         ctx.warn(f"Only the first {_MOST_UNPLACED} unplaced tasks are listed.")
     if plan.gave_up:
         ctx.warn("The planner gave up its search. A plan with shorter blocks may still meet every deadline.")
+    if plan.departs:
+        ctx.warn(
+            "What is late differs from what was at risk: that counts every free minute, earliest deadline "
+            "first, while a plan lets less important work give way and makes no very short blocks."
+        )
+    if better := request.ids_for_a_better(tx, plan):
+        ctx.warn("Fewer deadlines would be missed if work that is already scheduled were planned anew too.")
     return Planned(
         blocks=blocks,
         unplaced=unplaced[:_MOST_UNPLACED],
         late=late,
         plan_id=request.id_for(plan),
         gave_up=plan.gave_up or None,
+        retry_with_ids=better or None,
         summary=" ".join(remark for remark, applies in remarks.items() if applies),
     )
 

@@ -25,6 +25,8 @@ class Plan:
     """By task."""
     end: datetime
     gave_up: bool
+    departs: bool
+    """From what `at_risk` said would be late."""
 
     def apply(self, tx: Transaction) -> list[Block]:
         booked = []
@@ -95,4 +97,4 @@ def _solved(works: Sequence[Work], timetable: Timetable, window: Span, longest: 
     spans: dict[str, list[Span]] = defaultdict(list)
     for piece in solution.pieces:
         spans[piece.job].append((start + piece.start * MINUTE, start + piece.end * MINUTE))
-    return Plan(works, spans, end, solution.gave_up)
+    return Plan(works, spans, end, solution.gave_up, solution.departs)

@@ -6,7 +6,7 @@ and, when they are not possible, about which work should be the late one.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
 
@@ -25,6 +25,8 @@ class Solution:
     pieces: list[Piece]
     gave_up: bool = False
     """A deadline is missed although there are enough minutes: some plan that meets all may exist."""
+    departs: bool = False
+    """What is late, or by how much, is not what `shortfalls` says."""
 
 
 def solve(jobs: Sequence[Job], slots: Sequence[Slot], *, end: int, longest: int) -> Solution:
@@ -34,21 +36,18 @@ def solve(jobs: Sequence[Job], slots: Sequence[Slot], *, end: int, longest: int)
     comfortable = Style(min(_COMFORTABLE_BLOCK, longest // 2), longest, _PAUSE)
     dense = Style(min(SHORTEST_BLOCK, longest // 2), longest)
     is_possible = not _missed(binding, fill(binding, slots, _CUT_ANYWHERE))
+    least = {} if is_possible else shortfalls(binding, slots)
     orders = [urgent] if is_possible else _triaged(urgent, binding, slots, dense)
     plans = [fill(order, slots, style) for order in orders for style in (comfortable, dense)]
+    if not is_possible:
+        plans.append(_excess_last(urgent, least, slots, dense, end))
     with_deadlines = [job for job in jobs if job.due <= end]
     best = min(plans, key=lambda pieces: _cost(jobs, with_deadlines, pieces))
-    if not is_possible or not _missed(with_deadlines, best):
-        return Solution(best)
+    short = {job.id: minutes for job, minutes in _missed(with_deadlines, best).items()}
+    if not is_possible or not short:
+        return Solution(best, departs=short != least)
     if found := search(binding, FreeTime(slots), dense):
-        ends = {piece.job: piece.end for piece in found}
-        rest = [
-            job._replace(earliest=max(job.earliest, ends.get(job.after or "", 0)))
-            for job in urgent
-            if job.id not in ends
-        ]
-        found += fill(rest, _without(slots, found), dense)
-        return Solution(sorted(found, key=lambda piece: piece.start))
+        return Solution(_completed(found, urgent, slots, dense))
     return Solution(best, gave_up=True)
 
 
@@ -109,6 +108,43 @@ def _triaged(
     yield order
 
 
+def _excess_last(
+    urgent: Sequence[Job], short: Mapping[str, int], slots: Sequence[Slot], style: Style, end: int
+) -> list[Piece]:
+    """Each job does what it can before it is due, and only its excess steps back."""
+    unfinished: set[str] = set()
+    in_time = []
+    for job in urgent:
+        if job.due > end or job.after in unfinished:
+            unfinished.add(job.id)
+        elif job.id in short:
+            unfinished.add(job.id)
+            if (minutes := job.minutes - max(short[job.id], style.shortest)) >= style.shortest:
+                in_time.append(job._replace(minutes=minutes))
+        else:
+            in_time.append(job)
+    return _completed(fill(in_time, slots, style), urgent, slots, style)
+
+
+def _completed(
+    pieces: Sequence[Piece], urgent: Sequence[Job], slots: Sequence[Slot], style: Style
+) -> list[Piece]:
+    """These pieces, and the rest of the work in the time that they leave."""
+    placed, ends = (
+        _in_time(pieces, {job.id: NEVER for job in urgent}),
+        {each.job: each.end for each in pieces},
+    )
+    rest = [
+        job._replace(
+            minutes=job.minutes - placed[job.id],
+            earliest=max(job.earliest, ends.get(job.id, 0), ends.get(job.after or "", 0)),
+        )
+        for job in urgent
+        if placed[job.id] < job.minutes
+    ]
+    return sorted([*pieces, *fill(rest, _without(slots, pieces), style)], key=lambda piece: piece.start)
+
+
 def _let_be_late(binding: Sequence[Job], free: FreeTime) -> set[str]:
     """Wherever the work outgrows the time, the least important job that is big enough to help gives way."""
     late: set[str] = set()
@@ -130,21 +166,26 @@ def _let_be_late(binding: Sequence[Job], free: FreeTime) -> set[str]:
     return late
 
 
-def _missed(jobs: Collection[Job], pieces: Sequence[Piece]) -> list[Job]:
-    due = {job.id: job.due for job in jobs}
-    in_time: Counter[str] = Counter()
+def _in_time(pieces: Sequence[Piece], due: Mapping[str, int]) -> Counter[str]:
+    minutes: Counter[str] = Counter()
     for piece in pieces:
-        if piece.end <= due.get(piece.job, 0):
-            in_time[piece.job] += piece.end - piece.start
-    return [job for job in jobs if in_time[job.id] < job.minutes]
+        minutes[piece.job] += max(0, min(piece.end, due.get(piece.job, 0)) - piece.start)
+    return minutes
+
+
+def _missed(jobs: Collection[Job], pieces: Sequence[Piece]) -> dict[Job, int]:
+    """With the minutes that each is short."""
+    in_time = _in_time(pieces, {job.id: job.due for job in jobs})
+    return {job: job.minutes - in_time[job.id] for job in jobs if in_time[job.id] < job.minutes}
 
 
 def _cost(jobs: Sequence[Job], with_deadlines: Sequence[Job], pieces: Sequence[Piece]) -> tuple[object, ...]:
-    """Missed deadlines, the most important first; then whether anything is left out."""
-    missed = Counter(job.priority for job in _missed(with_deadlines, pieces))
+    """Missed deadlines, the most important first; then by how much; then whether anything is left out."""
+    short = _missed(with_deadlines, pieces)
+    missed = Counter(job.priority for job in short)
     priorities = sorted({job.priority for job in with_deadlines})
     is_short = sum(piece.end - piece.start for piece in pieces) < sum(job.minutes for job in jobs)
-    return (*(missed[priority] for priority in priorities), is_short)
+    return (*(missed[priority] for priority in priorities), sum(short.values()), is_short)
 
 
 def _without(slots: Sequence[Slot], pieces: Sequence[Piece]) -> list[Slot]:
