@@ -150,6 +150,9 @@ def test_words_that_remove_a_date():
         ("February", None, True, "02-01 00:00 to 03-01 00:00"),
         ("this quarter", None, True, "01-01 00:00 to 04-01 00:00"),
         ("last 7 days", None, True, "03-18 00:00 to 03-25 00:00"),
+        ("rest of the day", None, False, "03-24 10:15 to 03-25 00:00"),
+        ("The rest of my week", None, False, "03-24 10:15 to 03-29 00:00"),
+        ("rest of the morning", None, False, "03-24 10:15 to 03-24 12:00"),
         ("this afternoon", None, False, "03-24 13:00 to 03-24 18:00"),
     ],
 )

@@ -22,6 +22,7 @@ _ISO = (
     r"\d{4}(?:-\d\d-\d\d|\d{4}|-w\d\d-\d)(?:[t ]\d\d(?::?\d\d){0,2}(?:[.,]\d+)?(?:z|[+-]\d\d(?::?\d\d)?)?)?"
 )
 _DAY_END = r"(?:eod|cob|end of (?:the )?day)"
+_REST_OF = r"(?:the )?rest of (?:the |my )?(.{1,40})"
 _HOURS = r"(\d{1,6}(?:\.\d+)?|an) ?(?:h|hrs?|hours?)"
 _MINUTES = r"(\d{1,6}|a(?= )) ?(?:m|mins?|minutes?)"
 _DURATION = rf"(in |\+|-)?(?:{_HOURS})?(?: and | ?)(?:{_MINUTES})?(?: (ago|later|from now))?"
@@ -62,8 +63,11 @@ def read_range(
     """
     context = _Context(now, zone, past)
     with refusing("start", start or ""):
-        first = context.read(start or "today")
+        rest_of = re.fullmatch(_REST_OF, plain(start or ""))
+        first = context.read(_period(rest_of[1]) if rest_of else start or "today")
         begins, ends = first.span()
+        if rest_of and begins < now < ends:
+            begins = now.astimezone(UTC).replace(microsecond=0)
     if end:
         day = begins.astimezone(first.zone).date()
         with refusing("end", end):
@@ -73,6 +77,10 @@ def read_range(
         shown = [each.astimezone(zone).isoformat(timespec="minutes") for each in (ends, begins)]
         raise invalid("end", f"{shown[0]} is not after the start, {shown[1]}.", "Give a later end.")
     return begins, ends
+
+
+def _period(words: str) -> str:
+    return "today" if words == "day" else re.sub(r"^(?=(?:week|month|quarter|year)$)", "this ", words)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import re
 import unicodedata
 import warnings
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from functools import cache
+from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
 # People write EST in July and mean the time in New York, so an abbreviation stands for its region.
@@ -67,6 +67,7 @@ def wall_time(day: date, clock: time, zone: tzinfo) -> datetime:
     return datetime.combine(day, clock, zone).replace(fold=0).astimezone(UTC).astimezone(zone)
 
 
+@lru_cache(maxsize=2048)
 def day_start(day: date, zone: tzinfo) -> datetime:
     """The first instant of a local day, in UTC."""
     return wall_time(day, time.min, zone).astimezone(UTC)

@@ -209,3 +209,8 @@ def test_a_damaged_file_is_imported_or_refused_and_never_crashes(todoist):
             data[at : at + chance.randint(0, 2)] = chance.choice(pieces)
         outcomes.add(todoist(bytes(data), dry_run=True).get("error", {}).get("code"))
     assert outcomes - {"too_large"} == {None, "invalid_arguments"}
+
+
+def test_a_spreadsheets_unicode_text_is_read(todoist):
+    result = ok(todoist("TYPE\tCONTENT\r\ntask\tCafé 专栏\r\n".encode("utf-16")))
+    assert [task["title"] for task in result["tasks"]] == ["Café 专栏"]

@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -27,8 +28,9 @@ def read_file(path: Path) -> bytes:
 
 
 def as_text(data: bytes, name: str) -> str:
+    """UTF-16, a spreadsheet's “Unicode text”, announces itself. Any other encoding would be a guess."""
     try:
-        return data.decode("utf-8-sig")
+        return data.decode("utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError:
         next_step = "Save it as UTF-8; a spreadsheet calls that “CSV UTF-8”."
         raise invalid("file", f"{name} is not UTF-8 text.", next_step) from None
