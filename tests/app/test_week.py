@@ -220,3 +220,23 @@ def test_a_plan_moves_missed_work_and_on_saturday_offers_next_week(page, person,
     person.add("Column", estimate_minutes=30)
     page.get_by_role("button", name="Plan next week").click()
     expect(day(page, "Mon 17 May").locator(".proposed")).to_have_count(2)
+
+
+def test_time_is_blocked_and_released(page, person):
+    person.schedule(person.add("Feature", estimate_minutes=60), "Tuesday 14:00")
+    open_week(page)
+    press(page, "b")
+    dialog = page.get_by_role("dialog", name="Block time")
+    dialog.get_by_label("From").fill("sometime")
+    press(page, "Enter")
+    expect(dialog.get_by_role("alert")).to_contain_text("cannot be read")
+    dialog.get_by_label("From").fill("Tuesday afternoon")
+    dialog.get_by_label("Reason").fill(MARKUP)
+    press(page, "Enter")
+    expect(page.locator(".slot.blocked")).to_contain_text(MARKUP)
+    assert person.blocks() == ["Feature Tue 09:00-10:00"]
+
+    page.get_by_role("button", name="Block time").click()
+    assert_accessible(page)
+    dialog.get_by_role("button", name="Release").click()
+    expect(page.locator(".slot.blocked")).to_be_hidden()

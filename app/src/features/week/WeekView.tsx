@@ -8,6 +8,7 @@ import { Page } from "../../ui/Page";
 import { asWritten, duration } from "../../ui/time";
 import { Risks } from "../today/Risks";
 import { useMinutely } from "../today/useMinutely";
+import { BlockDialog } from "./BlockDialog";
 import { Calendar } from "./Calendar";
 import type { Piece } from "./holding";
 import type { Week } from "./layout";
@@ -24,6 +25,7 @@ export default function WeekView() {
     start: route.value[1],
     query: query.trim() || undefined,
   });
+  const [isBlocking, setBlocking] = useState(false);
   useMinutely();
   useEffect(
     () => () => {
@@ -40,6 +42,7 @@ export default function WeekView() {
     { title: "Next week", keys: "]", run: next },
     { title: "This week", keys: "t", run: () => go("week") },
     { title: "Plan the week on screen", keys: "p", run: plan },
+    { title: "Block or release time", keys: "b", run: () => setBlocking(true) },
   ]);
 
   const actions = (
@@ -58,6 +61,9 @@ export default function WeekView() {
       </button>
       <button type="button" class="icon" aria-label="Next week" title="Next week (])" onClick={next}>
         <ChevronRight />
+      </button>
+      <button type="button" title="Block or release time (B)" onClick={() => setBlocking(true)}>
+        Block time
       </button>
       <button
         type="button"
@@ -83,6 +89,7 @@ export default function WeekView() {
           />
         )}
       </Page>
+      {isBlocking && week && <BlockDialog week={week} onClose={() => setBlocking(false)} />}
     </div>
   );
 }
