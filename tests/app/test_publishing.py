@@ -1,5 +1,7 @@
 """The publish dialog, and a publish that an agent asks for."""
 
+import threading
+
 import pytest
 from playwright.sync_api import expect
 
@@ -55,7 +57,12 @@ def test_a_piece_is_shown_sent_with_a_typed_key_and_taken_down(page, desk, mowen
     expect(dialog.get_by_label("Key for")).to_be_focused()
     assert_accessible(page)
     assert (mowen.proxy.requests, desk.call("list_approvals")["approvals"]) == ([], [])
+    may_upload = threading.Event()
+    mowen.proxy.on(Request.is_upload, lambda _, forward: may_upload.wait(60) and forward())
     page.keyboard.type(f"{mowen.key}\n")
+    expect(dialog.get_by_role("status")).to_contain_text("pier.png")
+    page.keyboard.press("Escape")
+    may_upload.set()
     expect(dialog.get_by_role("link", name="Open the post")).to_be_visible()
     assert privacies(mowen) == ["public"]
     assert not any(mowen.key.encode() in file.read_bytes() for file in desk.path.rglob("*") if file.is_file())
@@ -82,7 +89,6 @@ def test_only_what_was_shown_is_sent_and_a_lost_answer_makes_no_second_post(page
     press(dialog, "Publish")
     expect(dialog.get_by_role("alert")).to_contain_text("Things have changed since this was shown")
     expect(dialog).to_contain_text("High tide.")
-    page.wait_for_function("() => !document.querySelector('[aria-busy=true]')")
     assert mowen.proxy.requests == []
 
     mowen.proxy.on(Request.is_create, lose_answer)

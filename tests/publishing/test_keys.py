@@ -3,6 +3,7 @@
 import json
 import logging
 from base64 import b64encode
+from functools import partial
 from urllib.parse import quote
 from zipfile import ZipFile
 
@@ -88,3 +89,17 @@ def test_the_key_is_read_when_a_request_fires(author, service, monkeypatch):
     asked = author.ask()
     monkeypatch.setenv("DESKHAND_SECRET_BLOG", service.key)
     ok(author.approve(asked))
+
+
+def test_a_missing_key_is_asked_for_at_the_yes_and_serves_one_send(author, mowen_service, monkeypatch):
+    author.save("Low tide.")
+    monkeypatch.delenv("DESKHAND_SECRET_BLOG")
+    for tool, visibility in (("publish_draft", "public"), ("unpublish_draft", "private")):
+        mowen_service.proxy.mend()
+        approval_id = author.ask(tool, visibility=visibility)["error"]["details"]["approval_id"]
+        approve = partial(author.desk.executor.approve, approval_id, by="person")
+        for typed in (None, " ", "not\na key", "密钥"):
+            assert refused(approve(secret=typed), "unavailable")["details"]["asks_for"].startswith("Key for")
+        assert mowen_service.proxy.requests == []
+        ok(approve(secret=f" {mowen_service.key}\n"))
+        assert mowen_service.post[0] == visibility
