@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import copy
 from pathlib import Path
 from typing import Any, Self
@@ -118,8 +119,22 @@ def _made(folder: Path) -> Path:
     return folder
 
 
+class _LogFile(logging.FileHandler):
+    """A log that cannot be written must not stop the work: its lines then go to standard error."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        try:
+            super().emit(record)
+        except OSError:
+            self.handleError(record)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            super().close()
+
+
 def _log_in(folder: Path) -> logging.Logger:
-    file = logging.FileHandler(folder / LOG_FILE, encoding="utf-8", delay=True)
+    file = _LogFile(folder / LOG_FILE, encoding="utf-8", errors="backslashreplace", delay=True)
     file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     log = logging.Logger("deskhand")  # Not the process's shared logger: each desk has a log of its own.
     log.addHandler(file)

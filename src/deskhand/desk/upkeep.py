@@ -10,8 +10,14 @@ from deskhand.writing.working_copy.upkeep import copy_store_and_drafts, folder_p
 
 def examine(desk: Desk) -> tuple[list[str], list[str]]:
     """Damage to the store, and what else the person should know. Nothing is changed."""
+    was_blank = not desk.hosting and _is_blank(desk.path / STORE_FILE)
     damage = desk.executor.store.check()
-    return damage, [] if damage or desk.hosting else folder_problems(desk.executor.store, desk.path)
+    if damage or desk.hosting:
+        return damage, []
+    notes = folder_problems(desk.executor.store, desk.path)
+    if was_blank:
+        notes.append(f"{STORE_FILE} was empty, so this is a new desk. If it held work, go back to a backup.")
+    return [], notes
 
 
 def back_up(desk: Desk, folder: Path | None = None) -> tuple[Path, list[str]]:
@@ -30,6 +36,11 @@ def back_up(desk: Desk, folder: Path | None = None) -> tuple[Path, list[str]]:
         raise Refusal(
             "unavailable", problem, "Choose a place that has room and can be written to."
         ) from error
+
+
+def _is_blank(file: Path) -> bool:
+    """SQLite takes a file that has lost all of its bytes for a new database."""
+    return file.is_file() and file.stat().st_size == 0
 
 
 def _unused_folder(desk: Desk) -> Path:

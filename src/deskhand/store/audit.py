@@ -34,6 +34,9 @@ def audit(
     if connection.dialect.name == "sqlite":
         faults = connection.exec_driver_sql("PRAGMA integrity_check").scalars().all()
         yield from (f"The database file is damaged: {fault}" for fault in faults if fault != "ok")
+    if lost := {*tables, changes.name, entries.name}.difference(sa.inspect(connection).get_table_names()):
+        yield f"The store has lost these tables: {', '.join(sorted(lost))}."
+        return
     yield from _missing_changes(connection, owned)
     for table in tables.values():
         if table.journaled:

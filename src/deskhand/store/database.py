@@ -5,7 +5,7 @@ import re
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ BUSY_SECONDS = 30
 MOST_CONNECTIONS = 15
 _CONNECT_SECONDS = 10
 _MIGRATION_LOCK = -1
+_CHECK_THE_DISK = "Check that its disk has room and can be written to, then try again."
 _LACKING = re.compile(
     r"^(no such (table|column).*|.* has no column named .*|(column|relation) .* does not exist)"
 )
@@ -55,10 +56,8 @@ class Database:
     @contextmanager
     def migrating(self) -> Iterator[sa.Connection]:
         if self.file:
-            from filelock import FileLock
-
             # Switching to WAL does not wait for a busy file, so processes that start together queue here.
-            with FileLock(f"{self.file}.lock"), self._begin("PRAGMA journal_mode=WAL"):
+            with _file_lock(f"{self.file}.lock", -1), self._begin("PRAGMA journal_mode=WAL"):
                 pass
         with self._exclusive(_MIGRATION_LOCK) as connection:
             yield connection
@@ -69,9 +68,7 @@ class Database:
         Raises `TimeoutError` if it is still taken after `seconds`.
         """
         if self.file:
-            from filelock import FileLock
-
-            return FileLock(f"{self.file}.{name}.lock", timeout=seconds)
+            return _file_lock(f"{self.file}.{name}.lock", seconds)
         key = hashlib.blake2b(f"{name} {owner}".encode(), digest_size=8).digest()
         return self._advisory_lock(int.from_bytes(key, signed=True), seconds)
 
@@ -79,21 +76,28 @@ class Database:
         """Write a consistent copy of a SQLite store, while others go on writing."""
         if self.file is None:
             raise Refusal("unavailable", "Only a SQLite store can be copied to a file.", "Use pg_dump.")
-        target.parent.mkdir(parents=True, exist_ok=True)
         unfinished = target.with_name(f"{target.name}.part")
-        unfinished.unlink(missing_ok=True)
-        with (
-            self._translating_errors(),
-            closing(sqlite3.connect(unfinished)) as copy,
-            closing(sqlite3.connect(self.file, timeout=BUSY_SECONDS)) as source,
-        ):
-            source.backup(copy)
-        unfinished.replace(target)
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            unfinished.unlink(missing_ok=True)
+            with (
+                self._translating_errors(),
+                closing(sqlite3.connect(unfinished)) as copy,
+                closing(sqlite3.connect(self.file, timeout=BUSY_SECONDS)) as source,
+            ):
+                source.backup(copy)
+            unfinished.replace(target)
+        except OSError as error:
+            raise _unwritable(target, error) from error
+        finally:
+            with suppress(OSError):
+                unfinished.unlink()
 
     def scrub(self) -> None:
         """Empty SQLite's log, which still holds the pages of what was erased."""
         if self.file:
-            with self._begin("PRAGMA wal_checkpoint(TRUNCATE)"):
+            # This follows a commit, which a full disk must not make look like a failure.
+            with suppress(Refusal), self._begin("PRAGMA wal_checkpoint(TRUNCATE)"):
                 pass
 
     def close(self) -> None:
@@ -157,8 +161,7 @@ class Database:
                 raise _server_away(cause) from error
             if isinstance(cause, driver.OperationalError):
                 problem = f"The store cannot be used just now ({cause}). Nothing was changed."
-                next_step = "Check that its disk has room and can be written to, then try again."
-                raise Refusal("unavailable", problem, next_step, retry=True) from error
+                raise Refusal("unavailable", problem, _CHECK_THE_DISK, retry=True) from error
             if type(cause) is sqlite3.DatabaseError:
                 problem = f"The store's file is damaged ({cause})."
                 raise Refusal("unavailable", problem, "Go back to a backup.", retry=False) from error
@@ -171,6 +174,25 @@ def _server_away(cause: BaseException) -> Refusal:
     refusal = Refusal("unavailable", problem, "Try again shortly, after a look at the history.", retry=True)
     refusal.add_note(str(cause))
     return refusal
+
+
+@contextmanager
+def _file_lock(path: str, seconds: float) -> Iterator[None]:
+    from filelock import FileLock
+
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(path, timeout=seconds))
+        except TimeoutError:
+            raise
+        except OSError as error:
+            raise _unwritable(path, error) from error
+        yield
+
+
+def _unwritable(file: Path | str, error: OSError) -> Refusal:
+    problem = f"{file} cannot be written ({error.strerror})."
+    return Refusal("unavailable", problem, _CHECK_THE_DISK, retry=True)
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: Any) -> None:

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
@@ -58,22 +58,20 @@ def _new_archive(file: Path) -> Iterator[ZipFile]:
     unfinished = file.with_name(f".{file.name}.unfinished")
     try:
         with unfinished.open("wb") as stream:
-            try:
-                unfinished.chmod(0o600)
-                with ZipFile(stream, "w") as archive:
-                    yield archive
-                stream.flush()
-                os.fsync(stream.fileno())
-            except BaseException:
-                stream.close()
-                unfinished.unlink()
-                raise
+            unfinished.chmod(0o600)
+            with ZipFile(stream, "w") as archive:
+                yield archive
+            stream.flush()
+            os.fsync(stream.fileno())
         unfinished.replace(file)
     except OSError as error:
         problem = f"The archive could not be written to {file} ({error.strerror})."
         raise Refusal(
             "unavailable", problem, "Choose a place that has room and can be written to."
         ) from error
+    finally:
+        with suppress(OSError):
+            unfinished.unlink()
 
 
 def _member(archive: ZipFile, name: str, compression: int = ZIP_DEFLATED) -> IO[bytes]:

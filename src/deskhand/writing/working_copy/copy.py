@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -35,12 +35,17 @@ def holding_lock(desk: Path) -> Iterator[None]:
     """Processes take turns at the files. Take this before a write transaction, never inside one."""
     from filelock import FileLock, Timeout
 
-    try:
-        with FileLock(desk / LOCK_FILE, timeout=LOCK_SECONDS):
-            yield
-    except Timeout:
-        problem = "Another program has been busy with the drafts folder for too long."
-        raise Refusal("unavailable", problem, "Try again in a minute.", retry=True) from None
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(desk / LOCK_FILE, timeout=LOCK_SECONDS))
+        except Timeout:
+            problem = "Another program has been busy with the drafts folder for too long."
+            raise Refusal("unavailable", problem, "Try again in a minute.", retry=True) from None
+        except OSError as error:
+            problem = f"{desk / LOCK_FILE} cannot be written ({error.strerror})."
+            next_step = "Check that its disk has room and can be written to, then try again."
+            raise Refusal("unavailable", problem, next_step, retry=True) from error
+        yield
 
 
 class WorkingCopy:
