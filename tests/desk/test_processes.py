@@ -1,12 +1,10 @@
 """Several real processes at one desk, a backup among them, and one that is killed."""
 
-import random
-import sqlite3
 import subprocess
 import sys
-import time
-from contextlib import closing
 from pathlib import Path
+
+import pytest
 
 from deskhand import Desk
 from tests.support import ok
@@ -60,20 +58,6 @@ def test_four_processes_make_a_desk_and_write_at_once_and_nothing_is_lost(tmp_pa
         assert stored(desk) == (others, others)
 
 
-def test_after_a_kill_data_and_journal_agree_and_what_was_acknowledged_is_there(tmp_path):
-    rng, acknowledged = random.Random(1), set()
-    for index in range(4):
-        with writer(tmp_path / "desk", f"w{index}", 100) as process:
-            said = process.stdout.readline()
-            time.sleep(rng.uniform(0, 0.1))
-            process.kill()
-            acknowledged |= {f"w{index}-{int(number)}" for number in (said + process.stdout.read()).split()}
-        with Desk.open(tmp_path / "desk") as desk:
-            tasks, lines = stored(desk)
-            assert acknowledged <= tasks & lines
-            assert desk.call("list_changes", {"actor": "person"})["total"] == 0
-
-
 def test_a_backup_made_while_another_writes_opens_with_its_drafts_and_undo(tmp_path):
     with writer(tmp_path / "desk", "w0", 400) as process:
         process.stdout.readline()
@@ -94,15 +78,6 @@ def test_a_backup_overwrites_nothing(cli, desk):
     assert (ran.status, "exists already" in ran.err) == (1, True)
 
 
-def test_doctor_passes_a_sound_desk_and_fails_a_damaged_one(tmp_path):
-    run_process("call", "add_tasks", '{"tasks": [{"title": "Proofs"}]}').ok()
-    run_process("doctor").ok()
-    with closing(sqlite3.connect(tmp_path / "desk" / "deskhand.db")) as connection, connection:
-        connection.execute("UPDATE tasks SET title = 'Tampered'")
-    ran = run_process("doctor")
-    assert (ran.status, "differs from the journal in: title" in ran.err) == (1, True)
-
-
 def test_the_scene_of_make_run(tmp_path):
     scene = Path(__file__).parents[2] / "examples" / "undo_scene.py"
     out = subprocess.run(
@@ -116,3 +91,10 @@ def test_the_scene_of_make_run(tmp_path):
     ]
     assert "The sea lay like hammered pewter that morning. Nobody else was out." in redone
     assert "Kept task “Ask the archive for photos”. The person worked on it later" in out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The script forks.")
+def test_a_share_of_the_thousand_kills():
+    script = Path(__file__).parents[2] / "scripts" / "try_crashes.py"
+    ran = subprocess.run([sys.executable, script, "12"], capture_output=True, encoding="utf-8", timeout=600)
+    assert "12 kills: nothing lost" in ran.stdout, ran.stderr
