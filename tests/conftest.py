@@ -21,6 +21,11 @@ pytest_plugins = [
 ]
 
 
+def pytest_addoption(parser):
+    parser.addoption("--fuzz", type=int, default=1, help="How many rounds of generated calls each tool gets.")
+    parser.addoption("--seed", type=int, default=1, help="Another seed gives other generated calls.")
+
+
 @pytest.fixture(autouse=True)
 def _away_from_the_real_desk(monkeypatch, tmp_path):
     for name in list(os.environ):
