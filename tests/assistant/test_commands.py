@@ -179,7 +179,7 @@ import deskhand.desk.catalog, deskhand.desk.assistant, deskhand.cli
 report = lambda: print(sorted({"anthropic", "openai", "pydantic_ai"} & set(sys.modules)))
 report()
 atexit.register(report)
-deskhand.cli.main(["ask", "Hello"])
+deskhand.cli.run(["ask", "Hello"])
 """
 
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True)

@@ -105,8 +105,21 @@ def test_listing_tools_loads_no_heavy_library(desk, claude):
 
 
 def test_help_loads_neither_the_desk_nor_its_libraries():
-    modules = loaded_by("from deskhand.cli import main\ntry: main(['--help'])\nexcept SystemExit: pass")
+    modules = loaded_by("from deskhand.cli import run\ntry: run(['--help'])\nexcept SystemExit: pass")
     assert not modules & {"deskhand.desk", "sqlalchemy", "pydantic", "mcp", "rich"}
+
+
+def test_an_everyday_command_loads_nothing_that_it_does_not_use(desk):
+    modules = loaded_by("from deskhand.cli import run\ntry: run(['add', 'Proofs'])\nexcept SystemExit: pass")
+    assert desk.call("find_tasks")["tasks"][0]["title"] == "Proofs"
+    assert not modules & {
+        "sqlalchemy.dialects.postgresql",
+        "alembic",
+        "mcp",
+        "fastapi",
+        "pydantic_ai",
+        "httpx2",
+    }
 
 
 def test_the_toolkit_loads_no_subject_and_no_surface():

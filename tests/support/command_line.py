@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import pytest
 
-from deskhand.cli import main
+from deskhand.cli import run
 from deskhand.desk import Desk
 
 DESKHAND = [sys.executable, "-m", "deskhand"]
@@ -45,7 +45,7 @@ def run_here(clock, *arguments, stdin=""):
         redirect_stderr(err),
         pytest.raises(SystemExit) as exit_,
     ):
-        main([str(argument) for argument in arguments])
+        run([str(argument) for argument in arguments])
     return Ran(exit_.value.code or 0, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
 
 

@@ -3,24 +3,40 @@
 Those modules are all loaded for `--help`, so they import the desk and the surfaces inside their functions.
 """
 
+import atexit
+import gc
 import io
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from copy import copy
 from importlib import import_module
 from typing import NoReturn
+
+from typer import Typer
 
 from deskhand.cli import commands
 from deskhand.cli.app import app
 
+_OBJECTS_AT_START = 300_000
 
-def main(arguments: Sequence[str] | None = None) -> NoReturn:
+
+def main() -> NoReturn:
+    """The program. Its process is its own, so it may set what a library must leave alone."""
+    _put_off_collecting()
+    # To find its plugins, Pydantic reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    run(sys.argv[1:])
+
+
+def run(arguments: Sequence[str]) -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A pipe's encoding may lack a title's characters.
     for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
         import_module(module.name)
     try:
-        app(arguments, prog_name="deskhand")
+        _app_for(arguments)(arguments, prog_name="deskhand")
     except Exception as error:
         from deskhand.cli.output import fail
         from deskhand.store import Refusal
@@ -29,3 +45,26 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             fail("\n".join([str(error), *getattr(error, "__notes__", ())]))
         raise
     sys.exit(0)
+
+
+def _put_off_collecting() -> None:
+    """Loading makes many objects and frees none. Searching them for cycles, all along and again at the exit,
+    would take a quarter of a short command's time. After its first, late run the collector works as usual.
+    """
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_AT_START)
+    gc.callbacks.append(lambda phase, info: gc.set_threshold(*usual))
+    atexit.register(gc.freeze)
+
+
+def _app_for(arguments: Sequence[str]) -> Typer:
+    """Typer builds every command before it runs one, so where one is plainly named, it gets that alone."""
+    words = list(arguments)
+    while words[:1] in (["--desk"], ["--user"]):
+        del words[:2]
+    for command in app.registered_commands:
+        if command.callback and words[:1] == [command.name or command.callback.__name__]:
+            narrowed = copy(app)
+            narrowed.registered_commands, narrowed.registered_groups = [command], []
+            return narrowed
+    return app

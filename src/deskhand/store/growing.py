@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from deskhand.store.database import Database
 from deskhand.store.errors import Refusal
+from deskhand.store.statements import with_indexes
 from deskhand.store.table import Table
 
 
@@ -16,18 +17,19 @@ def grow(database: Database, tables: Sequence[Table[Any]]) -> None:
     with database.migrating() as connection:
         inspector = sa.inspect(connection)
         for table in tables:
+            declared = with_indexes(table.sql.table, sa.MetaData())
             if not inspector.has_table(table.name):
-                table.sql.table.create(connection)
+                declared.create(connection)
                 continue
             stored = {column["name"]: column for column in inspector.get_columns(table.name)}
             for difference in _beyond_growth(table, stored, connection.dialect):
                 problem = f"The table {table.name} is stored in another form: {difference}."
                 next_step = "Put the declaration back as it was, or give the executor `migrations`."
                 raise Refusal("unavailable", problem, next_step, retry=False)
-            for column in table.sql.table.columns:
+            for column in declared.columns:
                 if column.name not in stored:
                     _add(connection, table, column)
-            for index in table.sql.table.indexes:
+            for index in declared.indexes:
                 index.create(connection, checkfirst=True)
         connection.commit()
 

@@ -14,6 +14,7 @@ from alembic.runtime.migration import MigrationContext
 from deskhand.store.database import Database
 from deskhand.store.growing import default_for_old_rows
 from deskhand.store.migrations import STORE_MIGRATIONS, Migrations
+from deskhand.store.statements import with_indexes
 from deskhand.store.store import system_clock
 from deskhand.store.table import Table
 from deskhand.store.upgrade import upgrade
@@ -47,7 +48,7 @@ def missing_steps(
     declared = {table.name: table for table in tables if isinstance(table, Table)}
     metadata = sa.MetaData()
     for table in tables:
-        (table.sql.table if isinstance(table, Table) else table).to_metadata(metadata)
+        with_indexes(table.sql.table if isinstance(table, Table) else table, metadata)
     with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder) / "scratch.db")) as database:
         # A revision may rewrite the journal, so that must be there too.
         histories = [each for each in dict.fromkeys([STORE_MIGRATIONS, history]) if each.revisions]

@@ -60,14 +60,21 @@ _TYPES: dict[Kind, Callable[[], sa.types.TypeEngine[Any]]] = {
 }
 
 
-def owner_index(table: sa.Table, *names: str) -> sa.Index:
-    """An index within one owner's rows. Rows with no value in its first column cost it nothing."""
-    first = table.c[names[0]]
-    where = first.is_not(None) if first.nullable else None
-    columns = (table.c[name] for name in ("owner", *names))
-    return sa.Index(
-        f"{table.name}_by_{'_'.join(names)}", *columns, sqlite_where=where, postgresql_where=where
-    )
+def owner_index(table: sa.Table, *names: str) -> None:
+    """Declare an index within one owner's rows. Only `with_indexes` makes it."""
+    table.info.setdefault("indexes", []).append(names)
+
+
+def with_indexes(declared: sa.Table, metadata: sa.MetaData) -> sa.Table:
+    """A copy to create or compare. Queries do without, since making an index loads PostgreSQL's dialect."""
+    table = declared.to_metadata(metadata)
+    for names in declared.info.get("indexes", ()):
+        # Rows with no value in its first column cost the index nothing.
+        first = table.c[names[0]]
+        where = first.is_not(None) if first.nullable else None
+        columns = (table.c[name] for name in ("owner", *names))
+        sa.Index(f"{table.name}_by_{'_'.join(names)}", *columns, sqlite_where=where, postgresql_where=where)
+    return table
 
 
 class Statements:

@@ -34,8 +34,16 @@ _NOT_STORED_YET = datetime.fromtimestamp(0, UTC)
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 class _FrozenDataclass:
+    """Its methods are written once here, since `dataclass` would compile them per class at every start."""
+
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, kw_only=True, repr=False)(cls)
+        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+
+    def __eq__(self, other: object) -> bool:
+        return vars(self) == vars(other) if type(other) is type(self) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({vars(self)})"

@@ -15,12 +15,12 @@ ZERO_WIDTH = "\u200b\u2060\ufeff"
 
 ODD_SPACES = "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u3000"
 
-_CJK = re.compile(f"[{CJK_LETTERS}{FULL_WIDTH}]")
+_CJK = f"[{CJK_LETTERS}{FULL_WIDTH}]"  # Slow to compile, so that waits for its first use.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def has_cjk(text: str) -> bool:
-    return _CJK.search(text) is not None
+    return not text.isascii() and re.search(_CJK, text) is not None
 
 
 def is_punctuation(character: str) -> bool:

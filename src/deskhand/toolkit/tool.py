@@ -42,9 +42,6 @@ class Tool:
     scope: str | None
     audience: frozenset[Role]
     function: Callable[..., BaseModel | None]
-    arguments: type[BaseModel]
-    takes: Shape
-    gives: Shape
     refresh: Refresh | None
     refresh_if: Callable[[Any], bool] | None
     send: Send | None
@@ -53,6 +50,18 @@ class Tool:
     @property
     def title(self) -> str:
         return self.name.replace("_", " ").capitalize()
+
+    @cached_property
+    def arguments(self) -> type[BaseModel]:
+        return _arguments_model(self.function, self.effect)
+
+    @cached_property
+    def takes(self) -> Shape:
+        return shape_of(self.arguments, self.name)
+
+    @cached_property
+    def gives(self) -> Shape:
+        return _result_shape(self.name, self.send or self.function, self.effect)
 
     @cached_property
     def input_schema(self) -> dict[str, Any]:
@@ -125,8 +134,7 @@ def tool(
         }
         for mend in (*mends_for(function, hints), *filter(mistakes.get, mistakes)):
             raise TypeError(f"The tool {name} is not well defined. {mend}.")
-        arguments = _arguments_model(function, hints, effect)
-        return Tool(
+        made = Tool(
             name=name,
             description=description,
             effect=effect,
@@ -134,19 +142,22 @@ def tool(
             scope=scope,
             audience=frozenset(audience),
             function=function,
-            arguments=arguments,
-            takes=shape_of(arguments, name),
-            gives=_result_shape(name, send or function, effect),
             refresh=refresh,
             refresh_if=refresh_if,
             send=send,
             autosave=autosave,
         )
+        # Describing a tool raises for a type that has no portable schema. The tests describe each of
+        # Deskhand's own, so that a command which calls one need not wait for all.
+        if not function.__module__.startswith("deskhand."):
+            made.describe()
+        return made
 
     return define
 
 
-def _arguments_model(function: Callable[..., Any], hints: dict[str, Any], effect: Effect) -> type[BaseModel]:
+def _arguments_model(function: Callable[..., Any], effect: Effect) -> type[BaseModel]:
+    hints = get_type_hints(function, include_extras=True)
     fields: dict[str, Any] = {
         name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
         for name, parameter in list(inspect.signature(function).parameters.items())[1:]

@@ -1,6 +1,5 @@
 """Serving the desk to an MCP client."""
 
-import gc
 from typing import Annotated
 
 import typer
@@ -24,8 +23,6 @@ def mcp(
     if print_config:
         _print_config(ctx, agent, scopes)
         return
-    # Loading makes many objects and frees none, so collecting meanwhile only keeps the client waiting.
-    gc.disable()
     from deskhand.desk.instructions import SERVER_INSTRUCTIONS
     from deskhand.desk.mcp_config import SERVER_NAME
     from deskhand.mcp import McpServer
@@ -39,8 +36,6 @@ def mcp(
         owner=open_desk(ctx).owner,
         scopes=None if scopes is None else split_commas(scopes),
     )
-    gc.freeze()
-    gc.enable()
     server.run_stdio()
 
 
