@@ -145,3 +145,19 @@ def test_an_occurrence_that_an_undo_keeps_holds_its_time(person, agent):
     agent.do("redo_changes")
     assert person.blocks() == ["Review Fri 16:00-16:30"]
     assert person.titles() == ["Review"]
+
+
+@pytest.mark.parametrize("way", ["undo a move", "undo the trashing", "restore"])
+def test_a_later_occurrence_that_comes_back_into_taken_time_is_warned_of(person, way):
+    task = person.add("Review", repeat="Fridays at 16:00", estimate_minutes=30)
+    if way == "undo a move":
+        change = person.schedule(task, "2027-05-20 9:00", block=f"{task}@2027-05-21")
+    else:
+        change = person.do("trash_tasks", ids=[task])
+    person.schedule(person.add("Call"), "2027-05-21 16:00")
+    if way == "restore":
+        result = person.do("restore_tasks", ids=[task])
+    else:
+        result = person.do("undo_changes", change_ids=[change["change_id"]])
+    (warning,) = result["warnings"]
+    assert f"({task}@2027-05-21), Fri 21 May 16:00-16:30, overlaps the block “Call”" in warning

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from deskhand.planning.days import iso
-from deskhand.planning.occurrences import withdraw_next
+from deskhand.planning.occurrences import warn_of_later_overlaps, withdraw_next
 from deskhand.planning.schedule.booking import release_blocks, revive_blocks
 from deskhand.planning.tasks import TASKS, Outcome, Task, ancestors, descendants
 from deskhand.planning.time_entries import stop_timer
@@ -65,6 +65,7 @@ def restore_task(ctx: Context, task: Task) -> list[Task]:
     for each in restored:
         if not each.trashed_at:
             revive_blocks(ctx, each)
+            warn_of_later_overlaps(ctx, each)
     return restored
 
 

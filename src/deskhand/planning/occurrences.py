@@ -1,14 +1,14 @@
 """A repeating task is one open occurrence at a time. Completing it makes the next."""
 
 from dataclasses import replace
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import Any
 
 from deskhand.planning.days import DAY, MINUTE, at_same_time, day_of, iso, span_words, start_of
 from deskhand.planning.repeats import load_repeat, read_repeat
 from deskhand.planning.schedule.blocks import BLOCKS, LONGEST_BLOCK, Block
 from deskhand.planning.schedule.booking import blocks_of, book
-from deskhand.planning.schedule.conflicts import describe
+from deskhand.planning.schedule.conflicts import describe, later_overlaps
 from deskhand.planning.schedule.timetable import Timetable, later_occurrences
 from deskhand.planning.tasks import TASKS, Task, descendants
 from deskhand.settings.phrases import is_no_date
@@ -16,7 +16,6 @@ from deskhand.settings.values import settings_of
 from deskhand.toolkit import Context, Record, Refusal, Table, Transaction
 
 NO_REPEAT: dict[str, Any] = {"repeat": None, "occurrence": None, "exceptions": ()}
-_CHECKED_AHEAD = timedelta(days=35)
 
 
 def read_rule(
@@ -76,15 +75,8 @@ def hold_time(ctx: Context, task: Task, earlier: Task | None = None) -> None:
 
 
 def warn_of_later_overlaps(ctx: Context, task: Task) -> None:
-    if not (task.is_open and task.is_fixed):
-        return
-    tx, until = ctx.tx, ctx.tx.now + _CHECKED_AHEAD
-    timetable = Timetable(tx, tx.now, until)
-    for each in later_occurrences(tx, task, tx.now, until):
-        if others := timetable.during(each.start, each.end, [each.id]):
-            when = span_words(tx, each.start, each.end)
-            ctx.warn(f"A later “{task.title}” ({each.id}), {when}, overlaps {describe(tx, others)}.")
-            return
+    for warning in later_overlaps(ctx.tx, task):
+        ctx.warn(warning)
 
 
 def make_next(ctx: Context, task: Task) -> Task | None:

@@ -115,6 +115,12 @@ def _rank(task: Task) -> str:
     return moment_to_text(closed_at) if closed_at else task.position
 
 
+def _later_overlaps(tx: Transaction, task: Task) -> Iterator[str]:
+    from deskhand.planning.schedule.conflicts import later_overlaps  # It reads this table.
+
+    yield from later_overlaps(tx, task)
+
+
 def _no_cycle(tx: Transaction, task: Task) -> None:
     if any(each.id == task.id for each in ancestors(tx, task)):
         problem = f"“{task.title}” would be a subtask of itself."
@@ -176,6 +182,7 @@ TASKS: Table[Task] = Table(
         # A search reads these from the index, and turns to the table only for tasks with more.
         "few_words": lambda task: words if len(words := _words(task)) <= _FEW_CHARACTERS else None,
     },
+    undo_warnings=_later_overlaps,
     guards=[
         Guard(["parent"], _no_cycle),
         Guard(["parent", "trashed_at"], _nothing_live_under_the_trash),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import secrets
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
 from datetime import UTC, datetime
 from functools import cached_property
@@ -119,6 +119,8 @@ class Table(Generic[R]):
     derived: Mapping[str, Callable[[R], str | None]] = field(default_factory=dict)
     """Columns to search by. The gate computes them at every write; they are not journaled or read back."""
     guards: Sequence[Guard[R]] = ()
+    undo_warnings: Callable[[Transaction, R], Iterable[str]] | None = None
+    """Warnings about a record as an undo or redo leaves it, though no rule is broken."""
     verbs: Mapping[str, tuple[Verb, Verb]] = field(default_factory=dict)
     """For a field that works as a switch, the words for setting it and for clearing it. Those for `id` are
     for adding and removing a record."""

@@ -52,6 +52,10 @@ def revert(ctx: Context, request: Request) -> Report:
     reversal = reverse(ctx.tx, selection.kind, selection.targets, selection.entries)
     if reason := next(_reasons_to_ask(ctx, reversal), None):
         ctx.require_approval(reason)
+    for effect in ctx.tx.effects:
+        if effect.after and effect.table.undo_warnings and ctx.grant.holds(effect.table.read_scope):
+            for warning in effect.table.undo_warnings(ctx.tx, effect.after):
+                ctx.warn(warning)
     return report(ctx, selection.kind, selection.targets, reversal)
 
 

@@ -7,9 +7,11 @@ from deskhand.planning.days import Span, iso, next_round_time, span_words
 from deskhand.planning.schedule.blocks import BLOCKED, BLOCKS, Block, BlockedRange
 from deskhand.planning.schedule.timetable import Busy, Timetable
 from deskhand.planning.schedule.views import tasks_of, title_of, view_span
+from deskhand.planning.tasks import Task
 from deskhand.toolkit import Refusal, Transaction
 
 _LOOK_AHEAD = (timedelta(days=7), timedelta(days=366))
+_REPEATS_CHECKED_AHEAD = timedelta(days=35)
 _MOST_NAMED = 3
 _MOST_LISTED = 20
 _KINDS = {"block": "the block", "repeat": "the repeat", "blocked": "the blocked range", "event": "the event"}
@@ -34,6 +36,22 @@ def in_the_way(own: Busy, timetable: Timetable) -> list[Busy]:
         other
         for other in timetable.during(own.start, own.end, [own.id])
         if other.key not in own.despite and own.key not in other.despite
+    ]
+
+
+def later_overlaps(tx: Transaction, task: Task) -> list[str]:
+    """A fixed repeat is not refused for an occurrence that lies further on, but nor is that kept quiet."""
+    if not (task.is_open and task.is_fixed):
+        return []
+    timetable = Timetable(tx, tx.now, tx.now + _REPEATS_CHECKED_AHEAD)
+    overlapping = [
+        (each, others)
+        for each in timetable.busy
+        if each.kind == "repeat" and each.task == task.id and (others := in_the_way(each, timetable))
+    ]
+    return [
+        f"A later “{task.title}” ({each.id}), {span_words(tx, *each[:2])}, overlaps {describe(tx, others)}."
+        for each, others in overlapping[:_MOST_NAMED]
     ]
 
 
