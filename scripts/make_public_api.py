@@ -28,6 +28,23 @@ MODULES = [
 ONLY = {
     "deskhand.Desk": {"open", "call", "close", "__enter__", "__exit__"},
     "deskhand.assistant.Assistant": {"__init__", "send", "resume"},
+    "deskhand.assistant.CatalogToolset": {"__init__"},
+    "deskhand.toolkit.Catalog": {"__init__", "__add__", "offered_to"},
+    "deskhand.toolkit.Migrations": {"__init__", "name", "folder"},
+    "deskhand.toolkit.Store": {"transaction", "check", "copy_to"},
+}
+# Likewise these, among them the constructors of what only the toolkit makes.
+EXCEPT = {
+    "deskhand.toolkit.Context": {"__init__", "approval_reason", "runtime", "warnings"},
+    "deskhand.toolkit.Effect": {"__init__"},
+    "deskhand.toolkit.Grant": {"__init__"},
+    "deskhand.toolkit.Session": {"__init__", "runtime", "warnings"},
+    "deskhand.toolkit.Table": {"from_json", "sql", "to_json", "with_companions"},
+    "deskhand.toolkit.Tool": {"__init__", "arguments", "gives", "takes"},
+    "deskhand.toolkit.Transaction": {"__init__", "check", "journal", "let_go", "restore"},
+    "deskhand.toolkit.journal.Change": {"__init__"},
+    "deskhand.toolkit.journal.Entry": {"__init__"},
+    "deskhand.toolkit.journal.History": {"__init__"},
 }
 
 
@@ -44,7 +61,7 @@ def described(name, value):
     elif inspect.isclass(value) and get_origin(value) is None:
         yield f"{name} (class)"
         for member, inner in sorted(members(value).items()):
-            if member in ONLY.get(name, [member]):
+            if member in ONLY.get(name, [member]) and member not in EXCEPT.get(name, ()):
                 yield from described(f"{name}.{member}", getattr(inner, "__func__", inner))
     else:
         yield name

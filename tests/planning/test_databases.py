@@ -19,7 +19,7 @@ def test_finding_planning_and_the_guard(location, clock, tmp_path):
             location,
             migrations=[DESK_MIGRATIONS],
             services=[DeskFolder(tmp_path)],
-            time=DeskTime(),
+            timekeeper=DeskTime(),
             clock=clock,
         )
     ) as desk:

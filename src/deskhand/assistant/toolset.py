@@ -25,6 +25,10 @@ class CatalogToolset(AbstractToolset[Any]):
     """
 
     def __init__(self, executor: Executor, caller: Caller, only: Collection[str] | None = None) -> None:
+        if unknown := sorted(set(only or ()) - set(executor.catalog.tools)):
+            raise ValueError(
+                f"The catalog has no tool named {unknown[0]!r}. Give `only` a list of its tools."
+            )
         self.executor = executor
         self.caller = caller
         self.only = None if only is None else frozenset(only)
@@ -35,6 +39,7 @@ class CatalogToolset(AbstractToolset[Any]):
 
     def narrowed(self, caller: Caller, only: Collection[str] | None) -> Self:
         """For another caller, and with no tool that either list lacks."""
+        only = None if only is None else self.executor.catalog.tools.keys() & only
         if only is None or self.only is None:
             return type(self)(self.executor, caller, self.only if only is None else only)
         return type(self)(self.executor, caller, self.only.intersection(only))

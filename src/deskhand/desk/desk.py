@@ -50,7 +50,7 @@ class Desk:
             location,
             migrations=[DESK_MIGRATIONS],
             services=[service, TaskDrafts(), Standing(), DESK_MODEL],
-            time=DeskTime(),
+            timekeeper=DeskTime(),
             clock=clock,
             where_to_approve=where,
             log=self._log,

@@ -18,7 +18,7 @@ BUSY_SECONDS = 30
 MOST_CONNECTIONS = 15
 _CONNECT_SECONDS = 10
 _MIGRATION_LOCK = -1
-_CHECK_THE_DISK = "Check that its disk has room and can be written to, then try again."
+_CHECK_THE_DISK = "Check that its folder exists, has room and can be written to, then try again."
 _LACKING = re.compile(
     r"^(no such (table|column).*|.* has no column named .*|(column|relation) .* does not exist)"
 )

@@ -140,6 +140,7 @@ class Transaction:
         return value
 
     def insert(self, table: Table[R], record: R) -> R:
+        _require_fitting(table, vars(record))
         if record.id and self.get(table, record.id):
             raise Refusal("conflict", f"The {table.noun} {record.id!r} exists already.", "Update it instead.")
         record = replace(record, id=record.id or table.new_id(), created_at=self.now)
@@ -147,11 +148,13 @@ class Transaction:
 
     def update(self, table: Table[R], record_id: str, /, **changes: Any) -> R:
         """Set some fields. Values that are already there change nothing."""
+        _require_fitting(table, changes)
         current = self.require(table, record_id)
         return self._write(table, current, replace(current, **changes))
 
     def save(self, table: Table[R], record: R) -> R:
         """Insert the record, or replace the one with its id."""
+        _require_fitting(table, vars(record))
         current = self.get(table, record.id)
         return self._write(
             table, current, replace(record, created_at=current.created_at if current else self.now)
@@ -230,6 +233,8 @@ class Transaction:
         offset: int = 0,
     ) -> Sequence[Any]:
         self._require_declared(table)
+        if isinstance(order_by, str) or not isinstance(order_by, Sequence):
+            raise Misuse("Give order_by as a list of columns, such as [TABLE.c.id].")
         query, parameters = table.sql.select(self.owner, what, equal)
         if not (conditions or order_by or offset) and limit is None:
             return query.rows(self._connection, parameters)
@@ -283,3 +288,13 @@ class Transaction:
         earlier = self._effects.get((table.name, record_id))
         before = earlier.before if earlier else current
         self._effects[table.name, record_id] = Effect(table, record_id, before, record)
+
+
+def _require_fitting(table: Table[Any], values: Mapping[str, Any]) -> None:
+    for name, value in values.items():
+        if name not in table.columns:
+            raise Misuse(
+                f"The table {table.name} has no field {name}. Use one of: {', '.join(table.fields)}."
+            )
+        if wanted := table.columns[name].wanted_instead_of(value):
+            raise Misuse(f"The field {table.name}.{name} takes {wanted}, not this {type(value).__name__}.")

@@ -6,11 +6,11 @@ They are checked here and not by the database, so that a call may pass through a
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from deskhand.store.effects import Effect
-from deskhand.store.errors import Refusal
+from deskhand.store.errors import Misuse, Refusal
 from deskhand.store.table import Record, Table
 
 if TYPE_CHECKING:
@@ -77,9 +77,16 @@ def _duplicates(tx: Transaction, effect: Effect[Any], changed: set[str]) -> Iter
             continue
         if tx.count(table, **key) > 1:
             others = tx.find(table, table.c.id != effect.id, limit=1, **key)
-            problem = f"The {table.noun} “{label_of(tx, table, others[0])}” exists already."
-            refusal = Refusal("conflict", problem, "Choose another name.", id=others[0].id)
+            refusal = _taken(tx, table, names, others[0])
             yield Violation(effect, _sources(effect, names, changed), refusal, others[0])
+
+
+def _taken(tx: Transaction, table: Table[Any], names: Collection[str], other: Record) -> Refusal:
+    holder = f"The {table.noun} “{label_of(tx, table, other)}”"
+    # A derived column is a form of the name, and means nothing to a reader.
+    if any(name in table.derived for name in names):
+        return Refusal("conflict", f"{holder} exists already.", "Choose another name.", id=other.id)
+    return Refusal("conflict", f"{holder} has the same {' and '.join(names)}.", "Give another.", id=other.id)
 
 
 def _sources(effect: Effect[Any], names: Iterable[str], changed: set[str]) -> list[str]:
@@ -99,6 +106,11 @@ def _broken_guards(tx: Transaction, effect: Effect[Any], changed: set[str]) -> I
     for guard in effect.table.guards:
         if changed.intersection(guard.fields):
             try:
-                guard.check(tx, effect.after)
+                answer = cast("Callable[..., object]", guard.check)(tx, effect.after)
             except Refusal as refusal:
                 yield Violation(effect, guard.fields, refusal)
+            else:
+                # Otherwise a guard written as a predicate would let everything through.
+                if answer is not None:
+                    name = effect.table.name
+                    raise Misuse(f"A guard of {name} returns a value. Have it raise a Refusal to say no.")

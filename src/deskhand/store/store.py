@@ -38,6 +38,8 @@ class Store:
         clock: Clock = system_clock,
     ) -> None:
         """`location` is a SQLite file or a database URL. The `unmigrated` tables grow as declared."""
+        if location == ":memory:":
+            raise ValueError("A store cannot be in memory. Give a file, in a temporary folder if need be.")
         self.location = location if "://" in str(location) else Path(location)
         self.tables = {table.name: table for table in tables}
         self.clock = clock

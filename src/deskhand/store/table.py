@@ -148,6 +148,11 @@ class Table(Generic[R]):
         self.columns: dict[str, Column] = {
             each.name: column_for(each.name, hints[each.name]) for each in fields(self.record)
         }
+        for name in ("id", *self.prose, *self.links):
+            if self.columns[name].kind != "text":
+                raise TypeError(
+                    f"The table {self.name} needs {name} to be a str, as ids, links and prose are."
+                )
         if self.journaled and any(column.kind == "bytes" for column in self.columns.values()):
             raise TypeError(
                 f"The table {self.name} holds bytes, which are not journaled. Make it operational."
@@ -164,6 +169,12 @@ class Table(Generic[R]):
             yield "Give it one of these histories: undoable, recorded, operational"
         if any(isinstance(group, str) for group in (*self.together, *self.unique, *self.indexes)):
             yield 'Give each of `together`, `unique` and `indexes` as a list of lists, such as [["name"]]'
+        if isinstance(self.prose, str) or isinstance(self.quiet, str):
+            yield 'Give `prose` and `quiet` as lists, such as ["notes"]'
+        if not all(isinstance(target, str) for target in self.links.values()):
+            yield 'Give `links` the names of tables, such as {"book": "books"}'
+        if not all(isinstance(each, Guard) and not isinstance(each.fields, str) for each in self.guards):
+            yield 'Give each of `guards` as Guard(["field"], check)'
 
     @cached_property
     def sql(self) -> Statements:

@@ -18,11 +18,28 @@ _KINDS: dict[Any, Kind] = {
     dict: "json",
     bytes: "bytes",
 }
+_SCALARS: dict[Kind, tuple[type, ...]] = {
+    "text": (str,),
+    "integer": (int,),
+    "number": (float, int),
+    "boolean": (bool,),
+    "moment": (date, datetime),
+}
 
 
 class Column(NamedTuple):
     kind: Kind
     optional: bool
+    choices: tuple[Any, ...] = ()
+
+    def wanted_instead_of(self, value: Any) -> str | None:
+        """What the column takes, if this value does not fit. SQLite itself would store anything."""
+        if self.kind not in _SCALARS or (value is None and self.optional):
+            return None
+        if self.choices and value not in self.choices:
+            return " or ".join(map(repr, self.choices))
+        types = _SCALARS[self.kind]
+        return None if isinstance(value, types) else " or ".join(each.__name__ for each in types)
 
     def to_json(self, value: Any) -> Any:
         return moment_to_text(value) if self.kind == "moment" and value is not None else value
@@ -40,7 +57,10 @@ def column_for(name: str, annotation: Any) -> Column:
     if kinds or kind is None:
         allowed = ", ".join(stored.__name__ for stored in _KINDS)
         raise TypeError(f"The field {name} cannot be stored as {annotation}. Use one of: {allowed}.")
-    return Column(kind, NoneType in options)
+    given = [option for option in options if option is not NoneType]
+    is_closed = all(get_origin(option) is Literal for option in given)
+    choices = tuple(choice for option in given for choice in get_args(option)) if is_closed else ()
+    return Column(kind, NoneType in options, choices)
 
 
 def _kind(annotation: Any) -> Kind | None:

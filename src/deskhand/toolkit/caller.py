@@ -53,6 +53,8 @@ class Caller:
     def narrowed(self, scopes: Collection[str] | None) -> Self:
         if scopes is None:
             return self
+        if isinstance(scopes, str):
+            raise TypeError(f"Give the scopes as a list, such as [{scopes!r}].")
         return replace(self, scopes=frozenset(scopes) if self.scopes is None else self.scopes & set(scopes))
 
     def in_new_group(self) -> Self:

@@ -35,7 +35,7 @@ class Executor:
         *,
         migrations: Sequence[Migrations] = (),
         services: Sequence[object] = (),
-        time: Timekeeper | None = None,
+        timekeeper: Timekeeper | None = None,
         clock: Clock = system_clock,
         where_to_approve: str = "in the app",
         log: logging.Logger | None = None,
@@ -47,6 +47,7 @@ class Executor:
             location: A SQLite file, or a PostgreSQL URL.
             migrations: The history of the catalog's tables. With none, new tables and fields are added.
             services: Objects that tools get from `Context.service`.
+            timekeeper: Reads and words times, where that should be in the person's own zone.
             where_to_approve: Completes "The person can answer …". `{id}` stands for the approval's id.
         """
         self.catalog = catalog + BUILT_IN
@@ -57,7 +58,7 @@ class Executor:
             location, tables, [TOOLKIT_MIGRATIONS, *migrations], unmigrated=unmigrated, clock=clock
         )
         self.log = log or logging.getLogger("deskhand")
-        self._runtime = Runtime(self.catalog, self.store, time or Timekeeper(), services, self.log)
+        self._runtime = Runtime(self.catalog, self.store, timekeeper or Timekeeper(), services, self.log)
         self._roster = Roster(self.catalog, self.store)
         self._where_to_approve = where_to_approve
         self._started: set[str] = set()
@@ -160,6 +161,9 @@ class Executor:
     def _approve(
         self, approval_id: str, by: str, owner: str, secret: str | None, progress: Callable[[str], None]
     ) -> Result:
+        if by not in ("person", "client"):
+            problem = "by: this says how the yes came, not who gave it."
+            raise Refusal("invalid_arguments", problem, 'Give "person" or "client".', field="by")
         with self.store.transaction(owner, writable=False) as tx:
             approval = approvals.pending(tx, approval_id)
         run = self._run(approval.caller(owner), approval.tool, approval.arguments)
