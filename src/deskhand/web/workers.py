@@ -6,6 +6,7 @@ import os
 import signal
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from types import FrameType
 from typing import Any
 
@@ -56,6 +57,9 @@ def run_workers(
 
 def _worker(hosting: Hosting) -> ASGIApp:
     logging.captureWarnings(True)
+    # A laptop loads the SDK when asked. A busy server would be so slow at it that a client's probe gave up.
+    import_module("deskhand.mcp.server")
+    import_module("deskhand.web.oauth.endpoints")
     desk = Desk(hosting)
     atexit.register(desk.close)
     app = create_app(desk, hosting.public_url)

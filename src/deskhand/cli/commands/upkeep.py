@@ -14,14 +14,16 @@ def doctor(ctx: typer.Context, desk: DeskOption = None) -> None:
     from deskhand.cli.output import complain, fail, say, warn
     from deskhand.desk.upkeep import examine
 
-    damage, notes = examine(open_desk(ctx))
+    opened = open_desk(ctx)
+    damage, notes = examine(opened)
+    subject = "The database" if opened.hosting else "The desk"
     for note in notes:
         warn(note)
     for finding in damage:
         complain(finding)
     if damage:
-        fail("The desk is damaged. Keep a copy of its folder as it is, and go back to a backup.")
-    say("The desk is sound: replaying the journal gives exactly the stored data.")
+        fail(f"{subject} is damaged. Keep a copy of it as it is, and go back to a backup.")
+    say(f"{subject} is sound: replaying the journal gives exactly the stored data.")
 
 
 @app.command()
