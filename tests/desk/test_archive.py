@@ -182,7 +182,7 @@ def test_no_secret_leaves_and_a_post_is_still_updated_after_the_move(desk, cli, 
 def test_every_table_is_either_carried_or_known_to_stay_behind(desk):
     with desk.executor.store.transaction(desk.owner, writable=False) as tx:
         behind = tx.tables.keys() - {table.name for table in layout.carried(tx)}
-    secret = {"tokens", "approvals", "leftover_secrets", "accounts"}
+    secret = {"tokens", "approvals", "secrets", "leftover_secrets", "accounts"}
     of_this_place = {"draft_files", "mowen_queue", "oauth_clients", "sign_in_attempts"}
     carried_as_files = {"images", "image_blocks"}
     assert behind == secret | of_this_place | carried_as_files
