@@ -188,9 +188,10 @@ def test_every_table_is_either_carried_or_known_to_stay_behind(desk):
     assert behind == secret | of_this_place | carried_as_files
 
 
-def test_an_archive_that_was_unpacked_and_packed_again_restores(desk, cli, archive, new):
+@pytest.mark.parametrize("slash", ["/", "\\"])
+def test_an_archive_that_was_unpacked_and_packed_again_restores(desk, cli, archive, new, slash):
     def under_a_folder(files):
-        files.update({f"desk/{name}": files.pop(name) for name in list(files)})
+        files.update({f"desk/{name}".replace("/", slash): files.pop(name) for name in list(files)})
         files["__MACOSX/desk/._manifest.json"] = b"\0"
 
     cli("restore", repacked(archive, under_a_folder), "--desk", new.path).ok()

@@ -1,5 +1,6 @@
 """The built front end. It holds no data, so it is served without a token."""
 
+import mimetypes
 import secrets
 from pathlib import Path
 
@@ -28,4 +29,7 @@ def page() -> HTMLResponse:
 
 
 def assets() -> StaticFiles:
+    # Windows takes types from its registry, which often calls a script plain text. No browser would run it.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     return StaticFiles(directory=BUILT / "assets", check_dir=False)

@@ -214,3 +214,8 @@ def test_a_damaged_file_is_imported_or_refused_and_never_crashes(todoist):
 def test_a_spreadsheets_unicode_text_is_read(todoist):
     result = ok(todoist("TYPE\tCONTENT\r\ntask\tCafé 专栏\r\n".encode("utf-16")))
     assert [task["title"] for task in result["tasks"]] == ["Café 专栏"]
+
+
+def test_a_backup_that_was_packed_again_on_windows_names_its_lists_by_the_files(todoist):
+    result = ok(todoist(archive({"Backup\\": "", "Backup\\Rivers.csv": "TYPE,CONTENT\ntask,Row\n"})))
+    assert (result["new_lists"], result["left_out"]) == (["Rivers"], [])

@@ -57,14 +57,15 @@ def opened(file: Path, store: Store, most_bytes: int) -> Iterator["Archive"]:
 class Archive:
     def __init__(self, zipped: ZipFile, store: Store) -> None:
         self._zipped = zipped
-        # One that was unpacked and packed again has gained a folder at its top.
-        found = [name for name in zipped.namelist() if name.rpartition("/")[2] == layout.MANIFEST]
+        # One that was unpacked and packed again has gained a folder at its top, and on Windows backslashes.
+        self._members = {each.filename.replace("\\", "/"): each for each in zipped.infolist()}
+        found = [name for name in self._members if name.rpartition("/")[2] == layout.MANIFEST]
         self._top = min(found, key=len, default=layout.MANIFEST).removesuffix(layout.MANIFEST)
         self.manifest = self._read_manifest(store)
 
     def open(self, name: str, most_bytes: int | None = None) -> IO[bytes]:
         try:
-            member = self._zipped.getinfo(self._top + name)
+            member = self._members[(self._top + name).replace("\\", "/")]
         except KeyError:
             raise unusable(f"The archive has no {clip(name, 200)}.") from None
         if most_bytes and member.file_size > most_bytes:

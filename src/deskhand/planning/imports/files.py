@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from deskhand.planning.imports.incoming import Export, too_large
 from deskhand.toolkit import Refusal, invalid
@@ -47,11 +47,16 @@ def csv_files_in(data: bytes, export: Export) -> Iterator[tuple[str, bytes]]:
             for member in _csv_members(archive, export):
                 # Asking for the declared size bounds what is unpacked, even if that size is a lie.
                 with archive.open(member) as file:
-                    yield PurePosixPath(member.filename).name, file.read(member.file_size + 1)
+                    yield _name_of(member), file.read(member.file_size + 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
         raise invalid(
             "file", "this ZIP archive is damaged or has a password.", "Download it again."
         ) from None
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """Windows PowerShell packs a folder with backslashes in its paths."""
+    return member.filename.replace("\\", "/").rpartition("/")[2]
 
 
 def _csv_members(archive: zipfile.ZipFile, export: Export) -> list[zipfile.ZipInfo]:
@@ -59,8 +64,8 @@ def _csv_members(archive: zipfile.ZipFile, export: Export) -> list[zipfile.ZipIn
         raise too_large(f"the archive holds more than {MOST_IN_ARCHIVE:,} files", MOST_IN_ARCHIVE)
     members = []
     for member in archive.infolist():
-        name = PurePosixPath(member.filename).name
-        if member.filename.endswith("/") or name.startswith(("._", ".DS_Store")):
+        name = _name_of(member)
+        if member.filename.endswith(("/", "\\")) or name.startswith(("._", ".DS_Store")):
             continue  # What macOS adds when it packs a folder.
         if name.lower().endswith(".csv"):
             members.append(member)
