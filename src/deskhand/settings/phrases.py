@@ -147,7 +147,9 @@ class _Context:
 
     def read(self, text: str) -> _Reading:
         if len(text) > LONGEST_PHRASE:
-            raise Unreadable("it is too long for a date", _EXAMPLES)
+            raise Unreadable(
+                f"it is too long for a date, which has at most {LONGEST_PHRASE} characters", _EXAMPLES
+            )
         words = re.sub(r"(?<=\d)\[[a-z_/]+\]$|(?<=z)\[utc\]$", "", plain(text))
         words = words if words.isascii() else in_english(words)
         reading = self._iso(words) or self._with_any_zone(words)

@@ -1,12 +1,16 @@
 """Tidying Markdown files, with no desk."""
 
+import errno
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from deskhand.cli.app import DeskOption, app
+
+MOST_BYTES = 20 * 2**20
 
 
 @app.command()
@@ -34,7 +38,11 @@ def _tidy(name: str, *, writes: bool, shows_diff: bool) -> bool:
     """Whether the text needed repair."""
     from deskhand.text import normalize_markdown
 
-    text = (sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()).decode("utf-8")
+    with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as stream:
+        content = stream.read(MOST_BYTES + 1)
+    if len(content) > MOST_BYTES:
+        raise OSError(errno.EFBIG, f"it is larger than {MOST_BYTES // 2**20} MB")
+    text = content.decode("utf-8")
     if "\0" in text:  # UTF-16 with no byte order mark decodes without an error.
         raise UnicodeDecodeError("utf-8", b"\0", 0, 1, "not text")
     tidied = normalize_markdown(text)

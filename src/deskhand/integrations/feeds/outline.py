@@ -3,6 +3,7 @@
 Only titles and times are kept. Descriptions, guests and links never reach the store.
 """
 
+import io
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypedDict
@@ -57,8 +58,12 @@ def outline(data: bytes, source: str, redact: Callable[[str], str] = str) -> lis
 
 def _content_lines(data: bytes) -> Iterator[tuple[str, str]]:
     # A fold may fall inside a character, so lines are joined before they are decoded.
-    unfolded = b"\n".join(filter(None, data.splitlines())).replace(b"\n ", b"").replace(b"\n\t", b"")
-    for line in unfolded.decode("utf-8-sig", errors="replace").replace("\0", "").split("\n"):
+    data = data.replace(b"\r", b"\n")
+    while b"\n\n" in data:
+        data = data.replace(b"\n\n", b"\n")
+    unfolded = data.lstrip(b"\n").replace(b"\n ", b"").replace(b"\n\t", b"")
+    # A list of the lines could take forty times the file's size.
+    for line in io.StringIO(unfolded.decode("utf-8-sig", errors="replace").replace("\0", "")):
         name = _NAME.match(line)
         assert name
         yield name[0].upper(), line.rstrip()

@@ -19,6 +19,7 @@ from deskhand.toolkit import Refusal, invalid
 Item = dict[str, Any]
 
 MOST_ITEMS = 5 * MOST_TASKS
+_MOST_BRACKETS = 10 * MOST_ITEMS
 _PRIORITIES: dict[str, Priority] = {"H": "high", "M": "medium", "L": "low"}
 _WHERE = "place in the file"
 _OPEN = ("pending", "waiting")
@@ -68,8 +69,9 @@ def read_taskwarrior(data: bytes, path: Path, export: Export, into: str | None) 
 
 def _items(text: str, export: Export) -> dict[str, Item]:
     """Each task by its UUID."""
-    values = _json_values(text)
-    if len(values) > MOST_ITEMS:
+    # Brackets are counted first, since millions of empty items would fill the memory as they are parsed.
+    is_crowded = text.count("{") + text.count("[") > _MOST_BRACKETS
+    if is_crowded or len(values := _json_values(text)) > MOST_ITEMS:
         raise too_large(f"it holds more than {MOST_ITEMS:,} items", MOST_ITEMS)
     items: dict[str, Item] = {}
     for number, value in enumerate(values, 1):

@@ -30,7 +30,9 @@ def read_repeat(
     """
     with refusing(field, text):
         if len(text) > LONGEST_RULE:
-            raise Unreadable("it is too long for a repeat", "Shorten it.")
+            raise Unreadable(
+                f"it is too long for a repeat, which has at most {LONGEST_RULE} characters", "Shorten it."
+            )
         request = from_rrule(text) if "=" in text else from_words(text)
         if request.starting and not start:
             start = read_moment(request.starting, now=now, zone=zone, field=field)
