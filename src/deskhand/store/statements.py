@@ -68,6 +68,7 @@ def owner_index(table: sa.Table, *names: str) -> None:
 def with_indexes(declared: sa.Table, metadata: sa.MetaData) -> sa.Table:
     """A copy to create or compare. Queries do without, since making an index loads PostgreSQL's dialect."""
     table = declared.to_metadata(metadata)
+    table.info = {}  # Alembic would write it into a revision.
     for names in declared.info.get("indexes", ()):
         # Rows with no value in its first column cost the index nothing.
         first = table.c[names[0]]

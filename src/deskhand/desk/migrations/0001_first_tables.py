@@ -20,7 +20,6 @@ def upgrade() -> None:
         sa.Column("password_hash", sa.Text(), nullable=False),
         sa.Column("disabled", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("desk",)]},
     )
     op.create_index(
         "accounts_by_desk",
@@ -41,7 +40,6 @@ def upgrade() -> None:
         sa.Column("end", sa.Text(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("end",)]},
     )
     op.create_index(
         "blocked_ranges_by_end",
@@ -64,7 +62,6 @@ def upgrade() -> None:
         sa.Column("off", sa.Text(), nullable=True),
         sa.Column("despite", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("start",), ("task",)]},
     )
     op.create_index(
         "blocks_by_start",
@@ -105,7 +102,6 @@ def upgrade() -> None:
         sa.Column("busy", sa.Boolean(), nullable=False),
         sa.Column("long_until", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("starts_at",), ("long_until",), ("connection",)]},
     )
     op.create_index(
         "calendar_events_by_connection",
@@ -177,7 +173,6 @@ def upgrade() -> None:
         sa.Column("connected_at", sa.Text(), nullable=False),
         sa.Column("variable", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("variable",)]},
     )
     op.create_index(
         "connections_by_variable",
@@ -203,7 +198,6 @@ def upgrade() -> None:
         sa.Column("group", sa.Text(), nullable=False),
         sa.Column("approval_id", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("conversation",)]},
     )
     op.create_index(
         "conversation_asides_by_conversation",
@@ -224,7 +218,6 @@ def upgrade() -> None:
         sa.Column("position", sa.BigInteger(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("conversation", "position")]},
     )
     op.create_index(
         "conversation_messages_by_conversation_position",
@@ -258,7 +251,6 @@ def upgrade() -> None:
         sa.Column("scopes", sa.Text(), nullable=True),
         sa.Column("failure", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("updated_at",)]},
     )
     op.create_index(
         "conversations_by_updated_at",
@@ -283,7 +275,6 @@ def upgrade() -> None:
         sa.Column("inode", sa.Text(), nullable=False),
         sa.Column("base", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("path",)]},
     )
     op.create_index(
         "draft_files_by_path",
@@ -328,9 +319,6 @@ def upgrade() -> None:
         sa.Column("searched", sa.Text(), nullable=True),
         sa.Column("text", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={
-            "indexes": [("path_key",), ("title_key",), ("stem_key",), ("digest",), ("live_path", "folder")]
-        },
     )
     op.create_index(
         "drafts_by_digest",
@@ -392,7 +380,6 @@ def upgrade() -> None:
         sa.Column("path", sa.Text(), nullable=False),
         sa.Column("size", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("path",)]},
     )
     op.create_index(
         "images_by_path", "images", ["owner", "path"], unique=False, sqlite_where=None, postgresql_where=None
@@ -421,7 +408,6 @@ def upgrade() -> None:
         sa.Column("archived", sa.Boolean(), nullable=False),
         sa.Column("name_key", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("name_key",)]},
     )
     op.create_index(
         "lists_by_name_key",
@@ -467,7 +453,6 @@ def upgrade() -> None:
         sa.Column("network", sa.Text(), nullable=True),
         sa.Column("used_at", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("network",), ("used_at",)]},
     )
     op.create_index(
         "oauth_clients_by_network",
@@ -510,7 +495,6 @@ def upgrade() -> None:
         sa.Column("edited_text", sa.Text(), nullable=True),
         sa.Column("remote_change", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("draft",)]},
     )
     op.create_index(
         "placements_by_draft",
@@ -575,7 +559,6 @@ def upgrade() -> None:
         sa.Column("findings", sa.Text(), nullable=False),
         sa.Column("dropped", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("draft",)]},
     )
     op.create_index(
         "reviews_by_draft",
@@ -630,7 +613,6 @@ def upgrade() -> None:
         sa.Column("count", sa.BigInteger(), nullable=False),
         sa.Column("until", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("until",)]},
     )
     op.create_index(
         "sign_in_attempts_by_until",
@@ -659,7 +641,6 @@ def upgrade() -> None:
         sa.Column("updated_at", sa.Text(), nullable=False),
         sa.Column("draft", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("draft",)]},
     )
     op.create_index(
         "suggesting_drafts_by_draft",
@@ -689,7 +670,6 @@ def upgrade() -> None:
         sa.Column("amended_to", sa.Text(), nullable=True),
         sa.Column("waiting", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("waiting",), ("draft",)]},
     )
     op.create_index(
         "suggestions_by_draft",
@@ -746,23 +726,6 @@ def upgrade() -> None:
         sa.Column("few_words", sa.Text(), nullable=True),
         sa.Column("notes", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={
-            "indexes": [
-                ("state", "rank", "list", "few_words"),
-                ("title_key", "state", "rank"),
-                ("list", "state", "rank"),
-                ("tag_keys",),
-                ("open_deadline",),
-                ("open_estimate",),
-                ("open_fixed",),
-                ("open_draft",),
-                ("follows",),
-                ("source",),
-                ("list",),
-                ("parent",),
-                ("draft",),
-            ]
-        },
     )
     op.create_index(
         "tasks_by_draft",
@@ -882,7 +845,6 @@ def upgrade() -> None:
         sa.Column("day_only", sa.Boolean(), nullable=False),
         sa.Column("running", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("end",), ("running",), ("task",)]},
     )
     op.create_index(
         "time_entries_by_end",

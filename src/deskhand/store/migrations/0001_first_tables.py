@@ -32,7 +32,6 @@ def upgrade() -> None:
         sa.Column("tables", sa.Text(), nullable=False),
         sa.Column("summary", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "number"),
-        info={"indexes": [("actor", "number"), ("group", "number"), ("run", "number")]},
     )
     op.create_index(
         "journal_changes_by_actor_number",
@@ -73,7 +72,6 @@ def upgrade() -> None:
         sa.Column("delta", sa.LargeBinary(), nullable=True),
         sa.Column("after", sa.LargeBinary(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "change", "position"),
-        info={"indexes": [("record", "change", "position")]},
     )
     op.create_index(
         "journal_entries_by_record_change_position",

@@ -40,7 +40,6 @@ def upgrade() -> None:
         sa.Column("preview", sa.Text(), nullable=True),
         sa.Column("result", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
-        info={"indexes": [("state", "actor")]},
     )
     op.create_index(
         "approvals_by_state_actor",
