@@ -1,0 +1,184 @@
+"""Write this version's sample data, which every later version must open, to tests/old_data/VERSION.
+
+    python -m scripts.make_old_data           refuses if the folder is there
+    python -m scripts.make_old_data --redo    replaces it, which is only for a version not yet released
+
+It writes a desk's folder, that desk's export, and the dump of a server that the export was restored on.
+It needs PostgreSQL's programs. The model, the calendar and the site are doubles on loopback.
+"""
+
+import asyncio
+import gzip
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from deskhand import Desk, __version__
+from deskhand.assistant.runs import Run
+from deskhand.desk import conversing
+from deskhand.desk.accounts.managing import add_account
+from deskhand.desk.archive.exporting import export
+from deskhand.desk.archive.restoring import restore
+from deskhand.desk.oauth_clients import Client
+from deskhand.integrations.secrets import secret_of
+from deskhand.mcp import McpServer
+from deskhand.settings.hosting import Hosting
+from deskhand.toolkit import Caller
+from deskhand.web.oauth import clients
+from tests.integrations.support import Server, connect
+from tests.publishing.support import png
+from tests.support import FixedClock, ok, refused
+from tests.support.hosted import PASSWORD, environment_for
+from tests.support.mowen import quick_mowen
+from tests.support.postgres import running_postgres
+from tests.support.scripted_model import Call, ScriptedServer
+from tests.support.writers import Writer
+
+FOLDER = Path(__file__).parents[1] / "tests" / "old_data" / __version__
+RIVER = "# 河\n\nThe river ran slowly. It was cold.\n\n![The bank](images/bank.png)\n"
+
+
+def plan(desk, me, claude):
+    me.call("update_settings", timezone="Europe/Berlin", working_hours="Mon-Fri 09:00-17:00")
+    calendar = Server()
+    ok(connect(desk, calendar.url))
+    calendar.stop()
+    tasks = [
+        {"title": "Proofs", "list": "Tidal", "estimate_minutes": 60, "deadline": "Friday", "tags": ["print"]},
+        {"title": "Invoices", "repeat": "every Monday"},
+        {"title": "Old idea"},
+    ]
+    proofs, invoices, idea = (task["id"] for task in me.call("add_tasks", tasks=tasks)["tasks"])
+    me.call("complete_tasks", ids=[invoices])
+    me.call("trash_tasks", ids=[idea])
+    me.call("track_time", action="log", task=proofs, minutes=20)
+    me.call("block_time", start="Thursday 9am", end="Thursday 11am", reason="School play")
+    claude.call("schedule_tasks", items=[{"id": proofs, "start": "tomorrow 2pm"}])
+    claude.call("update_tasks", tasks=[{"id": proofs, "priority": "high"}])
+    me.call("update_tasks", tasks=[{"id": proofs, "notes": "By hand."}])
+    me.undo(me.call("add_tasks", tasks=[{"title": "Undone"}]))
+    me.undo(me.call("add_tasks", tasks=[{"title": "Redone"}]))
+    me.call("redo_changes")
+    refused(desk.executor.call(Caller.agent("claude"), "trash_tasks", {"ids": [proofs]}), "approval_required")
+
+
+def write(desk, me, claude):
+    me.create(RIVER, "River")
+    (images := desk.path / "drafts" / "images").mkdir()
+    (images / "bank.png").write_bytes(png())
+    claude.replace("slowly", "fast", "River")
+    me.replace("cold", "freezing", "River")
+    me.undo(me.replace("river", "stream", "River"))
+
+    cursor = Writer(desk, "cursor")
+    for title, text in {"One": "We utilize tools.\n\nUtilize less.\n", "Two": "They utilize maps.\n"}.items():
+        cursor.create(text, title)
+        me.save(text.replace("utilize", "use").replace("Utilize", "Use"), title)
+    me.call("set_edit_mode", mode="suggest", agent="cursor")
+    me.call("set_edit_mode", mode="suggest", draft="Two")
+    cursor.replace("maps", "charts", "Two")
+    me.call("trash_drafts", drafts=[me.create("Not this.\n", "Scrap")["id"]])
+    me.call(
+        "update_profile", rules=[{"key": "tone", "value": "Dry", "layer": "limit"}], remove=["genre/story"]
+    )
+
+
+def use_the_model(desk, me):
+    def say(text, conversation_id=None):
+        run = Run(desk.executor.store, desk.owner, conversation_id)
+        work = conversing.answer(desk, desk.person(), run, conversing.Typed(text), lambda event: None)
+        asyncio.run(run.carry_out(work, must_end=lambda: False))
+        return run.conversation_id
+
+    with ScriptedServer() as model:
+        os.environ.update(model.environment())
+        proposal = me.call("find_rule_proposals")["proposals"][0]["id"]
+        model.will(json.dumps({"rules": [{"key": "diction", "rule": "Be plain.", "based_on": [proposal]}]}))
+        me.call("propose_broader_rules")
+        me.call("resolve_rule_proposals", proposals=[{"id": proposal, "action": "accept"}])
+        model.will(json.dumps({"verdict": "ready", "findings": []}))
+        me.call("review_draft", draft="River")
+        model.will(Call("remember", {"fact": "Writes in the morning."}), "Noted.")
+        say("/check River", say("I write in the morning."))
+
+
+def publish(desk):
+    def approve(tool, **arguments):
+        asked = refused(desk.call(tool, arguments), "approval_required")
+        ok(desk.executor.approve(asked["details"]["approval_id"], by="person"))
+
+    with quick_mowen() as site:
+        os.environ["DESKHAND_SECRET_BLOG"] = site.key
+        approve("connect_integration", kind="mowen", name="blog", url=site.url)
+        approve("publish_draft", draft="River", visibility="public")
+
+
+def make_desk(folder, clock):
+    with Desk(folder, clock=clock) as desk:
+        me, claude = Writer(desk), Writer(desk, "claude")
+        plan(desk, me, claude)
+        clock.advance(minutes=1)
+        write(desk, me, claude)
+        clock.advance(minutes=1)
+        use_the_model(desk, me)
+        publish(desk)
+        me.call("update_agent", name="cursor", scopes=["drafts:read", "drafts:write"])
+        McpServer(desk.executor, name="desk").issue_token("claude")
+        export(desk, FOLDER / "export.zip")
+    with ZipFile(FOLDER / "desk.zip", "w") as zipped:
+        for file in sorted(folder.rglob("*")):
+            if file.is_file() and file.suffix not in (".lock", ".log"):
+                zipped.writestr(ZipInfo(file.relative_to(folder).as_posix()), file.read_bytes(), ZIP_DEFLATED)
+
+
+def make_server(clock):
+    """It has the records that only a hosted desk does."""
+    with running_postgres() as postgres:
+        url = postgres.new_database()
+        with Desk(Hosting.from_environment(environment_for(url)), clock=clock) as server:
+            store = server.executor.store
+            desk = server.of(add_account(store, "writer", PASSWORD).desk)
+            restore(desk, FOLDER / "export.zip", most_bytes=2**20)
+            secret_of(desk.session(), "blog", "https://blog.example").keep("a sealed key")
+            callback = "https://client.example/callback"
+            client = Client(
+                name="Claude",
+                redirect_uris=(callback,),
+                scopes=("tasks:read",),
+                refreshes=True,
+                secret_hash=None,
+                network="192.0.2.1",
+            )
+            clients.register(store, client)
+        command = ["pg_dump", "--no-owner", "--no-privileges", "--inserts", url.replace("+psycopg", "")]
+        dump = subprocess.run(command, check=True, capture_output=True).stdout
+    # Without the two lines that only psql understands, any driver can load it.
+    plain = re.sub(rb"(?m)^\\(un)?restrict \w+\n", b"", dump)
+    (FOLDER / "server.sql.gz").write_bytes(gzip.compress(plain, mtime=0))
+
+
+def main(arguments):
+    if arguments == ["--redo"]:
+        shutil.rmtree(FOLDER, ignore_errors=True)
+    elif arguments or FOLDER.exists():
+        sys.exit(__doc__)
+    FOLDER.mkdir(parents=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        # Nothing of the person who runs this is read or written.
+        for name in [name for name in os.environ if name.startswith(("DESKHAND_", "ANTHROPIC_", "OPENAI_"))]:
+            del os.environ[name]
+        os.environ.update(HOME=scratch, PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
+        clock = FixedClock()
+        make_desk(Path(scratch) / "desk", clock)
+        make_server(clock)
+    print(FOLDER)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
