@@ -14,6 +14,7 @@ import pytest
 from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parents[2]
+_LEFT_OUT = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "VIRTUAL_ENV")
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,16 @@ class Installed:
     def program(self, name):
         return self.folder / "bin" / name
 
+    @property
+    def variables(self):
+        """Its path has its own programs alone, and so no Node."""
+        kept = {key: value for key, value in os.environ.items() if key not in _LEFT_OUT}
+        return kept | {"PATH": str(self.folder / "bin")}
+
     def run(self, name, *arguments, cwd):
         """Run `python` or `deskhand`, which must succeed, and give what it printed."""
-        environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
         command = [self.program(name), *arguments]
-        ran = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8")
+        ran = subprocess.run(command, cwd=cwd, env=self.variables, capture_output=True, encoding="utf-8")
         assert ran.returncode == 0, ran.stderr
         return ran.stdout
 
@@ -48,14 +54,18 @@ def _needed(requirements, extra, found):
 
 @pytest.fixture(scope="session")
 def installed(tmp_path_factory):
-    """It holds the wheel and what the wheel requires, with no extra and no development tool.
-
-    To be quick and need no index, the requirements are linked from this environment; pip checks them.
-    """
     base = tmp_path_factory.mktemp("installed")
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", base], cwd=ROOT, check=True
     )
+    return install_wheel_in(base)
+
+
+def install_wheel_in(base):
+    """The environment holds the wheel and what the wheel requires, with no extra and no development tool.
+
+    To be quick and need no index, the requirements are linked from this environment; pip checks them.
+    """
     (wheel,) = base.glob("*.whl")
     folder = base / "environment"
     venv.create(folder, symlinks=True)
