@@ -244,3 +244,11 @@ def test_a_bad_archive_is_refused_whole_and_says_why(cli, archive, new, tmp_path
     assert "cut short" in refusal(archive)
     assert "cannot be read" in refusal(tmp_path / "nothing.zip")
     assert not list(tmp_path.parent.glob("**/out.png"))
+
+
+def test_a_name_that_begins_with_a_tilde_is_a_name(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("export", "~old.zip").ok()
+    cli("backup", "~copy").ok()
+    cli("restore", "~old.zip", "--desk", "~new").ok()
+    assert {path.name for path in tmp_path.glob("~*")} == {"~old.zip", "~copy", "~new"}

@@ -70,8 +70,10 @@ def _deskhand(
 
 
 def desk_path(ctx: typer.Context) -> Path:
+    from deskhand.settings.folder import with_home
+
     path: Path = ctx.meta["desk"]
-    return path.expanduser().resolve()
+    return with_home(path).resolve()
 
 
 def open_desk(ctx: typer.Context) -> Desk:

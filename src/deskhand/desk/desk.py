@@ -13,7 +13,7 @@ from deskhand.desk.model import DESK_MODEL
 from deskhand.desk.task_drafts import TaskDrafts
 from deskhand.publishing.standing import Standing
 from deskhand.settings.clock import DeskTime
-from deskhand.settings.folder import DeskFolder
+from deskhand.settings.folder import DeskFolder, with_home
 from deskhand.settings.hosting import Hosting
 from deskhand.toolkit import LOCAL_OWNER, Caller, Catalog, Clock, Executor, Refusal, Session, system_clock
 
@@ -110,7 +110,7 @@ class Desk:
 
 
 def _made(folder: Path) -> Path:
-    folder = folder.expanduser().resolve()
+    folder = with_home(folder).resolve()
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -4,6 +4,7 @@ from itertools import count
 from pathlib import Path
 
 from deskhand.desk.desk import STORE_FILE, Desk
+from deskhand.settings.folder import with_home
 from deskhand.toolkit import Refusal
 from deskhand.writing.working_copy.upkeep import copy_store_and_drafts, folder_problems
 
@@ -24,7 +25,7 @@ def back_up(desk: Desk, folder: Path | None = None) -> tuple[Path, list[str]]:
     """Make a desk of its own that is this one as it is now. Gives its folder, and warnings."""
     store = desk.executor.store
     store.open()
-    folder = (folder or _unused_folder(desk)).expanduser().resolve()
+    folder = with_home(folder or _unused_folder(desk)).resolve()
     try:
         if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
             problem = f"{folder} exists already, and a backup overwrites nothing."

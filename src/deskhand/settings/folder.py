@@ -1,5 +1,6 @@
 """Where a desk is on this machine."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,3 +15,8 @@ class DeskFolder:
 
     def drafts(self, settings: Settings) -> Path:
         return Path(settings.drafts_folder) if settings.drafts_folder else self.path / "drafts"
+
+
+def with_home(path: Path | str) -> Path:
+    """`Path.expanduser` raises for a name such as ~draft.csv. This leaves it alone."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111

@@ -20,9 +20,10 @@ def export(
     """Write the drafts, images, tasks and history to one archive, with no secrets in it."""
     from deskhand.cli.output import say, warn
     from deskhand.desk.archive import exporting
+    from deskhand.settings.folder import with_home
 
     opened = open_desk(ctx)
-    file = (file or Path()).expanduser().absolute()
+    file = with_home(file or Path()).absolute()
     if file.is_dir():
         file /= f"deskhand-{opened.executor.store.clock().astimezone():%Y-%m-%d-%H%M%S}.zip"
     for warning in exporting.export(opened, file):
@@ -40,8 +41,9 @@ def restore(
     """Read an archive into an empty desk. Its history comes too, so undo goes on working."""
     from deskhand.cli.output import say, warn
     from deskhand.desk.archive import restoring
+    from deskhand.settings.folder import with_home
 
-    for warning in restoring.restore(open_desk(ctx), file.expanduser(), limit * 2**20):
+    for warning in restoring.restore(open_desk(ctx), with_home(file), limit * 2**20):
         warn(warning)
     say("Restored the desk.")
 

@@ -70,6 +70,7 @@ def render(
 
     from deskhand.cli.output import fail, note, warn
     from deskhand.publishing import rendering
+    from deskhand.settings.folder import with_home
 
     if output and output.suffix.lower() not in (".html", ".htm"):
         raise typer.BadParameter("Its name must end with .html.", param_hint="--output")
@@ -78,7 +79,7 @@ def render(
     for warning in session.warnings:
         warn(warning)
     try:
-        with output.expanduser().open("wb") if output else nullcontext(sys.stdout.buffer) as stream:
+        with with_home(output).open("wb") if output else nullcontext(sys.stdout.buffer) as stream:
             stream.writelines(page)
             stream.flush()
     except OSError as error:

@@ -1,6 +1,5 @@
 """Reading and changing the desk's settings."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -41,10 +40,11 @@ def set_(
 ) -> None:
     """Change a setting."""
     from deskhand.cli.output import say
+    from deskhand.settings.folder import with_home
 
     key = _known(key)
     if key == "drafts_folder" and value:
-        value = str(Path(value).expanduser().absolute())
+        value = str(with_home(value).absolute())
     result = call(ctx, "update_settings", **{key: value} if value else {"clear": [key]})
     say(f"{key} is {result.get(key, 'not set')}.")
 

@@ -1,9 +1,7 @@
 """The person's tool for bringing in tasks from another program."""
 
-import os
 from collections import Counter
 from datetime import datetime, time
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from deskhand.planning.imports.incoming import Export, LeftOut, storable
@@ -12,6 +10,7 @@ from deskhand.planning.lists import new_lists
 from deskhand.planning.task_fields import Name
 from deskhand.planning.task_views import TaskView, view_tasks
 from deskhand.planning.tasks import TASKS, Task
+from deskhand.settings.folder import with_home
 from deskhand.settings.hosting import hosting_of
 from deskhand.settings.phrases import read_moment
 from deskhand.settings.values import settings_of
@@ -40,8 +39,7 @@ def _read_export(session: Session, arguments: Any) -> Export:
     if arguments.exported_on:
         made = read_moment(arguments.exported_on, now=now, zone=zone, field="exported_on", past=True)
         now = made if isinstance(made, datetime) else wall_time(made, time.min, zone)
-    # Unlike Path.expanduser, this leaves a name such as ~draft.csv alone.
-    path, export = Path(os.path.expanduser(arguments.file)), Export(now, zone)  # noqa: PTH111
+    path, export = with_home(arguments.file), Export(now, zone)
     read = read_todoist if arguments.source == "todoist" else read_taskwarrior
     if (data := UPLOAD.get()) is None:
         if hosting_of(session):
