@@ -1,7 +1,7 @@
 import "./draft-text.css";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { OpenDraft } from "../saving/OpenDraft";
-import { lookAtCaret } from "./caret";
+import { focusAtCaret, lookAtCaret } from "./caret";
 import { setReadOnly } from "./extensions";
 
 export function Sheet({ draft, isCovered }: { draft: OpenDraft; isCovered: boolean }) {
@@ -14,7 +14,7 @@ export function Sheet({ draft, isCovered }: { draft: OpenDraft; isCovered: boole
     view.dispatch({ scrollIntoView: true });
     lookAtCaret(view.state);
   }, [view]);
-  useLayoutEffect(() => (isCovered ? undefined : view.focus()), [view, isCovered]);
+  useLayoutEffect(() => (isCovered ? undefined : focusAtCaret(view)), [view, isCovered]);
   useEffect(() => setReadOnly(view, isTrashed), [view, isTrashed]);
 
   return <div ref={element} class="sheet prose" inert={isCovered} />;

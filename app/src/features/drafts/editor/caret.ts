@@ -17,6 +17,14 @@ export function lookAtCaret(state: EditorState): void {
   notesAtCaret.value = spans.map(({ id }) => id).join(" ");
 }
 
+/** An editor that was off the page gets the browser's caret at its start, and a busy one fails to notice. */
+export function focusAtCaret(view: EditorView): void {
+  view.focus();
+  const { main } = view.state.selection;
+  const [anchor, head] = [view.domAtPos(main.anchor), view.domAtPos(main.head)];
+  getSelection()?.setBaseAndExtent(anchor.node, anchor.offset, head.node, head.offset);
+}
+
 export const caretWatcher = EditorView.updateListener.of(({ view, state, transactions }) => {
   if (transactions.length > 0 && view.dom.isConnected) lookAtCaret(state);
 });
