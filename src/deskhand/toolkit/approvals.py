@@ -110,8 +110,14 @@ def forget(tx: Transaction, erased_ids: Collection[str]) -> None:
     for approval in tx.find(APPROVALS):
         if approval.state != "pending":
             settle(tx, approval.id, approval.state, None)
-        elif any(each.get("id") in erased_ids for each in (approval.preview or {}).get("changes", ())):
+        elif any(each in erased_ids for each in _possible_ids(approval.preview or {})):
             settle(tx, approval.id, "stale", None)
+
+
+def _possible_ids(preview: dict[str, Any]) -> list[str]:
+    """A change names its record by `id`, and a manifest by any of its fields."""
+    values = [*preview.values(), *(each.get("id") for each in preview.get("changes", ()))]
+    return [each for each in values if isinstance(each, str)]
 
 
 def _clear_out(tx: Transaction) -> None:
