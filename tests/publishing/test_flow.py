@@ -262,6 +262,23 @@ def test_an_agent_that_may_not_read_drafts_is_quoted_none(author, mowen, cli):
     ok(author.approve(asked))
 
 
+def test_an_agent_that_may_not_read_drafts_is_quoted_no_placeholder(author, mowen, cli):
+    author.save("Low tide. [TODO: a confidence]")
+    asked = cli("call", "publish_draft", '{"draft": "Walk"}', "--as", "bot", "--scopes", "publish").json
+    assert refused(asked, "conflict")["details"]["problems"] == ["Line 1 holds a placeholder."]
+    assert "confidence" not in json.dumps(asked)
+
+
+def test_emptying_the_trash_erases_what_a_waiting_publish_quotes(author, mowen, desk):
+    author.save("Unrepeatable words.", "Singular.md")
+    asked = author.ask(draft="Singular")
+    ok(desk.call("trash_drafts", {"drafts": ["Singular"]}))
+    ok(desk.call("empty_trash"))
+    stored = b"".join(file.read_bytes() for file in desk.path.rglob("*") if file.is_file())
+    assert (b"Unrepeatable" in stored, b"Singular" in stored) == (False, False)
+    refused(author.approve(asked), "stale")
+
+
 def test_emptying_the_trash_erases_what_was_kept_of_a_post_and_says_that_it_stays_up(author, mowen, desk):
     author.save("Unrepeatable words.", "Singular.md")
     url = ok(author.publish(draft="Singular", visibility="public"))["url"]

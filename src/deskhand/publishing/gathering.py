@@ -37,14 +37,15 @@ def document_of(draft: Draft, address_of: AddressOf = lambda _: None) -> Documen
     return parse_draft(normalize_markdown(draft.text).text, draft.title, address_of)
 
 
-def check(tx: Transaction, draft: Draft) -> Checked:
+def check(tx: Transaction, draft: Draft, *, may_quote: bool = True) -> Checked:
     """Images and links to other files are left to `gather_images` and the parser."""
     waiting = tx.find(SUGGESTIONS, draft=draft.id, waiting="yes", order_by=[SUGGESTIONS.c.start])
     unfinished = [f"The suggestion {each.id} by {each.author} is still open." for each in waiting]
     remarks = []
     for each in findings_of(tx, draft, {}):
         if each.kind == "placeholder":
-            unfinished.append(f"Line {each.line} holds the placeholder “{each.passage}”.")
+            what = f"the placeholder “{each.passage}”" if may_quote else "a placeholder"
+            unfinished.append(f"Line {each.line} holds {what}.")
         else:
             # With no line number, which a private comment could shift and so make a yes stale.
             remarks.append(f"“{each.passage}”: {each.message}" if each.passage else each.message)

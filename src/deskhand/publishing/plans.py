@@ -66,7 +66,7 @@ def plan_for(session: Session, name: str, to: str | None, visibility: Visibility
         draft = open_draft(tx, name)
         place = place_for(tx, draft.id, to)
         placement = place.placement_of(tx, draft.id)
-        checked = check(tx, draft)
+        checked = check(tx, draft, may_quote=session.grant.holds("drafts:read"))
         document = document_of(draft, cache(partial(_public_address, tx, place, draft)))
     require_settled(session, draft, place, placement)
     gathered = gather_images(session, draft, document)
