@@ -2,19 +2,35 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 
 from deskhand.web.given import TheCaller, TheDesk
 from deskhand.web.responses import stream
 from deskhand.web.routes.approvals import Yes
 
-router = APIRouter()
+MOST_SENDS_AT_ONCE = 32
+
+
+@asynccontextmanager
+async def _senders(app: FastAPI) -> AsyncIterator[dict[str, Any]]:
+    """A send can take minutes, so it keeps clear of the loop's few threads, which the assistant needs."""
+    senders = ThreadPoolExecutor(MOST_SENDS_AT_ONCE, "deskhand-send")
+    yield {"senders": senders}
+    # A loop that closes waits for this. Awaited here, it would hold a worker past its time to stop.
+    asyncio.get_running_loop().run_in_executor(None, senders.shutdown)
+
+
+router = APIRouter(lifespan=_senders)
 
 
 @router.post("/approvals/{approval_id}/approve-and-follow")
-def approve_and_follow(approval_id: str, desk: TheDesk, caller: TheCaller, yes: Yes) -> Response:
+def approve_and_follow(
+    approval_id: str, request: Request, desk: TheDesk, caller: TheCaller, yes: Yes
+) -> Response:
     """Like `approve`, as a stream: each step's `progress`, then the `result`. Hanging up stops nothing."""
 
     async def follow() -> AsyncIterator[dict[str, Any]]:
@@ -34,7 +50,7 @@ def approve_and_follow(approval_id: str, desk: TheDesk, caller: TheCaller, yes: 
             )
             tell(result=result)
 
-        loop.run_in_executor(None, approve)
+        loop.run_in_executor(request.state.senders, approve)
         event: dict[str, Any] = {}
         while "result" not in event:
             yield (event := await events.get())
