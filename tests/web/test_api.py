@@ -143,6 +143,11 @@ def test_the_page_allows_no_outside_source(anyone):
     assert not any(word in policy for word in ("unsafe", "http", "*"))
 
 
+def test_a_key_is_not_said_to_be_gone_from_a_keyring_that_cannot_be_used(person, desk):
+    desk.call("update_settings", {"model": "small", "model_url": "http://127.0.0.1:9/v1"})
+    assert "keyring cannot be used" in person.delete("/api/model-key").json()["error"]["message"]
+
+
 def test_a_session_expires(person, clock):
     clock.advance(days=31)
     assert person.post("/api/tools/find_tasks").status_code == 401

@@ -44,6 +44,10 @@ class ModelChoice:
         return None if self.provider == "compatible" or self.is_hosted else f"{self.provider.upper()}_API_KEY"
 
     @property
+    def key_in_environment(self) -> str:
+        return _variable(self.key_variable) if self.key_variable else ""
+
+    @property
     def where_key_goes(self) -> str:
         return "Settings" if self.is_hosted else self.key_variable or "DESKHAND_SECRET_MODEL"
 

@@ -1,7 +1,6 @@
 """A chosen model as pydantic-ai reaches it. Only the provider in use is imported: each takes seconds."""
 
 import asyncio
-import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -59,8 +58,7 @@ async def _open(
 
 
 def _read_key(choice: ModelChoice, stored_key: KeyGetter) -> str | None:
-    usual = os.environ.get(choice.key_variable, "").strip() if choice.key_variable else ""
-    key = usual or (stored_key(choice.url) or "").strip()
+    key = choice.key_in_environment or (stored_key(choice.url) or "").strip()
     if not key and choice.provider != "compatible":
         problem = f"There is no key for the model {choice.label}."
     elif not (key.isascii() and key.isprintable()):

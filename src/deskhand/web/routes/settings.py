@@ -1,6 +1,5 @@
 """What the settings need besides tools: a key, an uploaded file, and facts about the catalog."""
 
-import os
 import re
 from typing import Annotated, Any
 
@@ -59,9 +58,7 @@ def key_state(desk: TheDesk) -> KeyState:
     """Whether there is a key for the chosen model's server. Never the key."""
     choice = chosen_model(desk.session())
     secret = model_key(desk.session(), choice.url)
-    return KeyState(
-        server=secret.origin, is_set=bool(secret.read() or os.environ.get(choice.key_variable or ""))
-    )
+    return KeyState(server=secret.origin, is_set=bool(choice.key_in_environment or secret.read()))
 
 
 @router.post("/model-key")
@@ -84,7 +81,8 @@ def keep_key(given: Key, desk: TheDesk) -> KeyState:
 def remove_key(desk: TheDesk) -> KeyState:
     """Remove the key that is kept."""
     secret = model_key(desk.session(), chosen_model(desk.session()).url)
-    secret.remove_from(secret.home)
+    if not secret.remove_from(secret.home):
+        raise Refusal("unavailable", "The system keyring cannot be used.", "Unlock it, if there is one.")
     return key_state(desk)
 
 
