@@ -5,13 +5,15 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePosixPath
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from deskhand.publishing.destination import Upload
 from deskhand.toolkit import Refusal
 from deskhand.writing.images import media_type_of
 from deskhand.writing.shelf import Shelf
+from deskhand.writing.shelf.block_stream import BlockStream
 
 _BLOCK = 2**18
 
@@ -42,7 +44,15 @@ class ImageFile:
         except OSError:
             raise self.changed from None
         with file:
-            yield io.BufferedReader(_Checked(file, self))
+            yield io.BufferedReader(BlockStream(partial(self._checked_block, file), _BLOCK, self.size))
+
+    def _checked_block(self, file: BinaryIO, number: int) -> bytes:
+        """Checked before any of it is given out, so no byte leaves that was not approved."""
+        file.seek(number * _BLOCK)
+        block = file.read(_BLOCK)
+        if hashlib.sha256(block).digest() != self.block_digests[number]:
+            raise self.changed
+        return block
 
 
 def measure(shelf: Shelf, path: str) -> ImageFile:
@@ -64,38 +74,3 @@ def stand_in_for(digest: str) -> Upload:
 
 def in_words(size: int) -> str:
     return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{max(round(size / 1e3), 1)} KB"
-
-
-class _Checked(io.RawIOBase):
-    """Each block is checked before any of it is given out, so no byte leaves that was not approved."""
-
-    def __init__(self, file: BinaryIO, image: ImageFile) -> None:
-        self._file = file
-        self._image = image
-        self._position = 0
-        self._held = (-1, b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
-        self._position = offset + (0, self._position, self._image.size)[whence]
-        return self._position
-
-    def readinto(self, buffer: Any, /) -> int:
-        if self._position >= self._image.size:
-            return 0
-        index, start = divmod(self._position, _BLOCK)
-        if self._held[0] != index:
-            self._file.seek(index * _BLOCK)
-            block = self._file.read(_BLOCK)
-            if hashlib.sha256(block).digest() != self._image.block_digests[index]:
-                raise self._image.changed
-            self._held = index, block
-        piece = self._held[1][start : start + len(buffer)]
-        buffer[: len(piece)] = piece
-        self._position += len(piece)
-        return len(piece)

@@ -4,10 +4,12 @@ import errno
 import io
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import IO, Any, BinaryIO
+from functools import partial
+from typing import IO, BinaryIO
 
 from deskhand.toolkit import Record, Refusal, Table, Transaction
 from deskhand.writing.drafts import DRAFTS
+from deskhand.writing.shelf.block_stream import BlockStream
 from deskhand.writing.shelf.shelf import Shelf
 
 MOST_BYTES_A_DESK = 2**30
@@ -53,7 +55,7 @@ class StoredShelf(Shelf):
             found = tx.find(IMAGES, path=path)
         if not found:
             raise FileNotFoundError(errno.ENOENT, "It is not an image")
-        return io.BufferedReader(_Blocks(self._read, found[0]), _BLOCK_BYTES)
+        return io.BufferedReader(BlockStream(partial(self._block, found[0].id), _BLOCK_BYTES, found[0].size))
 
     def add(self, path: str, content: IO[bytes]) -> bool:
         with self._write() as tx:
@@ -62,7 +64,7 @@ class StoredShelf(Shelf):
             room = MOST_BYTES_A_DESK - sum(row.size for row in tx.values(IMAGES, ["size"]))
             image_id, size = IMAGES.new_id(), 0
             while block := _next_block(content):
-                block_id, size = _block_id(image_id, size), size + len(block)
+                block_id, size = _block_id(image_id, size // _BLOCK_BYTES), size + len(block)
                 if size > room:
                     problem = f"A hosted desk holds at most {MOST_BYTES_A_DESK // 2**20:,} MB of images."
                     next_step = "Use a smaller image, or link to one on the web."
@@ -71,6 +73,10 @@ class StoredShelf(Shelf):
                 tx.let_go(BLOCKS, block_id)
             tx.insert(IMAGES, StoredImage(id=image_id, path=path, size=size))
         return True
+
+    def _block(self, image_id: str, number: int) -> bytes:
+        with self._read() as tx:
+            return tx.require(BLOCKS, _block_id(image_id, number)).content
 
 
 def _has(tx: Transaction, path: str) -> bool:
@@ -85,36 +91,5 @@ def _next_block(content: IO[bytes]) -> bytes:
     return block
 
 
-def _block_id(image_id: str, position: int) -> str:
-    return f"{image_id}.{position // _BLOCK_BYTES}"
-
-
-class _Blocks(io.RawIOBase):
-    def __init__(self, read: Begin, image: StoredImage) -> None:
-        self._read = read
-        self._image = image
-        self._position = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
-        self._position = offset + (0, self._position, self._image.size)[whence]
-        return self._position
-
-    def readall(self) -> bytes:
-        """The inherited one would fetch each block once for every 8 KB of it."""
-        return b"".join(iter(lambda: self.read(_BLOCK_BYTES), b""))
-
-    def readinto(self, buffer: Any, /) -> int:
-        if self._position >= self._image.size:
-            return 0
-        with self._read() as tx:
-            block = tx.require(BLOCKS, _block_id(self._image.id, self._position)).content
-        piece = block[self._position % _BLOCK_BYTES :][: len(buffer)]
-        buffer[: len(piece)] = piece
-        self._position += len(piece)
-        return len(piece)
+def _block_id(image_id: str, number: int) -> str:
+    return f"{image_id}.{number}"
