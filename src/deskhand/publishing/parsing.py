@@ -24,6 +24,7 @@ from deskhand.publishing.front_matter import read_front_matter
 from deskhand.publishing.inline import SOFT_BREAK, drop_block_id, finished, link_addresses, title_callout
 from deskhand.publishing.raw_html import html_nodes
 from deskhand.text.front_matter import split_front_matter
+from deskhand.text.short_forms import first_names
 from deskhand.text.syntax import OPTIONS
 from deskhand.writing.paths import is_image
 
@@ -106,7 +107,7 @@ class _Builder:
             "Readers cannot follow these links, so only their words go": self._unlinked,
             "Only images are embedded, so only the names of these go": self._not_embedded,
         }
-        return [f"{what}: {_some(list(names))}." for what, names in lists.items() if names]
+        return [f"{what}: {first_names(list(names))}." for what, names in lists.items() if names]
 
     def _start(self, name: str, data: Any) -> None:
         node, parent = Node(_KINDS[name]), self._open[-1][0]
@@ -232,8 +233,3 @@ def _note_label(target: str) -> str:
     note, _, heading = target.partition("#")
     parts = [note.rpartition("/")[2].removesuffix(".md"), "" if heading.startswith("^") else heading]
     return " › ".join(filter(None, parts))
-
-
-def _some(names: list[str], most: int = 10) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(name[:80] for name in names[:most]) + more

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from deskhand.settings.values import Settings
 
+DEFAULT_DRAFTS_FOLDER = "drafts"
+
 
 @dataclass(frozen=True)
 class DeskFolder:
@@ -14,7 +16,7 @@ class DeskFolder:
     path: Path
 
     def drafts(self, settings: Settings) -> Path:
-        return Path(settings.drafts_folder) if settings.drafts_folder else self.path / "drafts"
+        return Path(settings.drafts_folder) if settings.drafts_folder else self.path / DEFAULT_DRAFTS_FOLDER
 
 
 def with_home(path: Path | str) -> Path:

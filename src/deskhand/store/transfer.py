@@ -14,6 +14,7 @@ from deskhand.store.journal_schema import attempts, changes, entries
 from deskhand.store.store import Store
 from deskhand.store.table import Table
 from deskhand.store.values import Column, moment_from_text, moment_to_text
+from deskhand.text.batching import batches
 
 JOURNAL = {"changes": changes, "entries": entries, "attempts": attempts}
 Row = dict[str, Any]
@@ -82,7 +83,7 @@ class Transfer:
         yield from self._connection.execute(in_order).mappings()
 
     def _insert(self, table: sa.Table, rows: Iterable[Row], stored: Callable[[Row], Row]) -> None:
-        for batch in _batches(rows):
+        for batch in batches(rows, str, _BATCH_ROWS, _BATCH_CHARACTERS):
             try:
                 self._connection.execute(
                     table.insert(), [stored(row) | {"owner": self.tx.owner} for row in batch]
@@ -91,19 +92,6 @@ class Transfer:
                 raise
             except sa.exc.StatementError as error:
                 raise ValueError(str(error.orig).partition("\n")[0]) from error
-
-
-def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    batch: list[Row] = []
-    size = 0
-    for row in rows:
-        batch.append(row)
-        size += len(str(row))
-        if len(batch) == _BATCH_ROWS or size > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _to_json(column: Column, value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Short forms: a clipped text, a count with its noun, a digest."""
+"""Short forms: a clipped text, a count with its noun, the first few names, a digest."""
 
 import hashlib
 import json
@@ -13,6 +13,11 @@ def counted(count: int, noun: str) -> str:
     if count == 1:
         return f"1 {noun}"
     return f"{count:,} {noun[:-1]}ies" if noun.endswith("ry") else f"{count:,} {noun}s"
+
+
+def first_names(names: list[str], most: int = 10) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(name[:80] for name in names[:most]) + more
 
 
 def digest(value: Any) -> str:

@@ -4,10 +4,10 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from deskhand.settings.folder import DEFAULT_DRAFTS_FOLDER
 from deskhand.settings.values import SETTINGS, SETTINGS_ID, settings_of
 from deskhand.toolkit import Record, Table, Transaction
 
-DEFAULT_FOLDER = "drafts"
 BACKUPS_FOLDER = "backups"
 """In the desk's folder. Its copies are no drafts, even where the drafts folder holds the desk."""
 FIRST_FOLDER = "first"
@@ -74,4 +74,4 @@ def relocate(tx: Transaction, setting: str) -> None:
 
 
 def root_of(desk: Path, setting: str) -> Path:
-    return Path(os.path.realpath(setting or desk / DEFAULT_FOLDER))
+    return Path(os.path.realpath(setting or desk / DEFAULT_DRAFTS_FOLDER))

@@ -8,6 +8,7 @@ from deskhand.publishing.mowen.blocks import BlockWriter
 from deskhand.publishing.mowen.fallbacks import Fallback
 from deskhand.publishing.mowen.validation import Atom, problems_in
 from deskhand.publishing.parsing import parse_draft
+from deskhand.text.short_forms import first_names
 from deskhand.toolkit import Refusal
 
 MOST_CHARACTERS = 20_000
@@ -30,10 +31,9 @@ def post_from(document: Document, uploads: Mapping[str, Upload]) -> Post:
         raise AssertionError(f"The converter made a note that Mowen could not show: {problems[0]}")
 
     tags = [tag for tag in document.tags if len(tag) <= LONGEST_TAG][:MOST_TAGS]
-    if left_out := [tag[:80] for tag in document.tags if tag not in tags]:
-        names = ", ".join(left_out[:10]) + (f" and {len(left_out) - 10} more" if len(left_out) > 10 else "")
+    if left_out := [tag for tag in document.tags if tag not in tags]:
         limits = f"Mowen takes {MOST_TAGS} tags of up to {LONGEST_TAG} characters"
-        fallbacks.append(f"{limits}, so these are left out: {names}.")
+        fallbacks.append(f"{limits}, so these are left out: {first_names(left_out)}.")
     return Post(document.title, note, tags, fallbacks)
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from functools import cached_property
 
+from deskhand.text.batching import batches
 from deskhand.toolkit import Transaction
 from deskhand.writing.drafts import DRAFTS, Draft
 from deskhand.writing.files import FILES, DraftFile
@@ -55,7 +56,7 @@ class Scan:
         if lost:
             moved = self._follow(lost, new_paths)
             new_paths = [path for path in new_paths if path not in moved]
-        for batch in _batches(self._read(new_paths)):
+        for batch in batches(self._read(new_paths), lambda file: file.text, _BATCH_FILES, _BATCH_CHARACTERS):
             self._take_up([file for file in batch if not self._bring_back(file)])
 
     def _look(self) -> tuple[Listing, list[DraftFile], list[DraftFile]]:
@@ -188,16 +189,3 @@ def _may_differ(known: DraftFile, entry: os.DirEntry[str] | None) -> bool:
 def _as_last_seen(tx: Transaction, known: DraftFile) -> File:
     text = versions_of(tx, known.id).at(known.version) if known.base is None else known.base
     return File(known.path, text or "", known.digest, None, known.inode)
-
-
-def _batches(files: Iterable[File]) -> Iterator[list[File]]:
-    batch: list[File] = []
-    size = 0
-    for file in files:
-        batch.append(file)
-        size += len(file.text)
-        if len(batch) == _BATCH_FILES or size > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

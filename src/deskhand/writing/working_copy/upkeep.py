@@ -4,11 +4,11 @@ import os
 import shutil
 from pathlib import Path
 
+from deskhand.settings.folder import DEFAULT_DRAFTS_FOLDER
 from deskhand.toolkit import LOCAL_OWNER, Origin, Refusal, Store
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.files import (
     BACKUPS_FOLDER,
-    DEFAULT_FOLDER,
     FILES,
     FOLDERS,
     current_folder,
@@ -25,7 +25,7 @@ from deskhand.writing.working_copy.folders import check_folder
 def copy_store_and_drafts(store: Store, desk: Path, store_copy: Path) -> list[str]:
     """Copy the store to a file and the drafts folder beside it, as a desk of its own. Gives warnings."""
     unfinished = store_copy.with_name(f"{store_copy.name}.unfinished")
-    drafts_copy = store_copy.parent / DEFAULT_FOLDER
+    drafts_copy = store_copy.parent / DEFAULT_DRAFTS_FOLDER
     # While this is held no process writes a file, so the files are what the copied store remembers.
     with holding_lock(desk):
         store.copy_to(unfinished)
