@@ -1,15 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/.runnable
 READY := .venv/.ready
+INSTALL ?= $(BIN)/python -m pip install
 NODE_READY := app/node_modules/.ready
 NPM := npm --prefix app --silent
 
 .PHONY: run demo test lint format app app-types app-check desktop bench lock
 
-run: $(READY)
+run: $(RUNNABLE)
 	$(BIN)/deskhand
 
-demo: $(READY)
+demo: $(RUNNABLE)
 	$(BIN)/python examples/undo_scene.py
 
 test: $(READY) lint
@@ -49,10 +51,16 @@ bench: $(READY)
 lock:
 	uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate -o requirements.lock
 
-$(READY): pyproject.toml requirements.lock
+$(BIN)/python:
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -q -c requirements.lock -e '.[dev]'
+
+$(RUNNABLE): pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) -q -c requirements.lock -e .
 	touch $@
+
+$(READY): pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) -q -c requirements.lock -e '.[dev]'
+	touch $@ $(RUNNABLE)
 
 $(NODE_READY): app/package-lock.json
 	$(NPM) ci
