@@ -14,8 +14,9 @@ run: $(RUNNABLE)
 demo: $(RUNNABLE)
 	$(BIN)/python examples/undo_scene.py
 
+# Three workers fill two cores, since tests also wait for disks and servers.
 test: $(READY) lint
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 3 --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff format --check -q .

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from functools import partial
@@ -24,6 +25,15 @@ pytest_plugins = [
 def pytest_addoption(parser):
     parser.addoption("--fuzz", type=int, default=1, help="How many rounds of generated calls each tool gets.")
     parser.addoption("--seed", type=int, default=1, help="Another seed gives other generated calls.")
+
+
+def pytest_configure():
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    """Every full collection would otherwise walk all the libraries that the tests import."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

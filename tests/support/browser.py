@@ -16,10 +16,16 @@ WIDE, NARROW = {"width": 1280, "height": 800}, {"width": 390, "height": 800}
 PATIENCE_MS = 20_000
 
 
+def find_chromium():
+    """The headless shell first: it is the same engine, and opens a page in half the time."""
+    installed = map(shutil.which, ("chromium-headless-shell", "chromium", "google-chrome"))
+    return os.environ.get("CHROMIUM") or next(filter(None, installed), None)
+
+
 @pytest.fixture(scope="module")
 def chromium():
     """For one module only: while Playwright runs, no other test can start an event loop in this thread."""
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    program = find_chromium()
     if program is None:
         missing("Chromium is not installed. Put it on the path, or name it in CHROMIUM.")
     expect.set_options(timeout=PATIENCE_MS)
