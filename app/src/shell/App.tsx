@@ -41,12 +41,12 @@ function Desk() {
   const view = views.find(({ name }) => name === route.value[0]) ?? views[0];
 
   useCommands([
-    ...features.flatMap(({ commands }) => commands ?? []),
     ...views.map(({ name, title, key }) => ({
       title: `Go to ${title}`,
       keys: `g ${key}`,
       run: () => go(name),
     })),
+    ...features.flatMap(({ commands }) => commands ?? []),
     { title: "Show or hide the assistant", keys: "mod+j", run: toggleAssistant },
     { title: "Undo my last change", keys: "mod+z", run: () => act("undo_changes", {}) },
     { title: "Redo", keys: "mod+shift+z", run: () => act("redo_changes", {}) },

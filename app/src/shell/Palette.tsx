@@ -38,7 +38,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
         aria-expanded="true"
         aria-controls="choices"
         aria-activedescendant={shown[index] && `choice-${index}`}
-        placeholder="Search tasks and drafts, or run a command"
+        placeholder="Find a task, a draft or a command"
         value={query}
         onInput={(event) => {
           setQuery(event.currentTarget.value);

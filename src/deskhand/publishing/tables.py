@@ -67,6 +67,7 @@ PUBLICATIONS = Table(
     history="recorded",
     read_scope=SCOPE,
     write_scope=SCOPE,
+    noun="post",
     label="title",
     quiet=["draft", "post_id"],
 )

@@ -5,7 +5,13 @@ import { clock } from "../../ui/time";
 import { ChangeDetails } from "./ChangeDetails";
 import type { Change, Deed } from "./grouping";
 
-const REVERSALS: Record<string, string> = { undo_changes: "Undo", redo_changes: "Redo" };
+/** Calls whose effects alone do not say what was done. */
+const OCCASIONS: Record<string, string> = {
+  undo_changes: "Undo",
+  redo_changes: "Redo",
+  publish_draft: "Publish",
+  unpublish_draft: "Unpublish",
+};
 
 export function DeedRow({ deed: { id, newest, changes } }: { deed: Deed }) {
   const [isOpen, setOpen] = useState(false);
@@ -52,7 +58,7 @@ function Step({ change }: { change: Change }) {
 function Summary({ tool, summary }: Change) {
   return (
     <>
-      {REVERSALS[tool] && <b>{REVERSALS[tool]}: </b>}
+      {OCCASIONS[tool] && <b>{OCCASIONS[tool]}: </b>}
       {summary}
     </>
   );

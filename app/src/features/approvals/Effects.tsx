@@ -47,11 +47,19 @@ export function tellingFields({ action, title, fields }: Effect): [string, Field
   );
 }
 
+/** A new suggestion reads as the edit that it proposes. Its author is named wherever it is shown. */
+function asPassage(effect: Effect): Effect {
+  const { old, new: proposed, author: _, ...rest } = effect.fields;
+  const passages = [{ before: String(old?.after ?? ""), after: String(proposed?.after ?? "") }];
+  return { ...effect, fields: { text: { passages }, ...rest } };
+}
+
 function Fields({ effect }: { effect: Effect }) {
-  const fields = tellingFields(effect);
+  const isSuggested = effect.kind === "suggestion" && effect.action === "add";
+  const fields = tellingFields(isSuggested ? asPassage(effect) : effect);
   if (fields.length === 0) return null;
   return (
-    <dl class="facts">
+    <dl class={effect.action === "add" ? "facts all-new" : "facts"}>
       {fields.map(([name, change]) => (
         <div key={name} class={change.passages && "passages"}>
           <dt class={name === "text" ? "for-screen-readers" : undefined}>{inWords(name)}</dt>

@@ -83,7 +83,13 @@ export function SearchScreen() {
     <OutlineScreen
       title="Search"
       asked={{ query, status: isDone ? "done" : "open" }}
-      empty={<Empty title="No task matches">Try fewer words, or part of one.</Empty>}
+      empty={
+        query ? (
+          <Empty title="No task matches">Try fewer words, or part of one.</Empty>
+        ) : (
+          <Empty title="Nothing to search yet">Press N to add a task.</Empty>
+        )
+      }
     >
       <div class="row task-search">
         <input
