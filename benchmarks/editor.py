@@ -8,9 +8,7 @@ The second row, which has no target, adds the save, the outline and the checks t
 Needs Chromium, and the front end's packages (`make app`).
 """
 
-import os
 import random
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -23,6 +21,7 @@ from benchmarks.harness import Figure, compare
 from deskhand import Desk
 from deskhand.toolkit import Refusal
 from deskhand.web.server import serving
+from tests.support.browser import find_chromium
 
 WORDS = 100_000
 SENTENCE = "and so the long day came slowly to its end "
@@ -43,13 +42,12 @@ _SETTING = """() => {
 
 def figures() -> Iterator[Figure]:
     text = _manuscript()
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
     with (
         tempfile.TemporaryDirectory() as scratch,
         Desk.open(Path(scratch, "desk")) as desk,
         serving(desk, 0) as server,
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=program) as browser,
+        playwright.chromium.launch(executable_path=find_chromium()) as browser,
     ):
         draft = Refusal.raise_from(desk.call("create_draft", {"title": "Long", "text": text}))
         ours, bare = browser.new_page(), browser.new_page()

@@ -6,8 +6,6 @@ has an estimate and a deadline in the coming 300 days, so the large desk also ha
 """
 
 import gzip
-import os
-import shutil
 import statistics
 import tempfile
 from contextlib import ExitStack
@@ -23,6 +21,7 @@ from deskhand import Desk
 from deskhand.toolkit import Refusal
 from deskhand.web.front_end import BUILT
 from deskhand.web.server import serving
+from tests.support.browser import find_chromium
 
 MANY, FEW, PLANNED = 10_000, 100, 10
 SCRIPT_BUDGET_KB = 150
@@ -95,9 +94,8 @@ def time_to_paint(page):
 
 
 def figures():
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
     with sync_playwright() as playwright, ExitStack() as stack:
-        browser = stack.enter_context(playwright.chromium.launch(executable_path=program))
+        browser = stack.enter_context(playwright.chromium.launch(executable_path=find_chromium()))
         many, few = (open_today(stack, browser, tasks) for tasks in (MANY, FEW))
         name = f"Today is ready, {MANY:,} tasks against {FEW}"
         yield compare(name, partial(time_to_paint, many), partial(time_to_paint, few), at_most=1.5)
