@@ -49,7 +49,9 @@ def agent(server, cli):
 
 def routes(anyone):
     paths = anyone.get("/openapi.json").json()["paths"]
-    return [(method, path) for path, methods in paths.items() for method in methods if path != "/api/session"]
+    open_to_all = [("get", "/api/session"), ("post", "/api/session"), ("get", "/health")]
+    found = [(method, path) for path, methods in paths.items() for method in methods]
+    return [route for route in found if route not in open_to_all]
 
 
 def test_a_token_calls_tools_as_its_agent_within_its_scopes(agent, desk):

@@ -8,6 +8,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.gzip import GZipMiddleware
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.routing import Route
 
@@ -43,6 +44,8 @@ def create_app(desk: Desk, public_url: str | None = None) -> FastAPI:
     app.add_middleware(Door, admission=Admission(desk.executor.store, limit), public_url=public_url)
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _as_result)
+    # A page that is closed in the middle of a request is no error of ours, and hears no answer.
+    app.add_exception_handler(ClientDisconnect, lambda request, error: Response(status_code=400))
     app.openapi = cache(partial(describe, app, desk.executor.catalog))  # type: ignore[method-assign]
     return app
 
