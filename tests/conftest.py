@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import signal
 from functools import partial
 from importlib import import_module
 
@@ -29,6 +30,8 @@ def pytest_addoption(parser):
 
 def pytest_configure():
     gc.set_threshold(50_000)
+    # A run in the background ignores Ctrl-C, and so would the processes that tests stop with it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_finish():

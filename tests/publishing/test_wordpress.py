@@ -48,7 +48,7 @@ https://example.org/alone
 def article(wordpress, url):
     page = wordpress.visit(url)
     assert page.status_code == 200
-    return re.search(r'<div class="entry-content.*?</main>', page.text, re.DOTALL)[0], page.text
+    return re.search(r'<div class="[^"]*entry-content.*?</main>', page.text, re.DOTALL)[0], page.text
 
 
 @pytest.mark.parametrize("role", ["administrator", "author"])

@@ -22,7 +22,7 @@ from deskhand.publishing.document import (
 from deskhand.publishing.formulas import with_formulas_as_text
 from deskhand.publishing.front_matter import read_front_matter
 from deskhand.publishing.inline import SOFT_BREAK, drop_block_id, finished, link_addresses, title_callout
-from deskhand.publishing.raw_html import html_nodes
+from deskhand.publishing.raw_html import html_nodes, is_markup
 from deskhand.text.front_matter import split_front_matter
 from deskhand.text.short_forms import first_names
 from deskhand.text.syntax import OPTIONS
@@ -98,6 +98,8 @@ class _Builder:
                 self._start(*_named(value))
             elif name == "End":
                 self._end()
+            elif name == "InlineHtml" and self._open[-1][0].kind == "image" and not is_markup(value):
+                self._open[-1][0].children.append(Node("text", text=value))
             else:
                 self._open[-1][0].children += _leaves(name, value)
         return self._with_footnotes(_as_blocks(self._open[0][0].children))

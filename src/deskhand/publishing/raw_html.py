@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from html import unescape
 from html.parser import HTMLParser
 
+import nh3
+
 from deskhand.publishing.document import Node
 
 UNSEEN = frozenset({"script", "style"})
@@ -30,6 +32,12 @@ def html_nodes(html: str) -> Iterator[Node]:
         elif name:
             yield Node("tag", text=tag[0], target=name)
     yield from _words(html[position:].rstrip("\n"), in_pre)
+
+
+def is_markup(html: str) -> bool:
+    """False for words in angle brackets, such as `<dawn>`, which a caption keeps."""
+    name = (tag := _TAG.match(html)) and tag[1]
+    return not name or name.lower() in nh3.ALLOWED_TAGS | UNSEEN
 
 
 def attributes_of(tag: str) -> dict[str, str]:
