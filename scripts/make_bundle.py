@@ -10,7 +10,8 @@ import PyInstaller.__main__
 LAUNCHER = """import sys
 from deskhand.cli import main
 
-main(sys.argv[1:] or ["desktop"])
+sys.argv[1:] = sys.argv[1:] or ["desktop"]
+main()
 """
 # Commands, routes, destinations and migrations are found at run time, where the packer cannot see them.
 WHOLE_PACKAGES = ("deskhand", "pytauri", "pytauri_wheel", "tzdata")
