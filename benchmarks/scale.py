@@ -2,6 +2,7 @@
 
 Tasks and drafts are made by tool calls. The history is filled up in SQL with renames and renames back, since
 a million real commits would take half an hour; `doctor`, which is one of the jobs, must find it sound.
+The tasks have no estimates: with them, every batch would weigh all the work that is due before its own.
 Calls go to `deskhand mcp` over stdio. A job is one run of a command, and its memory is the process's peak.
 """
 
@@ -54,7 +55,8 @@ def _build(folder, part):
         task = call("add_tasks", tasks=[{"title": "Wanted"}])["tasks"][0]["id"]
         change = call("update_tasks", tasks=[{"id": task, "priority": "high"}])["change_id"]
         for first in range(0, TASKS // part, 500):
-            call("add_tasks", tasks=[other_task(number) for number in range(first, first + 500)])
+            batch = (other_task(number) | {"estimate_minutes": None} for number in range(first, first + 500))
+            call("add_tasks", tasks=list(batch))
     with closing(sqlite3.connect(folder / STORE_FILE)) as connection:
         connection.executescript(_RENAMES)
         assert connection.execute("SELECT count(*) FROM journal_changes").fetchone()[0] > CHANGES // part
