@@ -24,7 +24,7 @@ def test_the_whole_job(page, desk, model_server, monkeypatch):
         accept_a_suggestion(page, editor, model_server)
         model_server.will(json.dumps({"verdict": "ready", "findings": []}))
         editor.run("Review with the model")
-        expect(page.get_by_text("Verdict: ready")).to_be_visible()
+        expect(page.get_by_text("Verdict: ready", exact=True)).to_be_visible()
 
         publish(page, site)
         seen = site.visit(site.post["link"]).text
