@@ -53,7 +53,9 @@ def test_four_processes_make_a_desk_and_write_at_once_and_nothing_is_lost(tmp_pa
     with Desk.open(tmp_path / "desk") as desk:
         assert stored(desk) == (expected, expected)
         assert desk.call("list_changes", {"actor": "person"})["total"] == 0
-        assert desk.call("undo_changes", {"actor": "w2"})["kept"] == []
+        kept = desk.call("undo_changes", {"actor": "w2"})["kept"]
+        # Whoever came first made the list, which stays because the others' tasks are in it.
+        assert [record["title"] for record in kept] in ([], ["Shared"])
         others = {title for title in expected if not title.startswith("w2")}
         assert stored(desk) == (others, others)
 
