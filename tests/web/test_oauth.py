@@ -196,8 +196,11 @@ def test_the_person_is_sent_back_only_to_a_registered_address(client):
         {"redirect_uri": "https://other.example/back"},
         {"redirect_uri": f"{CALLBACK}/x"},
         {"client_id": "\0"},
+        {"client_id": "<b>unknown</b>"},
     ):
-        assert client.authorize(**changes).status_code == 400
+        shown = client.authorize(**changes)
+        assert (shown.status_code, shown.headers["content-type"]) == (400, "text/html; charset=utf-8")
+        assert ("add it again" in shown.text, "<b>" in shown.text) == (True, False)
     asked = json.loads(base64.urlsafe_b64decode(client.ask() + "=="))
     for changes in (
         {"redirect_uri": "https://other.example/back"},

@@ -18,7 +18,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from deskhand.toolkit import Refusal, tokens
-from deskhand.web.oauth import redirects
+from deskhand.web.oauth import redirects, refused
 from deskhand.web.oauth.provider import Provider, Registered
 
 
@@ -49,9 +49,11 @@ async def answer(endpoint: Callable[[Provider, Request], Awaitable[Response]], r
     try:
         response = await endpoint(provider, request)
     except Refusal as refusal:
-        response = _error(
-            "temporarily_unavailable", str(refusal), 429 if refusal.code == "too_large" else 503
-        )
+        status = 429 if refusal.code == "too_large" else 503
+        if endpoint is authorize:
+            response = refused.page(refused.UNAVAILABLE, status)
+        else:
+            response = _error("temporarily_unavailable", str(refusal), status)
     response.headers["cache-control"] = "no-store"
     return response
 
@@ -80,6 +82,8 @@ async def register(provider: Provider, request: Request) -> Response:
 
 async def authorize(provider: Provider, request: Request) -> Response:
     response = await AuthorizationHandler(provider).handle(request)
+    if "location" not in response.headers:  # The SDK's answer is JSON, and here a person reads it.
+        return refused.page(refused.UNKNOWN_CLIENT, response.status_code)
     # Only the consent page's address has a fragment. Any other takes an error back to the client.
     if (address := response.headers.get("location")) and "#" not in address:
         response.headers["location"] = redirects.with_query(address, iss=provider.issuer)
