@@ -200,18 +200,20 @@ def test_the_log_is_json_with_no_prose_and_no_secret(cluster, person):
     cluster.request("GET", feed := cluster.request("POST", "/api/feed", person.session).json()["path"])
     for tool in ("create_draft", word):
         cluster.call(person.session, tool, {"title": word, "text": word})
+        call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": {}}}
+        cluster.request("POST", "/mcp", person.token(), json=call, headers={"accept": "application/json"})
     for worker in (0, 1):  # A request's line is written just after its answer.
         cluster.request("GET", "/health", worker=worker)
 
     log = "".join(each.log.read_text() for each in cluster.workers)
 
     assert [each for each in (word, PASSWORD, KEY, person.name, person.session, feed) if each in log] == []
-    (line,) = (
-        each
+    lines = sorted(
+        (each["route"], each["tool"], each["status"])
         for each in map(json.loads, log.splitlines())
         if each.get("desk") == person.owner and "tool" in each
     )
-    assert (line["route"], line["tool"], line["status"]) == ("/api/tools/{name}", "create_draft", 200)
+    assert lines == [("/api/tools/{name}", "create_draft", 200), ("/mcp", "create_draft", 200)]
 
 
 def test_an_unexpected_error_is_logged_by_its_reference_and_without_its_text(hosted, caplog, monkeypatch):

@@ -126,6 +126,8 @@ class McpServer:
     async def _call_tool(
         self, ctx: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
+        if ctx.request is not None:
+            ctx.request.state.tool = params.name  # For the host's log, which does not read bodies.
         try:
             caller = self._caller(ctx)
         except Refusal as refusal:

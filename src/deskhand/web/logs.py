@@ -79,11 +79,11 @@ class RequestLog:
         try:
             await self._app(scope, receive, send_and_note)
         finally:
-            last_part = scope["path"].rpartition("/")[2]
+            tool = state.get("tool") or scope["path"].rpartition("/")[2]
             fields = {
                 "method": scope["method"] if scope["method"] in _METHODS else None,
                 "route": _route(scope),
-                "tool": last_part if last_part in self._tools else None,
+                "tool": tool if tool in self._tools else None,
                 "desk": getattr(state.get("caller"), "owner", None),
                 "status": status,
                 "ms": round((time.perf_counter() - began) * 1000, 1),
