@@ -279,6 +279,16 @@ def test_emptying_the_trash_erases_what_a_waiting_publish_quotes(author, mowen, 
     refused(author.approve(asked), "stale")
 
 
+def test_emptying_the_trash_erases_the_title_in_a_waiting_unpublish(author, mowen, desk):
+    author.save("Low tide.", "Singular.md")
+    ok(author.publish(draft="Singular", visibility="public"))
+    asked = author.ask("unpublish_draft", "Singular")
+    ok(desk.call("trash_drafts", {"drafts": ["Singular"]}))
+    ok(desk.call("empty_trash"))
+    assert b"Singular" not in b"".join(file.read_bytes() for file in desk.path.rglob("*") if file.is_file())
+    refused(author.approve(asked), "stale")
+
+
 def test_emptying_the_trash_erases_what_was_kept_of_a_post_and_says_that_it_stays_up(author, mowen, desk):
     author.save("Unrepeatable words.", "Singular.md")
     url = ok(author.publish(draft="Singular", visibility="public"))["url"]

@@ -30,6 +30,8 @@ class PublishManifest(Manifest):
 
 
 class UnpublishManifest(Manifest):
+    draft_id: str
+    """So that erasing the draft also drops this preview, which names it."""
     destination: str
     url: str
     visibility: Visibility = "private"

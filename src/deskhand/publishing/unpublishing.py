@@ -16,6 +16,7 @@ def manifest_for(tx: Transaction, name: str, to: str | None) -> UnpublishManifes
     connection = place.connection
     return UnpublishManifest(
         summary=f"Make “{draft.title}” private on {place.name}. The post is not deleted.",
+        draft_id=draft.id,
         destination=f"{connection.name} ({place.destination.label} at {connection.address})",
         url=_require_post(draft, place, place.placement_of(tx, draft.id))[1],
         draft=draft,

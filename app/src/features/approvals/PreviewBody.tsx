@@ -10,6 +10,7 @@ const NOT_FACTS = [
   "digest",
   "action",
   "draft",
+  "draft_id",
 ];
 const IN_THE_PIECE = ["title", "begins"];
 const TO_HEED = ["overwrites", "cannot_show", "notices", "replaces"];
