@@ -7,7 +7,8 @@ from deskhand.desk.accounts import attempts, managing
 from deskhand.desk.accounts.tables import ATTEMPTS
 from deskhand.toolkit.caller import SERVER_OWNER
 from deskhand.web.app import create_app
-from tests.support.hosted import PASSWORD, new_person
+from tests.support import ok
+from tests.support.hosted import PASSWORD, dump, new_person
 
 NEW_PASSWORD = "zwölf Boxkämpfer jagen"
 
@@ -64,6 +65,26 @@ def test_a_bad_name_or_password_makes_no_account(operator, person):
     assert "cannot name an account" in operator("users", "add", "two words").err
     assert "12 to 128" in operator("users", "add", "brief", "--password-stdin", stdin="short\n").err
     assert "No account is named" in operator("users", "disable", "brief").err
+
+
+def test_a_deleted_account_leaves_no_row_and_other_desks_as_they_were(operator, hosted, visitor, person):
+    other = new_person(hosted)
+    for each in (person, other):
+        ok(each.as_agent("create_draft", {"title": "Walk", "text": "We walked."}))
+        ok(each.desk.call("add_tasks", {"tasks": [{"title": "Proofs"}]}))
+        ok(each.desk.call("undo_changes"))
+    assert "users disable" in operator("users", "delete", person.name, "--yes").err
+    operator("users", "disable", person.name).ok()
+    assert "--yes" in operator("users", "delete", person.name).err
+    assert person.owner in dump(hosted)
+
+    operator("users", "delete", person.name, "--yes").ok()
+
+    everything = dump(hosted)
+    assert (person.owner in everything, person.name in everything) == (False, False)
+    assert visitor.sign_in(person.name).status_code == 403
+    assert ok(other.desk.call("read_draft", {"draft": "Walk"}))["text"].strip() == "We walked."
+    assert hosted.executor.store.check(other.owner) == []
 
 
 def test_users_needs_a_hosted_server(cli):

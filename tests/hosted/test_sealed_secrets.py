@@ -3,19 +3,21 @@
 import asyncio
 import io
 from base64 import b64encode
+from dataclasses import replace
 
 import pytest
-import sqlalchemy as sa
 
+from deskhand.desk import Desk
 from deskhand.desk.assistant import open_assistant
 from deskhand.desk.model import chosen_model, model_key
 from deskhand.integrations.tables import SECRETS
+from deskhand.settings.hosting import Hosting
 from deskhand.toolkit import Refusal
 from deskhand.writing.shelf import open_shelf
 from tests.integrations.support import Server, warnings
 from tests.support import ok, refused
 from tests.support.editor import PNG
-from tests.support.hosted import new_person
+from tests.support.hosted import KEY, dump, environment_for, new_person
 from tests.support.mowen import quick_mowen
 from tests.support.scripted_model import ScriptedServer
 
@@ -52,9 +54,7 @@ def test_secrets_are_used_stored_encrypted_and_removed_with_their_connection(per
         service.requests[1].headers["Authorization"]
         == f"Basic {b64encode(b'me:' + PASSWORD.encode()).decode()}"
     )
-    with person.desk.executor.store.open().reading() as connection:
-        tables = sa.inspect(connection).get_table_names()
-        everything = repr([connection.execute(sa.text(f'SELECT * FROM "{each}"')).all() for each in tables])
+    everything = dump(person.desk)
     assert (PASSWORD in everything, PATH in everything, len(sealed(person))) == (False, False, 2)
     ok(person.desk.call("disconnect_integration", {"name": "work"}))
     assert sealed(person) == []
@@ -73,6 +73,49 @@ def test_a_secret_opens_only_for_its_owner_and_under_the_servers_key(person, ser
     assert "Connect again." in warnings(other.desk)
     assert "Connect again." in warnings(rekeyed)
     assert len(service.requests) == 2
+
+
+def ask_to_connect(person, service, name="work"):
+    return person.as_agent("connect_integration", {"kind": "ics", "name": name, "url": service.origin + PATH})
+
+
+def test_a_private_address_is_encrypted_while_its_approval_waits(person, service, hosted_with):
+    asked = ask_to_connect(person, service)
+
+    assert PATH not in dump(person.desk)
+    [waiting] = ok(person.desk.call("list_approvals"))["approvals"]
+    assert waiting["preview"]["address"] == service.origin + PATH
+    without_the_key = hosted_with(DESKHAND_SERVER_KEY="another key " * 3).of(person.owner)
+    assert ok(without_the_key.call("list_approvals"))["approvals"] == []
+    refused(replace(person, desk=without_the_key).approve(asked), "stale")
+    ok(person.approve(asked))
+
+
+def test_the_servers_key_is_changed_without_anyone_giving_a_secret_again(
+    postgres, service, operator, monkeypatch, clock
+):
+    database, new_key = postgres.new_database(), "another key " * 3
+
+    def server(**keys):
+        return Desk(Hosting.from_environment(environment_for(database, **LOOPBACK, **keys)), clock=clock)
+
+    with server() as before:
+        person = new_person(before)
+        ok(connect(person, service))
+        asked = ask_to_connect(person, service, "home")
+    monkeypatch.setenv("DESKHAND_DATABASE_URL", database)
+    monkeypatch.setenv("DESKHAND_SERVER_KEY", new_key)
+    without_the_old_key = operator("rekey")
+    assert (without_the_old_key.status, person.name in without_the_old_key.err) == (1, True)
+
+    monkeypatch.setenv("DESKHAND_OLD_SERVER_KEY", KEY)
+    assert "Encrypted 3 secrets" in operator("rekey").ok().out
+
+    with server(DESKHAND_SERVER_KEY=new_key) as after:
+        person.desk = after.of(person.owner)
+        ok(person.approve(asked))
+        connections = ok(person.desk.call("refresh_integrations"))["connections"]
+    assert [each["state"] for each in connections] == ["connected", "connected"]
 
 
 def test_the_servers_variables_are_neither_used_nor_named(person, service, monkeypatch):

@@ -89,6 +89,28 @@ def test_a_kill_at_any_step_leaves_one_post_and_no_public_one(
     assert (visibility, "A confidence." in text) == ("private", True)
 
 
+def test_an_approval_is_sending_only_while_its_sender_lives(author, mowen_service, desk, clock):
+    author.save("Low tide.")
+    asked, states = author.ask(), []
+
+    def look():
+        return ok(desk.call("get_approval", {"approval_id": asked["error"]["details"]["approval_id"]}))
+
+    with approver(desk, clock) as process:
+
+        def kill(request, forward):
+            states.append(look()["state"])
+            process.kill()
+            process.wait()
+
+        mowen_service.proxy.on(Request.is_create, kill)
+        assert hand(process, asked) == []
+        process.wait()
+    assert [*states, look()["state"]] == ["sending", "failed"]
+    refused(look()["result"], "outcome_unknown")
+    assert list(desk.path.glob("*approval*")) == []
+
+
 def test_two_approvals_racing_in_two_processes_make_one_post(author, service, desk, clock, claude):
     author.save("Low tide.")
     asked = [author.ask(), claude("publish_draft", {"draft": "Walk"})]

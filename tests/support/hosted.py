@@ -15,6 +15,7 @@ from functools import partial
 
 import httpx2
 import pytest
+import sqlalchemy as sa
 
 from deskhand.desk import Desk
 from deskhand.desk.accounts.managing import add_account
@@ -122,6 +123,13 @@ def new_person(desk):
     account = add_account(desk.executor.store, f"user-{uuid.uuid4().hex[:8]}", PASSWORD)
     theirs = desk.of(account.desk)
     return Person(account.name, theirs, _issue(theirs, "session", lifetime=timedelta(days=1)))
+
+
+def dump(desk):
+    """Every row of the database, as text."""
+    with desk.executor.store.open().reading() as connection:
+        tables = sa.inspect(connection).get_table_names()
+        return repr([connection.execute(sa.text(f'SELECT * FROM "{each}"')).all() for each in tables])
 
 
 def _issue(desk, kind, **details):

@@ -56,8 +56,7 @@ LEFTOVERS = Table(Leftover, name="leftover_secrets", history="operational")
 class Sealed(Record):
     """A secret of a hosted desk."""
 
-    nonce: bytes
-    ciphertext: bytes
+    sealed: bytes
 
 
 SECRETS = Table(Sealed, name="secrets", history="operational")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hmac
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
@@ -12,21 +13,24 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from deskhand.toolkit import Context, Refusal, Session, tokens
+from deskhand.toolkit.sealing import Sealer
 
 DATABASE_URL = "DESKHAND_DATABASE_URL"
 SERVER_KEY = "DESKHAND_SERVER_KEY"
+OLD_SERVER_KEY = "DESKHAND_OLD_SERVER_KEY"
 PUBLIC_URL = "DESKHAND_PUBLIC_URL"
 ALLOWED_NETWORKS = "DESKHAND_ALLOWED_NETWORKS"
 REQUESTS_PER_MINUTE = "DESKHAND_REQUESTS_PER_MINUTE"
 
 _SHORTEST_KEY = 32
+_NONCE_BYTES = 12
 _DRIVER = "postgresql+psycopg"
 
 Network = IPv4Network | IPv6Network
 
 
 @dataclass(frozen=True)
-class Hosting:
+class Hosting(Sealer):
     """A service of a hosted desk's executor, in place of a `DeskFolder`."""
 
     database_url: str = field(repr=False)
@@ -37,6 +41,8 @@ class Hosting:
     """Private networks that users' addresses may lead to."""
     requests_per_minute: int = tokens.REQUESTS_PER_MINUTE
     """The most that one token may make."""
+    old_key: str | None = field(default=None, repr=False)
+    """While the key is being changed, what was sealed under this one still opens."""
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self | None:
@@ -49,16 +55,37 @@ class Hosting:
             public_url_in(environment),
             _networks(environment.get(ALLOWED_NETWORKS, "")),
             _requests(environment.get(REQUESTS_PER_MINUTE, "").strip() or str(tokens.REQUESTS_PER_MINUTE)),
+            environment.get(OLD_SERVER_KEY, "").strip() or None,
         )
 
     def key_for(self, purpose: str) -> bytes:
         """32 bytes that every worker agrees on, and that tell nothing of the key for another purpose."""
-        return hmac.digest(self.key.encode(errors="replace"), f"deskhand {purpose}".encode(), "sha256")
+        return _derived(self.key, purpose)
+
+    def seal(self, plain: bytes, binding: bytes) -> bytes:
+        from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+        nonce = os.urandom(_NONCE_BYTES)
+        return nonce + AESGCM(self.key_for("secrets")).encrypt(nonce, plain, binding)
+
+    def unseal(self, sealed: bytes, binding: bytes) -> bytes | None:
+        from cryptography.exceptions import InvalidTag
+        from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+        nonce, ciphertext = sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]
+        for key in filter(None, (self.key, self.old_key)):
+            with suppress(InvalidTag):
+                return AESGCM(_derived(key, "secrets")).decrypt(nonce, ciphertext, binding)
+        return None
 
 
 def hosting_of(call: Context | Session) -> Hosting | None:
     """`None` at a desk on the person's own machine."""
     return next((each for each in call.runtime.services if isinstance(each, Hosting)), None)
+
+
+def _derived(key: str, purpose: str) -> bytes:
+    return hmac.digest(key.encode(errors="replace"), f"deskhand {purpose}".encode(), "sha256")
 
 
 def _database(url: str) -> str:

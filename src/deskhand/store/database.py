@@ -72,6 +72,12 @@ class Database:
         key = hashlib.blake2b(f"{name} {owner}".encode(), digest_size=8).digest()
         return self._advisory_lock(int.from_bytes(key, signed=True), seconds)
 
+    def retire_lock(self, name: str) -> None:
+        """Remove the file of a lock that no longer guards anything."""
+        if self.file:
+            with suppress(OSError):
+                Path(f"{self.file}.{name}.lock").unlink()
+
     def copy_to(self, target: Path) -> None:
         """Write a consistent copy of a SQLite store, while others go on writing."""
         if self.file is None:

@@ -1,15 +1,18 @@
 """Calls that wait for a yes. They are stored, so they survive a restart and any process can settle them."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+import json
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from deskhand.store import Record, Refusal, Table, Transaction
+from deskhand.store import Record, Refusal, Store, Table, Transaction
 from deskhand.toolkit.agents import PERSON_SCOPE
 from deskhand.toolkit.caller import Caller, Role
-from deskhand.toolkit.context import Context
+from deskhand.toolkit.context import Context, Session
 from deskhand.toolkit.models import Model
+from deskhand.toolkit.sealing import Sealer, binding
 from deskhand.toolkit.tool import EVERYONE, PERSON_ONLY, tool
 
 LIFETIME = timedelta(hours=24)
@@ -31,6 +34,8 @@ class Approval(Record):
     state: State = "pending"
     arguments: dict[str, Any] | None
     preview: dict[str, Any] | None
+    sealed: bytes | None = None
+    """The arguments and the preview, in their place, where a `Sealer` keeps them."""
     result: dict[str, Any] | None = None
 
     def state_at(self, now: datetime) -> State:
@@ -53,7 +58,13 @@ class Question:
 
 
 def ask(
-    tx: Transaction, caller: Caller, actor: str, name: str, arguments: dict[str, Any], question: Question
+    tx: Transaction,
+    caller: Caller,
+    actor: str,
+    name: str,
+    arguments: dict[str, Any],
+    question: Question,
+    sealer: Sealer | None,
 ) -> Approval:
     """Store a call that needs a yes. Asking the same again gives the approval that is already waiting."""
     _clear_out(tx)
@@ -83,31 +94,78 @@ def ask(
         arguments=arguments,
         preview=question.preview,
     )
+    if sealer:
+        plain = json.dumps([arguments, question.preview]).encode()
+        sealed = sealer.seal(plain, binding(APPROVALS, tx.owner, approval.id))
+        approval = replace(approval, arguments=None, preview=None, sealed=sealed)
     return tx.save(APPROVALS, approval)
 
 
-def pending(tx: Transaction, approval_id: str) -> Approval:
-    approval = tx.require(APPROVALS, approval_id, field="approval_id")
+def unsealed(tx: Transaction, approval: Approval, sealer: Sealer | None) -> Approval:
+    """With its arguments and preview. One that no longer opens, since the key has changed, is stale."""
+    if approval.sealed is None:
+        return approval
+    plain = sealer.unseal(approval.sealed, binding(APPROVALS, tx.owner, approval.id)) if sealer else None
+    if plain is None:
+        return replace(approval, state="stale")
+    arguments, preview = json.loads(plain)
+    return replace(approval, arguments=arguments, preview=preview)
+
+
+def pending(tx: Transaction, approval_id: str, sealer: Sealer | None) -> Approval:
+    approval = unsealed(tx, tx.require(APPROVALS, approval_id, field="approval_id"), sealer)
     state = approval.state_at(tx.now)
     if state == "denied":
         raise denial(approval)
     if state != "pending":
-        problem = f"The approval {approval.id} is no longer waiting: its state is {state}."
-        next_step = "Make the call again if it is still wanted."
-        raise Refusal("stale", problem, next_step, approval_id=approval.id, state=state)
+        raise _not_waiting(approval.id, state)
     return approval
+
+
+def _not_waiting(approval_id: str, state: State) -> Refusal:
+    problem = f"The approval {approval_id} is no longer waiting: its state is {state}."
+    next_step = "Make the call again if it is still wanted."
+    return Refusal("stale", problem, next_step, approval_id=approval_id, state=state)
+
+
+@contextmanager
+def sending(store: Store, owner: str, approval_id: str) -> Iterator[None]:
+    """Held from before an approval is `sending` until it is settled. A process that dies lets go."""
+    database, name = store.open(), f"approval-{approval_id}"
+    with ExitStack() as held:
+        try:
+            held.enter_context(database.lock(owner, name, 0))
+        except TimeoutError:
+            raise _not_waiting(approval_id, "sending") from None
+        yield
+    with suppress(Refusal), store.transaction(owner, writable=False) as tx:
+        if not tx.count(APPROVALS, id=approval_id, state="pending"):
+            database.retire_lock(name)
+
+
+def _settle_if_abandoned(session: Session, arguments: Any) -> None:
+    approval_id = arguments.approval_id
+    with session.read() as tx:
+        if not tx.count(APPROVALS, id=approval_id, state="sending"):
+            return
+    # A refusal means that its sender is still at work.
+    with suppress(Refusal), sending(session.runtime.store, tx.owner, approval_id), session.write() as tx:
+        if tx.count(APPROVALS, id=approval_id, state="sending"):
+            problem = "The program stopped while it was sending this, so some or all of it may have gone out."
+            lost = Refusal("outcome_unknown", problem, "Look at how things stand before you repeat it.")
+            settle(tx, approval_id, "failed", lost.as_result())
 
 
 def settle(tx: Transaction, approval_id: str, state: State, result: dict[str, Any] | None) -> None:
     """The arguments and preview are dropped, since they may quote what is later erased."""
     if state == "stale" and result:
         result = {"error": result["error"] | {"details": {"approval_id": approval_id}}}
-    tx.update(APPROVALS, approval_id, state=state, result=result, arguments=None, preview=None)
+    tx.update(APPROVALS, approval_id, state=state, result=result, arguments=None, preview=None, sealed=None)
 
 
-def forget(tx: Transaction, erased_ids: Collection[str]) -> None:
+def forget(tx: Transaction, erased_ids: Collection[str], sealer: Sealer | None) -> None:
     """Drop whatever approvals may still quote of records that have been erased."""
-    for approval in tx.find(APPROVALS):
+    for approval in (unsealed(tx, each, sealer) for each in tx.find(APPROVALS)):
         if approval.state != "pending":
             settle(tx, approval.id, approval.state, None)
         elif any(each in erased_ids for each in _possible_ids(approval.preview or {})):
@@ -150,6 +208,7 @@ class Approvals(Model):
 
 
 def _view(ctx: Context, approval: Approval) -> ApprovalView:
+    approval = unsealed(ctx.tx, approval, ctx.runtime.sealer)
     state = approval.state_at(ctx.tx.now)
     return ApprovalView(
         approval_id=approval.id,
@@ -163,7 +222,7 @@ def _view(ctx: Context, approval: Approval) -> ApprovalView:
     )
 
 
-@tool(effect="read", idempotent=True, scope=None, audience=EVERYONE)
+@tool(effect="read", idempotent=True, scope=None, audience=EVERYONE, refresh=_settle_if_abandoned)
 def get_approval(ctx: Context, approval_id: str) -> ApprovalView:
     """See whether the person has answered a call of yours that gave approval_required, and its result
     if it ran. Only they can approve; do not repeat the call or poll."""
@@ -181,4 +240,5 @@ def list_approvals(ctx: Context) -> Approvals:
     waiting = ctx.tx.find(
         APPROVALS, columns.expires_at > ctx.tx.now, state="pending", order_by=[columns.created_at]
     )
-    return Approvals(approvals=[_view(ctx, approval) for approval in waiting])
+    views = (_view(ctx, approval) for approval in waiting)
+    return Approvals(approvals=[view for view in views if view.state == "pending"])

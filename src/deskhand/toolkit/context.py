@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from deskhand.store import Origin, Store, Transaction
 from deskhand.toolkit.caller import Caller, Grant
+from deskhand.toolkit.sealing import Sealer
 from deskhand.toolkit.timekeeper import Timekeeper
 from deskhand.toolkit.wording import Wording
 
@@ -28,6 +29,10 @@ class Runtime:
     time: Timekeeper
     services: Sequence[object]
     log: logging.Logger
+
+    @property
+    def sealer(self) -> Sealer | None:
+        return next((each for each in self.services if isinstance(each, Sealer)), None)
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -145,8 +146,12 @@ class Executor:
         try:
             return run.execute()
         except Asking as asking:
+            # An outward call's arguments may hold a private address.
+            sealer = self._runtime.sealer if run.tool.effect == "outward" else None
             with self.store.transaction(caller.owner, writable=True) as tx:
-                approval = approvals.ask(tx, caller, asking.actor, name, asking.arguments, asking.question)
+                approval = approvals.ask(
+                    tx, caller, asking.actor, name, asking.arguments, asking.question, sealer
+                )
                 tx.commit()
             preview, where = asking.question.preview, self._where_to_approve.format(id=approval.id)
             raise Refusal(
@@ -165,28 +170,36 @@ class Executor:
             problem = "by: this says how the yes came, not who gave it."
             raise Refusal("invalid_arguments", problem, 'Give "person" or "client".', field="by")
         with self.store.transaction(owner, writable=False) as tx:
-            approval = approvals.pending(tx, approval_id)
+            approval = approvals.pending(tx, approval_id, self._runtime.sealer)
         run = self._run(approval.caller(owner), approval.tool, approval.arguments)
         if run.tool.effect == "outward" and by != "person":
             problem = "This call sends something out, so only the person's own yes can settle it."
             where = self._where_to_approve.format(id=approval.id)
             raise Refusal("forbidden", problem, f"They can answer {where}.", approval_id=approval.id)
-        result = self._answer(lambda: run.execute(approval, secret, progress))
+        with (
+            approvals.sending(self.store, owner, approval.id)
+            if run.tool.effect == "outward"
+            else nullcontext()
+        ):
+            result = self._answer(lambda: run.execute(approval, secret, progress))
+            self._record(run, approval, owner, result)
+        return result
+
+    def _record(self, run: Run, approval: approvals.Approval, owner: str, result: Result) -> None:
         code = result.get("error", {}).get("code")
         # A call that could not be tried, because a folder or the store was away, goes on waiting.
         if run.is_sending or code not in (None, "unavailable"):
             with self.store.transaction(owner, writable=True) as tx:
                 # Another process may have settled it meanwhile.
                 ours = "sending" if run.is_sending else "pending"
-                if tx.require(approvals.APPROVALS, approval_id).state == ours:
-                    approvals.settle(tx, approval_id, _STATE_AFTER.get(code, "failed"), result)
+                if tx.require(approvals.APPROVALS, approval.id).state == ours:
+                    approvals.settle(tx, approval.id, _STATE_AFTER.get(code, "failed"), result)
                     tx.commit()
             self._scrub_after(approval)
-        return result
 
     def _deny(self, approval_id: str, owner: str) -> Result:
         with self.store.transaction(owner, writable=True) as tx:
-            approval = approvals.pending(tx, approval_id)
+            approval = approvals.pending(tx, approval_id, self._runtime.sealer)
             result = approvals.denial(approval).as_result()
             approvals.settle(tx, approval_id, "denied", result)
             tx.commit()

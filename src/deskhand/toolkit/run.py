@@ -64,7 +64,7 @@ class Run:
             self._caller.owner, writable=changes_data or bool(approval)
         ) as tx:
             if approval:
-                approvals.pending(tx, approval.id)
+                approvals.pending(tx, approval.id, self._runtime.sealer)
             grant = self._authorize(tx)
             ctx = Context(self._runtime, self._caller, grant, self._warnings, tx, self._is_dry_run, refreshed)
             output = self._apply(ctx, changes_data, approval)
@@ -158,7 +158,7 @@ class Run:
         if effects or tx.journal.attempt or tx.journal.erased:
             result["change_id"] = f"c{tx.journal.number}"
         if tx.journal.erased:
-            approvals.forget(tx, {record_id for _, record_id in tx.journal.erased})
+            approvals.forget(tx, {record_id for _, record_id in tx.journal.erased}, self._runtime.sealer)
         if approval:
             approvals.settle(tx, approval.id, "done", self._with_warnings(result))
         tx.commit(self._origin(ctx.grant), result["summary"])

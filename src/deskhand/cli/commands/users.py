@@ -23,7 +23,7 @@ PipedOption = Annotated[
 
 @users.callback(invoke_without_command=True)
 def list_users(ctx: typer.Context) -> None:
-    """List, add, disable and reset the accounts of a hosted server."""
+    """List and manage the accounts of a hosted server."""
     if ctx.invoked_subcommand:
         return
     from deskhand.cli.output import say, show_table
@@ -77,6 +77,46 @@ def enable(ctx: typer.Context, name: Name) -> None:
     from deskhand.desk.accounts import managing
 
     _report(f"{managing.enable(_store(ctx), name).name} can sign in.")
+
+
+@users.command()
+def delete(
+    ctx: typer.Context, name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False
+) -> None:
+    """Erase a disabled account and all of its desk, for good."""
+    from deskhand.cli.approving import ask_yes, has_terminal
+    from deskhand.cli.output import fail
+    from deskhand.desk.accounts import managing
+
+    account = managing.deletable(_store(ctx), name)
+    if not yes and not has_terminal():
+        fail("Nothing was deleted. With no terminal to ask at, add --yes.")
+    if not yes and not ask_yes(f"Erase {account.name}, with all drafts, tasks and history, for good?"):
+        fail("Nothing was deleted.")
+    _report(f"Deleted {managing.delete(_store(ctx), name).name}, and all of its desk.")
+
+
+@app.command()
+def rekey(ctx: typer.Context) -> None:
+    """Encrypt a hosted server's secrets anew, after a change of its key.
+
+    Set DESKHAND_SERVER_KEY to the new key, and DESKHAND_OLD_SERVER_KEY to the one before.
+    """
+    from deskhand.cli.output import fail, say
+    from deskhand.desk.accounts import rekeying
+    from deskhand.settings.hosting import OLD_SERVER_KEY, SERVER_KEY
+    from deskhand.text.short_forms import counted
+
+    store, hosting = _store(ctx), open_desk(ctx).hosting
+    assert hosting
+    done = rekeying.rekey(store, hosting)
+    say(f"Encrypted {counted(done.count, 'secret')} under {SERVER_KEY}.")
+    if done.unreadable:
+        fail(
+            f"Some secrets of {', '.join(done.unreadable)} do not open, and are unchanged. "
+            f"Set {OLD_SERVER_KEY} to the key that they were stored under, or have them given again."
+        )
+    say(f"{OLD_SERVER_KEY} is no longer needed.")
 
 
 def _store(ctx: typer.Context) -> Store:

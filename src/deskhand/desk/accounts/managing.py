@@ -4,6 +4,7 @@ import re
 
 from deskhand.desk.accounts import passwords
 from deskhand.desk.accounts.tables import ACCOUNTS, Account
+from deskhand.store.transfer import transferring
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Refusal, Store, Transaction, invalid, new_id, tokens
 from deskhand.toolkit.caller import SERVER_OWNER
@@ -53,6 +54,27 @@ def disable(store: Store, name: str) -> Account:
 
 def enable(store: Store, name: str) -> Account:
     return _change(store, name, disabled=False)
+
+
+def delete(store: Store, name: str) -> Account:
+    """Erase the desk, then the account, so that one that is cut short can be run again."""
+    account = deletable(store, name)
+    with transferring(store, account.desk, writable=True) as desk:
+        desk.clear(store.tables.values())
+        desk.tx.commit()
+    with store.transaction(SERVER_OWNER, writable=True) as tx:
+        if tx.count(ACCOUNTS, id=account.id, desk=account.desk):
+            tx.delete(ACCOUNTS, account.id)
+        tx.commit()
+    return account
+
+
+def deletable(store: Store, name: str) -> Account:
+    """A disabled account can begin no call, which would write to the desk after it was erased."""
+    if not (account := account_named(store, name)).disabled:
+        problem = f"{account.name} is in use, so nothing was deleted."
+        raise Refusal("conflict", problem, f"First run: deskhand users disable {account.name}", field="name")
+    return account
 
 
 def _change_and_sign_out(store: Store, name: str, **changes: object) -> Account:
