@@ -15,7 +15,7 @@ from deskhand.desk.migrations import DESK_MIGRATIONS
 from deskhand.store import journal_schema
 from deskhand.store.migrations import STORE_MIGRATIONS
 from deskhand.store.revising import missing_steps, write_revision
-from deskhand.toolkit import BUILT_IN
+from deskhand.toolkit.built_in import BUILT_IN
 from deskhand.toolkit.migrations import TOOLKIT_MIGRATIONS
 
 

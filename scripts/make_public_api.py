@@ -3,10 +3,8 @@
 A line that goes or changes breaks somebody's program, so review the difference as such.
 """
 
-import dataclasses
 import inspect
 import re
-from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import get_origin
@@ -21,30 +19,53 @@ MODULES = [
     "deskhand.testing",
     "deskhand.text",
     "deskhand.toolkit",
-    "deskhand.toolkit.journal",
     "deskhand.toolkit.migrating",
 ]
-# Their other members serve the package itself.
-ONLY = {
-    "deskhand.Desk": {"open", "call", "close", "__enter__", "__exit__"},
-    "deskhand.assistant.Assistant": {"__init__", "send", "resume"},
-    "deskhand.assistant.CatalogToolset": {"__init__"},
-    "deskhand.toolkit.Catalog": {"__init__", "__add__", "offered_to"},
-    "deskhand.toolkit.Migrations": {"__init__", "name", "folder"},
-    "deskhand.toolkit.Store": {"transaction", "check", "copy_to"},
+# Classes that no public module names, though its functions give them out.
+RETURNED = {
+    "deskhand.text": "counting.WordCount diffing.Diff passages.Passage"
+    " tidying.rounds.Note tidying.rounds.Tidied",
+    "deskhand.store": "past.Past past.TextEdit",
 }
-# Likewise these, among them the constructors of what only the toolkit makes.
-EXCEPT = {
-    "deskhand.toolkit.Context": {"__init__", "approval_reason", "runtime", "warnings"},
-    "deskhand.toolkit.Effect": {"__init__"},
-    "deskhand.toolkit.Grant": {"__init__"},
-    "deskhand.toolkit.Session": {"__init__", "runtime", "warnings"},
-    "deskhand.toolkit.Table": {"from_json", "sql", "to_json", "with_companions"},
-    "deskhand.toolkit.Tool": {"__init__", "arguments", "gives", "takes"},
-    "deskhand.toolkit.Transaction": {"__init__", "check", "journal", "let_go", "restore"},
-    "deskhand.toolkit.journal.Change": {"__init__"},
-    "deskhand.toolkit.journal.Entry": {"__init__"},
-    "deskhand.toolkit.journal.History": {"__init__"},
+# A class's public members. All others serve the package itself.
+MEMBERS = {
+    "Caller": "person assistant agent narrowed in_new_group name role owner",
+    "Catalog": "__init__ __add__ tools tables",
+    "CatalogToolset": "__init__",
+    "Change": "id number at kind actor tool",
+    "Context": "tx caller grant dry_run refreshed time service warn require_approval",
+    "Desk": "open call close __enter__ __exit__",
+    "Diff": "share inserted deleted hunks approximate",
+    "Effect": "table id before after record changed_fields",
+    "Executor": "__init__ __enter__ __exit__ call approve deny tools_for session close",
+    "Grant": "actor holds require",
+    "Guard": "__init__",
+    "Manifest": "summary asks_for secret_variable",
+    "McpServer": "__init__ server run_stdio http_app issue_token",
+    "Migrations": "__init__",
+    "Note": "rule line message",
+    "Origin": "__init__ tool",
+    "Page": "total next_cursor",
+    "Passage": "start old new",
+    "Past": "change last_number numbers changed_ids removed as_added is_as_added"
+    " values_set text_at text_edits",
+    "Prompt": "__init__",
+    "PromptArgument": "name description required",
+    "Record": "id revision created_at updated_at",
+    "Refusal": "__init__ code problem next_step details as_result raise_from",
+    "Resources": "__init__",
+    "Session": "read write aside lock now caller grant time service warn log secret is_approved progress",
+    "Sync": "__init__",
+    "Synonyms": "__init__",
+    "Table": "__init__ c name fields links read_scope new_id",
+    "TextEdit": "change original before after passages",
+    "Tidied": "text repairs warnings",
+    "Timekeeper": "zone read_past iso words",
+    "Tool": "name description effect input_schema output_schema describe function",
+    "Transaction": "get require find values count largest subquery insert update save delete erase let_go"
+    " now tables effects change_number past once until_write",
+    "Verb": "plain past",
+    "WordCount": "words cjk_characters other_words characters characters_without_spaces code_words",
 }
 
 
@@ -53,36 +74,30 @@ def lines():
         module = import_module(name)
         for each in sorted(module.__all__):
             yield from described(f"{name}.{each}", getattr(module, each))
+    for package, paths in RETURNED.items():
+        for module, _, name in (path.rpartition(".") for path in paths.split()):
+            yield from described(name, getattr(import_module(f"{package}.{module}"), name))
 
 
 def described(name, value):
     if inspect.isfunction(value):
-        yield f"{name}{signature(value)}{' (async)' * inspect.iscoroutinefunction(value)}"
+        yield f"{name}{signature(value)}"
     elif inspect.isclass(value) and get_origin(value) is None:
         yield f"{name} (class)"
-        for member, inner in sorted(members(value).items()):
-            if member in ONLY.get(name, [member]) and member not in EXCEPT.get(name, ()):
-                yield from described(f"{name}.{member}", getattr(inner, "__func__", inner))
+        for member in sorted(MEMBERS.get(value.__name__, "").split()):
+            if member in attributes(value):
+                yield f"{name}.{member}"
+            elif found := inspect.getattr_static(value, member, None):
+                yield from described(f"{name}.{member}", getattr(found, "__func__", found))
     else:
         yield name
 
 
-def members(kind):
-    found = dict.fromkeys(getattr(kind, "model_fields", ()))
-    if dataclasses.is_dataclass(kind):
-        found |= dict.fromkeys(each.name for each in dataclasses.fields(kind))
-    for base in reversed(kind.__mro__):
-        if base.__module__.startswith("deskhand"):
-            found |= {
-                name: None if isinstance(value, property | cached_property) else value
-                for name, value in vars(base).items()
-            }
-    special = ("__init__", "__add__", "__enter__", "__exit__")
-    return {
-        name: value
-        for name, value in found.items()
-        if name in special or not name.startswith(("_", "model_"))
-    }
+def attributes(kind):
+    """Those that are declared, and those that are assigned to `self`."""
+    own = [base for base in kind.__mro__ if base.__module__.startswith("deskhand")]
+    declared = {name for base in own for name in inspect.get_annotations(base)}
+    return declared | set(re.findall(r"self\.(\w+)(?::.+)? = ", inspect.getsource(kind)))
 
 
 def signature(function):

@@ -25,7 +25,7 @@ def generated_files():
 
 
 def _scopes():
-    grantable = CATALOG.scopes_for("mcp")
+    grantable = CATALOG.scopes_for("agent")
     rows = [
         f"| `{name}` | {text} | {'yes' if name in grantable else 'no'} |"
         for name, text in CATALOG.scopes.items()

@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from deskhand.assistant import CONVERSATION_CATALOG, Assistant
+from deskhand.assistant.assistant import Assistant
+from deskhand.assistant.tables import CONVERSATION_CATALOG
 from deskhand.models.language_model import LanguageModel
 from tests.support.cards import CARD_CATALOG, CardApp
 from tests.support.scripted_model import ScriptedModel

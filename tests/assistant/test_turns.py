@@ -6,8 +6,9 @@ from pydantic_ai import Agent
 from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
 from pydantic_ai.models.function import FunctionModel
 
-from deskhand.assistant import Assistant, erase_conversations_mentioning
+from deskhand.assistant.assistant import Assistant
 from deskhand.assistant.events import Done, Text, ToolCall, ToolResult
+from deskhand.assistant.tables import erase_conversations_mentioning
 from deskhand.toolkit import Caller, Refusal
 from tests.support.cards import CardApp
 from tests.support.scripted_model import Call, ScriptedModel

@@ -54,7 +54,7 @@ def test_the_migrations_lead_to_the_declared_tables():
 
 def test_the_tool_list_fits_its_budget():
     def size(*keys):
-        listed = [{key: tool.describe()[key] for key in keys} for tool in CATALOG.offered_to("mcp")]
+        listed = [{key: tool.describe()[key] for key in keys} for tool in CATALOG.offered_to("agent")]
         return len(json.dumps(listed, separators=(",", ":"), ensure_ascii=False).encode())
 
     assert size("name", "description", "input_schema") <= 25_000
@@ -71,7 +71,7 @@ def test_only_the_seven_scopes_can_be_granted():
         "publish",
         "history",
     }
-    assert set(CATALOG.scopes_for("mcp")) == granted
+    assert set(CATALOG.scopes_for("agent")) == granted
     assert set(CATALOG.scopes_for("assistant")) == granted | {"memory"}
 
 

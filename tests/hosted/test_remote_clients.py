@@ -30,7 +30,7 @@ def test_a_question_is_answered_at_the_other_worker_or_waits_for_the_person(clus
 @pytest.mark.parametrize("era", ERAS)
 def test_every_tool_outside_a_tokens_scopes_is_unlisted_and_refused(cluster, era):
     with connect(over_http(cluster.url, cluster.person().token(scopes=[])), era=era) as client:
-        offered = CATALOG.offered_to("mcp")
+        offered = CATALOG.offered_to("agent")
         assert set(client.tools()) == {tool.name for tool in offered if tool.scope is None}
         for tool in offered:
             if tool.scope:

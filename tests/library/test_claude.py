@@ -62,7 +62,7 @@ def test_claude_works_at_the_desk_with_its_tools_alone(desk, tmp_path):
         printed = run_example(server, desk, f"Tidy up. @{tmp_path / 'diary.txt'}", tmp_path / "home")
 
     first, last = server.requests[0], server.requests[-1]
-    offered = desk.executor.catalog.offered_to("mcp")
+    offered = desk.executor.catalog.offered_to("agent")
     # The program lists a placeholder of its own, which does nothing.
     assert set(first.tools) - {"DeferredToolPlaceholder"} == {
         f"mcp__deskhand__{tool.name}" for tool in offered

@@ -46,7 +46,7 @@ def test_a_client_with_no_token_is_led_to_everything_it_needs(http, server):
     challenge = http.post("/mcp", json={}).headers["www-authenticate"]
     resource = http.get(challenge.partition('resource_metadata="')[2].rstrip('"')).json()
     assert (resource["resource"], resource["authorization_servers"]) == (f"{origin}/mcp", [origin])
-    assert resource["scopes_supported"] == CATALOG.scopes_for("mcp")
+    assert resource["scopes_supported"] == CATALOG.scopes_for("agent")
     metadata = http.get("/.well-known/oauth-authorization-server").json()
     assert (metadata["issuer"], metadata["code_challenge_methods_supported"]) == (origin, ["S256"])
     assert metadata["revocation_endpoint"] == f"{origin}/revoke"

@@ -26,7 +26,7 @@ def person(server):
 @pytest.mark.parametrize("era", ERAS)
 def test_the_desk_is_served_at_mcp(server, desk, cli, era):
     with connect(over_http(server.address, cli("token", "claude").ok().out.strip()), era=era) as client:
-        assert set(client.tools()) == {tool.name for tool in CATALOG.offered_to("mcp")}
+        assert set(client.tools()) == {tool.name for tool in CATALOG.offered_to("agent")}
         draft = ok(client.call("create_draft", {"title": "潮汐", "text": "One.\n"}))
         assert (
             client.request("read_resource", f"deskhand://drafts/{draft['id']}").contents[0].text == "One.\n"

@@ -16,7 +16,7 @@ from deskhand.desk.interpreting import Handled, interpret
 from deskhand.text.short_forms import clip
 
 if TYPE_CHECKING:
-    from deskhand.assistant import Assistant
+    from deskhand.assistant.assistant import Assistant
 
 _LONGEST_FAILURE = 200
 

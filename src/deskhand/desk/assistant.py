@@ -14,7 +14,7 @@ from deskhand.desk.model import configured_model
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
-    from deskhand.assistant import Assistant
+    from deskhand.assistant.assistant import Assistant
     from deskhand.models.language_model import LanguageModel
 
 
@@ -27,7 +27,7 @@ def open_assistant(
 ) -> Assistant:
     """By default on the model that the settings name. Raises a `Refusal` if there is none."""
     model = model or configured_model(desk.session())
-    from deskhand.assistant import Assistant
+    from deskhand.assistant.assistant import Assistant
 
     return Assistant(
         desk.executor,

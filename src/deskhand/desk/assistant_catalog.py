@@ -1,6 +1,6 @@
 """The assistant's part of the desk's catalog."""
 
-from deskhand.assistant import CONVERSATION_CATALOG
+from deskhand.assistant.tables import CONVERSATION_CATALOG
 from deskhand.desk.commands import PROMPTS
 from deskhand.desk.memory import MEMORIES, MEMORY_SCOPE, find_memories, forget_memories, remember
 from deskhand.toolkit import Catalog

@@ -12,7 +12,8 @@ from deskhand.planning.time_catalog import TIME_CATALOG
 from deskhand.publishing.catalog import PUBLISHING_CATALOG
 from deskhand.publishing.destination import destinations
 from deskhand.settings.catalog import SETTINGS_CATALOG
-from deskhand.toolkit import BUILT_IN, Catalog
+from deskhand.toolkit import Catalog
+from deskhand.toolkit.built_in import BUILT_IN
 from deskhand.writing.catalog import WRITING_CATALOG
 from deskhand.writing.checks.tools import CHECKS_CATALOG
 from deskhand.writing.learning.catalog import LEARNING_CATALOG

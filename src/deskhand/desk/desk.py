@@ -15,7 +15,8 @@ from deskhand.publishing.standing import Standing
 from deskhand.settings.clock import DeskTime
 from deskhand.settings.folder import DeskFolder, with_home
 from deskhand.settings.hosting import Hosting
-from deskhand.toolkit import LOCAL_OWNER, Caller, Catalog, Clock, Executor, Refusal, Session, system_clock
+from deskhand.store.store import Clock, system_clock
+from deskhand.toolkit import LOCAL_OWNER, Caller, Catalog, Executor, Refusal, Session
 
 STORE_FILE = "deskhand.db"
 LOG_FILE = "deskhand.log"

@@ -2,7 +2,8 @@
 
 from deskhand.desk.desk import Desk
 from deskhand.planning.schedule.feed import plan_as_calendar
-from deskhand.toolkit import Store, Transaction, tokens
+from deskhand.store import Store
+from deskhand.toolkit import Transaction, tokens
 
 PATH = "/feed/{secret}.ics"
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from deskhand.assistant import erase_conversations_mentioning
+from deskhand.assistant.tables import erase_conversations_mentioning
 from deskhand.text.folding import name_key
 from deskhand.text.short_forms import counted
 from deskhand.toolkit import (
@@ -125,8 +125,4 @@ def forget_memories(ctx: Context, ids: list[str]) -> Forgotten:
 
 def _memory_id(tx: Transaction, given: str, field: str) -> str:
     """A memory that was undone is gone from the table, but can still be erased from the history."""
-    from deskhand.toolkit.journal import ChangeFilter
-
-    changes = tx.history.matching(ChangeFilter(record=given))
-    is_known = any(MEMORIES.name in change.tables.split() for change in changes)
-    return given if is_known else tx.require(MEMORIES, given, field=field).id
+    return given if tx.past.numbers(MEMORIES, given) else tx.require(MEMORIES, given, field=field).id

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from deskhand.toolkit import Transaction
-from deskhand.toolkit.journal import Change, ChangeFilter, ChangeKind, is_spent
+from deskhand.store import Transaction
+from deskhand.store.change import Change, ChangeKind
+from deskhand.store.history import ChangeFilter
+from deskhand.store.undo import is_spent
 
 Direction = Literal["undo", "redo"]
 

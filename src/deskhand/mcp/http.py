@@ -48,7 +48,7 @@ class Endpoint:
         origin = own_origin(headers.get("host", ""), headers.get("origin"), self._public_url)
         resource = origin + scope["path"].rstrip("/")
         caller = await self._admission.caller(headers.get("authorization", ""), "mcp", resource)
-        if caller.role != "mcp":
+        if caller.role != "agent":
             raise Unauthenticated
         if int(headers.get("content-length", 0)) > MOST_BODY_BYTES:
             problem = f"A request's body may be {MOST_BODY_BYTES:,} bytes at most."

@@ -48,8 +48,8 @@ class McpServer:
         """
         self._executor = executor
         self._owner = owner
-        self._agent = Caller.agent(agent, owner=owner) if agent is not None else None
-        self._scopes = None if scopes is None else executor.catalog.check_scopes(scopes, "mcp")
+        self._agent = Caller.agent(agent, "mcp", owner=owner) if agent is not None else None
+        self._scopes = None if scopes is None else executor.catalog.check_scopes(scopes, "agent")
         self._identity: dict[str, Any] = {"name": name, "version": version, "instructions": instructions}
         self.server = self._sdk_server(RequestStateSecurity.ephemeral())
 
@@ -111,10 +111,8 @@ class McpServer:
         if ctx.request is not None:
             return http.caller_of(ctx).narrowed(self._scopes)
         client = ctx.session.client_params
-        caller = self._agent or Caller.agent(
-            client.client_info.name if client else _UNNAMED_CLIENT, owner=self._owner
-        )
-        return caller.narrowed(self._scopes)
+        name = client.client_info.name if client else _UNNAMED_CLIENT
+        return (self._agent or Caller.agent(name, "mcp", owner=self._owner)).narrowed(self._scopes)
 
     async def _list_tools(
         self, ctx: ServerRequestContext[Any], params: types.PaginatedRequestParams | None

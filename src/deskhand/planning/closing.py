@@ -18,7 +18,7 @@ def close_task(ctx: Context, task: Task, outcome: Outcome = "done", at: datetime
     tx = ctx.tx
     for each in (task, *descendants(tx, task)):
         if each.is_open:
-            _close(tx, each, done_at=at or tx.now, outcome=outcome, done_in=tx.journal.number)
+            _close(tx, each, done_at=at or tx.now, outcome=outcome, done_in=tx.change_number)
 
 
 def refuse_if_just_made(ctx: Context, task: Task, field: str) -> None:
@@ -45,7 +45,7 @@ def trash_task(ctx: Context, task: Task) -> None:
     tx = ctx.tx
     for each in (task, *descendants(tx, task)):
         if not each.trashed_at:
-            _close(tx, each, trashed_at=tx.now, trashed_in=tx.journal.number)
+            _close(tx, each, trashed_at=tx.now, trashed_in=tx.change_number)
 
 
 def restore_task(ctx: Context, task: Task) -> list[Task]:

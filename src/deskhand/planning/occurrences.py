@@ -105,7 +105,7 @@ def withdraw_next(ctx: Context, task: Task) -> None:
             if target == TASKS.name and table is not TASKS
             for record in tx.find(table, table.c[name].in_([each.id for each in family]))
         ]
-        if all(_is_as_made(tx, table, record, task.done_in) for table, record in made):
+        if all(tx.past.is_as_added(table, record.id, task.done_in or 0) for table, record in made):
             for table, record in made:
                 tx.delete(table, record.id)
         elif following.is_open:
@@ -155,11 +155,3 @@ def _copy(tx: Transaction, task: Task, to: date, **changes: Any) -> Task:
         if parent := copies.get(each.parent or ""):
             copies[each.id] = insert(each, parent=parent.id, follows=None, **NO_REPEAT)
     return copies[task.id]
-
-
-def _is_as_made(tx: Transaction, table: Table[Any], record: Record, change: int | None) -> bool:
-    """Whether that change made it and no later edit of it stands. An undo and a redo are no edits."""
-    from deskhand.toolkit.journal import Ledger
-
-    entries = tx.history.outline(table.name, record.id)
-    return bool(entries) and entries[0].change == change and not Ledger(entries).built_on_by(entries[0])

@@ -13,7 +13,7 @@ from deskhand.toolkit import Transaction
 
 def last_position(tx: Transaction) -> str:
     """After all others. Changes are numbered in order, so this needs no query."""
-    return f"{tx.journal.number:010}{next(tx.once(_counter)):06}5"
+    return f"{tx.change_number:010}{next(tx.once(_counter)):06}5"
 
 
 def position_before(tx: Transaction, task: Task, target: Task) -> str:

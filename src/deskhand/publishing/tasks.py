@@ -1,22 +1,19 @@
 """What follows at home when a draft goes public."""
 
-from dataclasses import replace
-
 from deskhand.planning.task_tools import complete_tasks
 from deskhand.planning.tasks import TASKS
-from deskhand.toolkit import Context, Refusal, Session
+from deskhand.toolkit import Refusal, Session
 
 
 def complete_tasks_of(session: Session, draft_id: str) -> list[str]:
     """Complete the draft's open tasks, as a change that can be undone by itself. Gives their titles."""
-    own = replace(session, origin=replace(session.origin, tool=complete_tasks.name))
     try:
-        with own.write() as tx:
+        with session.aside(complete_tasks.name) as ctx:
+            tx = ctx.tx
             tasks = [task for task in tx.find(TASKS, draft=draft_id) if task.is_open]
             # The next occurrence of a repeat has the same draft, and an update must not use it up.
             tasks = [task for task in tasks if not tx.count(TASKS, id=task.follows or "", draft=draft_id)]
             if tasks:
-                ctx = Context(own.runtime, own.caller, own.grant, own.warnings, tx, False, None)
                 complete_tasks.function(ctx, ids=[task.id for task in tasks], early=True)
     except Refusal as refusal:
         session.warn(f"The draft's task was not completed. {refusal.problem}")

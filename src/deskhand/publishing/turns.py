@@ -18,7 +18,7 @@ LONGEST_WAIT_SECONDS = 600
 def taking_turn(session: Session, seconds: float = LONGEST_WAIT_SECONDS) -> Iterator[None]:
     with ExitStack() as held:
         try:
-            held.enter_context(session.runtime.store.open().lock(session.caller.owner, "publishing", seconds))
+            held.enter_context(session.lock("publishing", seconds))
         except TimeoutError:
             problem = "A draft is being sent at this moment."
             raise Refusal("unavailable", problem, "Try again when that is done.", retry=True) from None

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from deskhand.store.history import History
     from deskhand.store.journal import Journal
+    from deskhand.store.past import Past
 
 T = TypeVar("T")
 
@@ -77,16 +78,12 @@ class Transaction:
         effect = self._effects.get((table.name, record_id))
         return self.get(table, record_id) or (effect.before if effect else None)
 
-    def require(self, table: Table[R], record_id: str, *, field: str = "id") -> R:
-        """The record, or `not_found` naming the argument `field`."""
+    def require(self, table: Table[R], record_id: str, *, field: str | None = None) -> R:
+        """The record, or `not_found`, which names the argument `field` if one is given."""
         if record := self.get(table, record_id):
             return record
-        raise Refusal(
-            "not_found",
-            f"{field}: no {table.noun} has the id {record_id[:80]!r}.",
-            "Look it up, and use the id that you are given.",
-            field=field,
-        )
+        problem = f"{f'{field}: no' if field else 'No'} {table.noun} has the id {record_id[:80]!r}."
+        raise Refusal("not_found", problem, "Look it up, and use the id that you are given.", field=field)
 
     def find(
         self,
@@ -209,6 +206,17 @@ class Transaction:
         self._connection.commit()
         self.writable = False
         return change_id
+
+    @property
+    def change_number(self) -> int:
+        """The number that this transaction's change will have, and so the `revision` of what it writes."""
+        return self.journal.number
+
+    @cached_property
+    def past(self) -> Past:
+        from deskhand.store.past import Past
+
+        return Past(self.history)
 
     @cached_property
     def journal(self) -> Journal:

@@ -8,7 +8,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from deskhand.store.journal_schema import EXISTENCE, Change, ChangeKind, Entry, attempts, changes, entries
+from deskhand.store.change import Change, ChangeKind
+from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries
 
 _CHANGE_ID = re.compile(r"c([0-9]{1,15})")
 _ENTRY_COLUMNS = [entries.c[each.name] for each in fields(Entry)]

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
+from deskhand.store.change import Change, ChangeKind
 from deskhand.store.effects import Effect
 from deskhand.store.history import History
-from deskhand.store.journal_schema import EXISTENCE, Change, ChangeKind, Entry, attempts, changes, entries
+from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries
 from deskhand.store.prepared import Prepared
 from deskhand.store.table import Table
 from deskhand.text.passages import changed_passages

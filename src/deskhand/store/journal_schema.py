@@ -3,7 +3,6 @@
 import json
 import zlib
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -13,7 +12,6 @@ from deskhand.store.statements import Moment, owner_index
 EXISTENCE = ""
 """The field name of an entry that adds or removes a whole record."""
 
-ChangeKind = Literal["edit", "undo", "redo"]
 Standing = Literal["stands", "partly", "gone"]
 
 _COMPRESS_FROM_BYTES = 400
@@ -86,31 +84,6 @@ attempts = sa.Table(
     sa.Column("change", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("actor", sa.Text, nullable=False),
 )
-
-
-@dataclass(frozen=True)
-class Change:
-    """One call that changed something, or one attempt to take changes back."""
-
-    owner: str
-    number: int
-    at: datetime
-    kind: ChangeKind
-    actor: str
-    surface: str
-    tool: str
-    group: str | None
-    run: int | None
-    """The first of the autosaves that this one continues."""
-    destructive: bool
-    undo: Literal["always", "when_named", "never"]
-    tables: str
-    """The names of the tables that it touched, each between spaces."""
-    summary: str
-
-    @property
-    def id(self) -> str:
-        return f"c{self.number}"
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,12 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
+from deskhand.store.change import Change, ChangeKind
 from deskhand.store.effects import Effect
 from deskhand.store.errors import Refusal
 from deskhand.store.gate import Transaction
 from deskhand.store.journal import Attempt, entry_values
-from deskhand.store.journal_schema import EXISTENCE, Change, ChangeKind, Entry, Standing
+from deskhand.store.journal_schema import EXISTENCE, Entry, Standing
 from deskhand.store.ledger import Ledger
 from deskhand.store.rules import Violation, violations
 from deskhand.store.table import Record, Table

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.testing.trial import Trial
-from deskhand.toolkit import BUILT_IN, Call, Caller, Catalog, Executor, Refusal
+from deskhand.toolkit import Call, Caller, Catalog, Executor, Refusal
+from deskhand.toolkit.built_in import BUILT_IN
 
 __all__ = ["Sample", "check_catalog"]
 

@@ -9,18 +9,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from deskhand.text.counting import count_words
     from deskhand.text.diffing import compute_diff
-    from deskhand.text.front_matter import split_front_matter
-    from deskhand.text.merging import merge
     from deskhand.text.tidying.rounds import normalize_markdown
 
-__all__ = ["compute_diff", "count_words", "merge", "normalize_markdown", "split_front_matter"]
+__all__ = ["compute_diff", "count_words", "normalize_markdown"]
 
 _MODULES = {
     "compute_diff": "diffing",
     "count_words": "counting",
-    "merge": "merging",
     "normalize_markdown": "tidying.rounds",
-    "split_front_matter": "front_matter",
 }
 
 

@@ -1,16 +1,16 @@
 """The tool layer: define a tool once, and every surface gets it with scopes, dry run, approval and undo.
 
 docs/library.md is the guide. Importing this loads no database, web or model library; the public
-modules beside it, `journal` and `migrating`, load SQLAlchemy.
+module beside it, `migrating`, loads SQLAlchemy.
 """
 
-from deskhand.store import Effect, Guard, Migrations, Origin, Record, Refusal, Store, Table, Transaction, Verb
-from deskhand.store.store import Clock, system_clock
+from deskhand.store import Effect, Guard, Migrations, Origin, Record, Refusal, Table, Transaction, Verb
+from deskhand.store.change import Change
+from deskhand.store.erasing import erase_with_dependants
 from deskhand.store.table import new_id
 from deskhand.store.values import moment_to_text
 from deskhand.toolkit.agents import PERSON_SCOPE, is_known_agent
 from deskhand.toolkit.arguments import invalid, near_names
-from deskhand.toolkit.built_in import BUILT_IN
 from deskhand.toolkit.caller import LOCAL_OWNER, Caller, Grant
 from deskhand.toolkit.catalog import Call, Catalog, Prompt, PromptArgument, Resources, Sync
 from deskhand.toolkit.context import Context, Session
@@ -23,7 +23,6 @@ from deskhand.toolkit.tool import ASSISTANT_ONLY, EVERYONE, PERSON_ONLY, Tool, t
 
 __all__ = [
     "ASSISTANT_ONLY",
-    "BUILT_IN",
     "EVERYONE",
     "LOCAL_OWNER",
     "MOST_CHARACTERS",
@@ -35,7 +34,7 @@ __all__ = [
     "Call",
     "Caller",
     "Catalog",
-    "Clock",
+    "Change",
     "Context",
     "Effect",
     "Executor",
@@ -54,7 +53,6 @@ __all__ = [
     "Refusal",
     "Resources",
     "Session",
-    "Store",
     "Sync",
     "Synonyms",
     "Table",
@@ -62,6 +60,7 @@ __all__ = [
     "Tool",
     "Transaction",
     "Verb",
+    "erase_with_dependants",
     "invalid",
     "is_known_agent",
     "moment_to_text",
@@ -69,6 +68,5 @@ __all__ = [
     "new_id",
     "next_cursor",
     "read_cursor",
-    "system_clock",
     "tool",
 ]

@@ -128,9 +128,9 @@ def update_agent(
     if scopes:
         changes["scopes"] = tuple(catalog.check_scopes(scopes, caller.role))
     if waivers:
-        allowed = catalog.destructive
+        allowed = catalog.waivable
         for waiver in sorted(set(waivers) - set(allowed)):
-            problem = f"{waiver[:80]!r} cannot be waived; only a destructive tool can."
+            problem = f"{waiver[:80]!r} cannot be waived; only a destructive tool that agents have can."
             raise invalid("waivers", problem, f"Use any of: {', '.join(allowed)}.", allowed=allowed)
         changes["waivers"] = tuple(sorted(set(waivers)))
     agent = ctx.tx.update(AGENTS, agent.id, **changes)

@@ -8,7 +8,7 @@ from deskhand.store import Refusal
 from deskhand.store.table import new_id
 from deskhand.text.folding import name_key
 
-Role = Literal["person", "assistant", "mcp"]
+Role = Literal["person", "assistant", "agent"]
 
 LOCAL_OWNER = "local"
 """The owner of every row where one person has the store to themselves."""
@@ -38,7 +38,7 @@ class Caller:
         return cls(name="assistant", role="assistant", surface="assistant", owner=owner)
 
     @classmethod
-    def agent(cls, name: str, surface: str = "mcp", *, owner: str = LOCAL_OWNER) -> Self:
+    def agent(cls, name: str, surface: str = "python", *, owner: str = LOCAL_OWNER) -> Self:
         """An outside agent. Raises a `Refusal` for a name that it may not have."""
         name = " ".join(name.split())
         if not name or len(name) > LONGEST_AGENT_NAME or not name.isprintable():
@@ -48,7 +48,7 @@ class Caller:
             raise Refusal(
                 "forbidden", f"No agent may take the name {name}.", "Choose another name.", field="name"
             )
-        return cls(name=name, role="mcp", surface=surface, owner=owner)
+        return cls(name=name, role="agent", surface=surface, owner=owner)
 
     def narrowed(self, scopes: Collection[str] | None) -> Self:
         if scopes is None:

@@ -8,7 +8,7 @@ from deskhand.store import Refusal, Table
 from deskhand.toolkit.arguments import invalid, near_names
 from deskhand.toolkit.caller import Role
 from deskhand.toolkit.context import Context, Session
-from deskhand.toolkit.tool import Tool
+from deskhand.toolkit.tool import PERSON_ONLY, Tool
 
 Call = Callable[[str, Mapping[str, Any]], dict[str, Any]]
 """Runs a tool as the caller in hand. Gives its result, or raises its `Refusal`."""
@@ -154,9 +154,10 @@ class Catalog:
         return [scope for scope in allowed if scope in wanted]
 
     @property
-    def destructive(self) -> list[str]:
+    def waivable(self) -> list[str]:
         """The tools for which an agent needs approval, unless it has a waiver."""
-        return [tool.name for tool in self.tools.values() if tool.effect == "destructive"]
+        destructive = (tool for tool in self.tools.values() if tool.effect == "destructive")
+        return [tool.name for tool in destructive if tool.audience != PERSON_ONLY]
 
 
 def _by_name(items: Iterable[Named], kind: type, mend: str) -> dict[str, Named]:

@@ -16,7 +16,7 @@ from deskhand.toolkit.tool import PERSON_ONLY, tool
 from deskhand.toolkit.wording import Wording
 
 if TYPE_CHECKING:
-    from deskhand.store.journal_schema import Change
+    from deskhand.store.change import Change
 
 MOST_RECORDS = 200
 MOST_PASSAGES = 200

@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from deskhand.store import Origin, Store, Transaction
@@ -91,6 +92,14 @@ class Session(_Call):
     def log(self) -> logging.Logger:
         return self.runtime.log
 
+    @property
+    def now(self) -> datetime:
+        return self.runtime.store.clock()
+
+    def lock(self, name: str, seconds: float) -> AbstractContextManager[object]:
+        """One owner's lock among all processes. Raises `TimeoutError` if it stays taken for `seconds`."""
+        return self.runtime.store.open().lock(self.caller.owner, name, seconds)
+
     def read(self) -> AbstractContextManager[Transaction]:
         return self.runtime.store.transaction(self.caller.owner, writable=False)
 
@@ -101,3 +110,9 @@ class Session(_Call):
             yield tx
             change_id = tx.commit(origin or self.origin, Wording(tx, self.time).sentence(tx.effects))
         self.last_change_id = change_id or self.last_change_id
+
+    @contextmanager
+    def aside(self, name: str) -> Iterator[Context]:
+        """Like `write`, for what follows from a call: a change of its own, with `name` as its tool."""
+        with replace(self).write(replace(self.origin, tool=name)) as tx:
+            yield Context(self.runtime, self.caller, self.grant, self.warnings, tx, False, None)

@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from deskhand.store import Effect, Record, Table, Transaction
-from deskhand.store.journal_schema import EXISTENCE, Change, Entry, Standing
+from deskhand.store.change import Change
+from deskhand.store.journal_schema import EXISTENCE, Entry, Standing
 from deskhand.store.ledger import Ledger
 from deskhand.store.versions import Versions
 

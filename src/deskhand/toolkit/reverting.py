@@ -6,8 +6,9 @@ from datetime import datetime
 from typing import Literal
 
 from deskhand.store import Refusal, Transaction
+from deskhand.store.change import Change, ChangeKind
 from deskhand.store.history import ChangeFilter
-from deskhand.store.journal_schema import Change, ChangeKind, Entry
+from deskhand.store.journal_schema import Entry
 from deskhand.store.undo import Reversal, is_spent, reverse
 from deskhand.text.folding import name_key
 from deskhand.toolkit.agents import AGENTS, actor_named

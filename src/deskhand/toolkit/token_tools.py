@@ -23,18 +23,18 @@ _SHOWN_ID_LENGTH = 10
 
 def issue_for_agent(tx: Transaction, catalog: Catalog, name: str, scopes: Collection[str] | None) -> str:
     """A token that lasts until it is revoked. With `None` it has every scope that can be granted."""
-    granted = catalog.scopes_for("mcp") if scopes is None else check_granted(catalog, scopes)
+    granted = catalog.scopes_for("agent") if scopes is None else check_granted(catalog, scopes)
     check_room(tx)
     return tokens.issue(tx, "agent", agent=Caller.agent(name).name, scopes=granted)
 
 
 def check_granted(catalog: Catalog, scopes: Collection[str]) -> list[str]:
     if not scopes:
-        allowed = catalog.scopes_for("mcp")
+        allowed = catalog.scopes_for("agent")
         raise invalid(
             "scopes", "at least one is needed.", f"Use any of: {', '.join(allowed)}.", allowed=allowed
         )
-    return catalog.check_scopes(scopes, "mcp")
+    return catalog.check_scopes(scopes, "agent")
 
 
 def check_room(tx: Transaction) -> None:
@@ -88,7 +88,7 @@ def _view(ctx: Context, token: Token) -> TokenView:
 
 
 def _scopes(ctx: Context, token: Token) -> list[str]:
-    return ctx.runtime.catalog.scopes_for("mcp") if token.scopes is None else list(token.scopes)
+    return ctx.runtime.catalog.scopes_for("agent") if token.scopes is None else list(token.scopes)
 
 
 def _require(tx: Transaction, given: str, field: str) -> Token:
@@ -105,7 +105,7 @@ def list_tokens(ctx: Context) -> Tokens:
     catalog = ctx.runtime.catalog
     return Tokens(
         tokens=[_view(ctx, token) for token in tokens.held_by_agents(ctx.tx)],
-        grantable={scope: catalog.scopes[scope] for scope in catalog.scopes_for("mcp")},
+        grantable={scope: catalog.scopes[scope] for scope in catalog.scopes_for("agent")},
     )
 
 

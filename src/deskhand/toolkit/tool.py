@@ -19,7 +19,7 @@ Effect = Literal["read", "write", "destructive", "outward"]
 Refresh = Callable[[Session, Any], Any]
 Send = Callable[[Session, Any], BaseModel]
 
-EVERYONE: frozenset[Role] = frozenset({"person", "assistant", "mcp"})
+EVERYONE: frozenset[Role] = frozenset({"person", "assistant", "agent"})
 PERSON_ONLY: frozenset[Role] = frozenset({"person"})
 ASSISTANT_ONLY: frozenset[Role] = frozenset({"assistant"})
 
@@ -109,7 +109,7 @@ def tool(
             or `outward`, which reaches another service and always needs the person's yes.
         idempotent: Whether a second identical call changes nothing.
         scope: What the caller must hold, or `None` if anyone in the audience may call it.
-        audience: Any of `person`, `assistant` and `mcp`.
+        audience: Any of `person`, `assistant` and `agent`.
         refresh: Runs before the transaction, with the validated arguments, to bring in what changed
             outside. What it returns is `Context.refreshed`.
         refresh_if: Tells from the arguments whether `refresh` is needed, where most calls can skip it.

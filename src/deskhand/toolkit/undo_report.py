@@ -14,7 +14,7 @@ from deskhand.toolkit.models import Model
 from deskhand.toolkit.wording import Wording
 
 if TYPE_CHECKING:
-    from deskhand.store.journal_schema import Change
+    from deskhand.store.change import Change
     from deskhand.store.undo import Kept, Reversal, Step
 
 _LONGEST_PASSAGE = 300

@@ -47,7 +47,7 @@ def _print_config(ctx: typer.Context, agent: str | None, scopes: str | None) -> 
 
     options = [] if agent is None else ["--as", Caller.agent(agent).name]
     if scopes is not None:
-        options += ["--scopes", ",".join(CATALOG.check_scopes(split_commas(scopes), "mcp"))]
+        options += ["--scopes", ",".join(CATALOG.check_scopes(split_commas(scopes), "agent"))]
     config = mcp_config(desk_path(ctx), options)
     typer.echo(f"Claude Code: run\n\n  {config.command}\n", err=True)
     typer.echo("Claude Desktop (claude_desktop_config.json) and Cursor (~/.cursor/mcp.json): add\n", err=True)

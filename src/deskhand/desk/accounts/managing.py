@@ -4,9 +4,10 @@ import re
 
 from deskhand.desk.accounts import passwords
 from deskhand.desk.accounts.tables import ACCOUNTS, Account
+from deskhand.store import Store
 from deskhand.store.transfer import transferring
 from deskhand.text.folding import name_key
-from deskhand.toolkit import Refusal, Store, Transaction, invalid, new_id, tokens
+from deskhand.toolkit import Refusal, Transaction, invalid, new_id, tokens
 from deskhand.toolkit.caller import SERVER_OWNER
 
 NAME = re.compile(r"\w[\w.@+-]{0,63}")

@@ -6,7 +6,7 @@ from typing import Any
 from deskhand.desk.accounts.managing import all_accounts
 from deskhand.integrations.tables import SECRETS
 from deskhand.settings.hosting import Hosting
-from deskhand.toolkit import Store, Table
+from deskhand.store import Store, Table
 from deskhand.toolkit.approvals import APPROVALS
 from deskhand.toolkit.sealing import binding
 

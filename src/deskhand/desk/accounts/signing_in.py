@@ -7,8 +7,9 @@ from deskhand.desk.accounts.attempts import Attempt
 from deskhand.desk.accounts.managing import find_account
 from deskhand.desk.accounts.tables import ACCOUNTS, Account
 from deskhand.settings.hosting import Hosting
+from deskhand.store import Store
 from deskhand.text.folding import name_key
-from deskhand.toolkit import Refusal, Store, tokens
+from deskhand.toolkit import Refusal, tokens
 from deskhand.toolkit.caller import SERVER_OWNER
 
 SESSION_LIFETIME = timedelta(days=30)

@@ -12,9 +12,10 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from pydantic import ValidationError
 
 from deskhand.desk.archive import layout
+from deskhand.store import Store
 from deskhand.store.transfer import Row
 from deskhand.text.short_forms import clip
-from deskhand.toolkit import Refusal, Store
+from deskhand.toolkit import Refusal
 
 MOST_FILES = 200_000
 MOST_LINE_BYTES = 64 * 2**20

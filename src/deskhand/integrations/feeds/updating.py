@@ -34,7 +34,7 @@ _FIRST_WAIT = timedelta(minutes=2)
 def first_reading(session: Session, kind: CalendarKind, access: Access) -> Checked:
     fetched = kind.fetch(access, None)
     assert fetched
-    now = session.runtime.store.clock()
+    now = session.now
     rows, years = _expand(fetched.documents, usual_years(now))
     is_file = "://" not in access.address
 

@@ -55,7 +55,7 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
 
     @property
     def scopes(self) -> list[str]:
-        return self.executor.catalog.scopes_for("mcp")
+        return self.executor.catalog.scopes_for("agent")
 
     @property
     def resource(self) -> str:

@@ -45,9 +45,9 @@ def choices(request: Request, desk: TheDesk) -> Choices:
     """What agents can be given, what can be connected, and how a client starts the MCP server."""
     catalog = desk.executor.catalog
     return Choices(
-        scopes={name: catalog.scopes[name] for name in catalog.scopes_for("mcp")},
+        scopes={name: catalog.scopes[name] for name in catalog.scopes_for("agent")},
         assistant_scopes={name: catalog.scopes[name] for name in catalog.scopes_for("assistant")},
-        waivable=[name for name in catalog.destructive if catalog.tools[name].audience != {"person"}],
+        waivable=catalog.waivable,
         connection_kinds=catalog.tools["connect_integration"].input_schema["properties"]["kind"]["enum"],
         mcp=remote_mcp_config(request.state.origin + MCP_PATH) if desk.hosting else mcp_config(desk.path),
     )

@@ -13,7 +13,7 @@ PERSON = "person"
 
 def touched_by_agents(tx: Transaction) -> set[str]:
     taken = tx.values(SUGGESTIONS, ["draft"], SUGGESTIONS.c.outcome.in_(["accepted", "amended"]))
-    return tx.history.records_changed(DRAFTS.name, not_by=PERSON) | {row.draft for row in taken}
+    return tx.past.changed_ids(DRAFTS, not_by=PERSON) | {row.draft for row in taken}
 
 
 def drafts_among(tx: Transaction, ids: Collection[str], genre: str | None = None) -> Iterator[Draft]:

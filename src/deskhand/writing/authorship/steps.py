@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from deskhand.text.passages import Passage, apply_passages, changed_passages
-from deskhand.toolkit import Transaction
-from deskhand.toolkit.journal import Change, ChangeFilter, Entry, passages_of
-from deskhand.writing.drafts import Draft
-from deskhand.writing.past import versions_of
+from deskhand.toolkit import Change, Transaction
+from deskhand.writing.drafts import DRAFTS, Draft
 from deskhand.writing.suggestions.following import Follower
 from deskhand.writing.suggestions.tables import SUGGESTIONS, Suggestion
 
@@ -28,22 +26,14 @@ class Step:
 
 
 def steps_of(tx: Transaction, draft: Draft) -> Iterator[Step]:
-    changes = {each.number: each for each in tx.history.matching(ChangeFilter(record=draft.id))}
     tidyings: set[int] = set()
-    before = ""
-    for entry, after in versions_of(tx, draft.id).replay():
-        # A draft whose creation was undone comes back as it last was.
-        if after is None or after == before:
-            continue
-        change = changes[entry.change]
-        passages = changed_passages(before, after) if entry.delta is None else passages_of(entry)
-        is_tidying = change.tool == _TIDYING_TOOL or entry.edit in tidyings
-        whole = Step(change, entry.edit, change.actor, is_tidying, before, after, passages)
+    for change, original, before, after, passages in tx.past.text_edits(DRAFTS, draft.id, "text"):
+        is_tidying = change.tool == _TIDYING_TOOL or original in tidyings
+        whole = Step(change, original, change.actor, is_tidying, before, after, passages)
         steps = list(_by_suggestion(tx, draft, whole))
         if all(step.is_tidying for step in steps):
-            tidyings.add(entry.edit)
+            tidyings.add(original)
         yield from steps
-        before = after
 
 
 def _by_suggestion(tx: Transaction, draft: Draft, whole: Step) -> Iterator[Step]:
@@ -68,19 +58,12 @@ def _between(whole: Step, before: str, after: str) -> Step:
 
 
 def _suggestions_taken(tx: Transaction, change: Change) -> Iterator[Suggestion]:
-    if change.kind != "edit" or SUGGESTIONS.name not in change.tables.split():
-        return
-    for entry in tx.history.entries_of(change.number):
-        if (entry.table, entry.field) == (SUGGESTIONS.name, "outcome") and entry.after != "rejected":
-            made = SUGGESTIONS.from_json(entry.record, _making(tx, entry.record).after)
-            yield replace(made, outcome=entry.after)
-
-
-def _making(tx: Transaction, suggestion_id: str) -> Entry:
-    """The journal still has a suggestion that has been undone since."""
-    first = tx.history.outline(SUGGESTIONS.name, suggestion_id)[0]
-    return tx.history.entries_between(first, first)[0]
+    outcomes = tx.past.values_set(SUGGESTIONS, "outcome", change.number) if change.kind == "edit" else {}
+    for suggestion_id, outcome in outcomes.items():
+        if outcome != "rejected":
+            # The suggestion itself may have been undone since.
+            yield replace(tx.past.as_added(SUGGESTIONS, suggestion_id), outcome=outcome)
 
 
 def _is_tidying(tx: Transaction, suggestion: Suggestion) -> bool:
-    return tx.history.change(_making(tx, suggestion.id).change).tool == _TIDYING_TOOL
+    return tx.past.change(tx.past.numbers(SUGGESTIONS, suggestion.id)[0]).tool == _TIDYING_TOOL

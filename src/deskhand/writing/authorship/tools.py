@@ -96,7 +96,7 @@ def get_writing_report(
 
     tx, zone = ctx.tx, settings_of(ctx.tx).zone
     first_day = tx.now.astimezone(zone).date() - timedelta(days=days - 1)
-    recent = tx.history.records_changed(DRAFTS.name, since=day_start(first_day, zone))
+    recent = tx.past.changed_ids(DRAFTS, since=day_start(first_day, zone))
     shares: list[tuple[datetime, Draft, EditShare]] = []
     written: Counter[tuple[date, str]] = Counter()
     for draft in drafts_among(tx, touched_by_agents(tx) | recent, genre):

@@ -11,7 +11,7 @@ from deskhand.text.merging import merge
 from deskhand.toolkit import Origin, Refusal, Session, Transaction
 from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft, digest_of
 from deskhand.writing.files import BACKUPS_FOLDER, FILES, DraftFile
-from deskhand.writing.past import versions_of
+from deskhand.writing.past import text_at
 from deskhand.writing.paths import file_name_for, numbered, stem_of
 from deskhand.writing.working_copy.disk import BadFile, Disk, File
 from deskhand.writing.working_copy.folders import open_folder
@@ -143,7 +143,7 @@ class WorkingCopy:
     def _merged(self, tx: Transaction, draft: Draft, known: DraftFile, file: File) -> str:
         if tx.count(DRAFTS, id=draft.id, digest=known.digest):
             return file.text
-        base = versions_of(tx, draft.id).at(known.version) if known.base is None else known.base
+        base = text_at(tx, draft.id, known.version) if known.base is None else known.base
         merged = merge(base or "", file.text, draft.text)
         fits = len(merged.text.encode()) <= MOST_BYTES
         kept = (
@@ -244,5 +244,5 @@ def _is_our_write(tx: Transaction, draft: Draft, since: int, file: File) -> bool
         return True
     if draft.revision == since:
         return False
-    versions = versions_of(tx, draft.id)
-    return any(versions.at(entry.change) == file.text for entry in versions.entries if entry.change > since)
+    later = (number for number in tx.past.numbers(DRAFTS, draft.id, "text") if number > since)
+    return any(text_at(tx, draft.id, number) == file.text for number in later)

@@ -11,7 +11,7 @@ from deskhand.text.batching import batches
 from deskhand.toolkit import Transaction
 from deskhand.writing.drafts import DRAFTS, Draft
 from deskhand.writing.files import FILES, DraftFile
-from deskhand.writing.past import versions_of
+from deskhand.writing.past import text_at
 from deskhand.writing.paths import MARKDOWN_SUFFIXES, stem_of
 from deskhand.writing.working_copy.copy import (
     CHANGED_ON_DISK,
@@ -140,12 +140,12 @@ class Scan:
         with self._session.read() as tx:
             newest_first = [DRAFTS.c.revision.desc()]
             trashed = tx.find(DRAFTS, folder=self._copy.folder.id, trashed=True, order_by=newest_first)
-            return [each for each in trashed if tx.history.change(each.revision).tool == DELETED_ON_DISK.tool]
+            return [each for each in trashed if tx.past.change(each.revision).tool == DELETED_ON_DISK.tool]
 
     def _is_return(self, draft: Draft, file: File) -> bool:
         if draft.path != file.path:
             return draft.text == file.text and bool(file.text.strip())
-        is_recent = self._session.runtime.store.clock() - draft.updated_at < _SAME_SAVE
+        is_recent = self._session.now - draft.updated_at < _SAME_SAVE
         return is_recent or draft.text == file.text or resemble(draft.text, file.text)
 
     def _take_up(self, files: Sequence[File]) -> None:
@@ -187,5 +187,5 @@ def _may_differ(known: DraftFile, entry: os.DirEntry[str] | None) -> bool:
 
 
 def _as_last_seen(tx: Transaction, known: DraftFile) -> File:
-    text = versions_of(tx, known.id).at(known.version) if known.base is None else known.base
+    text = text_at(tx, known.id, known.version) if known.base is None else known.base
     return File(known.path, text or "", known.digest, None, known.inode)

@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 
 from deskhand.settings.folder import DEFAULT_DRAFTS_FOLDER
-from deskhand.toolkit import LOCAL_OWNER, Origin, Refusal, Store
+from deskhand.store import Store
+from deskhand.toolkit import LOCAL_OWNER, Origin, Refusal
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.files import (
     BACKUPS_FOLDER,

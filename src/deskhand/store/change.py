@@ -1,0 +1,32 @@
+"""One change, as the journal lists it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+ChangeKind = Literal["edit", "undo", "redo"]
+
+
+@dataclass(frozen=True)
+class Change:
+    """One call that changed something, or one attempt to take changes back."""
+
+    owner: str
+    number: int
+    at: datetime
+    kind: ChangeKind
+    actor: str
+    surface: str
+    tool: str
+    group: str | None
+    run: int | None
+    """The first of the autosaves that this one continues."""
+    destructive: bool
+    undo: Literal["always", "when_named", "never"]
+    tables: str
+    """The names of the tables that it touched, each between spaces."""
+    summary: str
+
+    @property
+    def id(self) -> str:
+        return f"c{self.number}"

@@ -1,0 +1,88 @@
+"""What tools may ask about the past. The answers show nothing of how the journal is laid out."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from deskhand.store.change import Change
+from deskhand.store.history import ChangeFilter, History
+from deskhand.store.journal_schema import EXISTENCE
+from deskhand.store.ledger import Ledger
+from deskhand.store.table import R, Table
+from deskhand.store.versions import Versions, passages_of
+from deskhand.text.passages import Passage, changed_passages
+
+
+class TextEdit(NamedTuple):
+    change: Change
+    original: int
+    """The number of the change that this one makes, takes back or makes again."""
+    before: str
+    after: str
+    passages: list[Passage]
+
+
+class Past:
+    """One owner's committed changes. They are numbered from 1, and a record's `revision` is such a number."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._versions = lru_cache(maxsize=1)(partial(Versions, history))
+
+    def change(self, number: int) -> Change:
+        return self._history.change(number)
+
+    def last_number(self, until: datetime | None = None) -> int:
+        """The number of the newest change, or of the newest made by a time; 0 if there is none."""
+        return self._history.last_number(until)
+
+    def numbers(self, table: Table[Any], record_id: str, field: str | None = None) -> list[int]:
+        """The changes to a record, or to one field of it, oldest first. Adding and removing it count."""
+        entries = self._history.outline(table.name, record_id)
+        wanted = (each for each in entries if field is None or each.field in (field, EXISTENCE))
+        return list(dict.fromkeys(each.change for each in wanted))
+
+    def changed_ids(
+        self, table: Table[Any], *, not_by: str | None = None, since: datetime | None = None
+    ) -> set[str]:
+        """The records that have been changed by anyone but one actor, or since a time."""
+        return self._history.records_changed(table.name, not_by=not_by, since=since)
+
+    def removed(self, table: Table[R]) -> list[R]:
+        """The records that were deleted, or whose adding was undone, each as it last was."""
+        return [table.from_json(*each) for each in self._history.removed(table.name).items()]
+
+    def as_added(self, table: Table[R], record_id: str) -> R:
+        """A record as it first was, whatever has become of it."""
+        first = self._history.outline(table.name, record_id)[0]
+        return table.from_json(record_id, self._history.entries_between(first, first)[0].after)
+
+    def is_as_added(self, table: Table[Any], record_id: str, number: int) -> bool:
+        """Whether that change added the record and no later edit of it stands."""
+        entries = self._history.outline(table.name, record_id)
+        return bool(entries) and entries[0].change == number and not Ledger(entries).built_on_by(entries[0])
+
+    def values_set(self, table: Table[Any], field: str, number: int) -> dict[str, Any]:
+        """What one change set a field to, by record id. For prose, use `text_at`."""
+        if table.name not in self.change(number).tables.split():
+            return {}
+        return {
+            entry.record: table.columns[field].from_json(entry.after)
+            for entry in self._history.entries_of(number)
+            if (entry.table, entry.field) == (table.name, field)
+        }
+
+    def text_at(self, table: Table[Any], record_id: str, field: str, number: int) -> str | None:
+        """A prose field once that change had been made; `None` if the record did not exist."""
+        return self._versions(table.name, record_id, field).at(number)
+
+    def text_edits(self, table: Table[Any], record_id: str, field: str) -> Iterator[TextEdit]:
+        """Every change to a prose field, oldest first. A record that was removed comes back as it was."""
+        changes = {each.number: each for each in self._history.matching(ChangeFilter(record=record_id))}
+        before = ""
+        for entry, after in Versions(self._history, table.name, record_id, field).replay():
+            if after is not None and after != before:
+                passages = changed_passages(before, after) if entry.delta is None else passages_of(entry)
+                yield TextEdit(changes[entry.change], entry.edit, before, after, passages)
+                before = after
