@@ -1,9 +1,11 @@
 """Streamable HTTP as the wire. Each request stands alone, so any worker can answer it."""
 
+import asyncio
 import json
 from typing import Any
 
 import mcp_types as types
+from anyio.lowlevel import RunVar
 from mcp.server import Server, ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.datastructures import Headers
@@ -21,11 +23,32 @@ METADATA = "deskhand.resource_metadata"
 _STATUS = {"forbidden": 403, "too_large": 413}
 
 
+class _Transport:
+    """The SDK's, running from the first request until the event loop ends. The host needs no lifespan."""
+
+    def __init__(self, server: Server[Any]) -> None:
+        self._manager = StreamableHTTPSessionManager(
+            server, stateless=True, json_response=True, max_request_body_size=MOST_BODY_BYTES
+        )
+        self._started = asyncio.Event()
+        self._task = asyncio.create_task(self._run())
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._started.wait()
+        await self._manager.handle_request(scope, receive, send)
+
+    async def _run(self) -> None:
+        async with self._manager.run():
+            self._started.set()
+            await asyncio.Future()
+
+
 class Endpoint:
     def __init__(self, server: Server[Any], admission: Admission, public_url: str | None) -> None:
         self._server = server
         self._admission = admission
         self._public_url = public_url and public_url.rstrip("/").lower()
+        self._transport = RunVar[_Transport]("transport")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -37,12 +60,9 @@ class Endpoint:
             except Refusal as refusal:
                 await _refused(refusal, scope, headers)(scope, receive, send)
                 return
-            # A manager of no sessions is only a task group. One for each request spares the host a lifespan.
-            manager = StreamableHTTPSessionManager(
-                self._server, stateless=True, json_response=True, max_request_body_size=MOST_BODY_BYTES
-            )
-            async with manager.run():
-                await manager.handle_request(scope, receive, send)
+            if not (transport := self._transport.get(None)):
+                self._transport.set(transport := _Transport(self._server))
+            await transport(scope, receive, send)
 
     async def _admit(self, scope: Scope, headers: Headers) -> Caller:
         origin = own_origin(headers.get("host", ""), headers.get("origin"), self._public_url)

@@ -49,9 +49,9 @@ def upcoming(task: Task, zone: tzinfo, count: int, completed: datetime | None = 
 
 def hold_time(ctx: Context, task: Task, earlier: Task | None = None) -> None:
     """Book a fixed repeat's occurrence. If its time is taken, it is left for the planner."""
-    tx, zone = ctx.tx, settings_of(ctx.tx).zone
     if not (task.is_open and task.is_fixed and task.deadline and task.estimate_minutes):
         return
+    tx, zone = ctx.tx, settings_of(ctx.tx).zone
     assert isinstance(task.occurrence, datetime)
     known = blocks_of(tx, task)
     ahead = [block for block in known if not block.off and block.end > tx.now]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import date
-from functools import cache, partial
 
 from deskhand.planning.draft_links import READ_DRAFTS, DraftProgress, progress_of
 from deskhand.planning.lists import list_name
@@ -36,13 +35,13 @@ class TaskView(Model):
 
 
 def view_tasks(ctx: Context, tasks: Sequence[Task]) -> list[TaskView]:
-    name_of_list = cache(partial(list_name, ctx.tx))
+    list_names = {each: list_name(ctx.tx, each) for each in {task.list for task in tasks}}
     return [
         TaskView(
             id=task.id,
             title=task.title,
             status=task.state,
-            list=name_of_list(task.list),
+            list=list_names[task.list],
             parent=task.parent,
             notes=task.notes or None,
             deadline=_iso(ctx, task.deadline),

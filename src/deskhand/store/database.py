@@ -4,7 +4,7 @@ import hashlib
 import re
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from deskhand.store.errors import Refusal
-from deskhand.store.prepared import execute
+from deskhand.store.prepared import Channel, Query, SqliteChannel, Statement, send
 
 BUSY_SECONDS = 30
 MOST_CONNECTIONS = 15
@@ -36,6 +36,8 @@ class Database:
             self._engine = sa.create_engine(url, connect_args=options, max_overflow=-1, hide_parameters=True)
             sa.event.listen(self._engine, "connect", _configure_sqlite)
         else:
+            from deskhand.store.libpq import use_pipelines
+
             # Here too, since beginning and locking then take one round trip.
             self._engine = sa.create_engine(
                 location,
@@ -44,22 +46,29 @@ class Database:
                 max_overflow=0,
                 hide_parameters=True,
             )
+            use_pipelines(self._engine)
 
-    def reading(self) -> AbstractContextManager[sa.Connection]:
-        """A snapshot, which neither waits for writers nor holds them up."""
-        return self._begin("BEGIN" if self.file else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+    def reading(self, first: Sequence[Query] = ()) -> AbstractContextManager[sa.Connection]:
+        """A snapshot, which neither waits for writers nor holds them up. The `first` queries begin it."""
+        return self._begin([("BEGIN" if self.file else "BEGIN ISOLATION LEVEL REPEATABLE READ", ())], first)
 
-    def writing(self, owner: str) -> AbstractContextManager[sa.Connection]:
+    def writing(self, owner: str, first: Sequence[Query] = ()) -> AbstractContextManager[sa.Connection]:
         """One owner's writers take turns, so what a guard has read still holds at the commit."""
-        return self._exclusive(zlib.crc32(owner.encode()))
+        return self._exclusive(zlib.crc32(owner.encode()), first)
+
+    def ask(self, query: Query) -> Sequence[Any]:
+        """One read on its own, which needs no transaction."""
+        with self._translating_errors(), self._connect([], [query]):
+            return query.rows
 
     @contextmanager
     def migrating(self) -> Iterator[sa.Connection]:
         if self.file:
             # Switching to WAL does not wait for a busy file, so processes that start together queue here.
-            with _file_lock(f"{self.file}.lock", -1), self._begin("PRAGMA journal_mode=WAL"):
+            with _file_lock(f"{self.file}.lock", -1), self._begin([("PRAGMA journal_mode=WAL", ())]):
                 pass
         with self._exclusive(_MIGRATION_LOCK) as connection:
+            connection.begin()  # Alembic then leaves the commit to us.
             yield connection
 
     def lock(self, owner: str, name: str, seconds: float) -> AbstractContextManager[object]:
@@ -103,19 +112,21 @@ class Database:
         """Empty SQLite's log, which still holds the pages of what was erased."""
         if self.file:
             # This follows a commit, which a full disk must not make look like a failure.
-            with suppress(Refusal), self._begin("PRAGMA wal_checkpoint(TRUNCATE)"):
+            with suppress(Refusal), self._begin([("PRAGMA wal_checkpoint(TRUNCATE)", ())]):
                 pass
 
     def close(self) -> None:
         self._engine.dispose()
 
-    def _exclusive(self, key: int) -> AbstractContextManager[sa.Connection]:
-        return self._begin("BEGIN IMMEDIATE" if self.file else f"BEGIN; SELECT pg_advisory_xact_lock({key})")
+    def _exclusive(self, key: int, first: Sequence[Query] = ()) -> AbstractContextManager[sa.Connection]:
+        if self.file:
+            return self._begin([("BEGIN IMMEDIATE", ())], first)
+        return self._begin([("BEGIN", ()), ("SELECT pg_advisory_xact_lock($1::BIGINT)", (key,))], first)
 
     @contextmanager
     def _advisory_lock(self, key: int, seconds: float) -> Iterator[None]:
         with self._translating_errors():
-            connection = self._connect("BEGIN")
+            connection = self._connect([("BEGIN", ())])
         connection.detach()  # Its holder needs the pool for transactions, so holders must not use it up.
         with closing(connection.connection):
             with self._translating_errors(), closing(connection.connection.cursor()) as cursor:
@@ -127,16 +138,18 @@ class Database:
             yield
 
     @contextmanager
-    def _begin(self, statement: str) -> Iterator[sa.Connection]:
-        with self._translating_errors(), self._connect(statement) as connection:
-            connection.begin()
+    def _begin(self, opening: Sequence[Statement], first: Sequence[Query] = ()) -> Iterator[sa.Connection]:
+        # The pool rolls back whatever is left open.
+        with self._translating_errors(), self._connect(opening, first) as connection:
             yield connection
 
-    def _connect(self, statement: str, retries: int = MOST_CONNECTIONS) -> sa.Connection:
-        """The first statement doubles as a ping: a pooled connection that has died is passed over."""
+    def _connect(
+        self, opening: Sequence[Statement], first: Sequence[Query] = (), retries: int = MOST_CONNECTIONS
+    ) -> sa.Connection:
+        """The opening doubles as a ping: a pooled connection that has died is passed over."""
         connection, dialect = self._engine.connect(), self._engine.dialect
         try:
-            execute(connection, statement)
+            send(connection, opening, first)
         except BaseException as error:
             has_died = isinstance(error, dialect.loaded_dbapi.Error) and dialect.is_disconnect(
                 error, connection.connection, None
@@ -145,7 +158,7 @@ class Database:
                 connection.invalidate()
             connection.close()
             if has_died and retries:
-                return self._connect(statement, retries - 1)
+                return self._connect(opening, first, retries - 1)
             raise
         return connection
 
@@ -201,6 +214,7 @@ def _unwritable(file: Path | str, error: OSError) -> Refusal:
     return Refusal("unavailable", problem, _CHECK_THE_DISK, retry=True)
 
 
-def _configure_sqlite(connection: sqlite3.Connection, _: Any) -> None:
+def _configure_sqlite(connection: sqlite3.Connection, pooled: Any) -> None:
+    pooled.info[Channel] = SqliteChannel(connection)
     connection.execute("PRAGMA synchronous=FULL")
     connection.execute("PRAGMA secure_delete=ON")

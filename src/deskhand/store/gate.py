@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from deskhand.store.history import History
     from deskhand.store.journal import Journal
     from deskhand.store.past import Past
+    from deskhand.store.prepared import Query
 
 T = TypeVar("T")
 
@@ -53,7 +54,10 @@ class Transaction:
         now: datetime,
         *,
         writable: bool,
+        last_change: Query | None = None,
+        known: Mapping[tuple[str, str], Any] | None = None,
     ) -> None:
+        """`last_change` and the `known` records were read as the transaction began."""
         self.tables = tables
         self.owner = owner
         self.now = now
@@ -61,6 +65,8 @@ class Transaction:
         self.is_lent = False
         """While a tool has it, only the executor may commit, or a dry run and an approval would not bind."""
         self._connection = connection
+        self._last_change = last_change
+        self._known = known or {}
         self._effects: dict[tuple[str, str], Effect[Any]] = {}
         self._remembered: dict[Any, Any] = {}
         self._unchanged: dict[Any, Any] = {}
@@ -70,6 +76,9 @@ class Transaction:
         if effect := self._effects.get((table.name, record_id)):
             after: R | None = effect.after
             return after
+        if (table.name, record_id) in self._known:
+            known: R | None = self._known[table.name, record_id]
+            return known
         found = self.find(table, id=record_id)
         return found[0] if found else None
 
@@ -95,9 +104,9 @@ class Transaction:
         offset: int = 0,
         **equal: Any,
     ) -> list[R]:
-        names = tuple(table.columns)
-        rows = self._select(table, names, conditions, equal, order_by, limit, offset)
-        return [table.record(**dict(zip(names, row, strict=True))) for row in rows]
+        return table.from_rows(
+            self._select(table, tuple(table.columns), conditions, equal, order_by, limit, offset)
+        )
 
     def values(
         self,
@@ -140,7 +149,7 @@ class Transaction:
         _require_fitting(table, vars(record))
         if record.id and self.get(table, record.id):
             raise Refusal("conflict", f"The {table.noun} {record.id!r} exists already.", "Update it instead.")
-        record = replace(record, id=record.id or table.new_id(), created_at=self.now)
+        record = _stamped(record, id=record.id or table.new_id(), created_at=self.now)
         return self._write(table, None, record)
 
     def update(self, table: Table[R], record_id: str, /, **changes: Any) -> R:
@@ -154,7 +163,7 @@ class Transaction:
         _require_fitting(table, vars(record))
         current = self.get(table, record.id)
         return self._write(
-            table, current, replace(record, created_at=current.created_at if current else self.now)
+            table, current, _stamped(record, created_at=current.created_at if current else self.now)
         )
 
     def delete(self, table: Table[R], record_id: str) -> None:
@@ -202,8 +211,7 @@ class Transaction:
         if self.is_lent:
             raise Misuse("It commits its own transaction. Leave that to the executor.")
         self.check()
-        change_id = self.journal.append(self.effects, origin, summary)
-        self._connection.commit()
+        change_id = self.journal.commit(self.effects, origin, summary)
         self.writable = False
         return change_id
 
@@ -222,7 +230,7 @@ class Transaction:
     def journal(self) -> Journal:
         from deskhand.store.journal import Journal
 
-        return Journal(self._connection, self.owner, self.now)
+        return Journal(self._connection, self.owner, self.now, self._last_change)
 
     @cached_property
     def history(self) -> History:
@@ -251,19 +259,17 @@ class Transaction:
 
     def _write(self, table: Table[R], current: R | None, record: R) -> R:
         # In UTC, equal times are equal instants, even in the hour that a clock change repeats.
-        instants: dict[str, Any] = {
-            name: value.astimezone(UTC)
-            for name, value in vars(record).items()
-            if isinstance(value, datetime) and value.tzinfo not in (UTC, None)
-        }
-        record = replace(record, **instants) if instants else record
+        values = vars(record)
+        for name in table.moments:
+            if isinstance(value := values[name], datetime) and value.tzinfo not in (UTC, None):
+                record = _stamped(record, **{name: value.astimezone(UTC)})
         earlier = self._effects.get((table.name, record.id))
         original = earlier.before if earlier else current
         if original and not Effect(table, record.id, original, record).changed_fields:
             record = original
         else:
             revision = self.journal.number if table.journaled else 0
-            record = replace(record, revision=revision, updated_at=self.now)
+            record = _stamped(record, revision=revision, updated_at=self.now)
         self._put(table, record.id, current, record)
         return record
 
@@ -298,8 +304,17 @@ class Transaction:
         self._effects[table.name, record_id] = Effect(table, record_id, before, record)
 
 
+def _stamped(record: R, **values: Any) -> R:
+    """Like `dataclasses.replace`, which would set every field again, one by one."""
+    copy = object.__new__(type(record))
+    vars(copy).update(vars(record), **values)
+    return copy
+
+
 def _require_fitting(table: Table[Any], values: Mapping[str, Any]) -> None:
     for name, value in values.items():
+        if type(value) in table.sure_types.get(name, ()):
+            continue
         if name not in table.columns:
             raise Misuse(
                 f"The table {table.name} has no field {name}. Use one of: {', '.join(table.fields)}."

@@ -15,7 +15,7 @@ from deskhand.store.change import Change, ChangeKind
 from deskhand.store.effects import Effect
 from deskhand.store.history import History
 from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries
-from deskhand.store.prepared import Prepared
+from deskhand.store.prepared import Prepared, Query, channel
 from deskhand.store.table import Table
 from deskhand.text.passages import changed_passages
 
@@ -32,6 +32,10 @@ _LAST_NUMBER = Prepared(
 _INSERT_CHANGE, _INSERT_ENTRY = Prepared(changes.insert()), Prepared(entries.insert())
 
 
+def last_change(owner: str) -> Query:
+    return Query(_LAST_NUMBER, {"owner": owner})
+
+
 @dataclass(frozen=True)
 class Attempt:
     """An undo or redo, with the entries that it worked out for itself."""
@@ -44,8 +48,10 @@ class Attempt:
 class Journal:
     """The change that one transaction will append."""
 
-    def __init__(self, connection: sa.Connection, owner: str, now: datetime) -> None:
+    def __init__(self, connection: sa.Connection, owner: str, now: datetime, last: Query | None) -> None:
+        """`last` is `last_change`, if it was asked as the transaction began."""
         self._connection = connection
+        self._last = last
         self._owner = owner
         self._now = now
         self.erased: set[tuple[str, str]] = set()
@@ -54,7 +60,8 @@ class Journal:
     @cached_property
     def number(self) -> int:
         """This change's number. One owner's writers take turns, so nobody else can get it."""
-        return int(_LAST_NUMBER.rows(self._connection, {"owner": self._owner})[0][0] or 0) + 1
+        rows = self._last.rows if self._last else _LAST_NUMBER.rows(self._connection, {"owner": self._owner})
+        return int(rows[0][0] or 0) + 1
 
     def erase(self, table: Table[Any], record_id: str) -> None:
         """Forget all that was journaled of a record, and the summaries that may quote it."""
@@ -86,7 +93,12 @@ class Journal:
         blank = changes.update().where(changes.c.owner == self._owner, quoting).values(summary=ERASED_SUMMARY)
         self._connection.execute(blank)
 
-    def append(self, effects: Sequence[Effect[Any]], origin: Origin | None, summary: str) -> str | None:
+    def commit(self, effects: Sequence[Effect[Any]], origin: Origin | None, summary: str) -> str | None:
+        change_id = self._append(effects, origin, summary)
+        channel(self._connection).commit()
+        return change_id
+
+    def _append(self, effects: Sequence[Effect[Any]], origin: Origin | None, summary: str) -> str | None:
         if not (effects or self.attempt or self.erased):
             return None
         if origin is None:

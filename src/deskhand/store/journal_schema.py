@@ -14,7 +14,8 @@ EXISTENCE = ""
 
 Standing = Literal["stands", "partly", "gone"]
 
-_COMPRESS_FROM_BYTES = 400
+_COMPRESS_FROM_BYTES = 1000
+_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class _Packed(sa.TypeDecorator[Any]):
@@ -26,7 +27,7 @@ class _Packed(sa.TypeDecorator[Any]):
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> bytes | None:
         if value is None:
             return None
-        data = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+        data = _as_json(value).encode()
         return zlib.compress(data) if len(data) >= _COMPRESS_FROM_BYTES else data
 
     def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> Any:

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
-from deskhand.store.prepared import Prepared
+from deskhand.store.prepared import Prepared, Query
 from deskhand.store.values import Kind, moment_from_text, moment_to_text
 
 if TYPE_CHECKING:
     from deskhand.store.table import Table
+
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Moment(sa.TypeDecorator[date]):
@@ -35,7 +37,7 @@ class _Json(sa.TypeDecorator[Any]):
     cache_ok = True
 
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
-        return None if value is None else json.dumps(value, ensure_ascii=False)
+        return None if value is None else _as_json(value)
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
         return None if value is None else json.loads(value)
@@ -102,6 +104,10 @@ class Statements:
         self.update = Prepared(self.table.update().where(*one_row).values(values))
         self.delete = Prepared(self.table.delete().where(*one_row))
         self._select = cache(self._build_select)
+        self._names = tuple(declared.columns)
+
+    def by_id(self, owner: str, record_id: str) -> Query:
+        return Query(self._select(self._names, (("id", False),)), {"_owner": owner, "_id": record_id})
 
     def select(
         self, owner: str, what: tuple[str, ...], equal: Mapping[str, Any]

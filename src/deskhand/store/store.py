@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from deskhand.store.gate import Transaction
 from deskhand.store.migrations import STORE_MIGRATIONS, Migrations
-from deskhand.store.table import Table
+from deskhand.store.table import R, Table
 
 if TYPE_CHECKING:
     from deskhand.store.database import Database
@@ -56,16 +56,34 @@ class Store:
             return self._database
 
     @contextmanager
-    def transaction(self, owner: str, *, writable: bool) -> Iterator[Transaction]:
-        """Rolls back on leaving, unless `commit` was called."""
-        if owner == self.barred_owner:
-            raise LookupError(f"This store has no owner named {owner}.")
-        database = self._database or self.open()
-        with database.writing(owner) if writable else database.reading() as connection:
-            tx = Transaction(connection, self.tables, owner, self.clock().astimezone(UTC), writable=writable)
+    def transaction(
+        self, owner: str, *, writable: bool, needing: Sequence[tuple[Table[Any], str]] = ()
+    ) -> Iterator[Transaction]:
+        """Rolls back on leaving, unless `commit` was called.
+
+        The records that it is `needing` are read in the round trip that begins it.
+        """
+        from deskhand.store.journal import last_change
+
+        database = self._database_of(owner)
+        needed = [table.sql.by_id(owner, record_id) for table, record_id in needing]
+        last = last_change(owner) if writable else None
+        with database.writing(owner, [*needed, last]) if last else database.reading(needed) as connection:
+            known = {
+                (table.name, record_id): _only(table.from_rows(query.rows))
+                for (table, record_id), query in zip(needing, needed, strict=True)
+            }
+            now = self.clock().astimezone(UTC)
+            tx = Transaction(
+                connection, self.tables, owner, now, writable=writable, last_change=last, known=known
+            )
             yield tx
         if writable and tx.journal.erased:
             database.scrub()
+
+    def get(self, table: Table[R], owner: str, record_id: str) -> R | None:
+        """One record as it is now, in one round trip."""
+        return _only(table.from_rows(self._database_of(owner).ask(table.sql.by_id(owner, record_id))))
 
     def peek(self, table: Table[Any], owner: str, record_id: str, field: str) -> Any:
         """One JSON field of one record, or `None` if there is no such record.
@@ -80,8 +98,7 @@ class Store:
             with suppress(sqlite3.Error), closing(sqlite3.connect(self.location)) as connection:
                 row = connection.execute(query, (owner, record_id)).fetchone()
                 return table.columns[field].from_json(json.loads(row[0])) if row else None
-        with self.transaction(owner, writable=False) as tx:
-            return getattr(tx.get(table, record_id), field, None)
+        return getattr(self.get(table, owner, record_id), field, None)
 
     def check(self, owner: str | None = None) -> list[str]:
         """Replay the journal against the data. Gives a sentence for each disagreement."""
@@ -99,6 +116,11 @@ class Store:
                 self._database.close()
             self._database = None
 
+    def _database_of(self, owner: str) -> Database:
+        if owner == self.barred_owner:
+            raise LookupError(f"This store has no owner named {owner}.")
+        return self._database or self.open()
+
     def _connect(self) -> Database:
         from deskhand.store.database import Database
         from deskhand.store.growing import grow
@@ -113,3 +135,7 @@ class Store:
             database.close()
             raise
         return database
+
+
+def _only(records: Sequence[R]) -> R | None:
+    return records[0] if records else None

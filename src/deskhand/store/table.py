@@ -19,14 +19,14 @@ from typing import (
     get_type_hints,
 )
 
-from deskhand.store.values import Column, column_for
+from deskhand.store.values import Column, column_for, moment_to_text
 
 if TYPE_CHECKING:
     from deskhand.store.gate import Transaction
     from deskhand.store.statements import Statements
 
 # No i, l, o or u: an id gets read aloud and typed in.
-_ID_CHARACTERS = "0123456789abcdefghjkmnpqrstvwxyz"
+_ID_CHARACTERS = b"0123456789abcdefghjkmnpqrstvwxyz"
 _ID_LENGTH = 8
 _NAME = re.compile(r"(?!journal_)[a-z][a-z0-9_]*(?<!_version)")
 _NOT_STORED_YET = datetime.fromtimestamp(0, UTC)
@@ -148,6 +148,8 @@ class Table(Generic[R]):
         self.columns: dict[str, Column] = {
             each.name: column_for(each.name, hints[each.name]) for each in fields(self.record)
         }
+        self.moments = [name for name, column in self.columns.items() if column.kind == "moment"]
+        self.sure_types = {name: column.sure_types for name, column in self.columns.items()}
         for name in ("id", *self.prose, *self.links):
             if self.columns[name].kind != "text":
                 raise TypeError(
@@ -195,9 +197,14 @@ class Table(Generic[R]):
         wanted = set(names).union(*(group for group in self.together if set(group) & set(names)))
         return [name for name in self.fields if name in wanted]
 
+    def from_rows(self, rows: Iterable[Sequence[Any]]) -> list[R]:
+        """Each row holds all the columns, in declared order."""
+        return [self.record(**dict(zip(self.columns, row, strict=True))) for row in rows]
+
     def to_json(self, record: R) -> dict[str, Any]:
         values = vars(record)
-        return {name: self.columns[name].to_json(values[name]) for name in (*self.fields, "created_at")}
+        written = {name: values[name] for name in (*self.fields, "created_at")}
+        return written | {name: moment_to_text(written[name]) for name in self.moments if written.get(name)}
 
     def from_json(self, record_id: str, values: Mapping[str, Any]) -> R:
         """A field that was added after `values` was written takes its default."""
@@ -207,4 +214,4 @@ class Table(Generic[R]):
 
 def new_id(prefix: str) -> str:
     """A short random id. Counted ones would let a model's guess hit somebody's real record."""
-    return prefix + "".join(_ID_CHARACTERS[byte % 32] for byte in secrets.token_bytes(_ID_LENGTH))
+    return prefix + secrets.token_bytes(_ID_LENGTH).translate(_ID_CHARACTERS * 8).decode()

@@ -32,6 +32,12 @@ class Column(NamedTuple):
     optional: bool
     choices: tuple[Any, ...] = ()
 
+    @property
+    def sure_types(self) -> tuple[type, ...]:
+        """Those of which any value fits."""
+        free = () if self.choices else _SCALARS.get(self.kind, ())
+        return (*free, NoneType) if self.optional else free
+
     def wanted_instead_of(self, value: Any) -> str | None:
         """What the column takes, if this value does not fit. SQLite itself would store anything."""
         if self.kind not in _SCALARS or (value is None and self.optional):

@@ -67,11 +67,10 @@ class Admission:
         return await anyio.to_thread.run_sync(self._admit, owner, text, surface, resource)
 
     def _admit(self, owner: str, text: str, surface: str, resource: str | None) -> Caller:
-        with self._store.transaction(owner, writable=False) as tx:
-            token, now = tokens.look_up(tx, text), tx.now
-            if token is None or token.kind not in ("agent", "session", "access"):
-                raise Unauthenticated
-            held = tx.get(TOKENS, token.grant_id) if token.grant_id else token
+        token, now = self._store.get(TOKENS, owner, tokens.hashed(text)), self._store.clock()
+        if token is None or not token.is_good_at(now) or token.kind not in ("agent", "session", "access"):
+            raise Unauthenticated
+        held = self._store.get(TOKENS, owner, token.grant_id) if token.grant_id else token
         if held is None or held.resource not in (None, resource):
             raise Unauthenticated
         self._count(owner, held, now)

@@ -46,6 +46,10 @@ class Roster:
                 tx.commit()
         self._stored.add((caller.owner, caller.name))
 
+    def records_of(self, caller: Caller) -> list[tuple[Table[Agent], str]]:
+        """What `grant` will read."""
+        return [] if caller.role == "person" else [(AGENTS, name_key(caller.name))]
+
     def grant(self, tx: Transaction, caller: Caller) -> Grant:
         if caller.role == "person":
             return Grant(caller.name, self._held(caller, None))

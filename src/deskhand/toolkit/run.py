@@ -61,7 +61,9 @@ class Run:
         refreshed = self._refresh(secret, is_approved=bool(approval))
         changes_data = self.tool.effect in ("write", "destructive")
         with self._runtime.store.transaction(
-            self._caller.owner, writable=changes_data or bool(approval)
+            self._caller.owner,
+            writable=changes_data or bool(approval),
+            needing=self._roster.records_of(self._caller),
         ) as tx:
             if approval:
                 approvals.pending(tx, approval.id, self._runtime.sealer)

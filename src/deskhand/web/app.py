@@ -7,6 +7,7 @@ from importlib import import_module
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.telemetry import TelemetryConfig
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
@@ -24,11 +25,16 @@ from deskhand.web.mcp_endpoint import MCP_PATH, McpEndpoint
 from deskhand.web.openapi import describe
 from deskhand.web.responses import respond
 
+# A trace would hold the request's path, which may be a title or a secret address.
+_NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
+
 
 def create_app(desk: Desk, public_url: str | None = None) -> FastAPI:
     """`public_url` is the scheme and host at which a proxy offers the app."""
     public_url = public_url and public_url.rstrip("/").lower()
-    app = FastAPI(title="Deskhand", version=__version__, docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="Deskhand", version=__version__, docs_url=None, redoc_url=None, telemetry=_NO_TELEMETRY
+    )
     app.state.desk = desk
     app.state.public_url = public_url
     app.state.is_stopping = False

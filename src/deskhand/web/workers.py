@@ -1,6 +1,7 @@
 """Running a hosted server: workers that share a socket and a database, and nothing else."""
 
 import atexit
+import gc
 import logging
 import os
 import signal
@@ -65,6 +66,7 @@ def _worker(hosting: Hosting) -> ASGIApp:
     app = create_app(desk, hosting.public_url)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, partial(_stop, app, signal.getsignal(number)))
+    gc.freeze()  # What is loaded by now stays, so the collector need not walk it again.
     desk.executor.log.info("worker started")
     return logs.RequestLog(app, frozenset(desk.executor.catalog.tools))
 
