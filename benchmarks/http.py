@@ -23,7 +23,8 @@ from benchmarks.harness import Figure
 from deskhand.desk import Desk
 from deskhand.settings.hosting import Hosting
 from tests.support.hosted import Worker, environment_for, new_person
-from tests.support.postgres import free_port, running_postgres
+from tests.support.ports import free_port
+from tests.support.postgres import running_postgres
 
 CLIENTS = 8
 CALLS = 50

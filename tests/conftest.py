@@ -1,9 +1,11 @@
 import gc
 import os
+import random
 import shutil
 import signal
 from functools import partial
 from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 
@@ -25,7 +27,7 @@ pytest_plugins = [
 
 def pytest_addoption(parser):
     parser.addoption("--fuzz", type=int, default=1, help="How many rounds of generated calls each tool gets.")
-    parser.addoption("--seed", type=int, default=1, help="Another seed gives other generated calls.")
+    parser.addoption("--seed", type=int, default=1, help="Another seed gives other ids and generated calls.")
 
 
 def pytest_configure():
@@ -48,6 +50,13 @@ def _away_from_the_real_desk(monkeypatch, tmp_path):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+
+
+@pytest.fixture(autouse=True)
+def _seeded_ids(monkeypatch, request):
+    """Ids decide orders and an archive's bytes, so a seeded test repeats itself only if they do."""
+    chance = random.Random(f"{request.node.nodeid} {request.config.getoption('seed')}")
+    monkeypatch.setattr("deskhand.store.table.secrets", SimpleNamespace(token_bytes=chance.randbytes))
 
 
 @pytest.fixture

@@ -104,6 +104,7 @@ def test_a_pause_is_answered_in_place_or_in_the_inbox(page, desk, model_server):
     expect(panel.get_by_role("button", name="Send")).to_be_visible()
     assert titles(desk) == ["Proofs"]
 
+    expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
     say(page, "Bin it after all")
     panel.get_by_role("button", name="Approve").wait_for()
     page.get_by_role("main").get_by_role("button", name="Approve").click()

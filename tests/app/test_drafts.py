@@ -19,6 +19,7 @@ def test_a_draft_is_started_written_and_found_again_by_keyboard(page, desk):
     assert editor.saved() == "Salt 盐水 **now**"
 
     editor.run("Draft: Details")
+    expect(page.get_by_role("tab", name="Details")).to_be_focused()
     page.get_by_label("Target in words").press_sequentially("1200\n")
     expect(page.get_by_text("4 of 1,200 words")).to_be_visible()
     assert_accessible(page)
@@ -53,6 +54,7 @@ def test_a_version_is_compared_and_restored_by_section_or_whole(page, desk, clau
     claude("edit_draft", edit(editor.id, "Thin", "Thick"))
     claude("edit_draft", edit(editor.id, "Hard", "Soft"))
     editor.run("Draft: Versions")
+    expect(page.get_by_role("tab", name="Versions")).to_be_focused()
     versions, dialog = page.get_by_role("tabpanel").get_by_role("button"), page.get_by_role("dialog")
     expect(versions).to_have_count(3)
     versions.last.press("Enter")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from deskhand.web.server import serving
 from tests.support.editor import Editor, edit
+from tests.support.ports import free_port
 
 
 def test_a_stale_editor_merges_and_typing_during_a_save_is_kept(page, desk, claude):
@@ -23,7 +24,8 @@ def test_a_stale_editor_merges_and_typing_during_a_save_is_kept(page, desk, clau
 def test_a_conflict_keeps_both_wordings(page, desk, claude):
     editor = Editor.on_new(page, desk, "cold days\n")
     with editor.holding_a_save() as wait_for_save:
-        editor.press("Control+Shift+ArrowRight", text="raw")
+        editor.press("Control+Shift+ArrowRight")
+        page.keyboard.insert_text("raw")  # At once, so that no save begins within the word.
         wait_for_save()
         claude("edit_draft", edit(editor.id, "cold", "icy"))
     expect(editor.text.locator("del")).to_have_text("icy")
@@ -40,7 +42,8 @@ def test_outside_changes_appear_in_place_and_are_not_saved_back(page, desk, clau
     saves = []
     page.on("request", lambda request: request.url.endswith("save_draft") and saves.append(request))
     editor.press("ArrowRight", "ArrowRight", "ArrowRight")
-    editor.file.write_bytes(b"One. Two.\n")
+    with editor.file.open("r+b") as file:  # Never empty, which would move the caret if it were seen.
+        file.write(b"One. Two.\n")
     editor.shows("One. Two.\n")
     claude("edit_draft", edit(editor.id, "One.", "😀 Zero. One."))
     editor.shows("😀 Zero. One. Two.\n")
@@ -103,7 +106,7 @@ def test_a_save_whose_answer_is_lost_does_not_conflict_with_itself(page, desk):
 def test_typing_outlasts_the_server_another_view_and_a_closed_tab(desk, claude, chromium):
     with chromium.new_context() as context:
         page = context.new_page()
-        with serving(desk, 0) as server:
+        with serving(desk, port := free_port()) as server:
             page.goto(server.link(single_use=True))
             page.get_by_role("navigation", name="Views").wait_for()
             editor = Editor.on_new(page, desk, "One.\n\nTwo.\n")
@@ -117,7 +120,7 @@ def test_typing_outlasts_the_server_another_view_and_a_closed_tab(desk, claude, 
         address = page.url
         page.goto("about:blank")
         claude("edit_draft", edit(editor.id, "Two", "Three"))
-        with serving(desk, int(server.address.split(":")[2].strip("/"))):
+        with serving(desk, port):
             page.goto(address)
             editor.shows("One. Mine. Too.\n\nThree.\n")
             assert editor.saved() == "One. Mine. Too.\n\nThree.\n"

@@ -62,6 +62,7 @@ def test_a_piece_is_shown_sent_with_a_typed_key_and_taken_down(page, desk, mowen
     page.keyboard.type(f"{mowen.key}\n")
     expect(dialog.get_by_role("status")).to_contain_text("pier.png")
     page.keyboard.press("Escape")
+    expect(dialog).to_be_visible()
     may_upload.set()
     expect(dialog.get_by_role("link", name="Open the post")).to_be_visible()
     assert privacies(mowen) == ["public"]
@@ -81,19 +82,23 @@ def test_only_what_was_shown_is_sent_and_a_lost_answer_makes_no_second_post(page
     dialog = open_dialog(page)
     expect(dialog).to_contain_text("as a new private post")
 
+    edits = [edit(editor.id, "Low", "---\ntags: flood\n---\nHigh")]
+
     def edit_first(route):
-        ok(desk.call("edit_draft", edit(editor.id, "Low", "High")))
+        if not route.request.post_data_json.get("dry_run") and edits:
+            ok(desk.call("edit_draft", edits.pop()))
         route.continue_()
 
-    page.route("**/publish_draft", edit_first, times=1)
+    page.route("**/publish_draft", edit_first)
     press(dialog, "Publish")
     expect(dialog.get_by_role("alert")).to_contain_text("Things have changed since this was shown")
     expect(dialog).to_contain_text("High tide.")
+    expect(dialog.locator(".manifest")).to_contain_text("flood")  # It is read apart from the piece.
     assert mowen.proxy.requests == []
 
     mowen.proxy.on(Request.is_create, lose_answer)
     press(dialog, "Publish")
-    expect(dialog.get_by_role("alert")).to_contain_text("may have made a private post")
+    expect(dialog.locator(".lost-post").get_by_role("alert")).to_contain_text("may have made a private post")
     [note] = mowen.notes
     dialog.get_by_label("The post's address").fill(note)
     page.keyboard.press("Enter")

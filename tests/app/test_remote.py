@@ -89,6 +89,7 @@ def test_a_token_is_made_narrowed_and_revoked_in_the_settings(page, server):
     dialog.get_by_label("See the history").uncheck()
     assert_accessible(page)
     dialog.get_by_role("button", name="Narrow").click()
+    expect(dialog).to_be_hidden()
     expect(section).to_contain_text("Last used Mon 10 May")
     assert (status("find_tasks"), status("list_changes")) == (200, 403)
 

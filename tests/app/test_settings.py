@@ -107,7 +107,7 @@ def test_hours_a_model_with_its_key_a_calendar_and_an_import(page, desk, tmp_pat
     assert desk.call("find_tasks")["total"] == 0
     assert_accessible(page)
     page.get_by_role("button", name="Import", exact=True).click()
-    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    expect(page.locator(".toast", has_text="Order ink").get_by_role("button", name="Undo")).to_be_visible()
     assert [(task["title"], task["list"]) for task in desk.call("find_tasks")["tasks"]] == [
         ("Order ink", "Shop")
     ]
@@ -140,7 +140,7 @@ def test_the_profile_an_agents_scopes_memories_and_the_trash(page, desk, claude)
     page.get_by_role("link", name="Agents").click()
     card = page.get_by_role("region", name="claude")
     with page.expect_response("**/update_agent"):
-        card.get_by_label("Write, edit and trash drafts").uncheck()
+        card.get_by_label("Write, edit and trash drafts").click()  # It may show its tick until the answer.
     refused(claude("create_draft", {"title": "Three"}), "forbidden")
     assert_accessible(page)
 

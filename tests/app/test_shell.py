@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from deskhand.web.server import serving
 from tests.support.browser import assert_accessible
+from tests.support.ports import free_port
 
 
 def test_the_link_signs_in_once_and_leaves_the_address(page, server, chromium):
@@ -38,9 +39,9 @@ def test_undo_by_key_can_be_redone_from_its_toast(page, desk):
 def test_the_app_says_when_its_server_is_away_and_reconnects(desk, chromium):
     with chromium.new_context() as context:
         page = context.new_page()
-        with serving(desk, 0) as server:
+        with serving(desk, port := free_port()) as server:
             page.goto(server.link(single_use=True))
             page.get_by_role("navigation", name="Views").wait_for()
         expect(page.get_by_text("Deskhand is not answering")).to_be_visible()
-        with serving(desk, int(server.address.split(":")[2].strip("/"))):
+        with serving(desk, port):
             expect(page.get_by_text("Deskhand is not answering")).to_be_hidden()

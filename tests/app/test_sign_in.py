@@ -48,6 +48,7 @@ def test_a_person_signs_in_changes_their_password_and_signs_out(page, cluster):
     assert_accessible(page)
 
     page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_role("heading", name="Deskhand", exact=True)).to_be_visible()
     sign_in(page, person.name, new)
     expect(page.get_by_text("Proofs")).to_be_visible()
 

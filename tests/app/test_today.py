@@ -40,7 +40,7 @@ def test_a_task_is_added_in_plain_words(page, person):
     (task,) = person.do("find_tasks")["tasks"]
     assert (task["deadline"], task["list"]) == ("2027-05-10T17:00:00+02:00", "Tidal")
 
-    page.keyboard.type("Watch Friday")
+    page.keyboard.insert_text("Watch Friday")  # At once, as “Fri” gives a button of the same name.
     page.get_by_role("button", name="Due Fri 14 May").click()
     press(page, "Enter")
     expect(page.get_by_role("region", name="Inbox").locator(".task-title")).to_have_text("Watch Friday")

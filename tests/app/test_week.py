@@ -83,6 +83,7 @@ def test_the_keyboard_schedules_moves_resizes_and_unschedules(page, person):
     press(page, "Control+a")
     page.keyboard.type("Tuesday 2pm\n")
     expect(day(page, "Tue 11 May")).to_have_text("Proofs 14:00–15:00")
+    expect(page.get_by_role("dialog")).to_be_hidden()
 
     press(page, "j", "ArrowRight", "ArrowUp", "Shift+ArrowDown", "Shift+ArrowDown")
     expect(page.get_by_text("Wed 12 May, 13:45–15:15, 1 h 30 min")).to_be_visible()

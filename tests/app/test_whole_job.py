@@ -46,6 +46,7 @@ def go_to(page, view):
 
 
 def ask(page, text):
+    expect(page.get_by_role("button", name="Send", exact=True)).to_be_visible()  # The last turn is over.
     page.get_by_label("Message").fill(text)
     page.keyboard.press("Enter")
 

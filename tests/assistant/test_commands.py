@@ -3,8 +3,10 @@
 import re
 import subprocess
 import sys
+import time
 
 import keyring
+import psutil
 import pytest
 
 from tests.support import ok
@@ -162,6 +164,9 @@ def test_a_chat_at_a_terminal_asks_stops_and_goes_on(server, desk, trash):
     with chat:
         for shown, typed in steps:
             chat.expect_exact(shown)
+            # Python misses a Ctrl-C that comes between its prompt and its wait for the answer.
+            while typed and psutil.Process(chat.pid).status() == psutil.STATUS_RUNNING:
+                time.sleep(0.01)
             chat.send(typed)
         chat.expect(pexpect.EOF)
 

@@ -15,6 +15,7 @@ from deskhand.toolkit import Origin
 from tests.integrations.support import DENTIST, Server, calendar, titles, warnings
 from tests.support import ok, refused
 from tests.support.hosted import new_person
+from tests.support.ports import free_port
 from tests.support.scripted_model import ScriptedServer
 
 OUTSIDE, INSIDE = "127.0.0.2", "127.0.0.1"
@@ -39,7 +40,7 @@ def names(monkeypatch):
 
 @pytest.fixture
 def outside():
-    yield (server := Server(OUTSIDE))
+    yield (server := Server(OUTSIDE, free_port()))
     server.stop()
 
 

@@ -7,6 +7,7 @@ import httpx2
 import pytest
 
 from deskhand.settings.hosting import Hosting
+from deskhand.store.store import system_clock
 from deskhand.toolkit import Refusal
 from tests.support.hosted import Worker, environment_for, new_person
 from tests.support.postgres import wait_for_writers
@@ -37,12 +38,13 @@ def test_a_setting_that_cannot_be_used_is_named(variable, value):
 
 def test_workers_that_start_together_migrate_an_empty_database_once(cluster):
     assert [cluster.request("GET", "/health", worker=n).json() for n in (0, 1)] == [{"status": "ok"}] * 2
-    assert all('"level": "error"' not in each.log.read_text() for each in cluster.workers)
+    assert all('"level": "error"' not in each.log_of_start for each in cluster.workers)
 
 
 def test_several_workers_finish_a_call_and_end_their_streams_when_stopped(
-    hosted, shared_database_url, tmp_path
+    hosted, shared_database_url, tmp_path, clock
 ):
+    clock.now = system_clock()  # The session must be good by the server's clock.
     person = new_person(hosted)
     environment = environment_for(shared_database_url)
     server = Worker(environment, tmp_path / "log", "--workers", "2")

@@ -1,6 +1,5 @@
 """CalDAV, against a real Radicale on loopback."""
 
-import socket
 import subprocess
 import sys
 import time
@@ -11,6 +10,7 @@ import pytest
 
 from tests.integrations.support import DENTIST, INTERVIEW, calendar, connect, event, starts, titles, warnings
 from tests.support import ok, refused
+from tests.support.ports import free_port
 
 PASSWORD = "pässword of ann"
 ONLY_TASKS = """<c:mkcalendar xmlns:d="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav"><d:set><d:prop>
@@ -23,8 +23,7 @@ def radicale(tmp_path_factory):
     """A client for Ann, who has two calendars and a list of tasks."""
     folder = tmp_path_factory.mktemp("radicale")
     (folder / "users").write_text(f"ann:{PASSWORD}\n", encoding="utf-8")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        host = f"127.0.0.1:{free.getsockname()[1]}"
+    host = f"127.0.0.1:{free_port()}"
     options = {
         "config": "",
         "server-hosts": host,

@@ -10,7 +10,7 @@ from mcp import StdioServerParameters
 
 from tests.support import ok, refused
 from tests.support.mcp_client import connect, over_http
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "stock_room.py"

@@ -1,6 +1,7 @@
 """`deskhand ask` against a scripted server, in each wire format."""
 
 import socket
+import threading
 
 import pytest
 
@@ -133,10 +134,13 @@ def test_a_failing_model_is_explained_with_what_the_turn_had_changed(server, cli
 @each_provider
 def test_a_silent_model_is_given_up_on_and_not_asked_again(server, cli, monkeypatch):
     monkeypatch.setenv("DESKHAND_MODEL_TIMEOUT", "0.5")
-    server.will(Unfinished("Let me", "silent"))
+    monkeypatch.setattr("deskhand.models.providers._LONGEST_ANSWER_IN_TIMEOUTS", 240)  # Only silence ends it.
+    asked = threading.Event()
+    server.will(lambda _: asked.set() or Unfinished("Let me", "silent"))
 
     ran = cli("ask", "Go")
 
+    assert asked.wait(60)
     assert (ran.status, len(server.requests)) == (1, 1)
     assert "took too long" in ran.err
     assert "This turn changed nothing." in ran.out

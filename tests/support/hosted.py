@@ -85,6 +85,7 @@ class Worker:
         while self.log.read_text().count("worker started") < processes:
             assert self.process.poll() is None, self.log.read_text()
             time.sleep(0.05)
+        self.log_of_start = self.log.read_text()
 
     def stop(self):
         self.process.terminate()

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from contextlib import asynccontextmanager, contextmanager
+from unittest.mock import patch
 
 import httpx2
 import mcp_types as types
@@ -52,7 +53,12 @@ def connect(target, *, name="claude", era="auto", on_question=None):
         elicitation_callback=answer if on_question else None,
         read_timeout_seconds=60,
     )
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
+    with (
+        # After ten seconds of a slow start or sign-in, the client would fall back to the legacy era.
+        patch("mcp.client.session.DISCOVER_TIMEOUT_SECONDS", 120),
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(client),
+    ):
         yield Connected(portal, client)
 
 

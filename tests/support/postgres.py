@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import time
@@ -14,14 +13,10 @@ import psycopg
 import pytest
 
 from tests.support import missing
+from tests.support.ports import free_port
 
 # PostgreSQL will not run as root.
 _USER = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 class Postgres:

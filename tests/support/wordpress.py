@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx2
 
 from tests.support import missing
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 PACKAGE = Path("/usr/share/wordpress")
 LOGIN_PASSWORD = "only-for-the-login-form"
@@ -116,6 +116,7 @@ def running_wordpress():
 def _start_database(stack, server, folder):
     options = ["--no-defaults", f"--datadir={folder / 'data'}", f"--user={getpass.getuser()}"]
     options += ["--innodb-log-file-size=8M", "--innodb-flush-log-at-trx-commit=0", "--debug-no-sync"]
+    options += [f"--tmpdir={folder}"]  # A starting server deletes any temporary tables it finds there.
     _run("mariadb-install-db", *options, "--skip-test-db")
     socket = f"--socket={folder / 'socket'}"
     _keep_running(stack, [server, *options, socket, f"--pid-file={folder / 'pid'}", "--skip-networking"])

@@ -160,10 +160,11 @@ def test_another_process_and_an_editor_on_disk_are_heard_of(person, desk):
     with person.stream("GET", "/api/events") as response:
         events = (json.loads(line[6:]) for line in response.iter_lines() if line)
         next(events)
+        changed = (each["tables"] for each in events if each["tables"])  # The others only keep it open.
         run_process("call", "add_tasks", json.dumps(ADD), "--as", "claude").ok()
-        assert next(events)["tables"] == ["tasks"]
+        assert next(changed) == ["tasks"]
         file.write_text("One. Two.\n", encoding="utf-8")
-        assert next(events)["tables"] == ["drafts"]
+        assert next(changed) == ["drafts"]
 
 
 def test_serve_prints_an_address_that_signs_in_until_it_stops(tmp_path):

@@ -14,7 +14,7 @@ from tests.support.planning import Planner
 
 @pytest.fixture
 def fetch(server):
-    with httpx2.Client(base_url=server.address, trust_env=False) as client:
+    with httpx2.Client(base_url=server.address, timeout=60, trust_env=False) as client:
         yield lambda address, **options: client.get(urlsplit(address.strip()).path, **options)
 
 

@@ -45,7 +45,7 @@ async def _open(
 ) -> AsyncIterator[Line]:
     key = await asyncio.to_thread(_read_key, choice, stored_key)
     settings = ModelSettings(
-        timeout=httpx2.Timeout(choice.timeout, connect=min(choice.timeout, _CONNECT_SECONDS)),
+        timeout=httpx2.Timeout(choice.timeout, connect=_CONNECT_SECONDS),
         request_timeout=choice.timeout * _LONGEST_ANSWER_IN_TIMEOUTS,
         max_retries=0,
     )

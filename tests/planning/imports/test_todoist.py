@@ -33,7 +33,7 @@ def archive(files, compression=zipfile.ZIP_DEFLATED):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", compression) as packed:
         for name, content in files.items():
-            packed.writestr(name, content)
+            packed.writestr(zipfile.ZipInfo(name), content, compression)  # With no date of today's.
     return data.getvalue()
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from deskhand.publishing.line import Line
 from deskhand.publishing.mowen.pacing import QUEUE, Ticket
+from deskhand.store.store import system_clock
 from tests.publishing.mowen.support import Author
 from tests.support import ok
 from tests.support.mowen import MowenDouble
@@ -20,12 +21,20 @@ TASK = {"tasks": [{"title": "Buy ink"}]}
 WORKER = """
 import sys
 from deskhand import Desk
+from deskhand.publishing.mowen import pacing
+pacing._INTERVALS_KEPT = 10_000
 with Desk.open(sys.argv[1]) as desk:
     print("ready", flush=True)
     for approval_id in input().split():
         result = desk.executor.approve(approval_id, by="person")
         assert "error" not in result, result
 """
+
+
+@pytest.fixture
+def _places_kept(monkeypatch):
+    """Or a call on a slow machine would be taken for a killed one, and lose its place."""
+    monkeypatch.setattr("deskhand.publishing.mowen.pacing._INTERVALS_KEPT", 10_000)
 
 
 def statuses(mowen):
@@ -41,7 +50,8 @@ def connections_asked_for(author, mowen, monkeypatch, count):
     ]
 
 
-def test_two_processes_at_the_real_pace_never_draw_a_429(desk, monkeypatch):
+def test_two_processes_at_the_real_pace_never_draw_a_429(desk, clock, monkeypatch):
+    clock.now = system_clock()  # The approvals must be good by the workers' clock.
     with MowenDouble() as mowen, ExitStack() as stack:
         monkeypatch.setenv("DESKHAND_SECRET_MOWEN", mowen.key)
         author = Author(desk, mowen)
@@ -60,6 +70,7 @@ def test_two_processes_at_the_real_pace_never_draw_a_429(desk, monkeypatch):
     assert len(mowen.notes) == 2
 
 
+@pytest.mark.usefixtures("_places_kept")
 def test_calls_that_are_held_up_on_the_way_still_arrive_apart(author, mowen, monkeypatch):
     monkeypatch.setattr("deskhand.publishing.mowen.pacing.INTERVAL", 0.2)
     mowen.interval, request, delays = 0.2, Line.request, [0, 0.15] * 3
@@ -76,6 +87,7 @@ def keep_place(desk, until):
         tx.commit()
 
 
+@pytest.mark.usefixtures("_places_kept")
 def test_the_desk_can_be_written_to_while_a_call_waits(author, mowen, monkeypatch):
     author.write("Low tide.")
     asked, sleep, added = author.ask(), time.sleep, []
@@ -84,9 +96,10 @@ def test_the_desk_can_be_written_to_while_a_call_waits(author, mowen, monkeypatc
         other = threading.Thread(target=lambda: added.append(author.desk.call("add_tasks", TASK)))
         other.start()
         other.join()
+        keep_place(author.desk, 0)
         sleep(seconds)
 
-    monkeypatch.setattr("deskhand.publishing.mowen.pacing.INTERVAL", 0.3)
+    keep_place(author.desk, time.time() + 120)
     monkeypatch.setattr(time, "sleep", add_a_task_meanwhile)
     ok(author.approve(asked))
     assert list(map(ok, added))
