@@ -64,9 +64,12 @@ def due_between(
     return _soonest_first(tx, tx.find(TASKS, *conditions, order_by=[TASKS.c.open_deadline], limit=limit))
 
 
-def due_ids(tx: Transaction, end: datetime) -> Any:
-    """A subquery for the open tasks that are due by then, and perhaps a few of the day after."""
-    return tx.subquery(TASKS, "id", TASKS.c.open_deadline.between("", moment_to_text(end + DAY)))
+def expiring(tx: Transaction, start: datetime | None, end: datetime) -> list[Any]:
+    """Conditions for the open tasks whose deadline passes in a range. A date does when its day is over."""
+    zone = settings_of(tx).zone
+    first_day = day_of(start - start.resolution, zone).isoformat() if start else ""
+    days = (first_day, (day_of(end - end.resolution, zone) - DAY).isoformat())
+    return [*_on_days_or_within(TASKS.c.open_deadline, days, start, end), *_not_archived(tx)]
 
 
 def overdue(tx: Transaction, *, limit: int) -> list[Task]:
@@ -99,9 +102,15 @@ def _due_conditions(tx: Transaction, due: Due, state: State | None) -> list[Any]
 
 
 def _within(tx: Transaction, column: Any, start: datetime | None, end: datetime) -> list[Any]:
-    """A column holds plain dates, which are local, among instants, which are UTC. Each has its own bounds."""
     zone = settings_of(tx).zone
     days = (day_of(start, zone).isoformat() if start else "", day_of(end - end.resolution, zone).isoformat())
+    return _on_days_or_within(column, days, start, end)
+
+
+def _on_days_or_within(
+    column: Any, days: tuple[str, str], start: datetime | None, end: datetime
+) -> list[Any]:
+    """A column holds plain dates, which are local, among instants, which are UTC. Each has its own bounds."""
     instants = (moment_to_text(start) if start else "", moment_to_text(end - end.resolution))
     is_instant = column.contains("T")
     return [

@@ -95,8 +95,11 @@ class Statements:
             declared.name, sa.MetaData(), sa.Column("owner", sa.Text, primary_key=True), *columns
         )
         indexed = [*declared.indexes, *declared.unique, *([name] for name in declared.links)]
-        for names in dict.fromkeys(map(tuple, indexed)):
-            owner_index(self.table, *names)
+        distinct = dict.fromkeys(map(tuple, indexed))
+        for names in distinct:
+            # An index that begins another finds nothing that the other cannot.
+            if not any(other != names and other[: len(names)] == names for other in distinct):
+                owner_index(self.table, *names)
 
         one_row = (self.table.c.owner == sa.bindparam("_owner"), self.table.c.id == sa.bindparam("_id"))
         values = {column.name: sa.bindparam(column.name, type_=column.type) for column in columns}

@@ -743,14 +743,6 @@ def upgrade() -> None:
         postgresql_where=sa.text("follows IS NOT NULL"),
     )
     op.create_index(
-        "tasks_by_list",
-        "tasks",
-        ["owner", "list"],
-        unique=False,
-        sqlite_where=sa.text("list IS NOT NULL"),
-        postgresql_where=sa.text("list IS NOT NULL"),
-    )
-    op.create_index(
         "tasks_by_list_state_rank",
         "tasks",
         ["owner", "list", "state", "rank"],
@@ -759,9 +751,9 @@ def upgrade() -> None:
         postgresql_where=sa.text("list IS NOT NULL"),
     )
     op.create_index(
-        "tasks_by_open_deadline",
+        "tasks_by_open_deadline_estimate_minutes_id",
         "tasks",
-        ["owner", "open_deadline"],
+        ["owner", "open_deadline", "estimate_minutes", "id"],
         unique=False,
         sqlite_where=sa.text("open_deadline IS NOT NULL"),
         postgresql_where=sa.text("open_deadline IS NOT NULL"),
@@ -815,9 +807,9 @@ def upgrade() -> None:
         postgresql_where=sa.text("state IS NOT NULL"),
     )
     op.create_index(
-        "tasks_by_tag_keys",
+        "tasks_by_tag_keys_state_rank_list",
         "tasks",
-        ["owner", "tag_keys"],
+        ["owner", "tag_keys", "state", "rank", "list"],
         unique=False,
         sqlite_where=sa.text("tag_keys IS NOT NULL"),
         postgresql_where=sa.text("tag_keys IS NOT NULL"),

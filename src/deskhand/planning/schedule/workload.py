@@ -15,7 +15,7 @@ from deskhand.planning.time_entries import logged_minutes
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Transaction
 
-_RANKS: dict[Priority | None, int] = {"high": 0, "medium": 1, None: 2, "low": 3}
+RANKS: dict[Priority | None, int] = {"high": 0, "medium": 1, None: 2, "low": 3}
 
 
 @dataclass
@@ -30,7 +30,7 @@ class Work:
     priority: Priority | None = None
     repeats: bool = False
     family: str = ""
-    """The id of its topmost task, whose parts are done in order."""
+    """The `family_key` of its topmost task, whose parts are done in order."""
     minutes: int = 0
     """Neither logged nor scheduled."""
     lacks_estimate: bool = False
@@ -90,11 +90,16 @@ def as_jobs(works: Sequence[Work], origin: datetime) -> list[Job]:
     last_of_family: dict[str, str] = {}
     for work in (work for work in works if work.minutes):
         earliest = -minutes_between(work.earliest, origin)
-        job = Job(work.task.id, work.minutes, max(0, earliest), priority=_RANKS[work.priority])
+        job = Job(work.task.id, work.minutes, max(0, earliest), priority=RANKS[work.priority])
         job = job._replace(due=minutes_between(origin, work.due)) if work.due else job
         jobs.append(job._replace(after=last_of_family.get(work.family)))
         last_of_family[work.family] = job.id
     return jobs
+
+
+def family_key(position: str, task_id: str) -> str:
+    """Names a topmost task, and sorts as the tasks do."""
+    return f"{position} {task_id}"
 
 
 def _families(tx: Transaction, tasks: Iterable[Task]) -> dict[str, Task]:
@@ -112,7 +117,7 @@ def _families(tx: Transaction, tasks: Iterable[Task]) -> dict[str, Task]:
 
 def _subtasks_first(children: dict[str | None, list[Task]], now: datetime, zone: tzinfo) -> Iterator[Work]:
     for root in children[None]:
-        waiting = [_inheriting(root, Work(root, now, family=root.id), zone)]
+        waiting = [_inheriting(root, Work(root, now, family=family_key(root.position, root.id)), zone)]
         backwards = []
         while waiting:
             backwards.append(work := waiting.pop())

@@ -1,0 +1,85 @@
+"""The work that falls due in a stretch of time, read as lightly as each task allows.
+
+Most tasks are *simple*: all of their estimate is still to be done, at any time before their deadline. A few
+columns say all there is to know of those. The others need `workload`.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+from deskhand.planning.days import DAY, end_of
+from deskhand.planning.schedule.blocks import BLOCKS
+from deskhand.planning.search import expiring
+from deskhand.planning.tasks import TASKS, Task
+from deskhand.planning.time_entries import TIME_ENTRIES
+from deskhand.settings.values import settings_of
+from deskhand.toolkit import Table, Transaction
+
+FIRST_REACH = 200
+"""How many estimated tasks are read before it is asked whether the rest can matter."""
+
+
+class Stretch(NamedTuple):
+    """The deadlines that pass from `start`, or from the first of all, until just before `end`."""
+
+    start: datetime | None
+    end: datetime
+
+    def holds(self, due: datetime) -> bool:
+        return due < self.end and (self.start is None or due >= self.start)
+
+
+def simple_tasks(tx: Transaction, stretch: Stretch, *names: str) -> Sequence[Any]:
+    """Each one's deadline, its estimate and the named columns."""
+    conditions = (*expiring(tx, *stretch), _is_simple(tx))
+    return tx.values(TASKS, ["deadline", "estimate_minutes", *names], *conditions)
+
+
+def other_tasks(tx: Transaction, stretch: Stretch) -> list[Task]:
+    """Those that are not simple, and have an estimate, subtasks or blocks."""
+    takes_time = (
+        TASKS.c.estimate_minutes.is_not(None) | _is_linked(TASKS, "parent") | _is_linked(BLOCKS, "task")
+    )
+    return tx.find(TASKS, *expiring(tx, *stretch), takes_time, ~_is_simple(tx))
+
+
+def widening(tx: Transaction, whole: Stretch, *, backwards: bool = False) -> Iterator[Stretch]:
+    """Ever longer parts of a stretch, from its start or back from its end. The last is all of it."""
+    order = [TASKS.c.open_deadline.desc() if backwards else TASKS.c.open_deadline]
+    conditions = (*expiring(tx, *whole), TASKS.c.estimate_minutes.is_not(None))
+    reach = FIRST_REACH
+    while found := tx.find(TASKS, *conditions, order_by=order, limit=1, offset=reach):
+        assert found[0].deadline
+        due = end_of(found[0].deadline, settings_of(tx).zone)
+        yield Stretch(due, whole.end) if backwards else Stretch(whole.start, due + due.resolution)
+        reach *= 4
+    yield whole
+
+
+def _is_simple(tx: Transaction) -> Any:
+    # The day before today in UTC has begun in every zone.
+    may_start = TASKS.c.not_before.is_(None) | (TASKS.c.not_before < tx.now.date() - DAY)
+    return _stands_alone() & may_start
+
+
+@cache
+def _stands_alone() -> Any:
+    column = TASKS.c
+    is_linked = _is_linked(TASKS, "parent") | _is_linked(BLOCKS, "task") | _is_linked(TIME_ENTRIES, "task")
+    return (
+        column.estimate_minutes.is_not(None)
+        & column.parent.is_(None)
+        & column.open_fixed.is_(None)
+        & ~is_linked
+    )
+
+
+@cache
+def _is_linked(table: Table[Any], link: str) -> Any:
+    """A condition on a task: some record of the table points at it."""
+    from sqlalchemy import exists
+
+    other = table.c.id.table.alias().c
+    return exists().where(other.owner == TASKS.c.owner, other[link] == TASKS.c.id)
