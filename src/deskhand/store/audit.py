@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields
 from datetime import datetime
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import sqlalchemy as sa
@@ -47,7 +48,7 @@ def audit(
     query = sa.select(entries.c.owner, *columns).where(owned(entries)).order_by(*order)
     rows = connection.execute(query.execution_options(yield_per=200))
     try:
-        for (whose, _), of_id in groupby(rows, key=lambda row: (row.owner, row.record)):
+        for (whose, _), of_id in groupby(rows, key=attrgetter("owner", "record")):
             tx = Transaction(connection, tables, whose, now, writable=False)
             # Records of two tables may share a natural id.
             by_table = sorted((Entry(*row[1:]) for row in of_id), key=lambda entry: entry.table)

@@ -70,14 +70,18 @@ class History:
             later.c.run == sa.func.coalesce(changes.c.run, changes.c.number),
             later.c.number > changes.c.number,
         )
-        conditions = [*self._conditions(wanted), ~continued]
-        count = (
-            sa.select(sa.func.count()).select_from(changes).where(changes.c.owner == self._owner, *conditions)
-        )
-        total = self._connection.execute(count).scalar_one()
+        conditions = self._conditions(wanted)
+        if not conditions:
+            # Changes are numbered without gaps.
+            total = self.last_number() - self._count(changes.c.run.is_not(None))
+        elif wanted.since is None and wanted.group is None:
+            # All of a run matches or none of it does, and its first is easier to tell than its last.
+            total = self._count(*conditions, changes.c.run.is_(None))
+        else:
+            total = self._count(*conditions, ~continued)
         if below is not None:
             conditions.append(changes.c.number < below)
-        return self._find(*conditions, limit=limit), total
+        return self._find(*conditions, ~continued, limit=limit), total
 
     def run_up_to(self, change: Change) -> list[Change]:
         """The change and the autosaves that it continues, newest first."""
@@ -190,6 +194,10 @@ class History:
             )
             conditions.append(changes.c.number.in_(touching))
         return conditions
+
+    def _count(self, *conditions: Any) -> int:
+        query = sa.select(sa.func.count()).where(changes.c.owner == self._owner, *conditions)
+        return self._connection.execute(query).scalar_one()
 
     def _find(self, *conditions: Any, limit: int | None = None) -> list[Change]:
         query = sa.select(changes).where(changes.c.owner == self._owner, *conditions)

@@ -33,7 +33,7 @@ class _Packed(sa.TypeDecorator[Any]):
     def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> Any:
         if value is None:
             return None
-        return json.loads(zlib.decompress(value) if value.startswith(b"x") else value)
+        return json.loads((zlib.decompress(value) if value.startswith(b"x") else value).decode())
 
 
 metadata = sa.MetaData()

@@ -1,7 +1,7 @@
 """All that one owner has, as JSON values, to carry it into another store of either kind."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC
 from typing import Any
@@ -45,8 +45,8 @@ class Transfer:
 
     def journal(self, part: str) -> Iterator[Row]:
         table = JOURNAL[part]
-        for row in self._rows(table, (name for name in table.c.keys() if name != "owner")):  # noqa: SIM118
-            yield {**row, "at": moment_to_text(row["at"])} if table is changes else dict(row)
+        for row in self._rows(table, [column.name for column in table.c if column.name != "owner"]):
+            yield row | {"at": moment_to_text(row["at"])} if table is changes else row
 
     def add_records(self, table: Table[Any], rows: Iterable[Row]) -> None:
         """Raises `ValueError`, `TypeError` or `KeyError` for a row that is no such record."""
@@ -77,10 +77,10 @@ class Transfer:
     def damage(self) -> Iterator[str]:
         return audit(self._connection, self.tx.tables, self.tx.now, owner=self.tx.owner)
 
-    def _rows(self, table: sa.Table, names: Iterable[str]) -> Iterator[Mapping[Any, Any]]:
+    def _rows(self, table: sa.Table, names: Collection[str]) -> Iterator[Row]:
         query = sa.select(*(table.c[name] for name in names)).where(table.c.owner == self.tx.owner)
         in_order = query.order_by(*table.primary_key).execution_options(yield_per=20)
-        yield from self._connection.execute(in_order).mappings()
+        return (dict(zip(names, row, strict=True)) for row in self._connection.execute(in_order))
 
     def _insert(self, table: sa.Table, rows: Iterable[Row], stored: Callable[[Row], Row]) -> None:
         for batch in batches(rows, str, _BATCH_ROWS, _BATCH_CHARACTERS):

@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from io import TextIOWrapper
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
@@ -82,9 +83,11 @@ def _member(archive: ZipFile, name: str, compression: int = ZIP_DEFLATED) -> IO[
 
 def _write_rows(archive: ZipFile, name: str, rows: Iterable[Row]) -> int:
     count = 0
-    with _member(archive, name) as stream:
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+    # The wrapper gathers lines, which are slow to compress one by one.
+    with TextIOWrapper(_member(archive, name), encoding="utf-8", newline="") as stream:
         for row in rows:
-            stream.write(json.dumps(row, ensure_ascii=False, separators=(",", ":")).encode() + b"\n")
+            stream.write(encode(row) + "\n")
             count += 1
     return count
 

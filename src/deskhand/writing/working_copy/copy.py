@@ -226,9 +226,13 @@ class WorkingCopy:
 
 def owed(tx: Transaction, folder: str) -> Collection[str]:
     """The drafts whose files do not yet hold what the store does."""
-    wanted = tx.values(DRAFTS, ["id", "path", "digest"], folder=folder, trashed=False)
-    written = tx.values(FILES, ["id", "path", "digest"], folder=folder)
-    return sorted({row[0] for row in set(map(tuple, wanted)) ^ set(map(tuple, written))})
+    from sqlalchemy import exists
+
+    alike = (DRAFTS.c[name] == FILES.c[name] for name in ("owner", "id", "folder", "digest"))
+    has_its_like = exists().where(*alike, DRAFTS.c.live_path == FILES.c.path)
+    unwritten = tx.values(DRAFTS, ["id"], ~has_its_like, folder=folder, trashed=False)
+    outdated = tx.values(FILES, ["id"], ~has_its_like, folder=folder)
+    return sorted({row.id for row in (*unwritten, *outdated)})
 
 
 def moved_to(draft: Draft, path: str) -> dict[str, Any]:

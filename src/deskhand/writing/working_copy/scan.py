@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cached_property
+from typing import NamedTuple
 
 from deskhand.text.batching import batches
 from deskhand.toolkit import Transaction
@@ -31,6 +32,14 @@ _BATCH_FILES = 1_000
 _BATCH_CHARACTERS = 20_000_000
 
 
+class _Look(NamedTuple):
+    listing: Listing
+    suspects: list[DraftFile]
+    """Those whose files may have changed."""
+    lost: list[DraftFile]
+    new_paths: list[str]
+
+
 class Scan:
     """One pass, under the working copy's lock. Files that cannot be used end up in `problems`."""
 
@@ -43,32 +52,44 @@ class Scan:
         with self._session.read() as tx:
             unwritten = owed(tx, self._copy.folder.id)
         self._reconcile(unwritten, has_scanned=False)
-        listing, known, lost = self._look()
-        if lost:
+        look = self._look()
+        if look.lost:
             time.sleep(SAVE_GAP_SECONDS)
-            listing, known, lost = self._look()
-        changed = self._changed(each for each in known if _may_differ(each, listing.files.get(each.path)))
-        if changed and self._follow_displaced(changed, listing):
-            listing, known, lost = self._look()
-        self.problems += listing.problems
+            look = self._look()
+        changed = self._changed(look.suspects)
+        if changed and self._follow_displaced(changed, look.listing):
+            look = self._look()
+        self.problems += look.listing.problems
         self._reconcile(each.id for each in changed)
-        new_paths = sorted(listing.files.keys() - {each.path for each in known})
-        if lost:
-            moved = self._follow(lost, new_paths)
+        new_paths = look.new_paths
+        if look.lost:
+            moved = self._follow(look.lost, new_paths)
             new_paths = [path for path in new_paths if path not in moved]
         for batch in batches(self._read(new_paths), lambda file: file.text, _BATCH_FILES, _BATCH_CHARACTERS):
             self._take_up([file for file in batch if not self._bring_back(file)])
 
-    def _look(self) -> tuple[Listing, list[DraftFile], list[DraftFile]]:
+    def _look(self) -> _Look:
         listing = self._copy.disk.walk(MARKDOWN_SUFFIXES)
         if "" in listing.closed:
             raise folder_away(self._copy.disk.root, "it cannot be read")
         with self._session.read() as tx:
             check_folder(tx, self._copy.folder, self._copy.disk.root)
-            known = tx.find(FILES, folder=self._copy.folder.id)
+            known = tx.values(FILES, ["id", "path", "signature"], folder=self._copy.folder.id)
+            # Nearly all are as they were, and only the others are worth a whole record.
+            odd = [
+                tx.require(FILES, draft_id)
+                for draft_id, path, signature in known
+                if not _is_unchanged(listing.files.get(path), signature)
+            ]
         closed = tuple(listing.closed)
-        lost = [each for each in known if each.path not in listing.files and not each.path.startswith(closed)]
-        return listing, known, lost
+        return _Look(
+            listing,
+            suspects=[each for each in odd if each.path in listing.files],
+            lost=[
+                each for each in odd if each.path not in listing.files and not each.path.startswith(closed)
+            ],
+            new_paths=sorted(listing.files.keys() - {each.path for each in known}),
+        )
 
     def _changed(self, suspects: Iterable[DraftFile]) -> dict[DraftFile, File]:
         changed, settled = {}, {}
@@ -179,11 +200,11 @@ class Scan:
             self.problems.append(str(bad))
 
 
-def _may_differ(known: DraftFile, entry: os.DirEntry[str] | None) -> bool:
+def _is_unchanged(entry: os.DirEntry[str] | None, signature: str | None) -> bool:
     try:
-        return entry is not None and known.signature != signature_of(os.lstat(entry))
+        return entry is not None and signature == signature_of(os.lstat(entry))
     except OSError:
-        return True
+        return False
 
 
 def _as_last_seen(tx: Transaction, known: DraftFile) -> File:
