@@ -16,7 +16,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import Figure, compare
-from benchmarks.planning import TODAY, connect_calendar
+from benchmarks.large_desk import TODAY, connect_calendar
 from deskhand import Desk
 from deskhand.toolkit import Refusal
 from deskhand.web.front_end import BUILT
