@@ -205,7 +205,7 @@ def test_any_text_can_be_checked(check):
         text = "".join(random.Random(seed).choices(pieces, k=150))
 
         for each in check(text):
-            assert each["passage"].rstrip("…") in text.replace("\r\n", "\n")
+            assert each["passage"].rstrip("…") in text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def test_the_command_lists_and_fixes(cli, check):

@@ -17,6 +17,7 @@ TRIP = "# Trip\n\n## Food\n\nSoup.\n\n## Beds\n"
         ("red\r\ngreen\nblue\r\n", "blue", "teal", "red\r\ngreen\nteal\r\n"),
         ("up\r\ndown\r\n", "up\ndown", "in\nout", "in\r\nout\r\n"),
         ("a\r\nb\nc\r\n", "a\nb\nc", "a\nB\nc", "a\r\nB\nc\r\n"),
+        ("up\rdown\r", "up\ndown", "in\nout\non", "in\rout\ron\r"),
         ("a\r\nb\r\n", "\nb", "", "a\r\n"),
         ("a\r\nb\r\n", "b", "b\nc", "a\r\nb\r\nc\r\n"),
         ("a\r\nb\n", "a\r\n", "a\n", "a\nb\n"),
@@ -205,3 +206,15 @@ def test_a_refusal_quotes_nothing_to_an_agent_that_may_not_read(desk, essay, edi
     ok(desk.call("update_agent", {"name": "claude", "scopes": ["drafts:write"]}))
     for miss in ({"find": "The sacred is out", "replace": "x"}, {"section": "Plan", "append": "x"}):
         assert "ecret" not in str(refused(edit(miss), "not_found"))
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_every_form_of_edit_writes_the_files_own_line_ending(desk, essay, edit, ending):
+    file = essay("# Trip\n\n## Food\n\n- soup\n\n## 住宿\n\n海边。\n".replace("\n", ending))
+    version = ok(desk.call("read_draft", {"draft": "Essay"}))["version"]
+    edits = [{"section": "Food", "append": "- tea"}, {"section": "住宿", "replace": "山里。\n\nTODO"}]
+    ok(desk.call("edit_draft", {"draft": "Essay", "version": version, "edits": edits}))
+    ok(edit({"append": "End."}))
+    after = "# Trip\n\n## Food\n\n- soup\n- tea\n\n## 住宿\n\n山里。\n\nTODO\n\nEnd.\n"
+    assert file.read_bytes() == after.replace("\n", ending).encode()
+    assert [each["line"] for each in ok(desk.call("check_draft", {"draft": "Essay"}))["findings"]] == [12]

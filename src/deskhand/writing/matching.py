@@ -14,6 +14,7 @@ from deskhand.toolkit import Refusal
 # One character for one, so that a place in the folded text is the same place in the real one.
 _LOOK_ALIKES = str.maketrans("‘’‚“”„–—‑\u00a0\u202f", "'''\"\"\"---  ")
 _CHARACTER = re.compile("\r\n|.[\u0300-\u036f\u3099\u309a]*", re.DOTALL)  # With its accents.
+_BREAK = re.compile("[\r\n]")
 _MOST_PLACES = 5
 _CONTEXT = 60
 _LONGEST_PROBE = 200
@@ -27,9 +28,9 @@ class Match(NamedTuple):
 def replace_once(text: str, find: str, new: str, field: str, start: int = 0, end: int | None = None) -> Match:
     """The change that puts `new` for `find`, which must occur just once in `text[start:end]`."""
     within = text[start:end]
-    if find != new and _unix(find) == _unix(new) and within.count(find) == 1:
+    if find != new and unix(find) == unix(new) and within.count(find) == 1:
         return Match(Passage(start + within.index(find), find, new), False)  # It is about the line endings.
-    for is_loose, haystack, needle in _readings(_unix(within), _unix(find)):
+    for is_loose, haystack, needle in _readings(unix(within), unix(find)):
         if places := list(islice(_occurrences(haystack, needle), 100)):
             spans = [
                 (start + first, start + last) for first, last in _real_spans(within, places, len(needle))
@@ -49,7 +50,7 @@ def in_style_of(old: str, quoted: str, new: str, ending: str | None) -> str:
     """`new`, with whatever it shares with `quoted` taken from `old`, the passage as the file has it."""
     if old == with_endings(quoted, ending):
         return with_endings(new, ending)
-    in_file, in_quote, in_new = (_CHARACTER.findall(text) for text in (old, _unix(quoted), _unix(new)))
+    in_file, in_quote, in_new = (_CHARACTER.findall(text) for text in (old, unix(quoted), unix(new)))
     if len(in_file) != len(in_quote):
         return with_endings(new, ending)
     pieces, kept_from = [], 0
@@ -62,21 +63,33 @@ def in_style_of(old: str, quoted: str, new: str, ending: str | None) -> str:
 
 def line_ending(text: str, place: int) -> str | None:
     """That of the line at this place, else of the line before. `None` if the text has but one line."""
-    at = text.find("\n", place)
-    at = text.rfind("\n") if at < 0 else at
-    return None if at < 0 else "\r\n" if text[at - 1 : at] == "\r" else "\n"
+    at = line_end(text, place)
+    at = line_start(text, at) - 1 if at == len(text) else at
+    return None if at < 0 else "\r\n" if "\r\n" in (text[at - 1 : at + 1], text[at : at + 2]) else text[at]
+
+
+def line_start(text: str, place: int, earliest: int = 0) -> int:
+    feed = text.rfind("\n", earliest, place) + 1 or earliest
+    return text.rfind("\r", feed, place) + 1 or feed
+
+
+def line_end(text: str, place: int, latest: int | None = None) -> int:
+    """Where the line at this place ends, before its line ending."""
+    latest = len(text) if latest is None else latest
+    found = _BREAK.search(text, place, latest)
+    return found.start() if found else latest
 
 
 def with_endings(text: str, ending: str | None) -> str:
-    return _unix(text).replace("\n", ending) if ending else text
+    return unix(text).replace("\n", ending) if ending else text
 
 
 def line_number(text: str, place: int) -> int:
-    return text.count("\n", 0, place) + 1
+    return text.count("\n", 0, place) + text.count("\r", 0, place) - text.count("\r\n", 0, place + 1) + 1
 
 
-def _unix(text: str) -> str:
-    return text.replace("\r\n", "\n")
+def unix(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _readings(text: str, find: str) -> Iterator[tuple[bool, str, str]]:

@@ -193,7 +193,7 @@ def _warn_if_unused(ctx: Context, status: str, folder: str) -> None:
 
 def _page(text: str, start: int) -> str:
     page = text[start : start + PAGE_BYTES].encode()[:PAGE_BYTES].decode(errors="ignore")
-    last_line = page.rfind("\n") + 1
+    last_line = page.rfind("\n") + 1 or page.rfind("\r") + 1
     return page[:last_line] if start + len(page) < len(text) and last_line > len(page) // 2 else page
 
 

@@ -9,10 +9,10 @@ from deskhand.text.folding import name_key, search_key
 from deskhand.text.outline import Section, sections_of
 from deskhand.text.passages import Passage
 from deskhand.toolkit import Refusal, near_names
-from deskhand.writing.matching import in_style_of, line_ending, with_endings
+from deskhand.writing.matching import in_style_of, line_ending, line_start, unix, with_endings
 
 _MOST_CHOICES = 50
-_LEADING_BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
+_LEADING_BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n?|\n))*")
 _LIST_ITEM_OR_ROW = re.compile(r"[ \t]*(?:([-*+|])|\d{1,9}([.)])) ")
 
 
@@ -87,12 +87,12 @@ def append_to(text: str, new: str, section: Section | None = None) -> Passage:
     before, ending = text[:place], line_ending(text, place)
     content = before.rstrip()
     added = new[slice(*_core(new))]
-    breaks = 1 if _continues(content[content.rfind("\n") + 1 :], new) else 2
-    lead = "\n" * (breaks - before[len(content) :].count("\n"))
+    breaks = 1 if _continues(content[line_start(content, len(content)) :], new) else 2
+    lead = "\n" * (breaks - unix(before[len(content) :]).count("\n"))
     if is_last:
-        tail = "\n" if before.endswith("\n") or new.endswith("\n") else ""
+        tail = "\n" if before.endswith(("\n", "\r")) or new.endswith("\n") else ""
     else:
-        tail = "\n" * (2 - text[place : section.end].count("\n")) if section else ""
+        tail = "\n" * (2 - unix(text[place : section.end]).count("\n")) if section else ""
     return Passage(place, "", with_endings(lead + added + tail, ending))
 
 

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from deskhand.text.alignment import align
 from deskhand.text.passages import Passage
 from deskhand.writing.authorship.spans import Span, sentences_in, words_in
+from deskhand.writing.matching import line_end
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
@@ -61,7 +62,7 @@ def _mostly_unmatched(sentences: Sequence[list[str]], others: Sequence[list[str]
 def _by_line(text: str, sentences: Sequence[Span]) -> list[list[Span]]:
     lines: list[list[Span]] = []
     for sentence in sentences:
-        if not lines or text.find("\n", lines[-1][-1].end, sentence.start) >= 0:
+        if not lines or line_end(text, lines[-1][-1].end, sentence.start) < sentence.start:
             lines.append([])
         lines[-1].append(sentence)
     return lines

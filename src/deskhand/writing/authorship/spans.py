@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from deskhand.text.characters import CJK_LETTERS, FULL_WIDTH
+from deskhand.writing.matching import line_end, line_start
 
 # The full stop of a list's "1." ends no sentence.
-_SENTENCE = re.compile(r"""(?:\d+\.\s)?\S.*?(?:[.!?]["'”’)*_]*(?=\s)|[。！？][”’」』）]*|(?=\r?\n)|\Z)""")
+_SENTENCE = re.compile(r"""(?:\d+\.\s)?\S.*?(?:[.!?]["'”’)*_]*(?=\s)|[。！？][”’」』）]*|(?=[\r\n])|\Z)""")
 _WORD = re.compile(rf"[{CJK_LETTERS}{FULL_WIDTH}]|[^\W_][^\s{CJK_LETTERS}{FULL_WIDTH}]*")
 _RUN = re.compile(r"(.)\1*+", re.DOTALL)
 _LONGEST_SENTENCE = 1_000
@@ -25,8 +26,7 @@ class Span(NamedTuple):
 def lines_around(text: str, start: int, end: int) -> Span:
     """In an enormous line, only as far as any sentence reaches."""
     first, last = max(start - _LONGEST_SENTENCE, 0), min(end + _LONGEST_SENTENCE, len(text))
-    line_end = text.find("\n", end, last)
-    return Span(text.rfind("\n", first, start) + 1 or first, last if line_end < 0 else line_end)
+    return Span(line_start(text, start, first), line_end(text, end, last))
 
 
 def sentences_in(text: str, within: Span) -> list[Span]:

@@ -9,6 +9,7 @@ from deskhand.toolkit import Transaction
 from deskhand.writing.checks.findings import Fault, Finding, as_findings
 from deskhand.writing.checks.vault import Files
 from deskhand.writing.drafts import Draft
+from deskhand.writing.matching import unix
 from deskhand.writing.profile import Profile, resolve
 from deskhand.writing.profile.values import Length
 
@@ -29,7 +30,7 @@ def check_text(text: str, profile: Profile, target_words: int | None, files: Fil
     from deskhand.writing.checks import references, wording
     from deskhand.writing.checks.source import read_source
 
-    text = text.replace("\r\n", "\n")  # As edit_draft sees it, which gives a fix the file's own endings.
+    text = unix(text)  # As edit_draft sees it, which gives a fix the file's own endings.
     source, words = read_source(text), deskhand.text.count_words(text).words
     faults = [
         *wording.banned_phrases(source, profile),

@@ -7,7 +7,7 @@ from deskhand.text.outline import sections_of
 from deskhand.text.passages import Passage, changed_passages
 from deskhand.toolkit import Transaction
 from deskhand.writing.drafts import Draft
-from deskhand.writing.matching import line_ending, with_endings
+from deskhand.writing.matching import line_end, line_ending, line_start, with_endings
 from deskhand.writing.past import text_of_version
 from deskhand.writing.sections import append_to, sections_named
 from deskhand.writing.suggestions.tables import Suggestion
@@ -53,12 +53,12 @@ def _shifted(passage: Passage, changes: Sequence[Passage], text: str) -> int | N
 
 def _moved(passage: Passage, base: str, text: str) -> int | None:
     """Where the passage is, if its lines were cut and pasted whole."""
-    start, end = base.rfind("\n", 0, passage.start) + 1, base.find("\n", max(passage.end - 1, passage.start))
-    lines = base[start : len(base) if end < 0 else end].rstrip("\r")
+    start = line_start(base, passage.start)
+    lines = base[start : line_end(base, max(passage.end - 1, passage.start))].rstrip("\r")
     if not lines.strip() or base.count(lines) != 1 or text.count(lines) != 1:
         return None
     found = text.index(lines)
-    is_whole = text[found - 1 : found] in ("", "\n") and text[found + len(lines) :][:1] in ("", "\r", "\n")
+    is_whole = line_start(text, found) == found and line_end(text, found + len(lines)) == found + len(lines)
     place = found + passage.start - start
     return place if is_whole and text.startswith(passage.old, place) else None
 
