@@ -60,6 +60,29 @@ def test_a_draft_whose_creation_was_undone_is_erased_too(desk, claude, paths):
     assert paths() == ["Back.md"]
 
 
+def test_a_task_whose_creation_was_undone_is_erased_too(desk, claude):
+    (task,) = ok(claude("add_tasks", {"tasks": [{"title": "Marmalade"}]}))["tasks"]
+    ok(claude("add_tasks", {"tasks": [{"title": "Marmalade jars", "parent": task["id"]}]}))
+    ok(claude("schedule_tasks", {"items": [{"id": task["id"], "start": "tomorrow 10:00"}]}))
+    ok(claude("undo_changes", {"actor": "claude", "since": "today"}))
+
+    emptied = ok(desk.call("empty_trash"))
+
+    assert (emptied["tasks"], b"armalade" in stored_bytes(desk)) == (2, False)
+    assert "2 tasks whose creation was undone" in emptied["summary"]
+    assert ok(claude("redo_changes"))["redone"] == []
+
+
+def test_a_series_can_still_be_redone_once_the_trash_is_empty(desk):
+    (task,) = ok(desk.call("add_tasks", {"tasks": [{"title": "Review", "repeat": "Fridays"}]}))["tasks"]
+    ok(desk.call("add_tasks", {"tasks": [{"title": "Figures", "parent": task["id"]}]}))
+    ok(desk.call("complete_tasks", {"ids": [task["id"]]}))
+    ok(desk.call("undo_changes"))
+    assert ok(desk.call("empty_trash"))["tasks"] == 0
+    ok(desk.call("redo_changes"))
+    assert sorted(each["title"] for each in ok(desk.call("find_tasks"))["tasks"]) == ["Figures", "Review"]
+
+
 def test_tasks_go_with_their_subtasks_and_logged_time(desk, claude, essay):
     essay("Text.")
     old, kept = ok(desk.call("add_tasks", {"tasks": [{"title": "Marmalade"}, {"title": "Kept"}]}))["tasks"]

@@ -1,5 +1,6 @@
 """Emptying the trash: the one way in which anything leaves the journal."""
 
+from collections import Counter
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -51,28 +52,45 @@ def empty_trash(
     kind: Literal["tasks", "drafts"] | None = None,
     ids: Annotated[list[str] | None, Field(description="Only these")] = None,
 ) -> Emptied:
-    """Erase what is in the trash, and drafts whose creation was undone, for good: with their history,
-    whatever belongs to them (such as logged time and suggestions) and the assistant's conversations that
-    mention them. This cannot be undone: try dry_run."""
+    """Erase what is in the trash, and tasks and drafts whose creation was undone, for good: with their
+    history, whatever belongs to them (such as logged time and suggestions) and the assistant's conversations
+    that mention them. This cannot be undone: try dry_run."""
     tx = ctx.tx
-    tasks = [] if kind == "drafts" else [row.id for row in tx.values(TASKS, ["id"], state="trashed")]
+    tasks = [] if kind == "drafts" else _discarded_tasks(tx)
     drafts = {} if kind == "tasks" else _discarded_drafts(tx)
     if ids:
         _require_among(ids, {*tasks, *drafts})
         tasks = [each for each in tasks if each in ids]
         drafts = {each: path for each, path in drafts.items() if each in ids}
-    undone = sum(not tx.count(DRAFTS, id=each) for each in drafts)
     doomed: list[_Key] = [*((TASKS, each) for each in tasks), *((DRAFTS, each) for each in drafts)]
+    undone = Counter(table.noun for table, each in doomed if not tx.count(table, id=each))
+    gone = " and ".join(counted(count, noun) for noun, count in undone.items())
     erase_with_dependants(tx, doomed)
     erase_publications(ctx, list(drafts))
     # A path that another draft has taken over would catch the conversations about that one.
     paths = [path for path in drafts.values() if not tx.count(DRAFTS, live_path=path)]
     talks = erase_conversations_mentioning(tx, [*(record_id for _, record_id in doomed), *paths])
     remarks = [
-        f"Gone from the history: {counted(undone, 'draft')} whose creation was undone." if undone else "",
+        f"Gone from the history: {gone} whose creation was undone." if gone else "",
         f"With that goes what mentions it: {counted(talks, 'conversation')}." if talks else "",
     ]
     return Emptied(tasks=len(tasks), drafts=len(drafts), summary=" ".join(filter(None, remarks)))
+
+
+def _discarded_tasks(tx: Transaction) -> list[str]:
+    trashed = [row.id for row in tx.values(TASKS, ["id"], state="trashed")]
+    removed = tx.past.removed(TASKS)
+
+    def continues_a_series(task_id: str) -> bool:
+        """A withdrawn occurrence stays in the history: without it, a redo would end its series."""
+        values, seen = removed[task_id], {task_id}
+        while (origin := values["follows"] or values["parent"]) in removed and origin not in seen:
+            values = removed[origin]
+            seen.add(origin)
+        previous = tx.get(TASKS, values["follows"]) if values["follows"] else None
+        return bool(previous and not previous.trashed_at)
+
+    return [*trashed, *(each for each in removed if not continues_a_series(each))]
 
 
 def _discarded_drafts(tx: Transaction) -> dict[str, str]:
