@@ -40,6 +40,8 @@ FORWARD = cases("""
     14 May | May 14th 2027 | May 14, 2027 | the 14th of May | Friday, 14 May | 14-May-2027 = 2027-05-14
     5月14日 | 2027年5月14日 | 五月十四号 | 5月14日周五 = 2027-05-14
     25/12/2027 | 12/25/2027 | Dec. 25 = 2027-12-25
+    end of Q2 | last Wednesday of June | 30 June this year = 2027-06-30
+    first Monday of April | 下下周一 | a week on Monday | within 12 days = 2027-04-05
     29 February = 2028-02-29
     3 March | 03/03 = 2028-03-03
     yesterday | last Tuesday | 1 day ago | 昨天 = 2027-03-23
@@ -154,11 +156,38 @@ def test_words_that_remove_a_date():
         ("The rest of my week", None, False, "03-24 10:15 to 03-29 00:00"),
         ("rest of the morning", None, False, "03-24 10:15 to 03-24 12:00"),
         ("this afternoon", None, False, "03-24 13:00 to 03-24 18:00"),
+        ("Q1", None, False, "01-01 00:00 to 04-01 00:00"),
+        ("Q3 2027", "Q3", False, "07-01 00:00 to 10-01 00:00"),
+        ("去年第四季度", None, True, "10-01 00:00 to 01-01 00:00"),
+        ("week 20", None, False, "05-17 00:00 to 05-24 00:00"),
+        ("Friday 2-4pm", None, False, "03-26 14:00 to 03-26 16:00"),
+        ("Friday 7-9pm", None, False, "03-26 19:00 to 03-26 21:00"),
+        ("5-6am on Friday", None, False, "03-26 05:00 to 03-26 06:00"),
+        ("tomorrow 9-5", None, False, "03-25 09:00 to 03-25 17:00"),
+        ("Friday 2:30-4:30", None, False, "03-26 14:30 to 03-26 16:30"),
+        ("Friday 8-midnight", None, False, "03-26 20:00 to 03-27 00:00"),
+        ("Friday 10pm-2am", None, False, "03-26 22:00 to 03-27 02:00"),
+        ("Friday 2-4pm New York", None, False, "03-26 19:00 to 03-26 21:00"),
+        ("2027-05-14 14:00-16:00", None, False, "05-14 14:00 to 05-14 16:00"),
+        ("2027-05-14 09:00-05:00", None, False, "05-14 16:00 to 05-15 00:00"),
+        ("明天上午10点到下午2点", None, False, "03-25 10:00 to 03-25 14:00"),
+        ("Mon-Wed", None, False, "03-29 00:00 to 04-01 00:00"),
+        ("12-14 May", None, False, "05-12 00:00 to 05-15 00:00"),
+        ("5月12日至14日", None, False, "05-12 00:00 to 05-15 00:00"),
+        ("since Monday", None, True, "03-22 00:00 to 03-25 00:00"),
+        ("最近7天", None, True, "03-18 00:00 to 03-25 00:00"),
     ],
 )
 def test_a_range_covers_all_that_it_names(start, end, past, expected):
     ends = read_range(start, end, now=NOW, zone=BERLIN, past=past)
     assert " to ".join(f"{each.astimezone(BERLIN):%m-%d %H:%M}" for each in ends) == expected
+
+
+def test_hours_are_neither_one_time_nor_a_run_of_days():
+    with pytest.raises(Refusal, match="a stretch of time"):
+        read("Friday 2-4pm")
+    with pytest.raises(Refusal, match="cannot be read"):
+        read_range("Mon-Wed 2-4pm", None, now=NOW, zone=BERLIN)
 
 
 def test_a_range_must_run_forward():

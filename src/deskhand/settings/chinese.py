@@ -27,14 +27,25 @@ _WORDS = {
     "晚上": "night",
     "中午(?=[0-9一十两])": "afternoon",
     "中午": "noon",
+    "下下个?周": "week after next",
     "下周末": "next weekend",
     "[这本]?个?周末": "this weekend",
     "下个?月[底末]": "end of next month",
+    "上个?月[底末]": "end of last month",
     "[这本]?个?月[底末]": "end of month",
     "今?年底": "end of year",
-    "今年$": "this year",
-    "明年$": "next year",
-    "去年$": "last year",
+    "下个?月初": "start of next month",
+    "上半年": "h1",
+    "下半年": "h2",
+    "今年": "this year",
+    "明年": "next year",
+    "去年": "last year",
+    "[这本]个?季度": "this quarter",
+    "上个?季度": "last quarter",
+    "下个?季度": "next quarter",
+    "下班前?|全天|1?整天": "eod",
+    "[到至]": "to",
+    "^从": "from",
 }
 
 
@@ -42,12 +53,17 @@ def in_english(text: str) -> str:
     """What is not recognised stays as it is, and so makes the phrase unreadable."""
     text = re.sub("星期|礼拜", "周", text.translate(_TRADITIONAL))
     text = re.sub("^(.*)北京时间(.*)$", r"\1\2 beijing", text)
+    text = re.sub("下下个?周([一二三四五六日天])", r"周\1 week after next ", text)
     text = re.sub("([上下这本])?个?周([一二三四五六日天])", _weekday, text)
     text = re.sub(r"(1[0-2]|[1-9])月[底末]", lambda found: f" end of {_month(found[1])} ", _in_digits(text))
     for chinese, english in _WORDS.items():
         text = re.sub(chinese, f" {english} ", text)
+    text = re.sub(r"(\d+)个半小时", lambda found: f"{int(found[1]) * 60 + 30}分钟", text)
     text = text.replace("半个小时", "30分钟").replace("半小时", "30分钟")
-    text = re.sub(rf"(\d+) ?个?({'|'.join(_UNITS)})[以之]?([前后])", _distance, text)
+    text = re.sub(r"第?([1-4])季度", r" q\1 ", text)
+    text = re.sub(r"(\d{4}) ?年 *(?=[qh]|$)", r"\1 ", text)
+    text = re.sub(r"(最近|过去|未来|接下来)的?(\d+) ?个?([天周月年])", _run, text)
+    text = re.sub(rf"(\d+) ?个?({'|'.join(_UNITS)})[以之]?([前后内])", _distance, text)
     text = re.sub(
         "([上下这本])个?([周月])", lambda found: f" {_WHICH[found[1]]} {_UNITS[found[2]][:-1]} ", text
     )
@@ -79,6 +95,10 @@ def _weekday(found: re.Match[str]) -> str:
 
 def _distance(found: re.Match[str]) -> str:
     return f" {found[1]} {_UNITS[found[2]]} {'ago' if found[3] == '前' else 'later'} "
+
+
+def _run(found: re.Match[str]) -> str:
+    return f" {'last' if found[1] in ('最近', '过去') else 'next'} {found[2]} {_UNITS[found[3]]} "
 
 
 def _date(found: re.Match[str]) -> str:

@@ -37,6 +37,8 @@ _DAY = r"(\d{1,2})(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?:[ -](\d{4,6}))?"
 _UNIT = r"(?:business |working |work|week)days?|d|days?|w|wks?|weeks?|fortnights?|mos?|months?|y|years?"
 _LENGTH = rf"(\d{{1,6}}|an?(?= )) ?({_UNIT})"
+_PLACES = {"first": 1, "second": 2, "third": 3, "fourth": 4, "1st": 1, "2nd": 2, "3rd": 3, "4th": 4}
+_PLACE = "|".join(_PLACES)
 _FRIDAY = 4
 
 
@@ -44,7 +46,7 @@ class Days(NamedTuple):
     first: date
     last: date
     is_vague: bool = False
-    """A month by name stands for no single day."""
+    """A month, a quarter or a year by name stands for no single day."""
 
 
 def _only(day: date) -> Days:
@@ -61,7 +63,7 @@ class DayReader:
 
     def read(self, text: str) -> Days | None:
         """`None` unless every word of the `plain` text is understood."""
-        text = re.sub(r"\b(?:on|the) ", "", text)
+        text = re.sub(r"\b(?:on|the) ", "", re.sub(r"\b(weeks?) on ", r"\1 from ", text))
         text = _SHORT_FOR.get(text, text)
         if text in _NEAR_DAYS:
             return _only(self.today + timedelta(days=_NEAR_DAYS[text]))
@@ -82,9 +84,25 @@ class DayReader:
             rf"{_WHICH} week ({WEEKDAY})": lambda which, name: self._in_week(name, which),
             rf"(?:in )?({MONTH}){_YEAR}": self._month,
             r"(\d{4})-(0[1-9]|1[0-2])": lambda year, month: self._month(MONTHS[int(month) - 1], year),
+            r"(?:in )?([qh])([1-4])(?:(?: of |[ -])(\d{4}))?": self._part_of_year,
+            r"(\d{4})[ -]?([qh])([1-4])": lambda year, kind, nth: self._part_of_year(kind, nth, year),
+            rf"({_PLACE}) (q)uarter(?:(?: of)? (\d{{4}}))?": lambda nth, kind, year: self._part_of_year(
+                kind, str(_PLACES[nth]), year
+            ),
+            r"((?:19|2[01])\d\d)": lambda year: Days(date(int(year), 1, 1), date(int(year), 12, 31), True),
+            r"week (\d\d?)(?:(?: of)? (\d{4}))?": self._numbered_week,
+            r"(\d{4})-?w(\d\d)": lambda year, number: self._numbered_week(number, year),
+            r"week (?:of|starting|beginning|commencing) (.+)": self._week_of,
+            r"week after next": lambda: self._week_of("in 2 weeks"),
+            rf"({WEEKDAY}) (?:of )?week after next": lambda name: _only(
+                self._in_week(name, "next").first + timedelta(weeks=1)
+            ),
+            rf"({_PLACE}|last) ({WEEKDAY}) (?:of|in) (.+)": self._weekday_in,
+            rf"(.+) {_WHICH} year": self._in_year,
+            rf"{_WHICH} year (.+)": lambda which, rest: self._in_year(rest, which),
             r"(end|last day|start|beginning|first day|first|1st) of (.+)": self._edge,
             rf"(last|past|next) {_LENGTH}": self._run,
-            rf"(in |\+|-)?{_LENGTH}(?: (ago|later|from now|time))?": self._distance,
+            rf"(in |within |\+|-)?{_LENGTH}(?: (ago|later|from now|time))?": self._distance,
             rf"{_LENGTH} (from|after|before) (.+)": self._distance_from,
             rf"({WEEKDAY}) (.*\d.*)": self._date_with_weekday,
             rf"(.*\d.*) ({WEEKDAY})": lambda rest, name: self._date_with_weekday(name, rest),
@@ -155,6 +173,46 @@ class DayReader:
         first = replace(self, nearest_to=self.nearest_to.replace(day=1))._date("1", name, year).first
         return Days(first, last_of_month(first), is_vague=True)
 
+    def _part_of_year(self, kind: str, nth: str, year: str | None) -> Days | None:
+        """A quarter or a half. With no year it is the nearest, and one that is under way counts."""
+        months = 3 if kind == "q" else 6
+        if months * int(nth) > 12:
+            return None
+        if not self.past:
+            last = self._month(MONTHS[months * int(nth) - 1], year).last
+            return Days(add_months(last.replace(day=1), 1 - months), last, is_vague=True)
+        first = self._month(MONTHS[months * (int(nth) - 1)], year).first
+        return Days(first, last_of_month(add_months(first, months - 1)), is_vague=True)
+
+    def _numbered_week(self, number: str, year: str | None) -> Days:
+        """As ISO 8601 counts them."""
+        this_year, this_week, _ = self.nearest_to.isocalendar()
+        shift = -(int(number) > this_week) if self.past else int(number) < this_week
+        check_year(wanted := int(year) if year else this_year + shift)
+        try:
+            return _week_around(date.fromisocalendar(wanted, int(number), 1))
+        except ValueError:
+            raise Unreadable(f"{wanted} has no such week", "Check its number.") from None
+
+    def _week_of(self, text: str) -> Days | None:
+        days = self.read(text)
+        return _week_around(days.first) if days and days.first == days.last else None
+
+    def _weekday_in(self, place: str, name: str, period: str) -> Days | None:
+        days, wanted = self.read(period), weekday_number(name)
+        if not days or days.last - days.first < timedelta(days=27):
+            return None
+        if place == "last":
+            return _only(days.last - timedelta(days=(days.last.weekday() - wanted) % 7))
+        first = days.first + timedelta(days=(wanted - days.first.weekday()) % 7)
+        return _only(first + timedelta(weeks=_PLACES[place] - 1))
+
+    def _in_year(self, text: str, which: str) -> Days | None:
+        text = text.removesuffix(" of")
+        if not re.search(rf"\b(?:{MONTH}|[qh]\d)\b", text):
+            return None
+        return self.read(f"{text} {self.today.year + _STEPS[which]}")
+
     def _edge(self, edge: str, period: str) -> Days | None:
         if not (days := self.read(period)):
             return None
@@ -190,6 +248,11 @@ class DayReader:
                 "Give the date or the weekday alone, whichever is meant.",
             )
         return days
+
+
+def _week_around(day: date) -> Days:
+    monday = day - timedelta(days=day.weekday())
+    return Days(monday, monday + timedelta(days=6))
 
 
 def check_year(year: int) -> None:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 from deskhand.settings.chinese import in_english
 from deskhand.settings.days import DayReader, Days, check_year, out_of_range
+from deskhand.settings.stretches import halves, take_stretch
 from deskhand.settings.times_of_day import TimeOfDay, take_time
 from deskhand.settings.words import WEEKDAY, Unreadable, plain
 from deskhand.settings.zones import day_end, day_start, wall_time, zone_or_offset
@@ -21,7 +22,7 @@ _EXAMPLES = "Give one such as 2027-05-14, 2027-05-14T17:00, “tomorrow 9am” o
 _ISO = (
     r"\d{4}(?:-\d\d-\d\d|\d{4}|-w\d\d-\d)(?:[t ]\d\d(?::?\d\d){0,2}(?:[.,]\d+)?(?:z|[+-]\d\d(?::?\d\d)?)?)?"
 )
-_DAY_END = r"(?:eod|cob|end of (?:the )?day)"
+_DAY_END = r"(?:eod|cob|end of (?:the )?day|(?:end|close) of business|all day)"
 _REST_OF = r"(?:the )?rest of (?:the |my )?(.{1,40})"
 _HOURS = r"(\d{1,6}(?:\.\d+)?|an) ?(?:h|hrs?|hours?)"
 _MINUTES = r"(\d{1,6}|a(?= )) ?(?:m|mins?|minutes?)"
@@ -54,25 +55,44 @@ def read_moment(
         return moment
 
 
+def read_stretch(
+    text: str, *, now: datetime, zone: ZoneInfo, field: str, past: bool = False
+) -> tuple[date | datetime, int | None]:
+    """Like `read_moment`, but also reads "Friday 2-4pm", as its start and its length in minutes."""
+    with refusing(field, text):
+        reading = _Context(now, zone, past).read(text)
+        if not reading.is_stretch:
+            return read_moment(text, now=now, zone=zone, field=field, past=past), None
+        begins, ends = reading.span()
+        # As with one time, "Friday 9-11am" said on Friday afternoon is a week away.
+        if reading.recurs_in and (begins > now if past else ends <= now):
+            day = reading.days.first + (-reading.recurs_in if past else reading.recurs_in)
+            begins, ends = replace(reading, days=Days(day, day)).span()
+        return begins.astimezone(reading.zone), (ends - begins) // timedelta(minutes=1)
+
+
 def read_range(
     start: str | None, end: str | None, *, now: datetime, zone: ZoneInfo, past: bool = False
 ) -> tuple[datetime, datetime]:
     """From the beginning of `start` (by default today) to the end of `end`, in UTC.
 
-    With no `end`, it is all of what `start` names, or the rest of that day.
+    With no `end`, it is all of what `start` names, which may be both ends, or the rest of that day.
     """
     context = _Context(now, zone, past)
     with refusing("start", start or ""):
         rest_of = re.fullmatch(_REST_OF, plain(start or ""))
-        first = context.read(_period(rest_of[1]) if rest_of else start or "today")
-        begins, ends = first.span()
+        try:
+            first = context.read(_period(rest_of[1]) if rest_of else start or "today")
+            begins, ends = first.span()
+        except _NotUnderstood:
+            if end or not (both := context.both_ends(start or "")):
+                raise
+            begins, ends = both
         if rest_of and begins < now < ends:
             begins = now.astimezone(UTC).replace(microsecond=0)
     if end:
-        day = begins.astimezone(first.zone).date()
         with refusing("end", end):
-            last = replace(context, past=False, on_day=day, after=day, zone_of_bare_time=first.zone).read(end)
-            ends = last.span()[0 if last.is_instant else 1]
+            ends = context.following(first).read(end).end()
     if ends <= begins:
         shown = [each.astimezone(zone).isoformat(timespec="minutes") for each in (ends, begins)]
         raise invalid("end", f"{shown[0]} is not after the start, {shown[1]}.", "Give a later end.")
@@ -95,6 +115,10 @@ def refusing(field: str, text: str) -> Iterator[None]:
         raise invalid(field, f"{text[:80]!r} cannot be read: {error.why}.", error.next_step) from None
 
 
+class _NotUnderstood(Unreadable):
+    """Unlike words that were understood and found wrong, these may be read another way."""
+
+
 @dataclass(frozen=True)
 class _Reading:
     zone: tzinfo
@@ -108,9 +132,19 @@ class _Reading:
     def is_instant(self) -> bool:
         return bool(self.exact or (self.time and not self.time.span))
 
+    @property
+    def is_stretch(self) -> bool:
+        return bool(self.time and self.time.is_stretch)
+
+    def end(self) -> datetime:
+        """Of a range that runs up to this."""
+        return self.span()[0 if self.is_instant else 1]
+
     def moment(self, today: date, past: bool) -> date:
         if self.days.is_vague:
-            raise Unreadable("it names no day of the month", "Add the day, or say “end of” the month.")
+            raise Unreadable("it names no day of the month", "Add the day, or put “end of” before it.")
+        if self.is_stretch:
+            raise Unreadable("it is a stretch of time", "Give one time here, such as its start or its end.")
         if self.exact:
             return self.exact
         # What is due "this week" is due when the week ends.
@@ -150,17 +184,37 @@ class _Context:
             raise Unreadable(
                 f"it is too long for a date, which has at most {LONGEST_PHRASE} characters", _EXAMPLES
             )
-        words = re.sub(r"(?<=\d)\[[a-z_/]+\]$|(?<=z)\[utc\]$", "", plain(text))
-        words = words if words.isascii() else in_english(words)
+        words = _in_plain_english(text)
         reading = self._iso(words) or self._with_any_zone(words)
         if reading is None:
-            raise Unreadable("it is not a date or a time", _EXAMPLES)
+            raise _NotUnderstood("it is not a date or a time", _EXAMPLES)
         check_year(reading.days.first.year)
         check_year(reading.days.last.year)
         return reading
 
+    def following(self, first: _Reading) -> "_Context":
+        """For reading the end of a range that starts so."""
+        day = first.span()[0].astimezone(first.zone).date()
+        return replace(self, past=False, on_day=day, after=day, zone_of_bare_time=first.zone)
+
+    def both_ends(self, text: str) -> tuple[datetime, datetime] | None:
+        words = _in_plain_english(text)
+        if words.startswith("since "):
+            return replace(self, past=True).both_ends(f"{words.removeprefix('since ')} to today")
+        for start, end in halves(words):
+            with suppress(_NotUnderstood):
+                first = self.read(start)
+                last = self.following(first).read(end)
+                # "Monday to Friday 2-4pm" is not one range.
+                if not (first.is_stretch or last.is_stretch):
+                    return first.span()[0], last.end()
+        return None
+
     def _iso(self, text: str) -> _Reading | None:
         if not re.fullmatch(_ISO, text):
+            return None
+        # With a space for its T, "09:00-10:30" is hours, and not a time with its offset.
+        if (hours := re.search(r" (\d\d:\d\d)-(\d\d:\d\d)$", text)) and hours[1] < hours[2]:
             return None
         check_year(int(text[:4]))
         try:
@@ -195,7 +249,16 @@ class _Context:
             moment = (self.now.astimezone(UTC) + distance).astimezone(self.zone)
             return self._exactly(moment.replace(microsecond=0) if distance > timedelta() else moment)
         today = self.now.astimezone(home or self.zone).date()
-        time_of_day, rest = take_time(text)
+        if stretch := take_stretch(text):
+            hours, rest, is_certain = stretch
+            # Two bare numbers may be a date, as in "Friday 5-14".
+            if is_certain or (rest and not DayReader(today, self.past, today).read(text)):
+                reading = self._on_days(hours, rest, today)
+                if reading and reading.days.first == reading.days.last:
+                    return reading
+        return self._on_days(*take_time(text), today)
+
+    def _on_days(self, time_of_day: TimeOfDay | None, rest: str, today: date) -> _Reading | None:
         if time_of_day and not rest:
             day = self.on_day or today
             recurs_in = timedelta(days=1) if self.past and not self.on_day else None
@@ -203,7 +266,8 @@ class _Context:
         rest = re.sub(rf"^{_DAY_END} (?=.)|(?<=.) {_DAY_END}$", "", rest)
         days = DayReader(today, self.past, self.after or today).read(rest)
         is_weekday = days and days.first == today and re.fullmatch(rf"(?:on )?{WEEKDAY}", rest)
-        recurs_in = timedelta(weeks=1) if is_weekday and time_of_day and not time_of_day.span else None
+        names_hour = time_of_day and (time_of_day.is_stretch or not time_of_day.span)
+        recurs_in = timedelta(weeks=1) if is_weekday and names_hour else None
         return days and _Reading(self.zone, days, time_of_day, None, recurs_in)
 
     def _duration(self, text: str) -> timedelta | None:
@@ -221,6 +285,11 @@ class _Context:
             return None
         length = timedelta(hours=_amount(hours), minutes=_amount(minutes))
         return -length if before == "-" or after == "ago" or not (before or after) else length
+
+
+def _in_plain_english(text: str) -> str:
+    words = re.sub(r"(?<=\d)\[[a-z_/]+\]$|(?<=z)\[utc\]$", "", plain(text))
+    return words if words.isascii() else in_english(words)
 
 
 def _zone_in(words: str) -> tzinfo | None:

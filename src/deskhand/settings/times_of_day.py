@@ -11,7 +11,8 @@ _LATEST_AFTERNOON_HOUR = 6
 
 # A part of the day: the hour that stands for it, and the hours that it spans.
 _PARTS = {"morning": (9, 6, 12), "afternoon": (14, 13, 18), "evening": (18, 18, 24), "night": (20, 18, 24)}
-_PART = rf"(?:\bin the |\bat )?\b({'|'.join(_PARTS)})\b"
+PART = rf"(?:{'|'.join(_PARTS)})"
+_PART = rf"(?:\bin the |\bat )?\b({PART})\b"
 _HALF = r"(?: ?(?P<half>[ap])m?)"
 _CLOCKS = [
     rf"(?P<minute>\d\d?|half|(?:a )?quarter) past (?P<loose>\d\d?){_HALF}?",
@@ -30,15 +31,18 @@ class TimeOfDay(NamedTuple):
 
     at: timedelta
     span: tuple[timedelta, timedelta] | None = None
-    """The whole of a part of the day, if the phrase names no hour in it."""
+    """The whole of a part of the day, if the phrase names no hour in it; or the hours of a stretch."""
+    is_stretch: bool = False
+    """As in "2-4pm", which stands for no single time."""
 
 
 def take_time(text: str) -> tuple[TimeOfDay | None, str]:
     """The time of day in `plain` text, and the words that are left."""
     text = re.sub(r"\btonight\b", "today night", text.replace("@", " at "))
     text = re.sub(r"\blast night\b", "yesterday night", text)
-    text = re.sub(rf"\bthis (?={'|'.join(_PARTS)})", "today ", " ".join(text.split()))
+    text = re.sub(rf"\bthis (?={PART})", "today ", " ".join(text.split()))
     text = re.sub(r"^(today|tomorrow|yesterday) (?=\d\d?$)", r"\1 at ", text)
+    text = re.sub(r"\b(?:a )?quarter to (1[0-2]|[1-9])\b", lambda to: f"45 past {int(to[1]) - 1 or 12}", text)
     part = None
     if found := re.search(_PART, text):
         part, text = found[1], _without(text, found)

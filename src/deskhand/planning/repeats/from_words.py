@@ -25,6 +25,11 @@ _DONE = (
 )
 _CHINESE = {
     "(?<=[一二三四五六日])[、和](?=[一二三四五六日])": "周",
+    # 一三五 and 二四六, though not the hour in 周一三点.
+    "(?:(?<=周[一二三四五])|(?<=周[一二三四][二三四五]))(?=[二三四五六](?![点时十]))": "周",
+    "^每?隔周(?=[一二三四五六日天])": "every other 周",
+    "^每?隔周": "every other week ",
+    "^完成[之以]?后(.+?)天$": r"每\1天 after completion",
     "每隔一天": " every other day ",
     "每个?月的?最后一天": " last day of the month ",
     "每?个?工作日": " weekdays ",
@@ -101,7 +106,7 @@ def _take(pattern: str, text: str) -> tuple[str | None, str]:
 
 
 def _with_time(text: str, after_completion: bool) -> Repeat:
-    time_of_day, rest = take_time(text.replace("nightly", "every night"))
+    time_of_day, rest = take_time(re.sub(r"\bnightly", "every night", text))
     if time_of_day is None:
         return _pattern(rest, after_completion)
     if time_of_day.at > timedelta(days=1):
