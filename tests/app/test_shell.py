@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from deskhand.web.server import serving
-from tests.support.browser import assert_accessible
+from tests.support.browser import NARROW, assert_accessible, visit
 from tests.support.ports import free_port
 
 
@@ -45,3 +45,13 @@ def test_the_app_says_when_its_server_is_away_and_reconnects(desk, chromium):
         expect(page.get_by_text("Deskhand is not answering")).to_be_visible()
         with serving(desk, port):
             expect(page.get_by_text("Deskhand is not answering")).to_be_hidden()
+
+
+def test_a_phone_is_not_told_to_press_keys(chromium, server):
+    with chromium.new_context(viewport=NARROW, is_mobile=True, has_touch=True) as phone:
+        page = phone.new_page()
+        page.goto(server.link(single_use=True))
+        expect(page.get_by_text("Type a task above")).to_be_visible()
+        visit(page, "drafts")
+        expect(page.get_by_text("Start one above")).to_be_visible()
+        expect(page.locator("kbd:visible")).to_have_count(0)

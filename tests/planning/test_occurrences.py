@@ -148,16 +148,29 @@ def test_an_occurrence_that_an_undo_keeps_holds_its_time(person, agent):
 
 
 @pytest.mark.parametrize("way", ["undo a move", "undo the trashing", "restore"])
-def test_a_later_occurrence_that_comes_back_into_taken_time_is_warned_of(person, way):
+def test_a_later_occurrence_that_comes_back_into_taken_time_gives_way(person, way):
     task = person.add("Review", repeat="Fridays at 16:00", estimate_minutes=30)
     if way == "undo a move":
         change = person.schedule(task, "2027-05-20 9:00", block=f"{task}@2027-05-21")
     else:
         change = person.do("trash_tasks", ids=[task])
-    person.schedule(person.add("Call"), "2027-05-21 16:00")
+    call = person.add("Call")
+    person.schedule(call, "2027-05-21 16:00")
     if way == "restore":
         result = person.do("restore_tasks", ids=[task])
     else:
         result = person.do("undo_changes", change_ids=[change["change_id"]])
     (warning,) = result["warnings"]
-    assert f"({task}@2027-05-21), Fri 21 May 16:00-16:30, overlaps the block “Call”" in warning
+    assert f"({task}@2027-05-21) does not get Fri 21 May 16:00-16:30, because of the block “Call”" in warning
+    agenda = person.do("get_agenda", start="2027-05-21")
+    assert [(each["title"], each.get("overlaps")) for each in agenda["blocks"]] == [("Call", None)]
+    assert agenda["warnings"] == [warning]
+    person.schedule(call, "none")
+    assert person.blocks("2027-05-21", "2027-05-21") == ["Review Fri 16:00-16:30"]
+
+
+def test_a_series_that_comes_back_gives_way_to_the_one_that_took_its_time(person):
+    trashing = person.do("trash_tasks", ids=[person.add("Old", repeat="Fridays 16:00", estimate_minutes=30)])
+    person.add("New", repeat="Fridays 16:00", estimate_minutes=60)
+    person.do("undo_changes", change_ids=[trashing["change_id"]])
+    assert person.blocks() == ["New Fri 16:00-17:00"] * 2

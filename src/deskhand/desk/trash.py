@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from deskhand.assistant.tables import erase_conversations_mentioning
-from deskhand.planning.tasks import TASKS
+from deskhand.planning.tasks import TASKS, Task
 from deskhand.publishing.standing import erase_publications
 from deskhand.text.short_forms import counted
 from deskhand.toolkit import (
@@ -79,18 +79,18 @@ def empty_trash(
 
 def _discarded_tasks(tx: Transaction) -> list[str]:
     trashed = [row.id for row in tx.values(TASKS, ["id"], state="trashed")]
-    removed = tx.past.removed(TASKS)
+    removed = {task.id: task for task in tx.past.removed(TASKS)}
 
-    def continues_a_series(task_id: str) -> bool:
+    def continues_a_series(task: Task) -> bool:
         """A withdrawn occurrence stays in the history: without it, a redo would end its series."""
-        values, seen = removed[task_id], {task_id}
-        while (origin := values["follows"] or values["parent"]) in removed and origin not in seen:
-            values = removed[origin]
-            seen.add(origin)
-        previous = tx.get(TASKS, values["follows"]) if values["follows"] else None
+        seen = {task.id}
+        while (origin := removed.get(task.follows or task.parent or "")) and origin.id not in seen:
+            task = origin
+            seen.add(task.id)
+        previous = tx.get(TASKS, task.follows) if task.follows else None
         return bool(previous and not previous.trashed_at)
 
-    return [*trashed, *(each for each in removed if not continues_a_series(each))]
+    return [*trashed, *(task.id for task in removed.values() if not continues_a_series(task))]
 
 
 def _discarded_drafts(tx: Transaction) -> dict[str, str]:

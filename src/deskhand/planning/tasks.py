@@ -144,6 +144,22 @@ def _closed_holds_no_time(tx: Transaction, task: Task) -> None:
         raise Refusal("conflict", f"“{task.title}” has time scheduled.", "Unschedule it first.", id=task.id)
 
 
+def _phrase(tx: Transaction, before: Task | None, after: Task | None) -> tuple[Verb, str] | None:
+    """For the changes that a list of fields would not explain."""
+    if not (before and after):
+        return None
+    changed = [name for name in TASKS.fields if getattr(before, name) != getattr(after, name)]
+    if changed == ["position"]:
+        return Verb("reorder", "reordered"), ""
+    if changed == ["exceptions"]:
+        is_out = len(after.exceptions) > len(before.exceptions)
+        days = ", ".join(sorted(set(before.exceptions) ^ set(after.exceptions)))
+        return Verb("take", "took") if is_out else Verb("put", "put"), (
+            f" on {days} {'out of' if is_out else 'back in'} its series"
+        )
+    return None
+
+
 TASKS: Table[Task] = Table(
     Task,
     name="tasks",
@@ -182,6 +198,7 @@ TASKS: Table[Task] = Table(
         # A search reads these from the index, and turns to the table only for tasks with more.
         "few_words": lambda task: words if len(words := _words(task)) <= _FEW_CHARACTERS else None,
     },
+    phrase=_phrase,
     undo_warnings=_later_overlaps,
     guards=[
         Guard(["parent"], _no_cycle),

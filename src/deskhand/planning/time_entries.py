@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 
+from deskhand.planning.days import day_of
 from deskhand.planning.tasks import READ, TASKS, WRITE
+from deskhand.settings.values import settings_of
 from deskhand.toolkit import Guard, Record, Refusal, Table, Transaction, Verb
 
 _IDS_IN_A_QUERY = 500
@@ -35,6 +37,22 @@ def _one_timer(tx: Transaction, entry: TimeEntry) -> None:
                 raise Refusal("conflict", problem, "Stop it first.", entry=other.id)
 
 
+def _phrase(tx: Transaction, before: TimeEntry | None, after: TimeEntry | None) -> tuple[Verb, str]:
+    if after is None:
+        return Verb("remove time logged on", "removed time logged on"), ""
+    if after.end is None:
+        if before and before.end is None:
+            return Verb("correct the timer on", "corrected the timer on"), ""
+        return Verb("start the timer on", "started the timer on"), ""
+    length = f"{after.minutes_until(after.end)} min"
+    if before and before.end is None:
+        return Verb("stop the timer on", "stopped the timer on"), f" after {length}"
+    when = f"{length} on {day_of(after.start, settings_of(tx).zone)}"
+    if before:
+        return Verb("correct the time logged on", "corrected the time logged on"), f" to {when}"
+    return Verb("log time on", "logged time on"), f" ({when})"
+
+
 TIME_ENTRIES: Table[TimeEntry] = Table(
     TimeEntry,
     name="time_entries",
@@ -49,6 +67,7 @@ TIME_ENTRIES: Table[TimeEntry] = Table(
     derived={"running": lambda entry: None if entry.end else "yes"},
     guards=[Guard(["end"], _one_timer)],
     verbs={"end": (Verb("stop", "stopped"), Verb("resume", "resumed"))},
+    phrase=_phrase,
     quiet=["day_only"],
 )
 

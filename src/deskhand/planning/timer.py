@@ -9,7 +9,7 @@ from pydantic import Field
 from deskhand.planning.lookup import find_task, require_open
 from deskhand.planning.tasks import TASKS, WRITE, Task
 from deskhand.planning.time_entries import TIME_ENTRIES, TimeEntry, running_timer, stop_timer
-from deskhand.settings.phrases import read_moment
+from deskhand.settings.phrases import read_stretch
 from deskhand.settings.values import settings_of
 from deskhand.settings.zones import day_start, wall_time
 from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Synonyms, Transaction, invalid, tool
@@ -75,7 +75,10 @@ def track_time(
     for name, value in {"task": task, "entry": entry, "minutes": minutes, "on": on}.items():
         if value and name not in _TAKES[action]:
             raise invalid(name, f"{action} does not take this.", f"Use only: {', '.join(_TAKES[action])}.")
-    when = _read_past(tx, on) if on else None
+    when, length = _read_past(tx, on) if on else (None, None)
+    if length and (action in ("start", "stop") or minutes not in (None, length)):
+        raise invalid("on", f"this is a stretch of {length} minutes.", "Give one time, or log it as it is.")
+    minutes = length or minutes
     if action == "start":
         return _start(ctx, require_open(find_task(tx, _needed(task, "task", action), "task"), "task"), when)
     named = _worked_on(tx, task) if task else None
@@ -107,7 +110,6 @@ def _start(ctx: Context, task: Task, when: date | None) -> Tracked:
     return Tracked(
         entry=EntryView.of(ctx, started),
         stopped=_finished(ctx, stopped) if stopped else None,
-        summary="Its timer runs until it is stopped.",
     )
 
 
@@ -127,8 +129,7 @@ def _stop(
     stopped = tx.update(
         TIME_ENTRIES, timer.id, end=max(end, timer.start), manual=timer.manual or end != tx.now
     )
-    view = _finished(ctx, stopped)
-    return Tracked(entry=view, summary=f"That is {view.minutes} min.")
+    return Tracked(entry=_finished(ctx, stopped))
 
 
 def _edit(
@@ -169,7 +170,7 @@ def _placed(tx: Transaction, entry: TimeEntry, minutes: int, when: date | None) 
 def _logged(ctx: Context, entry: TimeEntry) -> Tracked:
     view = EntryView.of(ctx, entry)
     _warn_if_ahead(ctx, entry)
-    return Tracked(entry=view, summary=f"That is {view.minutes} min on {view.start[:10]}.")
+    return Tracked(entry=view)
 
 
 def _finished(ctx: Context, entry: TimeEntry) -> EntryView:
@@ -211,11 +212,11 @@ def _find_entry(tx: Transaction, given: str) -> TimeEntry:
     raise Refusal("not_found", problem, "List them with get_report, group_by entry.", field="entry")
 
 
-def _read_past(tx: Transaction, text: str) -> date:
-    when = read_moment(text, now=tx.now, zone=settings_of(tx).zone, field="on", past=True)
+def _read_past(tx: Transaction, text: str) -> tuple[date, int | None]:
+    when, length = read_stretch(text, now=tx.now, zone=settings_of(tx).zone, field="on", past=True)
     if when > tx.now if isinstance(when, datetime) else when > _local(tx, tx.now).date():
         raise invalid("on", f"{text[:80]!r} is in the future.", "To book time ahead, use schedule_tasks.")
-    return when
+    return when, length
 
 
 def _instant(tx: Transaction, when: date | None) -> datetime:

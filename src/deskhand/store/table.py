@@ -124,6 +124,9 @@ class Table(Generic[R]):
     verbs: Mapping[str, tuple[Verb, Verb]] = field(default_factory=dict)
     """For a field that works as a switch, the words for setting it and for clearing it. Those for `id` are
     for adding and removing a record."""
+    phrase: Callable[[Transaction, R | None, R | None], tuple[Verb, str] | None] | None = None
+    """A summary's own words for a record's change from before to after: the verb, and what follows the
+    record's name, as in `Moved “Proofs” to Friday`. Where it gives `None`, the usual words are used."""
     quiet: Collection[str] = ()
     """Fields whose values mean nothing to a reader, so that a summary leaves them out."""
 

@@ -56,7 +56,7 @@ def change_view(ctx: Context, change: Change, summary: str) -> ChangeView:
 
 
 def report(ctx: Context, kind: str, targets: Sequence[Change], reversal: Reversal) -> Report:
-    wording = Wording(ctx.tx, ctx.time)
+    wording = Wording(ctx.tx, ctx.time, (step.effect for step in reversal.steps))
     steps: defaultdict[int, list[Step]] = defaultdict(list)
     for step in reversal.steps:
         steps[step.source.change].append(step)

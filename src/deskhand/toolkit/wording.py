@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -24,19 +24,23 @@ _LONGEST_PASSAGE_IN_SENTENCE = 40
 
 
 class Wording:
-    def __init__(self, tx: Transaction, time: Timekeeper) -> None:
+    def __init__(self, tx: Transaction, time: Timekeeper, passing: Iterable[Effect[Any]] = ()) -> None:
+        """`passing` names records that came and went within the transaction, which it does not know."""
         self._tx = tx
         self._time = time
+        self._passing = {(each.table.name, each.id): each.record for each in passing}
 
     def sentence(self, effects: Sequence[Effect[Any]], *, done: bool = True) -> str:
         """Such as `Added task “Proofs”.`, or `Add task “Proofs”.` for what is not `done` yet."""
-        groups: defaultdict[tuple[Verb, str], list[Effect[Any]]] = defaultdict(list)
+        groups: defaultdict[tuple[Verb, str, bool], list[Effect[Any]]] = defaultdict(list)
         for effect in effects:
             if effect.table.label is None and effect.before is None:
                 effect = replace(effect, before=effect.table.record())
             is_erased = (effect.table.name, effect.id) in self._tx.journal.erased
-            groups[ERASE if is_erased else _verb(effect), effect.table.noun].append(effect)
-        text = "; ".join(self._clause(verb, noun, alike, done) for (verb, noun), alike in groups.items())
+            phrase = None if is_erased else self._phrase(effect)
+            verb = ERASE if is_erased else phrase[0] if phrase else _verb(effect)
+            groups[verb, effect.table.noun, bool(phrase)].append(effect)
+        text = "; ".join(self._clause(*kind, alike, done) for kind, alike in groups.items())
         return f"{text[0].upper()}{text[1:]}." if text else ""
 
     def preview(self, effects: Sequence[Effect[Any]]) -> list[dict[str, Any]]:
@@ -58,25 +62,45 @@ class Wording:
         return digest(text)
 
     def label(self, table: Table[Any], record: Record) -> str:
+        name = table.label or "id"
+        if name in table.links and (key := (table.links[name], getattr(record, name))) in self._passing:
+            target = self._tx.tables[key[0]]
+            if not self._tx.last_known(target, key[1]):
+                return self.label(target, self._passing[key])
         return clip(" ".join(label_of(self._tx, table, record).split()), _LONGEST_IN_SENTENCE)
 
-    def _clause(self, verb: Verb, noun: str, effects: Sequence[Effect[Any]], done: bool) -> str:
+    def _phrase(self, effect: Effect[Any]) -> tuple[Verb, str] | None:
+        phrase = effect.table.phrase
+        return phrase(self._tx, effect.before, effect.after) if phrase else None
+
+    def _tail(self, verb: Verb, is_phrased: bool, effect: Effect[Any]) -> str:
+        """What follows a record's name."""
+        if is_phrased and (phrase := self._phrase(effect)):
+            return phrase[1]
+        return self._particulars(effect) if verb is CHANGE else ""
+
+    def _clause(
+        self, verb: Verb, noun: str, is_phrased: bool, effects: Sequence[Effect[Any]], done: bool
+    ) -> str:
         if verb is ERASE and done:  # This sentence is journaled, and must not bring the names back.
             return f"{verb.past} {counted(len(effects), noun)}"
         if effects[0].table.label is None:
             return f"{verb.past if done else verb.plain} the {noun}{self._particulars(effects[0])}"
-        names: Counter[str] = Counter()
+        said: Counter[tuple[str, str]] = Counter()
+        first_tails: dict[str, str] = {}
         for each in effects[:_MOST_LOOKED_AT]:
-            name = (
-                f"“{self.label(each.table, each.record)}”{self._particulars(each) if verb is CHANGE else ''}"
-            )
-            if name not in names and len(names) == _MOST_NAMED:
+            name, tail = self.label(each.table, each.record), self._tail(verb, is_phrased, each)
+            mention = name, first_tails.setdefault(name, tail) if is_phrased else tail
+            if mention not in said and len(said) == _MOST_NAMED:
                 break
-            names[name] += 1
-        named = [name if count == 1 else f"{name} × {count}" for name, count in names.items()]
-        rest = f" and {len(effects) - names.total():,} more" if len(effects) > names.total() else ""
-        what = noun if len(effects) == 1 else f"{counted(len(effects), noun)}:"
-        return f"{verb.past if done else verb.plain} {what} {', '.join(named)}{rest}"
+            said[mention] += 1
+        named = [
+            f"“{name}”{tail}" + (f" ({counted(count, noun)} in all)" if count > 1 else "")
+            for (name, tail), count in said.items()
+        ]
+        rest = f" and {len(effects) - said.total():,} more" if len(effects) > said.total() else ""
+        what = "" if is_phrased else f"{noun} " if len(effects) == 1 else f"{counted(len(effects), noun)}: "
+        return f"{verb.past if done else verb.plain} {what}{', '.join(named)}{rest}"
 
     def _particulars(self, effect: Effect[Any]) -> str:
         parts = []

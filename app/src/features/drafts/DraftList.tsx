@@ -6,6 +6,7 @@ import { useTool } from "../../api/useTool";
 import { useCommands } from "../../shell/commands";
 import { href } from "../../shell/router";
 import { Empty } from "../../ui/Empty";
+import { byKeyOrTouch } from "../../ui/keys";
 import { Page } from "../../ui/Page";
 import { day } from "../../ui/time";
 import { NewDraft } from "./NewDraft";
@@ -126,7 +127,8 @@ function Nothing({ query, status }: Filter) {
   if (!query) {
     return (
       <Empty title="No drafts yet">
-        Press N to start one, or choose a folder of Markdown files in <a href={href("settings")}>Settings</a>.
+        {byKeyOrTouch("Press N to start one", "Start one above")}, or choose a folder of Markdown files in{" "}
+        <a href={href("settings")}>Settings</a>.
       </Empty>
     );
   }

@@ -47,7 +47,7 @@ export function Trash() {
         {total > items.length && <li class="faint">and {total - items.length} more</li>}
       </ul>
       <Confirm action="Erase all" what="that is in the trash" run={() => act("empty_trash", {})}>
-        Everything here goes for good. {GOES_TOO}
+        Everything here goes for good, with any task or draft whose creation was undone. {GOES_TOO}
       </Confirm>
     </>
   );

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { useTool } from "../../api/useTool";
 import { Empty } from "../../ui/Empty";
+import { byKeyOrTouch } from "../../ui/keys";
 import { Page } from "../../ui/Page";
 import { duration, format } from "../../ui/time";
 import { Places } from "./Places";
@@ -51,8 +52,8 @@ export function DayScreen() {
       ))}
       {day && !entries.length && !sections.length && (
         <Empty title="A clear day">
-          Nothing is due or scheduled. Press N and type a task as you would say it: “Pitch Orbit Friday 5pm
-          30m”.
+          Nothing is due or scheduled. {byKeyOrTouch("Press N and type a task", "Type a task above")} as you
+          would say it: “Pitch Orbit Friday 5pm 30m”.
         </Empty>
       )}
     </Page>

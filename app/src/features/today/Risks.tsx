@@ -18,10 +18,12 @@ export function Risks({ risks }: { risks: Risk[] }) {
       <h2>
         <TriangleAlert /> {risks.length === 1 ? "A deadline is" : `${risks.length} deadlines are`} at risk
       </h2>
-      {shown.map(({ id, title, deadline, short_minutes }) => (
+      {shown.map(({ id, title, deadline, short_minutes, overdue }) => (
         <p key={id}>
-          <a href={href("today", "task", id)}>{title}</a> is {duration(short_minutes)} short for{" "}
-          {moment(deadline)}.
+          <a href={href("today", "task", id)}>{title}</a>{" "}
+          {overdue
+            ? `was due ${moment(deadline)}, and has ${duration(short_minutes)} of work left.`
+            : `is ${duration(short_minutes)} short for ${moment(deadline)}.`}
         </p>
       ))}
       {shown.length < risks.length && (

@@ -1,3 +1,4 @@
+import { byKeyOrTouch } from "../../ui/keys";
 import type { Risk } from "./Risks";
 import { type Line, MOST_ROWS, PAGE } from "./rows";
 import { TaskRow } from "./TaskRow";
@@ -21,7 +22,12 @@ export function TaskList({ lines, ...rest }: Props) {
 }
 
 export function More({ limit, onMore }: { limit: number; onMore: (limit: number) => void }) {
-  if (limit >= MOST_ROWS) return <p class="faint more-tasks">There are more. Press / to search them.</p>;
+  if (limit >= MOST_ROWS)
+    return (
+      <p class="faint more-tasks">
+        There are more. {byKeyOrTouch("Press / to search them.", "Search to find them.")}
+      </p>
+    );
   return (
     <button type="button" class="plain more-tasks" onClick={() => onMore(limit + PAGE)}>
       Show more

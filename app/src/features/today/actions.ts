@@ -43,9 +43,14 @@ export const MOVES: Record<string, { title: string; arrow: string; run: (line: L
   },
 };
 
-export function warnOfRisk(risks: { title: string; short_minutes: number }[] = []): void {
+export function warnOfRisk(
+  risks: { title: string; short_minutes: number; overdue?: boolean | null }[] = [],
+): void {
   const [first] = risks;
   if (!first) return;
   const short = duration(first.short_minutes);
-  toast(`“${first.title}” is at risk: its deadline leaves it ${short} short.`, { tone: "warning" });
+  const trouble = first.overdue
+    ? `is overdue, with ${short} of work left`
+    : `is at risk: its deadline leaves it ${short} short`;
+  toast(`“${first.title}” ${trouble}.`, { tone: "warning" });
 }

@@ -3,6 +3,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { Arguments } from "../../api/client";
 import { useTool } from "../../api/useTool";
 import { Empty } from "../../ui/Empty";
+import { byKeyOrTouch } from "../../ui/keys";
 import { Page } from "../../ui/Page";
 import { ListActions } from "./ListActions";
 import { Places } from "./Places";
@@ -52,7 +53,9 @@ export function ListScreen({ id }: { id: string }) {
       subtitle={list?.archived ? "Archived. Its tasks are left out of Today, searches and plans." : undefined}
       asked={{ list: id || "Inbox" }}
       actions={list && <ListActions list={list} />}
-      empty={<Empty title="No open tasks">Press N to add one here.</Empty>}
+      empty={
+        <Empty title="No open tasks">{byKeyOrTouch("Press N to add one here.", "Type one above.")}</Empty>
+      }
     >
       <QuickAdd list={id || undefined} />
     </OutlineScreen>
@@ -87,7 +90,9 @@ export function SearchScreen() {
         query ? (
           <Empty title="No task matches">Try fewer words, or part of one.</Empty>
         ) : (
-          <Empty title="Nothing to search yet">Press N to add a task.</Empty>
+          <Empty title="Nothing to search yet">
+            {byKeyOrTouch("Press N to add a task.", "Add a task first.")}
+          </Empty>
         )
       }
     >

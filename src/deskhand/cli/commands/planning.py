@@ -157,7 +157,8 @@ def _risks(at_risk: list[dict[str, Any]]) -> Iterator[Line]:
     from deskhand.cli.output import short_time
 
     for task in at_risk:
-        short = f"{_length(task['short_minutes'])} short"
+        short = _length(task["short_minutes"])
+        short = f"overdue, with {short} still to do" if task.get("overdue") else f"{short} short"
         yield (short_time(task["deadline"]), ""), (task["title"], ""), (short, "red")
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from deskhand.planning.days import MINUTE, end_of, iso, minutes_between, next_round_time
 from deskhand.planning.lists import list_names
+from deskhand.planning.schedule.conflicts import view_work
 from deskhand.planning.schedule.ranges import read_span, refresh_range
 from deskhand.planning.schedule.risk import at_risk
 from deskhand.planning.schedule.timetable import Timetable, gaps
@@ -17,7 +18,6 @@ from deskhand.planning.schedule.views import (
     Shortfall,
     SpanView,
     view_blocked,
-    view_blocks,
     view_event,
     view_span,
     warn_of_calendars,
@@ -28,7 +28,7 @@ from deskhand.planning.tasks import READ
 from deskhand.planning.time_entries import running_timer
 from deskhand.planning.timer import EntryView
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import ASSISTANT_ONLY, EVERYONE, Context, Model, Synonyms, Transaction, tool
+from deskhand.toolkit import ASSISTANT_ONLY, EVERYONE, Context, Model, Synonyms, tool
 
 _MOST_DUE = 100
 _MOST_OVERDUE = 50
@@ -90,7 +90,7 @@ def get_agenda(ctx: Context, start: Start | None = None, end: str | None = None)
         end=iso(tx, last),
         lists=list_names(tx),
         events=[view_event(tx, event) for event in timetable.events],
-        blocks=_work(tx, timetable),
+        blocks=view_work(ctx, timetable),
         blocked=[view_blocked(tx, each) for each in timetable.busy if each.kind == "blocked"],
         free_minutes=sum(minutes_between(*span) for span in free),
         due=_due(ctx, first, last),
@@ -135,17 +135,13 @@ def get_schedule(
     first, last, timetable = _read(ctx, start, end)
     free = timetable.free(max(first, next_round_time(ctx.tx.now)), last)
     fitting = [view_span(ctx.tx, begins, ends) for begins, ends in free if ends - begins >= minutes * MINUTE]
-    return Schedule(blocks=_work(ctx.tx, timetable), free=fitting)
+    return Schedule(blocks=view_work(ctx, timetable), free=fitting)
 
 
 def _read(ctx: Context, start: str | None, end: str | None) -> tuple[datetime, datetime, Timetable]:
     first, last = read_span(ctx.tx, start, end)
     warn_of_calendars(ctx, first, last)
     return first, last, Timetable(ctx.tx, first, last)
-
-
-def _work(tx: Transaction, timetable: Timetable) -> list[BlockView]:
-    return view_blocks(tx, [each for each in timetable.busy if each.task], timetable)
 
 
 def _due(ctx: Context, start: datetime, end: datetime) -> list[DueView]:

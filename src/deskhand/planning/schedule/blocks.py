@@ -3,11 +3,13 @@
 from datetime import datetime, timedelta
 from typing import Literal
 
-from deskhand.planning.days import minutes_between
+from deskhand.planning.days import minutes_between, span_words
 from deskhand.planning.tasks import READ, TASKS, WRITE
 from deskhand.toolkit import Guard, Record, Refusal, Table, Transaction, Verb
 
 LONGEST_BLOCK = timedelta(hours=24)
+_SCHEDULE, _UNSCHEDULE = Verb("schedule", "scheduled"), Verb("unschedule", "unscheduled")
+_RELEASE = Verb("release", "released")
 
 
 class Block(Record):
@@ -44,6 +46,27 @@ def _time_is_free(tx: Transaction, record: Block | BlockedRange) -> None:
     refuse_overlap(tx, record)
 
 
+def _block_phrase(tx: Transaction, before: Block | None, after: Block | None) -> tuple[Verb, str]:
+    had_time = before and not before.off
+    if after and not after.off:
+        when = span_words(tx, after.start, after.end)
+        return (Verb("move", "moved"), f" to {when}") if had_time else (_SCHEDULE, f" for {when}")
+    if not had_time:
+        return Verb("clear the old time of", "cleared the old time of"), ""
+    if after and after.off == "task closed":
+        return Verb("free the time of", "freed the time of"), ""
+    return _UNSCHEDULE, ""
+
+
+def _range_phrase(
+    tx: Transaction, before: BlockedRange | None, after: BlockedRange | None
+) -> tuple[Verb, str] | None:
+    if (before and after) or not (blocked := before or after):
+        return None
+    when = span_words(tx, blocked.start, blocked.end)
+    return (Verb(f"block {when} as", f"blocked {when} as"), "") if after else (_RELEASE, f", {when}")
+
+
 BLOCKS: Table[Block] = Table(
     Block,
     name="blocks",
@@ -56,7 +79,8 @@ BLOCKS: Table[Block] = Table(
     part_of="task",
     indexes=[["start"]],
     guards=[Guard(["start", "end", "off"], _task_is_open), Guard(["start", "end", "off"], _time_is_free)],
-    verbs={"off": (Verb("unschedule", "unscheduled"), Verb("schedule", "scheduled"))},
+    verbs={"off": (_UNSCHEDULE, _SCHEDULE)},
+    phrase=_block_phrase,
     quiet=["despite"],
 )
 
@@ -70,5 +94,6 @@ BLOCKED: Table[BlockedRange] = Table(
     label="reason",
     together=[["start", "end"]],
     indexes=[["end"]],
+    phrase=_range_phrase,
     guards=[Guard(["start", "end"], _time_is_free)],
 )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from deskhand.planning.days import Span, span_words
 from deskhand.planning.schedule.blocks import BLOCKS, Block
-from deskhand.planning.schedule.conflicts import describe, in_the_way
+from deskhand.planning.schedule.conflicts import describe
 from deskhand.planning.schedule.timetable import Busy, Timetable
 from deskhand.planning.tasks import Task
 from deskhand.toolkit import Context, Transaction
@@ -52,7 +52,7 @@ def revive_blocks(ctx: Context, task: Task) -> None:
     for block in tx.find(BLOCKS, task=task.id, off="task closed"):
         if task.done_at and block.end > tx.now:
             continue
-        if others := in_the_way(Busy.of(block), Timetable(tx, block.start, block.end)):
+        if others := Timetable(tx, block.start, block.end).in_the_way(Busy.of(block)):
             when = span_words(tx, block.start, block.end)
             ctx.warn(f"“{task.title}” does not get {when} back, because of {describe(tx, others)}.")
         else:

@@ -31,8 +31,6 @@ from deskhand.planning.tasks import TASKS, WRITE
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, invalid, tool
 
-_MOST_NAMED = 5
-
 
 class Scheduled(Model):
     blocks: list[BlockView]
@@ -81,7 +79,7 @@ def schedule_tasks(
         ctx.warn(f"“{each.title}” now has {each.short_minutes} minutes after its deadline, {each.deadline}.")
     for block in blocks:
         _warn_if_unusual(ctx, block)
-    return Scheduled(blocks=view_placed(ctx, blocks), late=late, summary=_times(ctx, blocks))
+    return Scheduled(blocks=view_placed(ctx, blocks), late=late)
 
 
 @tool(effect="write", idempotent=True, scope=WRITE, audience=EVERYONE, refresh=refresh_range)
@@ -116,8 +114,7 @@ def block_time(
         late=[],
         unplaced=[],
         events=[view_event(tx, event) for event in timetable.events],
-        summary=f"Blocked time: {span_words(tx, blocked.start, blocked.end)}."
-        + (f" Still in it: {describe(tx, staying)}." if staying else ""),
+        summary=f"Still in the blocked time: {describe(tx, staying)}." if staying else "",
     )
     moving = displaced_by(tx, blocked, timetable)
     if moving and displaced == "replan":
@@ -150,10 +147,3 @@ def _warn_if_unusual(ctx: Context, block: Block) -> None:
     }
     for oddity in (words for words, holds in oddities.items() if holds):
         ctx.warn(f"“{task.title}”, {span_words(tx, block.start, block.end)}, {oddity}.")
-
-
-def _times(ctx: Context, blocks: list[Block]) -> str:
-    """The wording of a new block does not say when it is."""
-    if not 0 < len(blocks) <= _MOST_NAMED:
-        return ""
-    return f"Time: {', '.join(span_words(ctx.tx, block.start, block.end) for block in blocks)}."

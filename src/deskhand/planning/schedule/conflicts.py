@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 from deskhand.planning.days import Span, iso, next_round_time, span_words
 from deskhand.planning.schedule.blocks import BLOCKED, BLOCKS, Block, BlockedRange
 from deskhand.planning.schedule.timetable import Busy, Timetable
-from deskhand.planning.schedule.views import tasks_of, title_of, view_span
+from deskhand.planning.schedule.views import BlockView, tasks_of, title_of, view_blocks, view_span
 from deskhand.planning.tasks import Task
-from deskhand.toolkit import Refusal, Transaction
+from deskhand.text.short_forms import counted
+from deskhand.toolkit import Context, Refusal, Transaction
 
 _LOOK_AHEAD = (timedelta(days=7), timedelta(days=366))
 _REPEATS_CHECKED_AHEAD = timedelta(days=35)
@@ -21,7 +22,7 @@ def refuse_overlap(tx: Transaction, record: Block | BlockedRange) -> None:
     if isinstance(record, Block) and record.off:
         return
     own = Busy.of(record)
-    others = in_the_way(own, tx.until_write(_timetable_of_changes))
+    others = tx.until_write(_timetable_of_changes).in_the_way(own)
     if isinstance(record, BlockedRange):
         # Blocking time is about work still to come. An event or another range may share it.
         others = [each for each in others if each.kind == "block" and each.end > tx.now]
@@ -30,29 +31,30 @@ def refuse_overlap(tx: Transaction, record: Block | BlockedRange) -> None:
         raise conflict(tx, f"{span_words(tx, own.start, own.end)} is not free", others, slot, own.task)
 
 
-def in_the_way(own: Busy, timetable: Timetable) -> list[Busy]:
-    """What overlaps it, where neither was allowed to overlap the other."""
-    return [
-        other
-        for other in timetable.during(own.start, own.end, [own.id])
-        if other.key not in own.despite and own.key not in other.despite
-    ]
-
-
 def later_overlaps(tx: Transaction, task: Task) -> list[str]:
     """A fixed repeat is not refused for an occurrence that lies further on, but nor is that kept quiet."""
     if not (task.is_open and task.is_fixed):
         return []
     timetable = Timetable(tx, tx.now, tx.now + _REPEATS_CHECKED_AHEAD)
-    overlapping = [
-        (each, others)
-        for each in timetable.busy
-        if each.kind == "repeat" and each.task == task.id and (others := in_the_way(each, timetable))
-    ]
-    return [
-        f"A later “{task.title}” ({each.id}), {span_words(tx, *each[:2])}, overlaps {describe(tx, others)}."
-        for each, others in overlapping[:_MOST_NAMED]
-    ]
+    own = [each for each in timetable.busy if each.kind == "repeat" and each.task == task.id]
+    clashing = [each for each in own if timetable.in_the_way(each)]
+    return [_clash(tx, timetable, each) for each in clashing[:_MOST_NAMED]]
+
+
+def view_work(ctx: Context, timetable: Timetable) -> list[BlockView]:
+    """All of a timetable's work, with a warning of the occurrences that are left out."""
+    for each in list(timetable.giving_way)[:_MOST_NAMED]:
+        ctx.warn(_clash(ctx.tx, timetable, each))
+    if (more := len(timetable.giving_way) - _MOST_NAMED) > 0:
+        ctx.warn(f"The same holds for {counted(more, 'more occurrence')}.")
+    return view_blocks(ctx.tx, timetable.work, timetable)
+
+
+def _clash(tx: Transaction, timetable: Timetable, occurrence: Busy) -> str:
+    which, when = f"A later “{occurrence.title}” ({occurrence.id})", span_words(tx, *occurrence[:2])
+    if holders := timetable.giving_way.get(occurrence):
+        return f"{which} does not get {when}, because of {describe(tx, holders)}."
+    return f"{which}, {when}, overlaps {describe(tx, timetable.in_the_way(occurrence))}."
 
 
 def conflict(

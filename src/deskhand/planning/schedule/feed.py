@@ -25,8 +25,10 @@ def plan_as_calendar(tx: Transaction) -> bytes:
 
 
 def _blocks(tx: Transaction) -> Iterator[Event]:
-    for busy in Timetable(tx, tx.now - BEHIND, tx.now + AHEAD).busy:
-        if busy.kind != "event":  # Those are in the person's calendar already.
+    timetable = Timetable(tx, tx.now - BEHIND, tx.now + AHEAD)
+    for busy in timetable.busy:
+        # Events are in the person's calendar already.
+        if busy.kind != "event" and busy not in timetable.giving_way:
             title = busy.title or (busy.task and tx.require(TASKS, busy.task).title) or "Blocked"
             yield _event(tx, f"{busy.kind}-{busy.id}", title, busy.start, busy.end)
 

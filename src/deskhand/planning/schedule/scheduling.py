@@ -11,12 +11,12 @@ from deskhand.planning.lookup import find_task, require_open
 from deskhand.planning.occurrences import detach_occurrence
 from deskhand.planning.schedule.blocks import BLOCKS, LONGEST_BLOCK, Block
 from deskhand.planning.schedule.booking import blocks_of, book
-from deskhand.planning.schedule.conflicts import conflict, in_the_way, next_free
+from deskhand.planning.schedule.conflicts import conflict, next_free
 from deskhand.planning.schedule.timetable import Busy, Timetable
 from deskhand.planning.schedule.workload import workload
 from deskhand.planning.solver import Job, solve
 from deskhand.planning.tasks import Task, descendants
-from deskhand.settings.phrases import is_no_date, read_moment
+from deskhand.settings.phrases import is_no_date, read_stretch
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Context, Model, Refusal, Synonyms, Transaction, invalid
 
@@ -48,8 +48,10 @@ def schedule(ctx: Context, item: Item, field: str) -> list[Block]:
     replacing = _replaced(tx, task, item, known, field)
     if unschedules:
         return book(tx, task, [], replacing, known)
-    start = read_moment(item.start, now=tx.now, zone=zone, field=f"{field}.start")
-    minutes = item.minutes or sum(block.minutes for block in replacing) or _still_to_place(tx, task)
+    start, length = read_stretch(item.start, now=tx.now, zone=zone, field=f"{field}.start")
+    if length and item.minutes not in (None, length):
+        raise invalid(f"{field}.minutes", f"start names {length} minutes.", "Leave minutes out.")
+    minutes = length or item.minutes or sum(block.minutes for block in replacing) or _still_to_place(tx, task)
     if minutes > _MOST_MINUTES:
         problem = f"“{task.title}” needs {minutes:,} minutes, which is more than a day."
         raise invalid(f"{field}.minutes", problem, "Give minutes, or spread it with plan_tasks.")
@@ -63,7 +65,7 @@ def schedule(ctx: Context, item: Item, field: str) -> list[Block]:
 
 def allow_overlaps(tx: Transaction, blocks: Sequence[Block]) -> None:
     for block in blocks:
-        if others := in_the_way(Busy.of(block), Timetable(tx, block.start, block.end)):
+        if others := Timetable(tx, block.start, block.end).in_the_way(Busy.of(block)):
             tx.update(BLOCKS, block.id, despite=(*block.despite, *(each.key for each in others)))
 
 

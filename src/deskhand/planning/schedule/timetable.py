@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from deskhand.integrations.calendars import Event, events_between
@@ -42,6 +43,7 @@ class Timetable:
 
     def __init__(self, tx: Transaction, start: datetime, end: datetime) -> None:
         self._settings = settings_of(tx)
+        self._series = _series(tx)
         self.events: list[Event] = events_between(tx, start, end)
         # No block is longer than a day, so those that matter lie in one short stretch of the index.
         near = BLOCKS.c.start.between(start - LONGEST_BLOCK, end)
@@ -50,11 +52,45 @@ class Timetable:
             *(Busy(row.start, row.end, "block", row.id, row.task, None, row.despite) for row in blocks),
             *map(Busy.of, tx.find(BLOCKED, BLOCKED.c.end > start)),
             *(Busy(each.start, each.end, "event", title=each.title) for each in self.events if each.busy),
-            *(each for task in _series(tx) for each in later_occurrences(tx, task, start, end)),
+            *(each for task in self._series for each in later_occurrences(tx, task, start, end)),
         ]
         self.busy = sorted((each for each in found if each.start < end and each.end > start), key=_in_order)
         self._long = [each for each in self.busy if each.end - each.start > LONGEST_BLOCK]
         self._starts = [each.start for each in self.busy]
+
+    @cached_property
+    def giving_way(self) -> dict[Busy, list[Busy]]:
+        """Later occurrences whose time other work holds, each with that work.
+
+        They have no record for the guard to refuse, so this is what keeps a new, restored or undone series
+        from booking time twice. Nothing new is placed in their time, which they get back if it comes free.
+        """
+        # Of two series, the one that was changed last is the newcomer.
+        rank = {task.id: (task.revision, task.position) for task in self._series}
+        found: dict[Busy, list[Busy]] = {}
+        for own in sorted((x for x in self.busy if x.kind == "repeat"), key=lambda x: rank[x.task or ""]):
+            holders = [
+                other
+                for other in self.in_the_way(own)
+                if other.kind == "block"
+                or (other.task and other not in found and rank[other.task] < rank[own.task or ""])
+            ]
+            if holders:
+                found[own] = holders
+        return found
+
+    @property
+    def work(self) -> list[Busy]:
+        """The blocks, and the later occurrences that have their time."""
+        return [each for each in self.busy if each.task and each not in self.giving_way]
+
+    def in_the_way(self, own: Busy) -> list[Busy]:
+        """What overlaps it, where neither was allowed to overlap the other."""
+        return [
+            other
+            for other in self.during(own.start, own.end, [own.id])
+            if other.key not in own.despite and own.key not in other.despite
+        ]
 
     def during(self, start: datetime, end: datetime, ignoring: Collection[str | None] = ()) -> list[Busy]:
         """What overlaps a span, apart from the things with these ids."""

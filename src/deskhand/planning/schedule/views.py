@@ -5,10 +5,11 @@ from datetime import datetime
 
 from deskhand.integrations.calendars import Event, calendar_warnings
 from deskhand.planning.batches import among
-from deskhand.planning.days import iso
+from deskhand.planning.days import end_of, iso
 from deskhand.planning.schedule.blocks import Block
 from deskhand.planning.schedule.timetable import Busy, Timetable
 from deskhand.planning.tasks import TASKS, Task
+from deskhand.settings.values import settings_of
 from deskhand.toolkit import Context, Model, Transaction
 
 
@@ -44,6 +45,7 @@ class Shortfall(Model):
     title: str
     deadline: str
     short_minutes: int
+    overdue: bool | None = None
 
 
 class Unplaced(Model):
@@ -58,7 +60,10 @@ def view_span(tx: Transaction, start: datetime, end: datetime) -> SpanView:
 
 
 def view_blocks(tx: Transaction, blocks: Sequence[Busy], timetable: Timetable) -> list[BlockView]:
-    overlapped = [timetable.during(block.start, block.end, [block.id]) for block in blocks]
+    overlapped = [
+        [each for each in timetable.during(*block[:2], [block.id]) if each not in timetable.giving_way]
+        for block in blocks
+    ]
     tasks = tasks_of(tx, [*blocks, *(each for others in overlapped for each in others)])
     return [
         BlockView(
@@ -109,6 +114,7 @@ def view_shortfalls(tx: Transaction, short: Iterable[tuple[Task, int]]) -> list[
     for task, minutes in short:
         if minutes > 0 and task.deadline:
             blank = Shortfall(id=task.id, title=task.title, deadline=iso(tx, task.deadline), short_minutes=0)
+            blank.overdue = end_of(task.deadline, settings_of(tx).zone) <= tx.now or None
             views.setdefault(task.id, blank).short_minutes += minutes
     return list(views.values())
 

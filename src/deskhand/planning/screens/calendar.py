@@ -9,6 +9,7 @@ from deskhand.planning.days import DAY, Span, day_of, end_of, iso, minutes_betwe
 from deskhand.planning.draft_links import refresh_linked_drafts
 from deskhand.planning.lists import INBOX, list_name
 from deskhand.planning.schedule.agenda_tools import DueView
+from deskhand.planning.schedule.conflicts import view_work
 from deskhand.planning.schedule.plan_tool import USUAL_LONGEST_BLOCK
 from deskhand.planning.schedule.ranges import read_span
 from deskhand.planning.schedule.risk import at_risk
@@ -21,7 +22,6 @@ from deskhand.planning.schedule.views import (
     Shortfall,
     SpanView,
     view_blocked,
-    view_blocks,
     view_event,
     view_span,
     warn_of_calendars,
@@ -153,7 +153,7 @@ def _calendar(ctx: Context, first: datetime, last: datetime) -> Calendar:
         now=iso(tx, tx.now),
         timezone=settings_of(tx).zone.key,
         events=[view_event(tx, event) for event in timetable.events],
-        blocks=view_blocks(tx, [each for each in timetable.busy if each.task], timetable),
+        blocks=view_work(ctx, timetable),
         blocked=[view_blocked(tx, each) for each in timetable.busy if each.kind == "blocked"],
         free_minutes=sum(minutes_between(*span) for span in timetable.free(max(first, tx.now), last)),
         at_risk=at_risk(ctx, last),

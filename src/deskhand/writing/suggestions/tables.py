@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from deskhand.toolkit import Record, Table, Verb
+from deskhand.toolkit import Record, Table, Transaction, Verb
 from deskhand.writing.drafts import DRAFTS
 
 Outcome = Literal["accepted", "amended", "rejected"]
@@ -38,6 +38,15 @@ class SuggestingDraft(Record):
     draft: str
 
 
+def _phrase(tx: Transaction, before: Suggestion | None, after: Suggestion | None) -> tuple[Verb, str]:
+    if after is None:
+        return Verb("withdraw a suggestion for", "withdrew a suggestion for"), ""
+    if before is None:
+        return Verb("suggest an edit to", "suggested an edit to"), ""
+    did = after.outcome or "reopened"
+    return Verb(f"{did.removesuffix('ed')} a suggestion for", f"{did} a suggestion for"), ""
+
+
 SUGGESTIONS = Table(
     Suggestion,
     name="suggestions",
@@ -51,6 +60,7 @@ SUGGESTIONS = Table(
     derived={"waiting": lambda each: None if each.outcome else "yes"},
     indexes=[["waiting"]],
     verbs={"outcome": (Verb("resolve", "resolved"), Verb("reopen", "reopened"))},
+    phrase=_phrase,
     quiet=["base_version", "start", "appends"],
 )
 

@@ -36,7 +36,9 @@ export function positionsIn(file: string): (codePoints: number) => number {
 /** That of the line at this place or, on the last line, of the one before it. */
 function lineEnding(file: string, at: number): string {
   const next = file.indexOf("\n", at);
-  return file[(next < 0 ? file.lastIndexOf("\n") : next) - 1] === "\r" ? "\r\n" : "\n";
+  const feed = next < 0 ? file.lastIndexOf("\n") : next;
+  if (feed < 0) return file.includes("\r") ? "\r" : "\n";
+  return file[feed - 1] === "\r" ? "\r\n" : "\n";
 }
 
 const placesOf = (pattern: RegExp, text: string) => Array.from(text.matchAll(pattern), ({ index }) => index);

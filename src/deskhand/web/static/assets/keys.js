@@ -1,0 +1,1 @@
+var e=!matchMedia(`(hover: none) and (pointer: coarse)`).matches,t=(t,n)=>e?t:n;export{t};
