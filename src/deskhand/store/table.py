@@ -37,6 +37,7 @@ class _FrozenDataclass:
     """Its methods are written once here, since `dataclass` would compile them per class at every start."""
 
     def __init_subclass__(cls) -> None:
+        cls.__doc__ = cls.__doc__ or cls.__name__  # Or it would work one out from the signature.
         dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
 
     def __eq__(self, other: object) -> bool:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain, count
+from operator import lt
 from typing import NamedTuple
 
 # An exact comparison keeps one bit for each pair of items.
@@ -37,10 +38,13 @@ def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> Alignment:
 
 def longest_chain(pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     """Of pairs sorted by their first number, the most whose second numbers rise too."""
+    positions = [position for _, position in pairs]
+    if all(map(lt, positions, positions[1:])):  # Nothing was moved, as after most edits.
+        return list(pairs)
     tails: list[int] = []
     tail_indexes: list[int] = []
     previous: list[int] = []
-    for index, (_, position) in enumerate(pairs):
+    for index, position in enumerate(positions):
         length = bisect_left(tails, position)
         previous.append(tail_indexes[length - 1] if length else -1)
         if length == len(tails):

@@ -88,17 +88,19 @@ def _joined(gaps: list[Gap]) -> list[Gap]:
 def _between_anchors(before: str, after: str) -> Iterator[Gap]:
     old_lines, new_lines = before.split("\n"), after.split("\n")
     in_before, in_after = Counter(old_lines), Counter(new_lines)
+    old_starts = list(_starts(old_lines))
     new_starts = dict(zip(new_lines, _starts(new_lines), strict=False))
     shared = [
         (start, new_starts[line])
-        for line, start in zip(old_lines, _starts(old_lines), strict=False)
+        for line, start in zip(old_lines, old_starts, strict=False)
         if len(line) >= _SHORTEST_ANCHOR and in_before[line] == 1 == in_after.get(line)
     ]
     old_at = new_at = 0
+    length_at = dict(zip(old_starts, map(len, old_lines), strict=False))
     for old_anchor, new_anchor in longest_chain(shared):
         if before[old_at:old_anchor] != after[new_at:new_anchor]:
             yield Gap(old_at, old_anchor, new_at, new_anchor)
-        length = len(before) - old_anchor if (end := before.find("\n", old_anchor)) < 0 else end - old_anchor
+        length = length_at[old_anchor]
         old_at, new_at = old_anchor + length, new_anchor + length
     if before[old_at:] != after[new_at:]:
         yield Gap(old_at, len(before), new_at, len(after))
