@@ -41,6 +41,7 @@ def _on_one_record(client, built):
         "`add_tasks`, estimated and due in 100 days": timed("add_tasks", 3, tasks=due_in(100)),
         "`get_agenda` of one day": timed("get_agenda", 3, start=day(1)),
         "`find_tasks` by id": timed("find_tasks", ids=[built.task]),
+        "`find_tasks` by a rare tag": timed("find_tasks", tags=["rush"]),
         "`list_changes` of one task": timed("list_changes", record=built.task),
         "`read_draft`": timed("read_draft", draft="Note 7"),
         "`edit_draft`": timed("edit_draft", 5, draft="Note 8", edits=[{"append": "More."}]),
@@ -51,7 +52,7 @@ def _on_one_record(client, built):
 def _over_the_whole_desk(client):
     return {
         "`find_tasks` by words": partial(client.time, "find_tasks", {"query": "harbour"}, 3),
-        "`find_tasks` by tag": partial(client.time, "find_tasks", {"tags": ["rush"]}, 3),
+        "`find_tasks` by a common tag": partial(client.time, "find_tasks", {"tags": ["tag1"]}, 3),
         "`find_drafts` by words": partial(client.time, "find_drafts", {"query": "river"}, 1),
         "`list_changes`": partial(client.time, "list_changes", {}, 1),
     }

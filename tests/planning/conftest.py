@@ -1,5 +1,10 @@
 import pytest
 
+from deskhand.desk.catalog import CATALOG
+from deskhand.desk.migrations import DESK_MIGRATIONS
+from deskhand.settings.clock import DeskTime
+from deskhand.settings.folder import DeskFolder
+from deskhand.toolkit import Executor
 from tests.support.planning import Planner, calendar
 
 
@@ -11,6 +16,14 @@ def person(desk):
 @pytest.fixture
 def agent(claude):
     return Planner(claude)
+
+
+@pytest.fixture
+def executor(location, clock, tmp_path):
+    """The desk's tools, once on each database."""
+    options = {"migrations": [DESK_MIGRATIONS], "services": [DeskFolder(tmp_path)], "timekeeper": DeskTime()}
+    with Executor(CATALOG, location, clock=clock, **options) as executor:
+        yield executor
 
 
 @pytest.fixture

@@ -2,24 +2,19 @@
 
 import random
 from collections import Counter
-from contextlib import closing
 from datetime import timedelta
 from functools import partial
 
 import pytest
 
-from deskhand.desk.catalog import CATALOG
-from deskhand.desk.migrations import DESK_MIGRATIONS
 from deskhand.planning.days import end_of, minutes_between, next_round_time
 from deskhand.planning.schedule import due_work, risk
 from deskhand.planning.schedule.timetable import Timetable
 from deskhand.planning.schedule.workload import as_jobs, workload
 from deskhand.planning.solver import shortfalls
 from deskhand.planning.tasks import TASKS, ancestors
-from deskhand.settings.clock import DeskTime
-from deskhand.settings.folder import DeskFolder
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import Caller, Executor
+from deskhand.toolkit import Caller
 from tests.support.planning import Planner
 
 LISTED = 4
@@ -77,22 +72,18 @@ def fill_at_random(person, rng):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_a_part_of_the_desk_gives_the_answer_of_the_whole(location, clock, tmp_path, monkeypatch, seed):
+def test_a_part_of_the_desk_gives_the_answer_of_the_whole(executor, monkeypatch, seed):
     monkeypatch.setattr(due_work, "FIRST_REACH", 2)
     monkeypatch.setattr(risk, "_MOST_LISTED", LISTED)
     rng = random.Random(seed)
-    options = {"migrations": [DESK_MIGRATIONS], "services": [DeskFolder(tmp_path)], "timekeeper": DeskTime()}
-    with closing(Executor(CATALOG, location, clock=clock, **options)) as desk:
-        person = Planner(partial(desk.call, Caller.person()))
-        person.do(
-            "update_settings", timezone=["Europe/Berlin", "America/Los_Angeles", "Asia/Tokyo"][seed % 3]
-        )
-        answers = []
-        for task in [None, *rng.sample(fill_at_random(person, rng), 12)]:
-            result = person.update(task, estimate_minutes=240) if task else person.do("get_agenda")
-            answers.append([(each["id"], each["short_minutes"]) for each in result["at_risk"]])
-            assert answers[-1] == from_the_whole_desk(desk.store, task)
-        assert any(answers)
+    person = Planner(partial(executor.call, Caller.person()))
+    person.do("update_settings", timezone=["Europe/Berlin", "America/Los_Angeles", "Asia/Tokyo"][seed % 3])
+    answers = []
+    for task in [None, *rng.sample(fill_at_random(person, rng), 12)]:
+        result = person.update(task, estimate_minutes=240) if task else person.do("get_agenda")
+        answers.append([(each["id"], each["short_minutes"]) for each in result["at_risk"]])
+        assert answers[-1] == from_the_whole_desk(executor.store, task)
+    assert any(answers)
 
 
 def test_a_long_list_is_cut_with_a_warning(person):
@@ -100,3 +91,8 @@ def test_a_long_list_is_cut_with_a_warning(person):
     result = person.do("add_tasks", tasks=tasks)
     assert [each["title"] for each in result["at_risk"]] == [f"Late {n}" for n in range(50)]
     assert "More than 50 tasks are at risk; only the first 50 are listed." in result["warnings"]
+
+
+def test_a_deadline_at_the_very_end_of_what_is_weighed_counts(person):
+    task = {"title": "Book", "deadline": "2027-05-28 17:00", "estimate_minutes": 15 * 480 + 30}
+    assert [each["short_minutes"] for each in person.do("add_tasks", tasks=[task])["at_risk"]] == [30]

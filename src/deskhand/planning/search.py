@@ -7,7 +7,8 @@ from typing import Any, Literal
 from deskhand.planning.days import DAY, day_of, end_of, start_of
 from deskhand.planning.lists import archived_lists, find_list, is_inbox
 from deskhand.planning.lookup import containing
-from deskhand.planning.tasks import TASKS, State, Task, tag_key
+from deskhand.planning.tag_search import tagged
+from deskhand.planning.tasks import TASKS, State, Task
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Transaction, moment_to_text
 
@@ -38,8 +39,7 @@ def search_tasks(
     elif state == "open" and not ids:
         conditions += _not_archived(tx)
     if tags:
-        conditions.append(column.tag_keys > "")  # A range, so that only tasks with tags are looked at.
-        conditions += [column.tag_keys.contains(tag_key(tag.lstrip("#")), autoescape=True) for tag in tags]
+        conditions.append(tagged(tx, tags))
     if due:
         conditions += _due_conditions(tx, due, state)
     by_deadline = due not in (None, "none")
