@@ -30,12 +30,14 @@ const AWAY: Failure = {
 
 /** A request as the person. It throws a `Refusal` unless it succeeded. */
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {
-  const headers = { authorization: `Bearer ${session.peek()}`, ...init.headers };
+  const token = session.peek();
+  const headers = { authorization: `Bearer ${token}`, ...init.headers };
   const response = await fetch(`/api/${path}`, { ...init, headers }).catch((error: unknown) => {
     throw init.signal?.aborted ? error : new Refusal(AWAY);
   });
   if (response.ok) return response;
-  if (response.status === 401) session.value = null;
+  // A new password ends the old token, whose late refusal says nothing of the new one.
+  if (response.status === 401 && session.peek() === token) session.value = null;
   const body = (await response.json().catch(() => null)) as { error: Failure } | null;
   throw new Refusal(body?.error ?? AWAY);
 }

@@ -10,7 +10,7 @@ import uvicorn
 from deskhand.desk import Desk
 from deskhand.toolkit import tokens
 from deskhand.web.app import create_app
-from deskhand.web.listening import LOOPBACK, address_of, listen
+from deskhand.web.listening import LOOPBACK, SECONDS_TO_KEEP_ALIVE, address_of, listen
 from deskhand.web.watching import watch_drafts
 
 SINGLE_USE_LINK_LIFETIME = timedelta(minutes=5)
@@ -46,7 +46,12 @@ def serving(
     desk.executor.start()
     app, stop = create_app(desk, public_url), threading.Event()
     config = uvicorn.Config(
-        app, log_level="error", access_log=False, server_header=False, timeout_graceful_shutdown=5
+        app,
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=5,
+        timeout_keep_alive=SECONDS_TO_KEEP_ALIVE,
     )
     server = uvicorn.Server(config)
     with listen(host, port, public_url) as listener:

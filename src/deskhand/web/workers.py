@@ -20,12 +20,10 @@ from deskhand.desk import Desk
 from deskhand.settings.hosting import Hosting
 from deskhand.web import logs
 from deskhand.web.app import create_app
-from deskhand.web.listening import address_of, listen
+from deskhand.web.listening import SECONDS_TO_KEEP_ALIVE, address_of, listen
 
 SECONDS_TO_FINISH = 20
 _SECONDS_TO_ANSWER_A_PING = 60
-# Longer than a proxy keeps an idle connection, or it may send a request down one that is just closing.
-_SECONDS_TO_KEEP_ALIVE = 130
 
 
 def run_workers(
@@ -43,7 +41,7 @@ def run_workers(
         access_log=False,
         server_header=False,
         timeout_graceful_shutdown=SECONDS_TO_FINISH,
-        timeout_keep_alive=_SECONDS_TO_KEEP_ALIVE,
+        timeout_keep_alive=SECONDS_TO_KEEP_ALIVE,
         timeout_worker_healthcheck=_SECONDS_TO_ANSWER_A_PING,
     )
     with listen(host, port, hosting.public_url) as listener:

@@ -55,6 +55,7 @@ export async function catchUp(): Promise<void> {
 /** With no id, a new one. */
 export function turnTo(id = ""): void {
   if (isStreaming) return;
+  latestReading++;
   conversation.value = { ...BLANK, id };
   trouble.value = null;
   catchUp();

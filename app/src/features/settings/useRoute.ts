@@ -13,10 +13,15 @@ interface Answers {
 export function useRoute<Path extends keyof Answers>(path: Path): Answers[Path] | undefined {
   const [answer, setAnswer] = useState<Answers[Path]>();
   useEffect(() => {
-    const load = () =>
-      request(path)
+    let latest = 0;
+    async function load(): Promise<void> {
+      const asking = ++latest;
+      const found = await request(path)
         .then((response) => response.json())
-        .then(setAnswer, () => setAnswer(undefined));
+        .catch(() => undefined);
+      // Answers may overtake each other.
+      if (asking === latest) setAnswer(found);
+    }
     load();
     return onChange((tables) => (tables?.includes("settings") ?? true) && load());
   }, [path]);
