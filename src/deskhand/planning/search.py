@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, Literal
 
 from deskhand.planning.days import DAY, day_of, end_of, start_of
@@ -13,6 +14,7 @@ from deskhand.settings.values import settings_of
 from deskhand.toolkit import Transaction, moment_to_text
 
 Due = Literal["today", "overdue", "week", "none"]
+_Bounds = tuple[str, str]
 
 
 def search_tasks(
@@ -69,7 +71,7 @@ def expiring(tx: Transaction, start: datetime | None, end: datetime) -> list[Any
     zone = settings_of(tx).zone
     first_day = day_of(start - start.resolution, zone).isoformat() if start else ""
     days = (first_day, (day_of(end - end.resolution, zone) - DAY).isoformat())
-    return [*_on_days_or_within(TASKS.c.open_deadline, days, start, end), *_not_archived(tx)]
+    return [*_on_days_or_within(TASKS.c.open_deadline, days, _instants(start, end)), *_not_archived(tx)]
 
 
 def overdue(tx: Transaction, *, limit: int) -> list[Task]:
@@ -104,16 +106,18 @@ def _due_conditions(tx: Transaction, due: Due, state: State | None) -> list[Any]
 def _within(tx: Transaction, column: Any, start: datetime | None, end: datetime) -> list[Any]:
     zone = settings_of(tx).zone
     days = (day_of(start, zone).isoformat() if start else "", day_of(end - end.resolution, zone).isoformat())
-    return _on_days_or_within(column, days, start, end)
+    return list(_on_days_or_within(column, days, _instants(start, end)))
 
 
-def _on_days_or_within(
-    column: Any, days: tuple[str, str], start: datetime | None, end: datetime
-) -> list[Any]:
+def _instants(start: datetime | None, end: datetime) -> _Bounds:
+    return moment_to_text(start) if start else "", moment_to_text(end - end.resolution)
+
+
+@lru_cache(maxsize=16)  # These take longer to build than to run, and one call asks several times.
+def _on_days_or_within(column: Any, days: _Bounds, instants: _Bounds) -> tuple[Any, Any]:
     """A column holds plain dates, which are local, among instants, which are UTC. Each has its own bounds."""
-    instants = (moment_to_text(start) if start else "", moment_to_text(end - end.resolution))
     is_instant = column.contains("T")
-    return [
+    return (
         column.between(min(days[0], instants[0]), max(days[1], instants[1])),
         (is_instant & column.between(*instants)) | (~is_instant & column.between(*days)),
-    ]
+    )

@@ -5,8 +5,8 @@ columns say all there is to know of those. The others need `workload`.
 """
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
-from functools import cache
+from datetime import date, datetime
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from deskhand.planning.days import DAY, end_of
@@ -33,16 +33,13 @@ class Stretch(NamedTuple):
 
 def simple_tasks(tx: Transaction, stretch: Stretch, *names: str) -> Sequence[Any]:
     """Each one's deadline, its estimate and the named columns."""
-    conditions = (*expiring(tx, *stretch), _is_simple(tx))
+    conditions = (*expiring(tx, *stretch), _is_simple(tx.now.date()))
     return tx.values(TASKS, ["deadline", "estimate_minutes", *names], *conditions)
 
 
 def other_tasks(tx: Transaction, stretch: Stretch) -> list[Task]:
     """Those that are not simple, and have an estimate, subtasks or blocks."""
-    takes_time = (
-        TASKS.c.estimate_minutes.is_not(None) | _is_linked(TASKS, "parent") | _is_linked(BLOCKS, "task")
-    )
-    return tx.find(TASKS, *expiring(tx, *stretch), takes_time, ~_is_simple(tx))
+    return tx.find(TASKS, *expiring(tx, *stretch), _takes_time(), ~_is_simple(tx.now.date()))
 
 
 def widening(tx: Transaction, whole: Stretch, *, backwards: bool = False) -> Iterator[Stretch]:
@@ -58,25 +55,21 @@ def widening(tx: Transaction, whole: Stretch, *, backwards: bool = False) -> Ite
     yield whole
 
 
-def _is_simple(tx: Transaction) -> Any:
-    # The day before today in UTC has begun in every zone.
-    may_start = TASKS.c.not_before.is_(None) | (TASKS.c.not_before < tx.now.date() - DAY)
-    return _stands_alone() & may_start
-
-
-@cache
-def _stands_alone() -> Any:
+@lru_cache(maxsize=1)
+def _is_simple(today: date) -> Any:
+    """`today` is UTC's, so the day before it has begun in every zone."""
     column = TASKS.c
+    may_start = column.not_before.is_(None) | (column.not_before < today - DAY)
+    is_flexible = column.estimate_minutes.is_not(None) & column.open_fixed.is_(None) & may_start
     is_linked = _is_linked(TASKS, "parent") | _is_linked(BLOCKS, "task") | _is_linked(TIME_ENTRIES, "task")
-    return (
-        column.estimate_minutes.is_not(None)
-        & column.parent.is_(None)
-        & column.open_fixed.is_(None)
-        & ~is_linked
-    )
+    return is_flexible & column.parent.is_(None) & ~is_linked
 
 
 @cache
+def _takes_time() -> Any:
+    return TASKS.c.estimate_minutes.is_not(None) | _is_linked(TASKS, "parent") | _is_linked(BLOCKS, "task")
+
+
 def _is_linked(table: Table[Any], link: str) -> Any:
     """A condition on a task: some record of the table points at it."""
     from sqlalchemy import exists
