@@ -96,3 +96,35 @@ def test_a_long_list_is_cut_with_a_warning(person):
 def test_a_deadline_at_the_very_end_of_what_is_weighed_counts(person):
     task = {"title": "Book", "deadline": "2027-05-28 17:00", "estimate_minutes": 15 * 480 + 30}
     assert [each["short_minutes"] for each in person.do("add_tasks", tasks=[task])["at_risk"]] == [30]
+
+
+def test_work_that_cannot_matter_is_not_read(desk, person, monkeypatch):
+    monkeypatch.setattr(due_work, "FIRST_REACH", 60)
+
+    def add(count, deadline):
+        task = {"deadline": deadline, "estimate_minutes": 480, "tags": [deadline]}
+        person.do("add_tasks", tasks=[{"title": f"Piece {n}", **task} for n in range(count)])
+
+    def steps_of_sqlite(tool, **arguments):
+        with desk.executor.store.open().reading() as connection:
+            driver = connection.connection.driver_connection
+        steps = []
+        driver.set_progress_handler(lambda: steps.append(1), 10)
+        person.do(tool, **arguments)
+        driver.set_progress_handler(None, 0)
+        return len(steps)
+
+    def measure():
+        new = {"title": "One more", "deadline": "2027-05-24", "estimate_minutes": 60}
+        return [
+            steps_of_sqlite("add_tasks", tasks=[new], dry_run=True),
+            steps_of_sqlite("get_agenda"),
+            steps_of_sqlite("find_tasks", tags=["none"]),
+        ]
+
+    add(70, "2027-05-11")
+    add(1, "2027-05-17")
+    add(70, "2027-05-21")
+    before = measure()
+    add(300, "2027-05-17")
+    assert all(0 < after < 1.2 * earlier for earlier, after in zip(before, measure(), strict=True))

@@ -1,5 +1,7 @@
 """Listing changes, and undo as no side door."""
 
+from datetime import timedelta
+
 import pytest
 
 from deskhand.toolkit import Origin
@@ -96,6 +98,16 @@ def test_a_run_of_autosaves_reads_and_goes_back_as_one_change(app, clock):
     assert [each["id"] for each in app.person.do("list_changes")["changes"]] == [last, "c2", "c1"]
     app.person.undo()
     assert app.value("text") == "One."
+
+
+def test_a_run_of_autosaves_counts_once_under_every_filter(app, clock):
+    for text in ("One.", "One. Two.", "One. Two. Three."):
+        clock.advance(minutes=5)
+        save(app, text)
+    midway = (clock.now - timedelta(minutes=7)).isoformat()
+    for filters, total in (({}, 2), ({"record": "k"}, 2), ({"actor": "person"}, 2), ({"since": midway}, 1)):
+        listed = app.person.do("list_changes", **filters)
+        assert listed["total"] == len(listed["changes"]) == total
 
 
 def test_another_writer_ends_a_run_of_autosaves(app):
