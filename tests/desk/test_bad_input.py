@@ -23,7 +23,8 @@ from tests.support.mowen import quick_mowen
 from tests.support.scripted_model import ScriptedServer
 
 EXPORT = Path(__file__).parents[1] / "planning" / "imports" / "taskwarrior-2.6.2.json"
-TRIES, SPOILED = 10, 4
+TRIES, SPOILED, SPARE_ROUNDS = 10, 4, 4
+MOST_MISSED = 1 / 5
 REVIEW = '{"verdict": "ready", "findings": [], "rules": []}'
 
 
@@ -85,7 +86,8 @@ class Trial:
         tasks = [task | {"title": f"{name}{letter}"} for letter in "abc"]
         self.call("connect_integration", {"kind": "ics", "name": "work", "url": self.feed.url})
         self.call("connect_integration", {"kind": "mowen", "name": "blog", "url": self.site.url})
-        self.call("update_agent", {"name": "claude", "clear": ["scopes"]})
+        scopes = self.desk.executor.catalog.scopes_for("agent")
+        ok(self.call("update_agent", {"name": "claude", "scopes": scopes}))
         self.call("add_tasks", {"tasks": [*tasks, {"title": name, "repeat": "every day"}]})
         self.call("trash_tasks", {"ids": [f"{name}c"]})
         self.call("plan_tasks", {"ids": [f"{name}a"]})
@@ -111,7 +113,12 @@ class Trial:
         tools = list(self.desk.executor.catalog.tools.values())
         self.choose_model()
         self.fill(0)
-        for number in range(rounds):
+        for number in range(rounds + SPARE_ROUNDS):
+            if number >= rounds:
+                # One call, such as an undo of everything, can leave the rest of its round nothing to work on.
+                tools = [tool for tool in tools if not self.succeeded[tool.name]]
+                if len(tools) < len(self.succeeded) * MOST_MISSED:
+                    return
             self.fill(number + 1)
             for tool in self.chance.sample(tools, len(tools)):
                 self.try_tool(tool)
@@ -169,7 +176,7 @@ def test_no_generated_call_fails_from_within(database, request, fence, clock, mo
         assert not trial.faults.found, "\n".join(map(": ".join, trial.faults.found.items()))
         assert desk.executor.store.check(desk.owner) == []
     never = sorted(name for name, times in trial.succeeded.items() if not times)
-    assert len(never) < len(trial.succeeded) / 5, f"The arguments are too wild to get into {never}."
+    assert len(never) < len(trial.succeeded) * MOST_MISSED, f"The arguments are too wild for {never}."
 
 
 def test_a_fault_would_be_noticed(desk, fence, monkeypatch):
