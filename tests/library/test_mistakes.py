@@ -1,6 +1,6 @@
 """A newcomer's mistakes store nothing, and are answered with the way to mend them."""
 
-from datetime import date
+from datetime import date, datetime
 from typing import Literal
 
 import pytest
@@ -50,6 +50,7 @@ def error_of(tmp_path):
         (lambda tx, table: tx.update(table, "emma", copys=2), "no field copys. Use one of: title"),
         (lambda tx, table: tx.insert(table, Book(state="lost")), "books.state takes 'in' or 'out'"),
         (lambda tx, table: tx.save(table, Book(id="emma", due="2030-01-01")), "books.due takes date"),
+        (lambda tx, table: tx.update(table, "emma", due=datetime(2030, 1, 1)), "has a zone"),  # noqa: DTZ001
         (lambda tx, table: tx.find(table, order_by="title"), "order_by as a list"),
         (lambda tx, table: tx.find(table, order_by=table.c.title), "order_by as a list"),
     ],

@@ -4,13 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from deskhand.store import Transaction
-from deskhand.store.change import Change, ChangeKind
+from deskhand.store.change import REVERSED_BY, Change
 from deskhand.store.history import ChangeFilter
 from deskhand.store.undo import is_spent
 
 Direction = Literal["undo", "redo"]
-
-_KINDS: dict[Direction, list[ChangeKind]] = {"undo": ["edit", "redo"], "redo": ["undo"]}
 
 
 def next_to_reverse(tx: Transaction, direction: Direction, groups: Sequence[str]) -> str | None:
@@ -23,7 +21,7 @@ def next_to_reverse(tx: Transaction, direction: Direction, groups: Sequence[str]
     else:
         actors = ("person", "assistant") if direction == "undo" else ("person",)
         newest = (
-            next(_standing(tx, direction, tx.history.untried(each, _KINDS[direction])), None)
+            next(_standing(tx, direction, tx.history.untried(each, REVERSED_BY[direction])), None)
             for each in actors
         )
         found = max(filter(None, newest), key=lambda change: change.number, default=None)
@@ -40,6 +38,6 @@ def _changes_in(tx: Transaction, groups: Sequence[str]) -> Iterator[Change]:
 def _standing(tx: Transaction, direction: Direction, changes: Iterator[Change]) -> Iterator[Change]:
     """One that was tried is passed over even if it had to be kept, or /undo would get no further."""
     for change in changes:
-        is_reversible = change.kind in _KINDS[direction] and change.undo == "always"
+        is_reversible = change.kind in REVERSED_BY[direction] and change.undo == "always"
         if is_reversible and not is_spent(tx, change) and not tx.history.was_tried(change, "person"):
             yield change

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 ChangeKind = Literal["edit", "undo", "redo"]
+REVERSED_BY: dict[str, tuple[ChangeKind, ...]] = {"undo": ("edit", "redo"), "redo": ("undo",)}
 
 
 @dataclass(frozen=True)

@@ -75,10 +75,10 @@ class Transaction:
     def get(self, table: Table[R], record_id: str) -> R | None:
         if effect := self._effects.get((table.name, record_id)):
             after: R | None = effect.after
-            return after
+            return after and table.detached(after)
         if (table.name, record_id) in self._known:
             known: R | None = self._known[table.name, record_id]
-            return known
+            return known and table.detached(known)
         found = self.find(table, id=record_id)
         return found[0] if found else None
 
@@ -261,12 +261,17 @@ class Transaction:
         # In UTC, equal times are equal instants, even in the hour that a clock change repeats.
         values = vars(record)
         for name in table.moments:
-            if isinstance(value := values[name], datetime) and value.tzinfo not in (UTC, None):
+            if isinstance(value := values[name], datetime) and value.tzinfo is not UTC:
+                if value.tzinfo is None:
+                    raise Misuse(f"The field {table.name}.{name} takes a time that has a zone.")
                 record = _stamped(record, **{name: value.astimezone(UTC)})
+        for name in table.tuples:
+            if isinstance(values[name], list):
+                record = _stamped(record, **{name: tuple(values[name])})
         earlier = self._effects.get((table.name, record.id))
         original = earlier.before if earlier else current
         if original and not Effect(table, record.id, original, record).changed_fields:
-            record = original
+            record = table.detached(original)
         else:
             revision = self.journal.number if table.journaled else 0
             record = _stamped(record, revision=revision, updated_at=self.now)
@@ -301,7 +306,8 @@ class Transaction:
                 table.sql.update.run(self._connection, row | key)
         earlier = self._effects.get((table.name, record_id))
         before = earlier.before if earlier else current
-        self._effects[table.name, record_id] = Effect(table, record_id, before, record)
+        after = record and table.detached(record)
+        self._effects[table.name, record_id] = Effect(table, record_id, before, after)
 
 
 def _stamped(record: R, **values: Any) -> R:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import secrets
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, fields
+from copy import deepcopy
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import (
@@ -154,6 +155,8 @@ class Table(Generic[R]):
         }
         self.moments = [name for name, column in self.columns.items() if column.kind == "moment"]
         self.sure_types = {name: column.sure_types for name, column in self.columns.items()}
+        self.tuples = [name for name, column in self.columns.items() if column.kind == "tuple"]
+        self._mutable = [name for name, column in self.columns.items() if column.kind == "json"]
         for name in ("id", *self.prose, *self.links):
             if self.columns[name].kind != "text":
                 raise TypeError(
@@ -169,6 +172,8 @@ class Table(Generic[R]):
             yield "Give it a subclass of Record"
         elif any(each.name == "owner" for each in fields(self.record)):
             yield "Rename its field owner: the store has a column of that name, and fills it from the caller"
+        elif {each.name for each in fields(self.record)} == _BOOKKEEPING:
+            yield "Give its record at least one field: a change is what happens to fields"
         if not _NAME.fullmatch(self.name):
             yield "Name it in snake_case, and not as one of the store's own: journal_… and …_version"
         if self.history not in ("undoable", "recorded", "operational"):
@@ -204,6 +209,12 @@ class Table(Generic[R]):
     def from_rows(self, rows: Iterable[Sequence[Any]]) -> list[R]:
         """Each row holds all the columns, in declared order."""
         return [self.record(**dict(zip(self.columns, row, strict=True))) for row in rows]
+
+    def detached(self, record: R) -> R:
+        """With lists and dicts of its own, so that changing another's in place does not change it."""
+        if not self._mutable:
+            return record
+        return replace(record, **{name: deepcopy(getattr(record, name)) for name in self._mutable})
 
     def to_json(self, record: R) -> dict[str, Any]:
         values = vars(record)

@@ -18,12 +18,14 @@ _KINDS: dict[Any, Kind] = {
     dict: "json",
     bytes: "bytes",
 }
-_SCALARS: dict[Kind, tuple[type, ...]] = {
+_TYPES: dict[Kind, tuple[type, ...]] = {
     "text": (str,),
     "integer": (int,),
     "number": (float, int),
     "boolean": (bool,),
     "moment": (date, datetime),
+    "tuple": (tuple, list),
+    "json": (list, dict, tuple),
 }
 
 
@@ -40,11 +42,11 @@ class Column(NamedTuple):
 
     def wanted_instead_of(self, value: Any) -> str | None:
         """What the column takes, if this value does not fit. SQLite itself would store anything."""
-        if self.kind not in _SCALARS or (value is None and self.optional):
+        if self.kind not in _TYPES or (value is None and self.optional):
             return None
         if self.choices and value not in self.choices:
             return " or ".join(map(repr, self.choices))
-        types = _SCALARS[self.kind]
+        types = _TYPES[self.kind]
         return None if isinstance(value, types) else " or ".join(each.__name__ for each in types)
 
     def to_json(self, value: Any) -> Any:

@@ -11,11 +11,13 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from deskhand.store import Refusal
+from deskhand.text.folding import name_key
 from deskhand.toolkit.shapes import Shape
 
 _LARGEST_NUMBER = 2**53
 # NUL cannot be stored in PostgreSQL, and half a surrogate pair cannot be encoded at all.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_ENDS_WITH_ZONE = re.compile(r":\d\d(\.\d+)?([Zz]|[+-]\d\d:?\d\d)$")
 _WANTED = {
     "string": "text",
     "integer": "a whole number",
@@ -80,6 +82,8 @@ def _clean(shape: Shape, value: Any, path: str) -> Any:
         _check_length(shape, len(value), "characters", path)
         if _NOT_TEXT.search(value):
             raise invalid(path, "this holds a NUL or half of a surrogate pair.", "Send plain Unicode text.")
+        if shape.needs_zone and not _ENDS_WITH_ZONE.search(value):
+            raise invalid(path, "this needs a time and a zone.", "Give one such as 2027-05-14T09:00+02:00.")
     return _choice(shape, value, path) if shape.choices else value
 
 
@@ -107,7 +111,7 @@ def _clean_object(shape: Shape, value: Any, path: str) -> dict[str, Any]:
     if shape.properties is None:
         return dict(value)
     prefix = f"{path}." if path else ""
-    cleaned = {}
+    cleaned: dict[str, Any] = dict.fromkeys(shape.null_if_absent)
     for name, given in value.items():
         if (inner := shape.properties.get(name)) is None:
             raise _unknown_field(shape.properties, str(name), prefix)
@@ -133,9 +137,11 @@ def _unknown_field(properties: Mapping[str, Shape], name: str, prefix: str) -> R
 
 
 def _choice(shape: Shape, value: Any, path: str) -> Any:
-    for choice in shape.choices:
-        if _key(str(choice)) == _key(str(value)):
-            return choice
+    # The closest spelling first, since "A" and "A-" may both be choices.
+    for form in (str.strip, name_key, _key):
+        for choice in shape.choices:
+            if form(str(choice)) == form(str(value)):
+                return choice
     allowed = [str(choice) for choice in shape.choices]
     likely = next(iter(near_names(str(value), allowed)), None)
     problem = f"{str(value)[:80]!r} is not allowed."

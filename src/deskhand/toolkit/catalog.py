@@ -148,10 +148,10 @@ class Catalog:
         """The scopes in their own spelling and order, or a refusal of one that the role cannot hold."""
         allowed = self.scopes_for(role)
         wanted = {scope.strip().lower() for scope in scopes}
-        for scope in sorted(wanted - set(allowed)):
+        for scope in sorted(wanted - {scope.lower() for scope in allowed}):
             problem = f"{scope[:80]!r} is not a scope that can be granted."
             raise invalid("scopes", problem, f"Use any of: {', '.join(allowed)}.", allowed=allowed)
-        return [scope for scope in allowed if scope in wanted]
+        return [scope for scope in allowed if scope.lower() in wanted]
 
     @property
     def waivable(self) -> list[str]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from deskhand.store import Refusal, Transaction
-from deskhand.store.change import Change, ChangeKind
+from deskhand.store.change import REVERSED_BY, Change, ChangeKind
 from deskhand.store.history import ChangeFilter
 from deskhand.store.journal_schema import Entry
 from deskhand.store.undo import Reversal, is_spent, reverse
@@ -17,8 +17,6 @@ from deskhand.toolkit.caller import Grant
 from deskhand.toolkit.context import Context, Session
 from deskhand.toolkit.timekeeper import Timekeeper
 from deskhand.toolkit.undo_report import Report, report
-
-_REVERSIBLE: dict[str, tuple[ChangeKind, ...]] = {"undo": ("edit", "redo"), "redo": ("undo",)}
 
 
 @dataclass(frozen=True)
@@ -80,7 +78,7 @@ def _select(tx: Transaction, grant: Grant, time: Timekeeper, request: Request) -
         since = time.read_past(tx, request.since, "since") if request.since else None
         found = [(change, None) for change in _edits_by(tx, request.actor or grant.actor, since)]
     else:
-        found = [(change, None) for change in _last(tx, grant.actor, _REVERSIBLE[kind])]
+        found = [(change, None) for change in _last(tx, grant.actor, REVERSED_BY[kind])]
     targets = {change.number: change for change, _ in found}
     for change in targets.values():
         for table in (tx.tables[name] for name in change.tables.split()):

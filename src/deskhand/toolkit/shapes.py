@@ -43,6 +43,9 @@ class Shape:
     items: "Shape | None" = None
     properties: "dict[str, Shape] | None" = None
     required: list[str] = field(default_factory=list)
+    null_if_absent: list[str] = field(default_factory=list)
+    """Fields that may be `None` and have no default."""
+    needs_zone: bool = field(default=False, compare=False)
     max_length: int | None = None
     keeps_blank: bool = False
     takes_any: bool = False
@@ -80,6 +83,7 @@ def shape_of(annotation: Any, where: str, within: tuple[type, ...] = ()) -> Shap
             raise TypeError(
                 f"{where} is a union, which some clients reject. Use one optional field for each."
             )
+        first.needs_zone &= all(other.needs_zone for other in others)
         return first
     if origin is Literal or is_subclass(annotation, Enum):
         choices = arguments or [member.value for member in annotation]
@@ -94,9 +98,8 @@ def shape_of(annotation: Any, where: str, within: tuple[type, ...] = ()) -> Shap
             f"{where} is {annotation}, which has no portable schema. "
             "Use str, int, float, bool, a Literal, a model, or a list of one of those."
         )
-    return Shape(
-        json_type, items=shape_of(arguments[0], f"{where}[]", within) if json_type == "array" else None
-    )
+    items = shape_of(arguments[0], f"{where}[]", within) if json_type == "array" else None
+    return Shape(json_type, items=items, needs_zone=annotation is datetime)
 
 
 def _object(model: type[BaseModel], where: str, within: tuple[type, ...]) -> Shape:
@@ -106,13 +109,12 @@ def _object(model: type[BaseModel], where: str, within: tuple[type, ...]) -> Sha
     fields = {info.alias or name: info for name, info in model.model_fields.items() if not info.exclude}
     for name, info in fields.items():
         properties[name] = _annotate(shape_of(info.annotation, f"{where}.{name}", (*within, model)), [info])
-    # A null is never sent, so a field that may be None may be absent.
-    required = [
-        name
-        for name, info in fields.items()
-        if info.is_required() and NoneType not in get_args(info.annotation)
-    ]
-    return Shape("object", properties=properties, required=required)
+    shape = Shape("object", properties=properties)
+    for name, info in fields.items():
+        if info.is_required():
+            # A null is never sent, so a field that may be None may be absent.
+            (shape.null_if_absent if NoneType in get_args(info.annotation) else shape.required).append(name)
+    return shape
 
 
 def _annotate(shape: Shape, marks: Iterable[Any]) -> Shape:
