@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from deskhand.text.folding import name_key, search_key
+from deskhand.text.short_forms import digest
 from deskhand.toolkit import Guard, Record, Refusal, Table, Transaction, Verb, moment_to_text
 
 READ, WRITE = "tasks:read", "tasks:write"
@@ -102,7 +103,8 @@ def title_key(title: str) -> str:
 
 
 def tag_key(tag: str) -> str:
-    return f"\n{name_key(tag)}\n"
+    # All of a task's tags share one index entry.
+    return f" {digest(name_key(tag))[:12]}"
 
 
 def _words(task: Task) -> str:
