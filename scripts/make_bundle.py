@@ -6,22 +6,14 @@ from pathlib import Path
 
 import PyInstaller.__main__
 
-# Started by a double click it opens the window. With arguments it is the `deskhand` command.
-LAUNCHER = """import sys
-from deskhand.cli import main
-
-sys.argv[1:] = sys.argv[1:] or ["desktop"]
-main()
-"""
+LAUNCHER = Path(__file__).with_name("bundle_launcher.py")
 # Commands, routes, destinations and migrations are found at run time, where the packer cannot see them.
 WHOLE_PACKAGES = ("deskhand", "pytauri", "pytauri_wheel", "tzdata")
 
 with tempfile.TemporaryDirectory() as scratch:
-    launcher = Path(scratch, "launcher.py")
-    launcher.write_text(LAUNCHER, encoding="utf-8")
     PyInstaller.__main__.run(
         [
-            str(launcher),
+            str(LAUNCHER),
             "--name=Deskhand",
             "--noconfirm",
             "--log-level=ERROR",

@@ -32,9 +32,9 @@ from deskhand.settings.hosting import Hosting
 from deskhand.toolkit import Caller
 from deskhand.web.oauth import clients
 from tests.integrations.support import Server, connect
-from tests.publishing.support import png
 from tests.support import FixedClock, ok, refused
 from tests.support.hosted import PASSWORD, environment_for
+from tests.support.images import png
 from tests.support.mowen import quick_mowen
 from tests.support.postgres import running_postgres
 from tests.support.scripted_model import Call, ScriptedServer

@@ -46,6 +46,7 @@ def test_a_blank_changes_nothing_and_clear_restores_the_default(desk):
         ("model_url", "localhost:11434", "not a web address"),
         ("model_url", "http://[", "not a web address"),
         ("model_url", "https://me:word@example.org/v1", "password"),
+        ("model_url", "https://example.org/v1?key=word", "query"),
         ("clear", ["model"], "both set and cleared"),
     ],
 )

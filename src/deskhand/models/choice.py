@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import urlsplit
 
-from deskhand.toolkit import Refusal
-from deskhand.toolkit.arguments import invalid
+from deskhand.text.addresses import fault_in_model_url
+from deskhand.toolkit import Refusal, invalid
 
 Provider = Literal["anthropic", "openai", "compatible"]
 
@@ -96,17 +96,8 @@ def _chat_base(url: str) -> str:
 
 
 def _checked(url: str, field: str) -> str:
-    # The address is not quoted, since a mistaken one may hold a key.
-    try:
-        parts = urlsplit(url)
-        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_address = False
-    if not is_address:
-        raise invalid(field, "this is not a web address.", "Give one such as http://localhost:11434/v1.")
-    if "@" in parts.netloc or parts.query or parts.fragment:
-        problem = "the address cannot hold a password or a query."
-        raise invalid(field, problem, "Leave that out, and give any key apart from it.")
+    if fault := fault_in_model_url(url):
+        raise invalid(field, *fault)
     return url.rstrip("/")
 
 

@@ -12,6 +12,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Self
 from urllib.parse import urlsplit
 
+from deskhand.text.addresses import is_local_http
 from deskhand.toolkit import Context, Refusal, Session, tokens
 from deskhand.toolkit.sealing import Sealer
 
@@ -81,7 +82,9 @@ class Hosting(Sealer):
 
 def hosting_of(call: Context | Session) -> Hosting | None:
     """`None` at a desk on the person's own machine."""
-    return next((each for each in call.runtime.services if isinstance(each, Hosting)), None)
+    with suppress(LookupError):
+        return call.service(Hosting)
+    return None
 
 
 def _derived(key: str, purpose: str) -> bytes:
@@ -116,8 +119,7 @@ def public_url_in(environment: Mapping[str, str] = os.environ) -> str | None:
         raise _unusable(PUBLIC_URL, "is not a web address", next_step) from None
     if not parts.hostname or parts.path.strip("/") or parts.query or parts.fragment or "@" in parts.netloc:
         raise _unusable(PUBLIC_URL, "must be a scheme and a host, with no path", next_step)
-    is_local = parts.scheme == "http" and parts.hostname in ("127.0.0.1", "localhost", "::1")
-    if parts.scheme != "https" and not is_local:
+    if parts.scheme != "https" and not is_local_http(parts):
         raise _unusable(PUBLIC_URL, "must start with https://, since passwords travel to it", next_step)
     # A browser leaves the usual port out of Host and Origin.
     usual = port == {"http": 80, "https": 443}[parts.scheme]

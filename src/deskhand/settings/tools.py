@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
 
 from pydantic import Field
 
@@ -14,6 +13,7 @@ from deskhand.settings.hosting import hosting_of
 from deskhand.settings.hours import WorkingHours
 from deskhand.settings.values import SETTINGS, Settings, settings_of
 from deskhand.settings.zones import named_zone, zone_names
+from deskhand.text.addresses import fault_in_model_url
 from deskhand.toolkit import (
     PERSON_ONLY,
     PERSON_SCOPE,
@@ -125,16 +125,6 @@ def _model_name(text: str) -> str:
 
 
 def _server_address(text: str) -> str:
-    try:
-        parts = urlsplit(text)
-        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_address = False
-    if not is_address or " " in text or not text.isprintable():
-        raise invalid(
-            "model_url", "this is not a web address.", "Give one such as http://localhost:11434/v1."
-        )
-    if parts.username or parts.password:
-        problem = "this holds a user name or a password, which would be stored in the history."
-        raise invalid("model_url", problem, "Give the address alone.")
+    if fault := fault_in_model_url(text):
+        raise invalid("model_url", *fault)
     return text

@@ -3,18 +3,15 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
 import uvicorn
 
 from deskhand.desk import Desk
+from deskhand.desk.accounts.links import new_link
 from deskhand.toolkit import tokens
 from deskhand.web.app import create_app
 from deskhand.web.listening import LOOPBACK, SECONDS_TO_KEEP_ALIVE, address_of, listen
 from deskhand.web.watching import watch_drafts
-
-SINGLE_USE_LINK_LIFETIME = timedelta(minutes=5)
-LINK_LIFETIME = timedelta(days=30)
 
 
 class RunningServer:
@@ -28,12 +25,7 @@ class RunningServer:
 
         One that is handed to a browser is for a single use, since other users can see a command line.
         """
-        with self._desk.executor.store.transaction(self._desk.owner, writable=True) as tx:
-            if single_use:
-                code = tokens.issue(tx, "single_use_link", lifetime=SINGLE_USE_LINK_LIFETIME)
-            else:
-                code = tokens.issue(tx, "link", lifetime=LINK_LIFETIME)
-            tx.commit()
+        code = new_link(self._desk.executor.store, single_use=single_use)
         self.links.append(code)
         return f"{self.address}#link={code}"
 

@@ -1,6 +1,5 @@
 """Adding a task, and seeing the day."""
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -9,17 +8,15 @@ import typer
 
 from deskhand.cli.app import DeskOption, app, call
 from deskhand.cli.options import DryRunOption
-
-_LENGTH = r"(?:(\d+(?:[.,]\d+)?) *h(?:ours?|rs?)?)? *(?:(\d+) *(?:m|mins?|minutes?)?)?"
+from deskhand.text.lengths import minutes_in
 
 Line = tuple[tuple[str, str], ...]
 
 
 def _minutes(text: str) -> int:
-    found = re.fullmatch(_LENGTH, text.strip().lower())
-    if not found or not any(found.groups()):
+    if (minutes := minutes_in(text)) is None:
         raise typer.BadParameter("Give a length such as 45, 45m, 2h or 1h30.")
-    return round(float((found[1] or "0").replace(",", ".")) * 60) + int(found[2] or 0)
+    return minutes
 
 
 @app.command()

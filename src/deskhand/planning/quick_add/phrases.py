@@ -18,6 +18,7 @@ from deskhand.planning.repeats import read_repeat
 from deskhand.settings.phrases import read_moment
 from deskhand.settings.words import MONTH, ORDINAL, WEEKDAY, plain
 from deskhand.text.folding import name_key
+from deskhand.text.lengths import minutes_in
 from deskhand.toolkit import Refusal
 
 FieldName = Literal["list", "deadline", "not_before", "estimate_minutes", "priority", "tags", "repeat"]
@@ -28,10 +29,8 @@ _PRIORITIES = {
     **dict.fromkeys(["low", "l", "3", "低"], "low"),
 }
 _MOST_BARE_MINUTES = 180  # "Run 400m" is a distance.
-_LENGTH = (
-    r"(?:for |~)?(?:(\d{1,3}(?:[.,]\d+)?) ?(?:h|hrs?|hours?|个?小时))? ?"
-    r"(?:(\d{1,3})(m| ?mins?| minutes?|分钟|(?<=h\d\d)))?"
-)
+# In a title, a number is a length only with its unit, as in 45m, or straight after the hours, as in 1h30.
+_HAS_UNIT = r"[^\d ]$|h\d\d$"
 _LEAD_IN = r"(?:due (?:on |by )?|by |on |before )"
 _DATE = (
     rf"(?:today|tonight|tomorrow|tmrw?|eo[dwm]|(?!(?:sat|sun|wed)$){WEEKDAY})\b|(?:next|this|end of|in|at) "
@@ -128,7 +127,9 @@ class PhraseReader:
 
 def _minutes(words: str) -> int:
     """0 unless the words are a length of work."""
-    found = re.fullmatch(_LENGTH, words.replace("半小时", "30分钟"))
-    if not found or (found[3] == "m" and int(found[2]) > _MOST_BARE_MINUTES):
+    length = re.sub("^(for |~)", "", words)
+    # With a capital it is a name or a sum: 3M, $5M.
+    if length != length.lower() or not re.search(_HAS_UNIT, length) or re.search(r"\d{4}|\d m$", length):
         return 0
-    return round(float((found[1] or "0").replace(",", ".")) * 60) + int(found[2] or 0)
+    minutes = minutes_in(length) or 0
+    return 0 if re.fullmatch(r"\d+m", length) and minutes > _MOST_BARE_MINUTES else minutes

@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection
 from urllib.parse import SplitResult, urlencode, urlsplit
 
+from deskhand.text.addresses import is_local_http
+
 LONGEST_ADDRESS = 512
 
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # A browser would run, show or fetch these itself, where an app's own scheme is handed to that app.
 _BROWSERS_OWN = re.compile(r"javascript|vbscript|data|blob|file|filesystem|about|view-source|ftp|wss?")
 
@@ -16,7 +17,7 @@ def is_safe(address: str) -> bool:
     parts = urlsplit(address)
     if len(address) > LONGEST_ADDRESS or "#" in address or "@" in parts.netloc:
         return False
-    return _is_loopback(parts) if parts.scheme == "http" else not _BROWSERS_OWN.fullmatch(parts.scheme)
+    return is_local_http(parts) if parts.scheme == "http" else not _BROWSERS_OWN.fullmatch(parts.scheme)
 
 
 def is_among(address: str, registered: Collection[str]) -> bool:
@@ -27,7 +28,7 @@ def is_among(address: str, registered: Collection[str]) -> bool:
 def place_of(address: str) -> str:
     """Who gets the code, in words for the person. Unlike a client's name, it cannot be made up."""
     parts = urlsplit(address)
-    if _is_loopback(parts):
+    if is_local_http(parts):
         return "a program on your computer"
     return parts.netloc if parts.scheme == "https" else f"the app that opens {parts.scheme}: links"
 
@@ -37,10 +38,6 @@ def with_query(address: str, **values: str | None) -> str:
     return f"{address}{'&' if '?' in address else '?'}{query}"
 
 
-def _is_loopback(parts: SplitResult) -> bool:
-    return parts.scheme == "http" and parts.hostname in _LOOPBACK
-
-
 def _without_port(address: str) -> SplitResult | str:
     parts = urlsplit(address)
-    return parts._replace(netloc=parts.hostname or "") if _is_loopback(parts) else address
+    return parts._replace(netloc=parts.hostname or "") if is_local_http(parts) else address

@@ -7,9 +7,9 @@ import anyio.to_thread
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, SecretStr
 
-from deskhand.desk import Desk
 from deskhand.desk.accounts import signing_in
 from deskhand.desk.accounts.attempts import TooManyAttempts
+from deskhand.desk.accounts.links import follow_link
 from deskhand.toolkit import Refusal, tokens
 from deskhand.toolkit.admission import bearer
 from deskhand.web.given import TheDesk
@@ -51,7 +51,9 @@ async def sign_in(given: SignIn, request: Request, desk: TheDesk) -> Response:
     """Get the person's session: for the code in the address that `deskhand` opened or, on a hosted server,
     for a name and a password."""
     if not (hosting := desk.hosting):
-        return respond({"token": await anyio.to_thread.run_sync(_follow_link, desk, given.link)})
+        return respond(
+            {"token": await anyio.to_thread.run_sync(follow_link, desk.executor.store, given.link)}
+        )
     store, password = desk.executor.store, given.password.get_secret_value()
     return await _in_turn(lambda: signing_in.sign_in(store, hosting, given.name, password, _address(request)))
 
@@ -87,16 +89,3 @@ async def _in_turn(get_session: Callable[[], str]) -> Response:
 def _address(request: Request) -> str:
     """The server has put X-Forwarded-For here, if a proxy that it trusts sent one."""
     return request.client.host if request.client else ""
-
-
-def _follow_link(desk: Desk, code: str) -> str:
-    with desk.executor.store.transaction(desk.owner, writable=True) as tx:
-        link = tokens.look_up(tx, code)
-        if link is None or link.kind not in ("link", "single_use_link"):
-            problem = "This link has been used or has expired."
-            raise Refusal("forbidden", problem, "Run `deskhand` for a new one.")
-        if link.kind == "single_use_link":
-            tokens.revoke(tx, code)
-        session = tokens.issue(tx, "session", lifetime=signing_in.SESSION_LIFETIME)
-        tx.commit()
-    return session

@@ -116,7 +116,9 @@ class Disk:
         """Delete a file, unless it has changed since it was read."""
         with self._reporting(file.path, "removed", Unwritable):
             if is_unchanged := self._is_still(file):
-                self.locate(file.path).unlink()
+                place = self.locate(file.path)
+                place.unlink()
+                _flush_folder(place.parent)
         return is_unchanged
 
     def locate(self, path: str, field: str = "draft") -> Path:
@@ -227,7 +229,7 @@ def _is_link(place: Path) -> bool:
 
 
 def _flush_folder(folder: Path) -> None:
-    """Make a rename outlast a power cut. Windows and some network drives cannot."""
+    """Make a rename or a removal outlast a power cut. Windows and some network drives cannot."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
