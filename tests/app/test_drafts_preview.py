@@ -5,7 +5,8 @@ from base64 import b64encode
 from playwright.sync_api import expect
 
 from tests.support.browser import assert_accessible
-from tests.support.editor import PNG, Editor, edit
+from tests.support.editor import Editor, edit
+from tests.support.images import PNG
 
 TRANSFER = """([name, bytes]) => {
     const transfer = new DataTransfer();

@@ -5,10 +5,11 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from tests.publishing.support import Author, Proxy, Request, lose_answer, png
+from tests.publishing.support import Author, Proxy, Request, lose_answer
 from tests.support import ok, refused
 from tests.support.browser import assert_accessible, visit
 from tests.support.editor import Editor, edit
+from tests.support.images import png
 from tests.support.mowen import quick_mowen
 
 TEXT = "Low *tide*. %%Ask Mum.%%\n\n![The pier](pier.png)\n"

@@ -17,12 +17,9 @@ ADD = Call("add_tasks", {"tasks": [{"title": "Buy ink"}]})
 
 
 @pytest.fixture
-def server(monkeypatch):
-    with ScriptedServer() as server:
-        for name, value in server.environment().items():
-            monkeypatch.setenv(name, value)
-        yield server
-    assert not server.replies
+def server(model_server):
+    yield model_server
+    assert not model_server.replies
 
 
 @pytest.fixture

@@ -10,9 +10,10 @@ from deskhand import Desk
 from deskhand.desk.archive import layout, reading
 from deskhand.toolkit import Caller, tokens
 from deskhand.writing.images import read_image, store_image
-from tests.publishing.support import Author, png
+from tests.publishing.support import Author
 from tests.support import ok, refused
 from tests.support.hosted import environment_for, new_person
+from tests.support.images import png
 from tests.support.mowen import quick_mowen
 from tests.support.planning import Planner, calendar, meeting
 

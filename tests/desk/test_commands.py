@@ -9,7 +9,7 @@ from mcp.shared.exceptions import MCPError
 from deskhand.desk.assistant import open_assistant
 from deskhand.models.language_model import LanguageModel
 from tests.support.mcp_client import connect, in_process
-from tests.support.scripted_model import Call, ScriptedModel, ScriptedServer
+from tests.support.scripted_model import Call, ScriptedModel
 from tests.support.writers import Writer
 
 RULES = {"general": "Plain words", "memo": "Bone dry", "ode": "Soaring"}
@@ -30,12 +30,9 @@ def person(desk):
 
 
 @pytest.fixture
-def server(monkeypatch):
-    with ScriptedServer() as server:
-        for name, value in server.environment().items():
-            monkeypatch.setenv(name, value)
-        yield server
-    assert not server.replies
+def server(model_server):
+    yield model_server
+    assert not model_server.replies
 
 
 def tones(script):

@@ -26,11 +26,8 @@ def missed(name, replies, surface):
 
 
 @pytest.fixture
-def server(monkeypatch):
-    with ScriptedServer() as server:
-        for name, value in server.environment().items():
-            monkeypatch.setenv(name, value)
-        yield server
+def server(model_server):
+    return model_server
 
 
 @pytest.mark.parametrize(("name", "surface"), list(zip(CASES, cycle(SURFACES))))

@@ -16,8 +16,8 @@ from deskhand.toolkit import Refusal
 from deskhand.writing.shelf import open_shelf
 from tests.integrations.support import Server, warnings
 from tests.support import ok, refused
-from tests.support.editor import PNG
 from tests.support.hosted import KEY, dump, environment_for, new_person
+from tests.support.images import PNG
 from tests.support.mowen import quick_mowen
 from tests.support.scripted_model import ScriptedServer
 

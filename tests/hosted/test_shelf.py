@@ -9,8 +9,8 @@ from deskhand.toolkit import Refusal
 from deskhand.writing.images import read_image, store_image
 from deskhand.writing.shelf import in_store, open_shelf, shelf_in
 from tests.support import ok
-from tests.support.editor import PNG
 from tests.support.hosted import new_person
+from tests.support.images import PNG
 
 LARGE = PNG + random.Random(0).randbytes(1_300_000)
 

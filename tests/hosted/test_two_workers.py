@@ -12,8 +12,8 @@ from deskhand.desk.accounts.attempts import MOST_AT_ONE_ACCOUNT_FROM_ONE_PLACE
 from deskhand.toolkit import Refusal
 from deskhand.web.logs import JsonLines
 from tests.support import ok, refused
-from tests.support.editor import PNG
 from tests.support.hosted import KEY, PASSWORD
+from tests.support.images import PNG
 from tests.support.postgres import wait_for_writers
 from tests.support.scripted_model import Call, ScriptedServer
 

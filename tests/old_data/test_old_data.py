@@ -21,9 +21,9 @@ from deskhand.settings.hosting import Hosting
 from deskhand.store.transfer import JOURNAL, transferring
 from deskhand.toolkit.caller import SERVER_OWNER
 from deskhand.writing.images import read_image
-from tests.publishing.support import png
 from tests.support import FixedClock, ok
 from tests.support.hosted import PASSWORD, environment_for, new_person
+from tests.support.images import png
 from tests.support.planning import Planner
 
 HERE = Path(__file__).parent

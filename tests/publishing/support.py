@@ -1,8 +1,6 @@
 """A writer who publishes, and a proxy that makes a service misbehave."""
 
-import struct
 import threading
-import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
@@ -10,21 +8,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
 from tests.support import ok, refused
-
-
-def png(shade=0):
-    """Four pixels by four."""
-
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    head, rows = struct.pack(">IIBBBBB", 4, 4, 8, 0, 0, 0, 0), bytes([0, *[shade] * 4]) * 4
-    return (
-        b"\x89PNG\r\n\x1a\n"
-        + chunk(b"IHDR", head)
-        + chunk(b"IDAT", zlib.compress(rows))
-        + chunk(b"IEND", b"")
-    )
 
 
 class Author:

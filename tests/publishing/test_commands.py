@@ -6,10 +6,10 @@ from base64 import b64decode
 import pytest
 
 from deskhand.writing.images import store_image
-from tests.publishing.support import png
 from tests.support import ok
 from tests.support.command_line import DESKHAND
 from tests.support.hosted import new_person
+from tests.support.images import png
 
 
 def at_a_terminal(*arguments, answer):

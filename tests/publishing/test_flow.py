@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.publishing.support import Request, answer, lose_answer, png
+from tests.publishing.support import Request, answer, lose_answer
 from tests.support import ok, refused
+from tests.support.images import png
 from tests.support.mcp_client import ERAS, connect, in_process
 
 

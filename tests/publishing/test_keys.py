@@ -7,8 +7,9 @@ from functools import partial
 from urllib.parse import quote
 from zipfile import ZipFile
 
-from tests.publishing.support import Proxy, Request, answer, png
+from tests.publishing.support import Proxy, Request, answer
 from tests.support import ok, refused
+from tests.support.images import png
 
 
 def echo(status, shape):

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.publishing.support import Request, answer, png
+from tests.publishing.support import Request, answer
 from tests.support import ok, refused
+from tests.support.images import png
 
 APPROVER = """
 import sys, tracemalloc

@@ -6,8 +6,9 @@ import re
 
 import pytest
 
-from tests.publishing.support import Proxy, Request, answer, lose_answer, lose_request, png
+from tests.publishing.support import Proxy, Request, answer, lose_answer, lose_request
 from tests.support import ok, refused
+from tests.support.images import png
 from tests.support.wordpress import LOGIN_PASSWORD
 
 ESSAY = """---

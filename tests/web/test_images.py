@@ -6,7 +6,7 @@ import httpx2
 import pytest
 
 from tests.support import ok
-from tests.support.editor import PNG
+from tests.support.images import PNG
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from tests.support import ok
-from tests.support.scripted_model import Call, ScriptedServer
+from tests.support.scripted_model import Call
 
 TEXT = "---\nmood: calm\n---\n# Tides\n\nIt’s a **very**\nlow tide.\n\n潮水退了。\n"
 
@@ -15,13 +15,10 @@ def reply(*quotes, verdict="revise"):
 
 
 @pytest.fixture
-def server(monkeypatch, essay):
+def server(model_server, essay):
     essay(TEXT)
-    with ScriptedServer() as server:
-        for name, value in server.environment().items():
-            monkeypatch.setenv(name, value)
-        yield server
-    assert not server.replies
+    yield model_server
+    assert not model_server.replies
 
 
 @pytest.fixture

@@ -37,7 +37,7 @@ class Column(NamedTuple):
     @property
     def sure_types(self) -> tuple[type, ...]:
         """Those of which any value fits."""
-        free = () if self.choices else _SCALARS.get(self.kind, ())
+        free = () if self.choices else _TYPES.get(self.kind, ())
         return (*free, NoneType) if self.optional else free
 
     def wanted_instead_of(self, value: Any) -> str | None:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.publishing.mowen.support import Author
+from tests.publishing.mowen.support import MowenAuthor
 from tests.support.mowen import quick_mowen
 
 
@@ -13,6 +13,6 @@ def mowen(monkeypatch):
 
 
 @pytest.fixture
-def author(desk, mowen):
+def author(desk, monkeypatch, mowen):
     """At a desk that is connected to the double."""
-    return Author(desk, mowen)
+    return MowenAuthor(desk, monkeypatch, mowen)

@@ -1,27 +1,21 @@
-from tests.support import ok, refused
+from tests.publishing.support import Author
+from tests.support import ok
+from tests.support.images import PNG
 
-PNG = b"\x89PNG\r\n\x1a\n"
 
+class MowenAuthor(Author):
+    """Connected to Mowen's double."""
 
-class Author:
-    def __init__(self, desk, mowen):
-        self.desk, self.folder = desk, desk.path / "drafts"
-        self.folder.mkdir(exist_ok=True)
-        ok(self.approve(self.ask("connect_integration", kind="mowen", name="mowen", url=mowen.url)))
+    def __init__(self, desk, monkeypatch, mowen):
+        super().__init__(desk, monkeypatch)
+        ok(self.connect("mowen", mowen.url, mowen.key, name="mowen"))
 
     def write(self, text, name="Walk", images=()):
-        (self.folder / f"{name}.md").write_text(text, encoding="utf-8")
+        self.save(text, f"{name}.md")
         for image in images:
-            (self.folder / image).write_bytes(PNG + image.encode())
-
-    def ask(self, tool="publish_draft", **arguments):
-        arguments = arguments if tool == "connect_integration" else {"draft": "Walk.md", **arguments}
-        return refused(self.desk.call(tool, arguments), "approval_required")["details"]
-
-    def approve(self, asked):
-        return self.desk.executor.approve(asked["approval_id"], by="person")
+            self.save(PNG + image.encode(), image)
 
     def publish(self, text=None, images=(), **arguments):
         if text is not None:
             self.write(text, images=images)
-        return self.approve(self.ask(**arguments))
+        return super().publish(**arguments)

@@ -12,7 +12,7 @@ import pytest
 from deskhand.publishing.line import Line
 from deskhand.publishing.mowen.pacing import QUEUE, Ticket
 from deskhand.store.store import system_clock
-from tests.publishing.mowen.support import Author
+from tests.publishing.mowen.support import MowenAuthor
 from tests.support import ok
 from tests.support.mowen import MowenDouble
 
@@ -46,15 +46,15 @@ def connections_asked_for(author, mowen, monkeypatch, count):
     for number in range(count):
         monkeypatch.setenv(f"DESKHAND_SECRET_M{number}", mowen.key)
     return [
-        author.ask("connect_integration", kind="mowen", name=f"m{n}", url=mowen.url) for n in range(count)
+        author.desk.call("connect_integration", {"kind": "mowen", "name": f"m{n}", "url": mowen.url})
+        for n in range(count)
     ]
 
 
 def test_two_processes_at_the_real_pace_never_draw_a_429(desk, clock, monkeypatch):
     clock.now = system_clock()  # The approvals must be good by the workers' clock.
     with MowenDouble() as mowen, ExitStack() as stack:
-        monkeypatch.setenv("DESKHAND_SECRET_MOWEN", mowen.key)
-        author = Author(desk, mowen)
+        author = MowenAuthor(desk, monkeypatch, mowen)
         author.write("![Pier](pier.png)", images=["pier.png"])
         author.write("High tide.", "Swim")
         checks = connections_asked_for(author, mowen, monkeypatch, 2)
@@ -64,7 +64,11 @@ def test_two_processes_at_the_real_pace_never_draw_a_429(desk, clock, monkeypatc
         workers = [stack.enter_context(subprocess.Popen(command, **pipes)) for _ in work]
         assert [worker.stdout.readline() for worker in workers] == ["ready\n"] * 2
         for worker, approvals in zip(workers, work, strict=True):
-            print(*(each["approval_id"] for each in approvals), file=worker.stdin, flush=True)
+            print(
+                *(each["error"]["details"]["approval_id"] for each in approvals),
+                file=worker.stdin,
+                flush=True,
+            )
         assert [worker.wait(120) for worker in workers] == [0, 0]
     assert statuses(mowen) == [200] * 8
     assert len(mowen.notes) == 2

@@ -50,7 +50,7 @@ def test_a_failed_privacy_call_is_a_failure_and_trying_again_makes_no_second_not
 
 def test_unpublishing_makes_the_note_private(author, mowen):
     ok(author.publish("Low tide.", visibility="public"))
-    ok(author.approve(author.ask("unpublish_draft")))
+    ok(author.unpublish())
     assert mowen.note.privacy == "private"
 
 
@@ -60,7 +60,7 @@ def test_what_cannot_be_shown_is_told_before_anything_is_sent(author, mowen):
         "- [![a.png|300](a.png)](https://example.org/)\n\n<video src='a.mp4'></video>\n\n[^1]: j",
         images=["a.png"],
     )
-    told = author.ask()["preview"]["cannot_show"]
+    told = author.preview()["cannot_show"]
     assert set(told) >= {each.value for each in Fallback if each is not Fallback.NOT_UPLOADED}
     assert [call.path for call in mowen.calls] == ["/my/profile"]
 
@@ -69,14 +69,14 @@ def test_what_can_be_shown_draws_no_warning(author):
     author.write(
         "# Walk\n\n**a** `b` ==c== [d](https://example.org/)\n\n> e\n\n![f](a.png)", images=["a.png"]
     )
-    assert "cannot_show" not in author.ask()["preview"]
+    assert "cannot_show" not in author.preview()
 
 
 def test_tags_past_the_limits_are_named_and_left_out(author, mowen):
     tags = ["潮" * 30, "x" * 31, *(f"t{number}" for number in range(10))]
     author.write(f"---\ntags: [{', '.join(tags)}]\n---\nLow tide.")
     asked = author.ask()
-    assert asked["preview"]["cannot_show"][0].endswith(f"left out: {'x' * 31}, t9.")
+    assert author.preview()["cannot_show"][0].endswith(f"left out: {'x' * 31}, t9.")
     ok(author.approve(asked))
     assert mowen.note.tags == [tags[0], *tags[2:11]]
 

@@ -2,8 +2,8 @@ import pytest
 
 from deskhand.publishing.mowen.storage import storage_address
 from deskhand.toolkit import Refusal
-from tests.publishing.mowen.support import PNG
 from tests.support import ok, refused
+from tests.support.images import PNG
 
 PIER = "![Pier](pier.png)"
 
