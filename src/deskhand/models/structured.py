@@ -3,15 +3,14 @@
 The schema goes in the instructions, and no tool is offered: that is all that every server supports.
 """
 
-import asyncio
 import json
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
 from typing import Any, TypeVar
 
+from anyio.from_thread import start_blocking_portal
 from pydantic import BaseModel, ValidationError
 from pydantic_ai.messages import InstructionPart, ModelMessage, ModelRequest, ModelResponse, TextPart
 
@@ -37,11 +36,9 @@ def ask_for(
 
     Raises `unavailable`, with the reason `invalid_reply` if no try fits.
     """
-    asking = _ask(model, form, instructions, text, check)
-    if not _is_in_event_loop():
-        return asyncio.run(asking)
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, asking).result()
+    # On a loop of its own, since the caller's thread may be running one.
+    with start_blocking_portal() as portal:
+        return portal.call(_ask, model, form, instructions, text, check)
 
 
 async def _ask(
@@ -94,11 +91,3 @@ def _in_words(error: ValueError) -> str:
         return str(error)
     faults = error.errors(include_url=False)[:_MOST_FAULTS]
     return "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in faults)
-
-
-def _is_in_event_loop() -> bool:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return False
-    return True

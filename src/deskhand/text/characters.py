@@ -15,6 +15,9 @@ ZERO_WIDTH = "\u200b\u2060\ufeff"
 
 ODD_SPACES = "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u3000"
 
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+"""NUL cannot be stored in PostgreSQL, and half a surrogate pair cannot be encoded at all."""
+
 _CJK = f"[{CJK_LETTERS}{FULL_WIDTH}]"  # Slow to compile, so that waits for its first use.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

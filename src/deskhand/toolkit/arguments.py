@@ -11,12 +11,11 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from deskhand.store import Refusal
+from deskhand.text.characters import NOT_TEXT
 from deskhand.text.folding import name_key
 from deskhand.toolkit.shapes import Shape
 
 _LARGEST_NUMBER = 2**53
-# NUL cannot be stored in PostgreSQL, and half a surrogate pair cannot be encoded at all.
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _ENDS_WITH_ZONE = re.compile(r":\d\d(\.\d+)?([Zz]|[+-]\d\d:?\d\d)$")
 _WANTED = {
     "string": "text",
@@ -80,7 +79,7 @@ def _clean(shape: Shape, value: Any, path: str) -> Any:
         value = str(value)
     if isinstance(value, str):
         _check_length(shape, len(value), "characters", path)
-        if _NOT_TEXT.search(value):
+        if NOT_TEXT.search(value):
             raise invalid(path, "this holds a NUL or half of a surrogate pair.", "Send plain Unicode text.")
         if shape.needs_zone and not _ENDS_WITH_ZONE.search(value):
             raise invalid(path, "this needs a time and a zone.", "Give one such as 2027-05-14T09:00+02:00.")

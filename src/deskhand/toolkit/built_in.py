@@ -1,7 +1,8 @@
 """The tools and tables that every catalog gets."""
 
 from deskhand.toolkit.agents import AGENTS, PERSON_SCOPE, list_agents, update_agent
-from deskhand.toolkit.approvals import APPROVALS, get_approval, list_approvals
+from deskhand.toolkit.approval_tools import get_approval, list_approvals
+from deskhand.toolkit.approvals import APPROVALS
 from deskhand.toolkit.catalog import Catalog
 from deskhand.toolkit.change_details import read_change
 from deskhand.toolkit.history_tools import HISTORY_SCOPE, list_changes, redo_changes, undo_changes

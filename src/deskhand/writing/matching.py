@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from deskhand.text.alignment import align
+from deskhand.text.characters import with_line_feeds
 from deskhand.text.passages import Passage
 from deskhand.toolkit import Refusal
 
@@ -28,9 +29,9 @@ class Match(NamedTuple):
 def replace_once(text: str, find: str, new: str, field: str, start: int = 0, end: int | None = None) -> Match:
     """The change that puts `new` for `find`, which must occur just once in `text[start:end]`."""
     within = text[start:end]
-    if find != new and unix(find) == unix(new) and within.count(find) == 1:
+    if find != new and with_line_feeds(find) == with_line_feeds(new) and within.count(find) == 1:
         return Match(Passage(start + within.index(find), find, new), False)  # It is about the line endings.
-    for is_loose, haystack, needle in _readings(unix(within), unix(find)):
+    for is_loose, haystack, needle in _readings(with_line_feeds(within), with_line_feeds(find)):
         if places := list(islice(_occurrences(haystack, needle), 100)):
             spans = [
                 (start + first, start + last) for first, last in _real_spans(within, places, len(needle))
@@ -50,7 +51,9 @@ def in_style_of(old: str, quoted: str, new: str, ending: str | None) -> str:
     """`new`, with whatever it shares with `quoted` taken from `old`, the passage as the file has it."""
     if old == with_endings(quoted, ending):
         return with_endings(new, ending)
-    in_file, in_quote, in_new = (_CHARACTER.findall(text) for text in (old, unix(quoted), unix(new)))
+    in_file, in_quote, in_new = (
+        _CHARACTER.findall(text) for text in (old, with_line_feeds(quoted), with_line_feeds(new))
+    )
     if len(in_file) != len(in_quote):
         return with_endings(new, ending)
     pieces, kept_from = [], 0
@@ -81,15 +84,11 @@ def line_end(text: str, place: int, latest: int | None = None) -> int:
 
 
 def with_endings(text: str, ending: str | None) -> str:
-    return unix(text).replace("\n", ending) if ending else text
+    return with_line_feeds(text).replace("\n", ending) if ending else text
 
 
 def line_number(text: str, place: int) -> int:
     return text.count("\n", 0, place) + text.count("\r", 0, place) - text.count("\r\n", 0, place + 1) + 1
-
-
-def unix(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _readings(text: str, find: str) -> Iterator[tuple[bool, str, str]]:

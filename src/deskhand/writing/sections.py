@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import product
 
+from deskhand.text.characters import with_line_feeds
 from deskhand.text.folding import name_key, search_key
 from deskhand.text.outline import Section, sections_of
 from deskhand.text.passages import Passage
 from deskhand.toolkit import Refusal, near_names
-from deskhand.writing.matching import in_style_of, line_ending, line_start, unix, with_endings
+from deskhand.writing.matching import in_style_of, line_ending, line_start, with_endings
 
 _MOST_CHOICES = 50
 _LEADING_BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n?|\n))*")
@@ -88,11 +89,11 @@ def append_to(text: str, new: str, section: Section | None = None) -> Passage:
     content = before.rstrip()
     added = new[slice(*_core(new))]
     breaks = 1 if _continues(content[line_start(content, len(content)) :], new) else 2
-    lead = "\n" * (breaks - unix(before[len(content) :]).count("\n"))
+    lead = "\n" * (breaks - with_line_feeds(before[len(content) :]).count("\n"))
     if is_last:
         tail = "\n" if before.endswith(("\n", "\r")) or new.endswith("\n") else ""
     else:
-        tail = "\n" * (2 - unix(text[place : section.end]).count("\n")) if section else ""
+        tail = "\n" * (2 - with_line_feeds(text[place : section.end]).count("\n")) if section else ""
     return Passage(place, "", with_endings(lead + added + tail, ending))
 
 

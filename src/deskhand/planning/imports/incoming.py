@@ -1,11 +1,11 @@
 """Tasks on their way in from another program, in the desk's terms."""
 
-import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from deskhand.planning.tasks import Priority
+from deskhand.text.characters import NOT_TEXT, with_line_feeds
 from deskhand.text.short_forms import clip
 from deskhand.toolkit import Model, Refusal
 
@@ -13,7 +13,6 @@ MOST_TASKS = 20_000
 # Each of these books time, and is checked against all the others.
 MOST_FIXED = 200
 # NUL cannot be stored in PostgreSQL, and half a surrogate pair cannot be encoded at all.
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 class LeftOut(Model):
@@ -83,7 +82,7 @@ def left_out(where: str, what: str, why: str, title: str | None) -> LeftOut:
 
 
 def storable(text: str) -> str:
-    return _NOT_TEXT.sub("�", text).replace("\r\n", "\n").replace("\r", "\n")
+    return with_line_feeds(NOT_TEXT.sub("�", text))
 
 
 def too_large(problem: str, limit: int) -> Refusal:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import deskhand.text
+from deskhand.text.characters import with_line_feeds
 from deskhand.text.short_forms import counted
 from deskhand.toolkit import Transaction
 from deskhand.writing.checks.findings import Fault, Finding, as_findings
 from deskhand.writing.checks.vault import Files
 from deskhand.writing.drafts import Draft
-from deskhand.writing.matching import unix
 from deskhand.writing.profile import Profile, resolve
 from deskhand.writing.profile.values import Length
 
@@ -30,7 +30,7 @@ def check_text(text: str, profile: Profile, target_words: int | None, files: Fil
     from deskhand.writing.checks import references, wording
     from deskhand.writing.checks.source import read_source
 
-    text = unix(text)  # As edit_draft sees it, which gives a fix the file's own endings.
+    text = with_line_feeds(text)  # As edit_draft sees it, which gives a fix the file's own endings.
     source, words = read_source(text), deskhand.text.count_words(text).words
     faults = [
         *wording.banned_phrases(source, profile),

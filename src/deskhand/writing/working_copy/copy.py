@@ -2,13 +2,13 @@
 
 import os
 import time
-from collections.abc import Collection, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Collection
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from deskhand.text.merging import merge
-from deskhand.toolkit import Origin, Refusal, Session, Transaction
+from deskhand.toolkit import Origin, Session, Transaction
 from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft, digest_of
 from deskhand.writing.files import BACKUPS_FOLDER, FILES, DraftFile
 from deskhand.writing.past import text_at
@@ -16,9 +16,8 @@ from deskhand.writing.paths import file_name_for, numbered, stem_of
 from deskhand.writing.working_copy.disk import BadFile, Disk, File
 from deskhand.writing.working_copy.folders import open_folder
 from deskhand.writing.working_copy.likeness import resemble
+from deskhand.writing.working_copy.lock import holding_lock
 
-LOCK_FILE = "drafts.lock"
-LOCK_SECONDS = 120
 # An editor that is saving leaves no file, or an empty one, for a moment.
 SAVE_GAP_SECONDS = 0.1
 
@@ -28,24 +27,6 @@ TAKEN_UP = Origin("person", "disk", "take_up_file", undo="never")
 
 # Taking in, giving way, moving and writing each take a round, and the disk may change between them.
 _ROUNDS = 8
-
-
-@contextmanager
-def holding_lock(desk: Path) -> Iterator[None]:
-    """Processes take turns at the files. Take this before a write transaction, never inside one."""
-    from filelock import FileLock, Timeout
-
-    with ExitStack() as held:
-        try:
-            held.enter_context(FileLock(desk / LOCK_FILE, timeout=LOCK_SECONDS))
-        except Timeout:
-            problem = "Another program has been busy with the drafts folder for too long."
-            raise Refusal("unavailable", problem, "Try again in a minute.", retry=True) from None
-        except OSError as error:
-            problem = f"{desk / LOCK_FILE} cannot be written ({error.strerror})."
-            next_step = "Check that its disk has room and can be written to, then try again."
-            raise Refusal("unavailable", problem, next_step, retry=True) from error
-        yield
 
 
 class WorkingCopy:

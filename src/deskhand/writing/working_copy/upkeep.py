@@ -18,9 +18,10 @@ from deskhand.writing.files import (
     root_of,
 )
 from deskhand.writing.paths import MARKDOWN_SUFFIXES
-from deskhand.writing.working_copy.copy import holding_lock, owed
+from deskhand.writing.working_copy.copy import owed
 from deskhand.writing.working_copy.disk import BadFile, Disk
 from deskhand.writing.working_copy.folders import check_folder
+from deskhand.writing.working_copy.lock import holding_lock
 
 
 def copy_store_and_drafts(store: Store, desk: Path, store_copy: Path) -> list[str]:

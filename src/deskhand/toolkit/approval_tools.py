@@ -1,0 +1,62 @@
+"""The tools that show what waits for a yes, and what came of it."""
+
+from typing import Any
+
+from deskhand.store import Refusal
+from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit.approvals import APPROVALS, Approval, State, settle_if_abandoned, unsealed
+from deskhand.toolkit.context import Context
+from deskhand.toolkit.models import Model
+from deskhand.toolkit.tool import EVERYONE, PERSON_ONLY, tool
+
+
+class ApprovalView(Model):
+    approval_id: str
+    state: State
+    actor: str
+    tool: str
+    asked_at: str
+    expires_at: str | None
+    preview: dict[str, Any] | None
+    result: dict[str, Any] | None
+
+
+class Approvals(Model):
+    approvals: list[ApprovalView]
+
+
+def _view(ctx: Context, approval: Approval) -> ApprovalView:
+    approval = unsealed(ctx.tx, approval, ctx.runtime.sealer)
+    state = approval.state_at(ctx.tx.now)
+    return ApprovalView(
+        approval_id=approval.id,
+        state=state,
+        actor=approval.actor,
+        tool=approval.tool,
+        asked_at=ctx.time.iso(ctx.tx, approval.created_at),
+        expires_at=ctx.time.iso(ctx.tx, approval.expires_at) if state == "pending" else None,
+        preview=approval.preview,
+        result=approval.result,
+    )
+
+
+@tool(effect="read", idempotent=True, scope=None, audience=EVERYONE, refresh=settle_if_abandoned)
+def get_approval(ctx: Context, approval_id: str) -> ApprovalView:
+    """See whether the person has answered a call of yours that gave approval_required, and its result
+    if it ran. Only they can approve; do not repeat the call or poll."""
+    approval = ctx.tx.get(APPROVALS, approval_id)
+    if approval is None or (ctx.caller.role != "person" and approval.actor != ctx.grant.actor):
+        problem = f"approval_id: you have no approval with the id {approval_id[:80]!r}."
+        raise Refusal("not_found", problem, "Use the id that approval_required gave.", field="approval_id")
+    return _view(ctx, approval)
+
+
+@tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY)
+def list_approvals(ctx: Context) -> Approvals:
+    """List the calls that are waiting for your yes, oldest first, each with its preview."""
+    columns = APPROVALS.c
+    waiting = ctx.tx.find(
+        APPROVALS, columns.expires_at > ctx.tx.now, state="pending", order_by=[columns.created_at]
+    )
+    views = (_view(ctx, approval) for approval in waiting)
+    return Approvals(approvals=[view for view in views if view.state == "pending"])
