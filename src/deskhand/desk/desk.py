@@ -25,7 +25,7 @@ _AT_A_TERMINAL = "in a terminal, with `deskhand approve {id}` or `deskhand deny 
 
 
 class Desk:
-    """`open`, `call` and `close` are the public interface."""
+    """`open`, `call`, `close`, `path` and `executor` are the public interface."""
 
     def __init__(
         self, place: Path | Hosting, *, catalog: Catalog = CATALOG, clock: Clock = system_clock
