@@ -25,8 +25,8 @@ def figures() -> Iterator[Figure]:
         with tempfile.TemporaryDirectory() as scratch, Desk.open(Path(scratch)) as desk:
             _write_history(desk, writers)
             read = partial(_call, desk, PERSON, "get_authorship", draft="Long")
-            rounds = [seconds(read) * 1000 for _ in range(5)]
-        yield Figure(f"Authorship of 100 KB after {SAVES:,} saves {name}", rounds, unit=" ms")
+            rounds = [seconds(read) for _ in range(5)]
+        yield Figure(f"Authorship of 100 KB after {SAVES:,} saves {name}", rounds, unit=" s")
 
 
 def _write_history(desk: Desk, writers: list[Caller]) -> None:
