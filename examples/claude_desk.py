@@ -11,12 +11,11 @@ from claude_agent_sdk import ResultMessage, query
 
 from deskhand import Desk
 from deskhand.claude import agent_options
-from deskhand.desk.instructions import SERVER_INSTRUCTIONS
 
 
 async def work(desk: Desk, request: str) -> None:
     rules = json.dumps(desk.call("read_profile")["rules"], ensure_ascii=False)
-    instructions = f"{SERVER_INSTRUCTIONS}\n\nThe writer's rules, for all that you write:\n{rules}"
+    instructions = f"{desk.instructions}\n\nThe writer's rules, for all that you write:\n{rules}"
     options = agent_options(desk.executor, name="deskhand", system_prompt=instructions)
     async for message in query(prompt=request, options=options):
         if isinstance(message, ResultMessage):

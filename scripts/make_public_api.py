@@ -34,7 +34,7 @@ MEMBERS = {
     "CatalogToolset": "__init__",
     "Change": "id number at kind actor tool",
     "Context": "tx caller grant dry_run refreshed time service warn require_approval",
-    "Desk": "open call close path executor __enter__ __exit__",
+    "Desk": "open call close path executor instructions __enter__ __exit__",
     "Diff": "share inserted deleted hunks approximate",
     "Effect": "table id before after record changed_fields",
     "Executor": "__init__ __enter__ __exit__ call approve deny tools_for session close",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from deskhand.desk.catalog import CATALOG
+from deskhand.desk.instructions import SERVER_INSTRUCTIONS
 from deskhand.desk.migrations import DESK_MIGRATIONS
 from deskhand.desk.model import DESK_MODEL
 from deskhand.desk.task_drafts import TaskDrafts
@@ -25,7 +26,10 @@ _AT_A_TERMINAL = "in a terminal, with `deskhand approve {id}` or `deskhand deny 
 
 
 class Desk:
-    """`open`, `call`, `close`, `path` and `executor` are the public interface."""
+    """`open`, `call`, `close`, `path`, `executor` and `instructions` are the public interface."""
+
+    instructions = SERVER_INSTRUCTIONS
+    """What an outside agent is told about working here."""
 
     def __init__(
         self, place: Path | Hosting, *, catalog: Catalog = CATALOG, clock: Clock = system_clock
