@@ -110,3 +110,9 @@ def test_settings_are_set_read_and_cleared(cli):
     assert "Changed the settings (working hours: " in cli("log").out
     assert cli("settings", "set", "timezone", "Mars/Olympus").status == 1
     assert "Use one of: timezone" in cli("settings", "get", "colour").err
+
+
+def test_agents_lists_one_that_holds_a_token_and_has_not_called_yet(cli):
+    token = cli("token", "zapier", "--scopes", "tasks:read").ok().out.strip()
+    listed = cli("agents").ok().out
+    assert ("zapier" in listed, "tasks:read" in listed, token in listed) == (True, True, False)

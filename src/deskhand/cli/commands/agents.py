@@ -21,6 +21,7 @@ def agents(
     desk: DeskOption = None,
 ) -> None:
     """List the agents, or set one's scopes and waivers."""
+    from deskhand.cli.commands.tokens import show_tokens
     from deskhand.cli.output import fail, say, show_table
     from deskhand.text.folding import name_key
 
@@ -38,14 +39,13 @@ def agents(
         changes = {field: values for field, values in given.items() if field not in cleared}
         say(call(ctx, "update_agent", name=name, clear=cleared, **changes)["summary"])
         return
-    known = [
-        each
-        for each in call(ctx, "list_agents")["agents"]
-        if not name or name_key(each["name"]) == name_key(name)
-    ]
-    if not known and name:
+    known, held = (
+        [each for each in listed if not name or name_key(each["name"]) == name_key(name)]
+        for listed in (call(ctx, "list_agents")["agents"], call(ctx, "list_tokens")["tokens"])
+    )
+    if not (known or held) and name:
         fail(f"No agent named {name} has worked here. `deskhand agents` lists those that have.")
-    if not known:
+    if not (known or held):
         say("No agent has worked here yet. `deskhand mcp --print-config` shows how to connect one.")
     show_table(
         (
@@ -58,3 +58,6 @@ def agents(
         ),
         ("Agent", "Scopes", "May call unasked"),
     )
+    if known and held:
+        say()
+    show_tokens(held)

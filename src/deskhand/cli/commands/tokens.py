@@ -1,6 +1,6 @@
 """Letting programs in over HTTP."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -67,11 +67,17 @@ def _ids(ctx: typer.Context, name: str) -> list[str]:
 
 
 def _list(ctx: typer.Context) -> None:
-    from deskhand.cli.output import say, show_table
+    from deskhand.cli.output import say
 
     held = call(ctx, "list_tokens")["tokens"]
     if not held:
         say("No agent holds a token. `deskhand token NAME` makes one.")
+    show_tokens(held)
+
+
+def show_tokens(held: list[dict[str, Any]]) -> None:
+    from deskhand.cli.output import show_table
+
     rows = (
         (
             each["id"],
