@@ -60,7 +60,7 @@ def test_an_agents_afternoon_goes_back_and_the_writers_words_stay(page, desk, cl
     page.get_by_role("button", name="limped").wait_for()
     page.keyboard.press("u")
     dialog = page.get_by_role("dialog")
-    expect(dialog.get_by_label("All that was done by")).to_have_value("claude")
+    expect(dialog.get_by_label("Done by")).to_have_value("claude")
     dialog.get_by_role("button", name="Since lunch").press("Enter")
     goes_back = dialog.get_by_role("region", name="Goes back")
     expect(goes_back).not_to_contain_text("Morning")

@@ -210,7 +210,7 @@ def test_a_plan_is_as_short_as_the_notice_said(person, behind):
     plan = person.do("plan_tasks")
     assert short(plan["late"]) == short(person.do("get_agenda")["at_risk"]) == {"Big": 65}
     assert "warnings" not in plan
-    assert "(5 blocks in all)" in plan["summary"]
+    assert "“Big” (5 blocks)" in plan["summary"]
 
 
 def test_a_plan_says_why_another_task_is_late_than_was_at_risk(person):

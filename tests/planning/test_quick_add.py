@@ -40,6 +40,7 @@ READ = {
     "每月最后一天开发票": ("开发票", {"repeat": "every month on the last day"}),
     "明天一起吃饭": ("一起吃饭", {"deadline": "2027-05-11"}),
     "明天前往北京": ("前往北京", {"deadline": "2027-05-11"}),
+    "下下周一交稿": ("交稿", {"deadline": "2027-05-24"}),
     "周五前交稿": ("交稿", {"deadline": "2027-05-14"}),
 }
 
@@ -49,7 +50,8 @@ Watch 28 Days Later; Watch 60 Minutes; Read John 3:16; Open 24/7; Run 400m; Fix 
 Reply to @ana; Write to ana@example.com; Do it now; Plan next week; Tomorrow; Write the weekly; Rest 3 days
 Read Tomorrow and Tomorrow and Tomorrow; Profile Elizabeth the 1st; Lunch Friday in London; Learn C#; Wow!
 Study for the SAT; Read The Day After Tomorrow; Read “See you tomorrow”; Summer in March; Call Ana at home
-今天的日记; 读《明天》; 写给明天; 每日新闻投稿; 周末读物; 三月的雨; 快一点; 明天会更好; 十年"""
+今天的日记; 读《明天》; 写给明天; 每日新闻投稿; 周末读物; 三月的雨; 快一点; 明天会更好; 十年
+明天下午2点到4点开会; Plan Q3"""
 
 
 @pytest.fixture

@@ -154,11 +154,10 @@ def _phrase(tx: Transaction, before: Task | None, after: Task | None) -> tuple[V
     if changed == ["position"]:
         return Verb("reorder", "reordered"), ""
     if changed == ["exceptions"]:
-        is_out = len(after.exceptions) > len(before.exceptions)
-        days = ", ".join(sorted(set(before.exceptions) ^ set(after.exceptions)))
-        return Verb("take", "took") if is_out else Verb("put", "put"), (
-            f" on {days} {'out of' if is_out else 'back in'} its series"
-        )
+        days = f" ({', '.join(sorted(set(before.exceptions) ^ set(after.exceptions)))})"
+        if len(after.exceptions) > len(before.exceptions):
+            return Verb("take an occurrence out of", "took an occurrence out of"), days
+        return Verb("put an occurrence back into", "put an occurrence back into"), days
     return None
 
 

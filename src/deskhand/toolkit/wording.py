@@ -18,6 +18,7 @@ ADD, REMOVE, CHANGE = Verb("add", "added"), Verb("remove", "removed"), Verb("cha
 ERASE = Verb("erase", "erased")
 
 _MOST_NAMED = 5
+_MOST_PHRASED_IN_FULL = 2
 _MOST_LOOKED_AT = 50
 _LONGEST_IN_SENTENCE = 80
 _LONGEST_PASSAGE_IN_SENTENCE = 40
@@ -87,15 +88,15 @@ class Wording:
         if effects[0].table.label is None:
             return f"{verb.past if done else verb.plain} the {noun}{self._particulars(effects[0])}"
         said: Counter[tuple[str, str]] = Counter()
-        first_tails: dict[str, str] = {}
+        is_brief = is_phrased and len(effects) > _MOST_PHRASED_IN_FULL
         for each in effects[:_MOST_LOOKED_AT]:
-            name, tail = self.label(each.table, each.record), self._tail(verb, is_phrased, each)
-            mention = name, first_tails.setdefault(name, tail) if is_phrased else tail
+            tail = "" if is_brief else self._tail(verb, is_phrased, each)
+            mention = self.label(each.table, each.record), tail
             if mention not in said and len(said) == _MOST_NAMED:
                 break
             said[mention] += 1
         named = [
-            f"“{name}”{tail}" + (f" ({counted(count, noun)} in all)" if count > 1 else "")
+            f"“{name}”{tail}" + (f" ({counted(count, noun)})" if count > 1 else "")
             for (name, tail), count in said.items()
         ]
         rest = f" and {len(effects) - said.total():,} more" if len(effects) > said.total() else ""

@@ -21,7 +21,7 @@ export function SweepDialog({ actors, onClose, ...first }: Props) {
       <div class="stack">
         <div class="row">
           <label class="field">
-            <span>All that was done by</span>
+            <span>Done by</span>
             <select value={actor} onChange={(event) => setActor(event.currentTarget.value)}>
               {actors.map((each) => (
                 <option key={each} value={each}>

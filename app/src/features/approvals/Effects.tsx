@@ -41,21 +41,27 @@ export function Effects({ effects, linkTo }: Props) {
 }
 
 /** Those that say more than the action and the title do. To "trash" is to set "trashed". */
-export function tellingFields({ action, title, fields }: Effect): [string, FieldChange][] {
-  return Object.entries(fields).filter(([name, { before, after }]) =>
-    action === "add" || action === "remove" ? (after ?? before) !== title : !name.startsWith(action),
-  );
+export function tellingFields({ action, kind, title, fields }: Effect): [string, FieldChange][] {
+  return Object.entries(fields).filter(([name, { before, after }]) => {
+    if (kind === "block" && name === "off") return false;
+    return action === "add" || action === "remove" ? (after ?? before) !== title : !name.startsWith(action);
+  });
 }
 
-/** A new suggestion reads as the edit that it proposes. Its author is named wherever it is shown. */
+/** A suggestion that comes or goes reads as the edit that it proposes. Its author is named wherever it is shown. */
 function asPassage(effect: Effect): Effect {
   const { old, new: proposed, author: _, ...rest } = effect.fields;
-  const passages = [{ before: String(old?.after ?? ""), after: String(proposed?.after ?? "") }];
+  const passages = [
+    {
+      before: String(old?.after ?? old?.before ?? ""),
+      after: String(proposed?.after ?? proposed?.before ?? ""),
+    },
+  ];
   return { ...effect, fields: { text: { passages }, ...rest } };
 }
 
 function Fields({ effect }: { effect: Effect }) {
-  const isSuggested = effect.kind === "suggestion" && effect.action === "add";
+  const isSuggested = effect.kind === "suggestion" && ["add", "remove"].includes(effect.action);
   const fields = tellingFields(isSuggested ? asPassage(effect) : effect);
   if (fields.length === 0) return null;
   return (

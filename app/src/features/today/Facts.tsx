@@ -20,7 +20,8 @@ interface Props extends Surroundings {
 export function Facts({ task, showsBlock, now, risks, inList, overlaps }: Props) {
   const { deadline, draft_progress: draft, estimate_minutes: estimate, logged_minutes: logged } = task;
   const risk = risks?.find(({ id }) => id === task.id);
-  const block = showsBlock && task.blocks?.[0];
+  // A fixed repeat's block starts at its deadline, which is shown anyway.
+  const block = showsBlock && task.blocks?.[0]?.start !== deadline && task.blocks?.[0];
   const when = (iso: string) =>
     now?.startsWith(iso.slice(0, 10)) ? (iso.includes("T") ? clock(iso) : "Today") : moment(iso);
   return (
@@ -51,7 +52,7 @@ export function Facts({ task, showsBlock, now, risks, inList, overlaps }: Props)
         </span>
       )}
       {overlaps && <span class="chip warning">Overlaps {overlaps.join(", ")}</span>}
-      {risk && <span class="chip danger">At risk</span>}
+      {risk && !risk.overdue && <span class="chip danger">At risk</span>}
       {task.done_at ? (
         <span>
           {task.outcome === "skipped" ? "Skipped" : "Done"} {day(task.done_at)}

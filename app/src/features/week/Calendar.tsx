@@ -1,6 +1,7 @@
 import { useSignalEffect } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useCommands } from "../../shell/commands";
+import { byKeyOrTouch } from "../../ui/keys";
 import { clock, day as dayInWords, duration } from "../../ui/time";
 import { DayColumn } from "./DayColumn";
 import { DayHead } from "./DayHead";
@@ -74,7 +75,10 @@ function Hint() {
     <p class="week-hint faint" id="week-hint" aria-live="polite">
       {span
         ? `${dayInWords(written(span.start))}, ${hours(span)}, ${duration(span.end - span.start)}. Enter puts it there, Escape leaves it.`
-        : "J and K select a block. Arrows move it, Shift with ↑ or ↓ resizes it, and Delete unschedules it."}
+        : byKeyOrTouch(
+            "J and K select a block. Arrows move it, Shift with ↑ or ↓ resizes it, and Delete unschedules it.",
+            "Tap a block to change it, or drag it by its grip.",
+          )}
     </p>
   );
 }

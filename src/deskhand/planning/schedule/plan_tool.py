@@ -116,8 +116,8 @@ def _view(ctx: Context, request: PlanRequest, plan: Plan) -> Planned:
     no_room = [each.minutes for each in unplaced if each.minutes]
     remarks = {
         f"No room for {sum(no_room):,} minutes of {counted(len(no_room), 'task')}.": no_room,
-        f"No estimate: {counted(len(unplaced) - len(no_room), 'task')}.": len(unplaced) > len(no_room),
-        f"{counted(len(late), 'deadline')} would be missed.": late,
+        f"No estimate for {counted(len(unplaced) - len(no_room), 'task')}.": len(unplaced) > len(no_room),
+        f"{counted(len(late), 'deadline')} {'would' if ctx.dry_run else 'will'} be missed.": late,
         "There is nothing to place.": not (blocks or unplaced),
     }
     if len(unplaced) > _MOST_UNPLACED:

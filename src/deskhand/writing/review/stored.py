@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from deskhand.toolkit import PERSON_SCOPE, Context, Model, Record, Table
+from deskhand.toolkit import PERSON_SCOPE, Context, Model, Record, Table, Verb
 from deskhand.writing.drafts import Draft, digest_of
 
 Verdict = Literal["ready", "revise", "rewrite"]
@@ -31,6 +31,7 @@ REVIEWS = Table(
     label="draft",
     links={"draft": "drafts"},
     indexes=[["draft"]],
+    phrase=lambda tx, before, after: (Verb("review", "reviewed"), "") if after else None,
     quiet=["digest", "findings"],
 )
 
