@@ -8,7 +8,7 @@ def test_add_says_what_it_understood(cli, desk):
     said, task_id = cli("add", "File", "the", "column", *options).ok().out.strip().split("  ")
     assert said == (
         "Added File the column, in Tidal (a new list), due Fri 14 May 2027 17:00, 1 h 30 min, "
-        "high priority, #paid #rush"
+        "high priority, @paid @rush"
     )
     assert Planner(desk.call).task(task_id)["estimate_minutes"] == 90
 

@@ -62,7 +62,7 @@ def _preview(tasks: list[dict[str, Any]]) -> list[list[str]]:
             task.get("repeat", ""),
             f"not before {short_time(task['not_before'])}" if "not_before" in task else "",
             f"{task['estimate_minutes']} min" if "estimate_minutes" in task else "",
-            " ".join(f"#{tag}" for tag in task.get("tags", ())),
+            " ".join(f"@{tag}" for tag in task.get("tags", ())),
         ]
         due = short_time(task["deadline"]) if "deadline" in task else ""
         title = "  " * depths[task["id"]] + task["title"]

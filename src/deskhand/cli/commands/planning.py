@@ -72,7 +72,7 @@ def add(
         task.get("repeat"),
         "estimate_minutes" in task and _length(task["estimate_minutes"]),
         "priority" in task and f"{task['priority']} priority",
-        " ".join(f"#{tag}" for tag in task.get("tags", ())),
+        " ".join(f"@{tag}" for tag in task.get("tags", ())),
     ]
     verb, task_id = ("Would add ", "") if dry_run else ("Added ", f"  {task['id']}")
     say(verb, (task["title"], "bold"), *(f", {fact}" for fact in facts if fact), (task_id, "dim"))
