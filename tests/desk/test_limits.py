@@ -2,6 +2,7 @@
 
 import json
 import signal
+import struct
 import sys
 import tracemalloc
 import zipfile
@@ -13,7 +14,9 @@ from deskhand.desk.catalog import CATALOG
 from deskhand.integrations.feeds.outline import outline
 from deskhand.toolkit import Caller
 from tests.integrations.support import calendar, connect, event, warnings
+from tests.publishing.support import Author, png
 from tests.support import ok, refused
+from tests.support.mowen import quick_mowen
 from tests.support.writers import Writer
 
 SPARE_BYTES = 2**29
@@ -154,3 +157,47 @@ def test_the_connection_past_the_last_is_refused(desk, tmp_path):
         desk.call("connect_integration", {"kind": "ics", "name": "more", "url": str(tmp_path / "a.ics")}),
         "too_large",
     )
+
+
+@pytest.mark.parametrize("command", [["ask", "-"], ["call", "add_tasks", "-"]])
+def test_a_pipe_is_not_read_past_the_limit(cli, model_server, command):
+    ran = cli(*command, stdin=b" " * (2**24 + 1))
+    assert (ran.status, "16,777,216 bytes" in ran.out + ran.err, model_server.requests) == (1, True, [])
+
+
+@pytest.mark.parametrize("files", [200_001, 2_000_000, 3_000_000])
+def test_a_desks_archive_of_too_many_files_is_not_listed(cli, tmp_path, files):
+    directory = (struct.pack("<4s24xH16x", b"PK\1\2", 1) + b"a") * files
+    (file := tmp_path / "desk.zip").write_bytes(directory)
+    with file.open("ab") as stream:
+        stream.write(struct.pack("<4s8xL6x", b"PK\5\6", len(directory)))
+    assert "more than 200,000 files" in cli("restore", file).err
+    file.unlink()
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [(lambda: b"x" * 2**26, "67,108,864 bytes"), (lambda: b"\n" * 2**26, "blank lines")],
+    ids=["long", "blank"],
+)
+def test_an_archives_lines_are_not_read_without_end(cli, tmp_path, rows, said):
+    cli("export", whole := tmp_path / "whole.zip").ok()
+    with zipfile.ZipFile(whole) as source, zipfile.ZipFile(file := tmp_path / "desk.zip", "w") as archive:
+        for name in source.namelist():
+            content = rows() if name == "records/tasks.jsonl" else source.read(name)
+            archive.writestr(name, content, zipfile.ZIP_DEFLATED, 1)
+    assert said in cli("restore", file).err
+
+
+def test_images_past_a_limit_stop_a_publish_unread(desk, monkeypatch):
+    author = Author(desk, monkeypatch)
+    with quick_mowen() as mowen:
+        ok(author.connect("mowen", mowen.url, mowen.key))
+        author.save("![Pier](pier.png)")
+        for start, code, said in ((png(), "too_large", "50.0 MB"), (b"", "conflict", "is not an image")):
+            with author.save(start, "pier.png").open("ab") as stream:
+                stream.truncate(2**38)
+            assert said in refused(author.ask(), code)["message"]
+        author.save("".join(f"![Pier]({number}.png)\n\n" for number in range(201)))
+        assert refused(author.ask(), "too_large")["details"]["limit"] == 200
+    (author.folder / "pier.png").unlink()

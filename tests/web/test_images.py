@@ -63,3 +63,11 @@ def test_only_images_inside_the_drafts_folder_are_given_out(person, folder, tmp_
     (folder / "linked.png").symlink_to(outside)
     for source in ("Trip.md", "../../../outside.png", str(outside), "linked.png", ".", "", "x" * 1_000):
         assert get(person, source).status_code == 404, source
+
+
+def test_an_image_past_the_limit_is_neither_stored_nor_given_out(person, folder):
+    too_large = PNG.ljust(50 * 2**20 + 1, b"\0")
+    assert add(person, "pier.png", too_large).json()["error"]["details"]["limit"] == 50 * 2**20
+    assert not (folder / "images").exists()
+    (folder / "pier.png").write_bytes(too_large)
+    assert get(person, "pier.png").status_code == 413

@@ -52,7 +52,7 @@ def check(tx: Transaction, draft: Draft, *, may_quote: bool = True) -> Checked:
     return Checked(unfinished, _first_few(list(dict.fromkeys(remarks)), "more finding"))
 
 
-def gather_images(session: Session, draft: Draft, document: Document) -> Gathered:
+def gather_images(session: Session, draft: Draft, document: Document, largest: int | None = None) -> Gathered:
     sources = document.image_sources
     if len(sources) > MOST_IMAGES:
         problem = f"draft: it has {len(sources):,} images, more than the limit of {MOST_IMAGES}."
@@ -65,7 +65,7 @@ def gather_images(session: Session, draft: Draft, document: Document) -> Gathere
             gathered.problems.append(_why_missing(source, found))
             continue
         try:
-            file = measure(shelf, found.path)
+            file = measure(shelf, found.path, largest)
         except OSError as error:
             gathered.problems.append(f"The image {found.path} cannot be read ({error.strerror}).")
             continue

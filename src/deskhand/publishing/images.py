@@ -55,12 +55,15 @@ class ImageFile:
         return block
 
 
-def measure(shelf: Shelf, path: str) -> ImageFile:
-    """May raise `OSError`."""
-    whole, blocks, size, media_type = hashlib.sha256(), [], 0, None
+def measure(shelf: Shelf, path: str, largest: int | None = None) -> ImageFile:
+    """One that is no image, or is past `largest`, cannot be sent and is not read on. May raise `OSError`."""
+    whole, blocks, size = hashlib.sha256(), [], 0
     with shelf.open(path) as file:
+        media_type, stated = media_type_of(file.read(_BLOCK)), file.seek(0, io.SEEK_END)
+        if media_type is None or (largest and stated > largest):
+            return ImageFile(shelf, path, stated, media_type, "", ())
+        file.seek(0)
         while block := file.read(_BLOCK):
-            media_type = media_type if size else media_type_of(block)
             whole.update(block)
             blocks.append(hashlib.sha256(block).digest())
             size += len(block)

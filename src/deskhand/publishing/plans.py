@@ -69,7 +69,7 @@ def plan_for(session: Session, name: str, to: str | None, visibility: Visibility
         checked = check(tx, draft, may_quote=session.grant.holds("drafts:read"))
         document = document_of(draft, cache(partial(_public_address, tx, place, draft)))
     require_settled(session, draft, place, placement)
-    gathered = gather_images(session, draft, document)
+    gathered = gather_images(session, draft, document, place.destination.largest_image)
     problems = checked.unfinished + gathered.problems + _unwanted(place, list(gathered.files.values()))
     if not document.blocks:
         problems.append("It has no text besides its title, front matter and private comments.")

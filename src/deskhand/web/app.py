@@ -2,6 +2,7 @@
 
 import pkgutil
 from functools import cache, partial
+from http import HTTPStatus
 from importlib import import_module
 
 from fastapi import FastAPI, Request
@@ -15,6 +16,7 @@ from starlette.routing import Route
 
 from deskhand import __version__
 from deskhand.desk import Desk
+from deskhand.store.errors import Code
 from deskhand.toolkit import Refusal
 from deskhand.toolkit.admission import Admission
 from deskhand.toolkit.arguments import invalid
@@ -65,5 +67,6 @@ def _as_result(request: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
         return respond(error.as_result())
     assert isinstance(error, HTTPException)
-    refusal = Refusal("not_found", f"{error.detail}.", "See /openapi.json for the routes.")
+    code: Code = "invalid_arguments" if error.status_code == HTTPStatus.BAD_REQUEST else "not_found"
+    refusal = Refusal(code, f"{error.detail}.", "See /openapi.json for the routes.")
     return respond(refusal.as_result(), error.status_code)

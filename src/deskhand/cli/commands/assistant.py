@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,7 +41,9 @@ def ask(
         raise typer.BadParameter('Say what you want, as in: deskhand ask "What is due?"', param_hint="TEXT")
     talk = _open_talk(ctx, go_on, draft, tools, scopes)
     if words == ["-"]:
-        words = [sys.stdin.buffer.read().decode("utf-8-sig", errors="surrogateescape")]
+        from deskhand.cli.piped import read_piped
+
+        words = [read_piped("text").decode("utf-8-sig", errors="surrogateescape")]
     if not (talk.send(" ".join(words)) if words else talk.resume()):
         raise typer.Exit(1)
 

@@ -1,6 +1,5 @@
 """Calling and listing tools, for scripts."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -39,10 +38,11 @@ def call(
 
 
 def _read_input() -> str:
+    from deskhand.cli.piped import read_piped
     from deskhand.toolkit.arguments import invalid
 
     try:
-        return sys.stdin.buffer.read().decode("utf-8-sig").strip()
+        return read_piped("arguments").decode("utf-8-sig").strip()
     except UnicodeDecodeError:
         raise invalid("arguments", "standard input is not UTF-8.", "Send JSON as UTF-8.") from None
 

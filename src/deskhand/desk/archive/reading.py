@@ -1,10 +1,11 @@
 """Reading an archive that may come from anywhere. Nothing is ever unpacked to a path that it names."""
 
+import io
 import json
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path, PureWindowsPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
@@ -19,6 +20,10 @@ from deskhand.toolkit import Refusal
 
 MOST_FILES = 200_000
 MOST_LINE_BYTES = 64 * 2**20
+
+_MOST_DIRECTORY_BYTES = 128 * 2**20
+_DIRECTORY_ENTRY = b"PK\x01\x02"
+_SPARE_BLANK_LINES = 100
 
 
 def unusable(problem: str) -> Refusal:
@@ -36,10 +41,31 @@ def escapes(path: str) -> bool:
     )
 
 
+class _Counting(io.BufferedReader):
+    """`zipfile` reads the directory in one piece, and builds every entry before they can be counted."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if (size or 0) <= _MOST_DIRECTORY_BYTES:
+            data = super().read(size)
+            if data.count(_DIRECTORY_ENTRY) <= MOST_FILES:
+                return data
+        raise _too_large(f"The archive holds more than {MOST_FILES:,} files.", MOST_FILES)
+
+
 @contextmanager
 def opened(file: Path, store: Store, most_bytes: int) -> Iterator["Archive"]:
+    with ExitStack() as stack:
+        zipped = _unzipped(file, stack)
+        try:
+            _check_members(zipped, most_bytes)
+            yield Archive(zipped, store)
+        except (BadZipFile, EOFError, zlib.error) as error:
+            raise unusable(f"The archive is damaged ({error}).") from None
+
+
+def _unzipped(file: Path, stack: ExitStack) -> ZipFile:
     try:
-        zipped = ZipFile(file)
+        return stack.enter_context(ZipFile(stack.enter_context(_Counting(io.FileIO(file)))))
     except OSError as error:
         problem = f"{file} cannot be read ({error.strerror})."
         raise Refusal(
@@ -47,12 +73,6 @@ def opened(file: Path, store: Store, most_bytes: int) -> Iterator["Archive"]:
         ) from None
     except (BadZipFile, NotImplementedError, ValueError):
         raise unusable(f"{file} is not a ZIP archive, or is cut short.") from None
-    with zipped:
-        try:
-            _check_members(zipped, most_bytes)
-            yield Archive(zipped, store)
-        except (BadZipFile, EOFError, zlib.error) as error:
-            raise unusable(f"The archive is damaged ({error}).") from None
 
 
 class Archive:
@@ -77,7 +97,7 @@ class Archive:
         """None, for a table that is newer than the archive."""
         if name not in self.manifest.rows:
             return
-        count = 0
+        count = blank = 0
         with self.open(name) as stream:
             while line := stream.readline(MOST_LINE_BYTES):
                 if len(line) == MOST_LINE_BYTES:
@@ -87,6 +107,8 @@ class Archive:
                 if line.strip():
                     count += 1
                     yield json.loads(line)
+                elif (blank := blank + 1) > count + _SPARE_BLANK_LINES:
+                    raise unusable(f"{name} has more blank lines than rows.")
         if count != self.manifest.rows[name]:
             raise unusable(f"{name} has {count:,} rows, and the manifest says {self.manifest.rows[name]:,}.")
 
@@ -106,8 +128,6 @@ class Archive:
 def _check_members(zipped: ZipFile, most_bytes: int) -> None:
     """The stated sizes can be trusted, since `zipfile` reads no further than they say."""
     members = zipped.infolist()
-    if len(members) > MOST_FILES:
-        raise _too_large(f"The archive holds more than {MOST_FILES:,} files.", MOST_FILES)
     if (size := sum(member.file_size for member in members)) > most_bytes:
         problem = f"The archive unpacks to {size:,} bytes, more than the limit of {most_bytes:,}."
         raise _too_large(problem, most_bytes, "If you trust it, raise the limit with --limit.")

@@ -78,6 +78,8 @@ def _reading(name: str) -> Iterator[None]:
         yield
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
         raise unusable(f"{name} has a row that cannot be read ({clip(str(error), 200)}).") from None
+    except MemoryError:
+        raise unusable(f"{name} has a row that does not fit in memory.") from None
 
 
 def _check(transfer: Transfer, archive: Archive) -> None:

@@ -1,0 +1,15 @@
+"""Reading standard input."""
+
+import sys
+
+from deskhand.toolkit import Refusal
+
+MOST_BYTES = 16 * 2**20
+
+
+def read_piped(field: str) -> bytes:
+    """No more than a request's body may hold, since a pipe need never end."""
+    if len(content := sys.stdin.buffer.read(MOST_BYTES + 1)) > MOST_BYTES:
+        problem = f"{field}: standard input holds more than {MOST_BYTES:,} bytes."
+        raise Refusal("too_large", problem, "Send less.", field=field, limit=MOST_BYTES)
+    return content
