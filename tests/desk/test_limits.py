@@ -14,8 +14,9 @@ from deskhand.desk.catalog import CATALOG
 from deskhand.integrations.feeds.outline import outline
 from deskhand.toolkit import Caller
 from tests.integrations.support import calendar, connect, event, warnings
-from tests.publishing.support import Author, png
+from tests.publishing.support import Author
 from tests.support import ok, refused
+from tests.support.images import png
 from tests.support.mowen import quick_mowen
 from tests.support.writers import Writer
 

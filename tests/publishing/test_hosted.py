@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.publishing.support import png
 from tests.support import ok, refused
+from tests.support.images import png
 from tests.support.mowen import MowenDouble
 
 
