@@ -116,23 +116,24 @@ def build(folder, *, tasks, first_due, drafts=0):
         task = added["tasks"][0]["id"]
         built = Built(task, call("update_tasks", tasks=[{"id": task, "priority": "high"}])["change_id"])
         call("plan_tasks", start=day(1))
-        for first in range(0, tasks, _BATCH):
-            _add_batch(call, range(first, first + _BATCH), first_due)
+        _add_others(partial(call, "add_tasks"), tasks, first_due)
     with closing(sqlite3.connect(Path(folder, STORE_FILE))) as connection:
         connection.executescript(_RENAMES)
         assert connection.execute("SELECT count(*) FROM journal_changes").fetchone()[0] > 10 * tasks
     return built
 
 
-def _add_batch(call, numbers, first_due):
-    tops, subtasks = numbers[: -_BATCH // 20], numbers[-_BATCH // 20 :]
-    added = call("add_tasks", tasks=[other_task(number, first_due) for number in tops])["tasks"]
-    parents = [task["id"] for task in added if "deadline" in task][::9]
-    parts = [
-        {"title": f"Proof page {number}", "parent": parent, "estimate_minutes": 30}
-        for number, parent in zip(subtasks, parents, strict=False)
-    ]
-    call("add_tasks", tasks=parts)
+def _add_others(add_tasks, count, first_due):
+    def add(tasks):
+        for first in range(0, len(tasks), _BATCH):
+            yield from add_tasks(tasks=tasks[first : first + _BATCH])["tasks"]
+
+    subtasks = count // 20
+    tops = add([other_task(number, first_due) for number in range(count - subtasks)])
+    # A step that shares no factor with 300, so that every day has its share.
+    parents = [task["id"] for task in tops if "deadline" in task][::7][:subtasks]
+    parts = [{"title": f"Proof page {each}", "parent": each, "estimate_minutes": 30} for each in parents]
+    assert len(list(add(parts))) == subtasks
 
 
 def _a_year_of_meetings():
