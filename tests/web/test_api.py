@@ -139,6 +139,12 @@ def test_an_oversized_body_is_refused_before_it_is_sent(person, server):
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
 
 
+def test_a_body_nested_too_deeply_is_a_bad_argument(person):
+    for path in ("/api/tools/add_tasks", "/api/assistant/messages"):
+        answer = person.post(path, content=b"[" * 100_000, headers={"content-type": "application/json"})
+        assert (answer.status_code, answer.json()["error"]["code"]) == (400, "invalid_arguments")
+
+
 def test_the_page_allows_no_outside_source(anyone):
     policy = anyone.get("/").headers["content-security-policy"]
     assert policy.startswith("default-src 'none'; script-src 'self';")
