@@ -39,7 +39,8 @@ def _section(tool):
         f"scope `{tool['scope']}`" if tool["scope"] else "no scope",
         f"for {', '.join(tool['audience'])}",
     ]
-    lines = [f"## `{tool['name']}`", "", "; ".join(facts) + ".", "", tool["description"], ""]
+    description = tool["description"].replace("[", "\\[")  # Markdown in it is an example, and no link.
+    lines = [f"## `{tool['name']}`", "", "; ".join(facts) + ".", "", description, ""]
     if rows := list(_arguments(tool["input_schema"], "")):
         lines += ["| Argument | Type | Meaning |", "|---|---|---|", *rows, ""]
     results = ", ".join(f"`{name}`" for name in tool["output_schema"]["properties"])

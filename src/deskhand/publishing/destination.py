@@ -125,6 +125,8 @@ class Destination(Kind):
     can_read: ClassVar[bool]
     can_change_tags: ClassVar[bool]
     """Whether `update` sets them, or only `create`."""
+    longest_draft: ClassVar[int | None] = None
+    """Characters of Markdown that are so far past what the service takes that they are refused unread."""
     shares_posts: ClassVar[bool] = False
     """Whether every connection to one address reaches the same posts, whoever signs in."""
     upload_notice: ClassVar[str] = ""

@@ -65,6 +65,7 @@ def plan_for(session: Session, name: str, to: str | None, visibility: Visibility
     with session.read() as tx:
         draft = open_draft(tx, name)
         place = place_for(tx, draft.id, to)
+        _refuse_if_far_too_long(draft, place)
         placement = place.placement_of(tx, draft.id)
         checked = check(tx, draft, may_quote=session.grant.holds("drafts:read"))
         document = document_of(draft, cache(partial(_public_address, tx, place, draft)))
@@ -91,6 +92,13 @@ def plan_for(session: Session, name: str, to: str | None, visibility: Visibility
         post=post,
         digest=digest([post.title, post.body]),
     )
+
+
+def _refuse_if_far_too_long(draft: Draft, place: Place) -> None:
+    label, longest = place.destination.label, place.destination.longest_draft
+    if longest and len(draft.text) > longest:
+        problem = f"draft: it has {len(draft.text):,} characters, far more than {label} takes."
+        raise Refusal("too_large", problem, "Shorten it, or split it up.", field="draft", limit=longest)
 
 
 def _public_address(tx: Transaction, place: Place, draft: Draft, name: str) -> str | None:

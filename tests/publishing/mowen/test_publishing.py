@@ -81,6 +81,13 @@ def test_tags_past_the_limits_are_named_and_left_out(author, mowen):
     assert mowen.note.tags == [tags[0], *tags[2:11]]
 
 
+def test_a_draft_far_past_the_length_limit_is_refused_unread(author, mowen):
+    author.write("潮" * 200_001)
+    error = refused(author.desk.call("publish_draft", {"draft": "Walk.md"}), "too_large")
+    assert error["details"]["limit"] == 200_000
+    assert not mowen.notes
+
+
 def test_a_note_past_the_length_limit_is_refused_before_the_yes(author, mowen):
     author.write("潮" * (20_001 - len("Walk")))
     assert (

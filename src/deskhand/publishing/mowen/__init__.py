@@ -24,6 +24,7 @@ class Mowen(Destination):
     label = "Mowen"
     image_types = frozenset({"image/png", "image/jpeg", "image/gif", "image/webp"})
     largest_image = 50_000_000 - 1
+    longest_draft = 200_000
     copies_web_images = True
     can_read = False
     can_change_tags = False
