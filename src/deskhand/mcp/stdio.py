@@ -1,10 +1,13 @@
 """Standard input and output as the wire, with nothing else on it."""
 
+import asyncio
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+import threading
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
 
 import anyio
 from mcp.server import Server
@@ -12,10 +15,26 @@ from mcp.server.stdio import stdio_server
 
 
 class _Wire(anyio.AsyncFile[str]):
-    """Writes at once. By default each write and each flush goes to a thread, which takes longer than a call.
+    """By default each read, write and flush is handed to a thread, which takes longer than a call does.
 
-    A write blocks only while the client is not reading, and then there is nobody else to serve.
+    Here one thread reads all along. A write blocks only while the client is not reading, and then there is
+    nobody else to serve.
     """
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        lines, loop = asyncio.Queue[str](), asyncio.get_running_loop()
+
+        def read() -> None:
+            with suppress(RuntimeError), self.wrapped as file:  # The loop may have ended meanwhile.
+                try:
+                    for line in file:
+                        loop.call_soon_threadsafe(lines.put_nowait, line)
+                finally:
+                    loop.call_soon_threadsafe(lines.put_nowait, "")
+
+        threading.Thread(target=read, daemon=True).start()
+        while line := await lines.get():
+            yield line
 
     async def write(self, text: Any) -> int:
         return self.wrapped.write(text)
@@ -25,19 +44,32 @@ class _Wire(anyio.AsyncFile[str]):
 
 
 async def serve_stdio(server: Server[Any]) -> None:
-    with _claim_standard_output() as wire:
-        async with stdio_server(stdout=wire) as (reader, writer):
+    with _claim_standard_input() as incoming, _claim_standard_output() as outgoing:
+        async with stdio_server(_Wire(incoming), _Wire(outgoing)) as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 
 
 @contextmanager
-def _claim_standard_output() -> Iterator[_Wire]:
+def _claim_standard_input() -> Iterator[IO[str]]:
+    """Meanwhile, any code or child process that reads finds it empty. Whoever reads the file closes it."""
+    original = os.dup(0)
+    with Path(os.devnull).open("rb") as empty:
+        os.dup2(empty.fileno(), 0)
+    try:
+        yield os.fdopen(os.dup(original), encoding="utf-8", errors="replace")
+    finally:
+        os.dup2(original, 0)
+        os.close(original)
+
+
+@contextmanager
+def _claim_standard_output() -> Iterator[IO[str]]:
     """Meanwhile, whatever any code or child process prints goes to standard error."""
     sys.stdout.flush()
     with os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n") as wire:
         os.dup2(2, 1)
         try:
-            yield _Wire(wire)
+            yield wire
         finally:
             sys.stdout.flush()
             os.dup2(wire.fileno(), 1)
