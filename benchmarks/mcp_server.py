@@ -2,7 +2,8 @@
 
 A plain JSON-lines client drives both, so that no client library's time dilutes the ratio. Launch is timed
 from starting the process to the answer of tools/list, on a store that exists, with bytecode compiled. A
-call's time is the median of 200 in a round, after 50 to warm up. Memory is resident size after all the calls.
+call's time is the median of 40 in a round, after 50 to warm up; the rounds are short because the machine's
+speed drifts. Memory is resident size after all the calls.
 """
 
 import json
@@ -75,9 +76,9 @@ def figures():
         with ours() as desk, peer() as other:
             for server in (desk, other):
                 seconds(server.add, 50)
-            calls = (lambda: seconds(desk.add, 200), lambda: seconds(other.add, 200))
+            calls = (lambda: seconds(desk.add, 40), lambda: seconds(other.add, 40))
             yield compare(
-                "`add_tasks` over stdio, against FastMCP's bare insert", *calls, rounds=11, at_most=1.0
+                "`add_tasks` over stdio, against FastMCP's bare insert", *calls, rounds=55, at_most=1.0
             )
             sizes = desk.megabytes(), other.megabytes()
         note = "{:.0f} MB against {:.0f} MB".format(*sizes)

@@ -20,6 +20,7 @@ def chatter(ctx: Context) -> None:
     '''Print.'''
     print("noise")
     os.write(1, b"more noise")
+    assert os.read(0, 100) == b""
 
 McpServer(Executor(Catalog([chatter]), sys.argv[1]), name="noisy").run_stdio()
 """
@@ -45,7 +46,7 @@ def test_the_first_list_already_follows_the_stored_scopes(desk):
         assert client.request("list_resources").resources == []
 
 
-def test_nothing_but_the_protocol_reaches_standard_output(tmp_path):
+def test_the_wire_is_the_protocols_alone(tmp_path):
     hello = {
         "protocolVersion": "2024-11-05",
         "capabilities": {},
@@ -57,9 +58,9 @@ def test_nothing_but_the_protocol_reaches_standard_output(tmp_path):
             [("initialize", hello), ("tools/call", {"name": "chatter"})]
         ):
             request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
-            server.stdin.write(json.dumps(request).encode() + b"\n")
+            server.stdin.write(b"\xff is no text\n" + json.dumps(request).encode() + b"\r\n")
             server.stdin.flush()
-            assert "result" in json.loads(server.stdout.readline())
+            assert not json.loads(server.stdout.readline())["result"].get("isError")
         out, err = server.communicate(timeout=60)
     assert (out, err.count(b"noise"), server.returncode) == (b"", 2, 0)
 
