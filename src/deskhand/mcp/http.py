@@ -14,9 +14,9 @@ from starlette.types import Receive, Scope, Send
 
 from deskhand.toolkit import Caller, Refusal
 from deskhand.toolkit.admission import Admission, Flooded, Unauthenticated, bearer
+from deskhand.toolkit.bodies import MOST_BODY_BYTES, check_bytes, checked_body
 from deskhand.toolkit.sites import own_origin
 
-MOST_BODY_BYTES = 16 * 2**20
 METADATA = "deskhand.resource_metadata"
 """In a request's ASGI scope, where a client that has no token can learn how to get one."""
 
@@ -57,6 +57,7 @@ class Endpoint:
         async with self._admission.turn(headers.get("authorization", "")):
             try:
                 scope.setdefault("state", {})["caller"] = await self._admit(scope, headers)
+                receive = await checked_body(receive)
             except Refusal as refusal:
                 await _refused(refusal, scope, headers)(scope, receive, send)
                 return
@@ -70,9 +71,7 @@ class Endpoint:
         caller = await self._admission.caller(headers.get("authorization", ""), "mcp", resource)
         if caller.role != "agent":
             raise Unauthenticated
-        if int(headers.get("content-length", 0)) > MOST_BODY_BYTES:
-            problem = f"A request's body may be {MOST_BODY_BYTES:,} bytes at most."
-            raise Refusal("too_large", problem, "Send less.", limit=MOST_BODY_BYTES)
+        check_bytes(int(headers.get("content-length", 0)))
         return caller
 
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from deskhand.store import Refusal
 from deskhand.text.characters import NOT_TEXT
 from deskhand.text.folding import name_key
+from deskhand.toolkit.bodies import check_values
 from deskhand.toolkit.shapes import Shape
 
 _LARGEST_NUMBER = 2**53
@@ -89,6 +90,7 @@ def _clean(shape: Shape, value: Any, path: str) -> Any:
 def _decoded(value: Any, path: str) -> Any:
     if not (isinstance(value, str) and value.lstrip().startswith(("[", "{"))):
         return value
+    check_values(value.encode(errors="replace"))
     try:
         return json.loads(value)
     except (ValueError, RecursionError) as error:

@@ -11,16 +11,17 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from deskhand.toolkit import Caller, Refusal, Transaction, tokens
 from deskhand.toolkit.admission import Admission, Flooded, Unauthenticated, bearer
+from deskhand.toolkit.bodies import MOST_BODY_BYTES, checked_body
 from deskhand.toolkit.sites import own_origin
 from deskhand.web.mcp_endpoint import MCP_PATH
 from deskhand.web.responses import respond
 from deskhand.writing.images import MOST_IMAGE_BYTES
 
-MOST_BODY_BYTES = 16 * 2**20
 MOST_SIGN_IN_BYTES = 1024
 MOST_BYTES_WITHOUT_TOKEN = 16 * 2**10
 
 _FOR_AGENTS = re.compile(r"/api/tools(/[^/]+)?")
+_TAKES_A_FILE = re.compile(r"/api/(images|imports/[^/]+)")
 _SIGN_IN = ("POST", "/api/session")
 _OPEN = (_SIGN_IN, ("GET", "/api/session"))
 _HEALTH = ("GET", "/health")
@@ -61,6 +62,9 @@ class Door:
         async with self._admission.turn(headers.get("authorization", "")) if is_call else nullcontext():
             try:
                 await self._check(scope, headers)
+                # A call's arguments are checked where they are decoded.
+                if "caller" in scope["state"] and not (is_call or _TAKES_A_FILE.fullmatch(scope["path"])):
+                    receive = await checked_body(receive)
             except Refusal as refusal:
                 await _refused(refusal)(scope, receive, send_with_headers)
             else:
