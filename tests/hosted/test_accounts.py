@@ -1,13 +1,17 @@
 """Accounts: the `users` command, and signing in over HTTP."""
 
+from functools import partial
+
 import pytest
 from starlette.testclient import TestClient
 
 from deskhand.desk.accounts import attempts, managing
 from deskhand.desk.accounts.tables import ATTEMPTS
+from deskhand.desk.archive.restoring import restore
+from deskhand.toolkit import Refusal
 from deskhand.toolkit.caller import SERVER_OWNER
 from deskhand.web.app import create_app
-from tests.support import ok
+from tests.support import ok, refused
 from tests.support.hosted import PASSWORD, dump, new_person
 
 NEW_PASSWORD = "zwölf Boxkämpfer jagen"
@@ -85,6 +89,19 @@ def test_a_deleted_account_leaves_no_row_and_other_desks_as_they_were(operator, 
     assert visitor.sign_in(person.name).status_code == 403
     assert ok(other.desk.call("read_draft", {"draft": "Walk"}))["text"].strip() == "We walked."
     assert hosted.executor.store.check(other.owner) == []
+
+
+def test_work_that_outlasts_its_account_writes_nothing(operator, hosted, person, tmp_path):
+    operator("--user", person.name, "export", tmp_path / "desk.zip").ok()
+    operator("users", "disable", person.name).ok()
+    operator("users", "delete", person.name, "--yes").ok()
+
+    refused(person.desk.call("add_tasks", {"tasks": [{"title": "Proofs"}]}), "forbidden")
+    refused(person.as_agent("find_tasks"), "forbidden")
+    for late in (person.token, partial(restore, person.desk, tmp_path / "desk.zip", 2**20)):
+        with pytest.raises(Refusal, match="has been deleted"):
+            late()
+    assert person.owner not in dump(hosted)
 
 
 def test_users_needs_a_hosted_server(cli):

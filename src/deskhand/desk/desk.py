@@ -7,6 +7,7 @@ from copy import copy
 from pathlib import Path
 from typing import Any, Self
 
+from deskhand.desk.accounts.tables import require_account
 from deskhand.desk.catalog import CATALOG
 from deskhand.desk.instructions import SERVER_INSTRUCTIONS
 from deskhand.desk.migrations import DESK_MIGRATIONS
@@ -63,6 +64,7 @@ class Desk:
         if self.hosting:
             # Code that forgot to pass an owner would otherwise give all accounts one desk in common.
             self.executor.store.barred_owner = LOCAL_OWNER
+            self.executor.store.check_owner = require_account
 
     @classmethod
     def open(cls, path: Path | str) -> Self:

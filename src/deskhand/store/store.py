@@ -16,6 +16,8 @@ from deskhand.store.migrations import STORE_MIGRATIONS, Migrations
 from deskhand.store.table import R, Table
 
 if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
     from deskhand.store.database import Database
 
 Clock = Callable[[], datetime]
@@ -45,6 +47,8 @@ class Store:
         self.clock = clock
         self.barred_owner: str | None = None
         """An owner for whom any transaction is a mistake in the program."""
+        self.check_owner: Callable[[Connection, str], None] = lambda connection, owner: None
+        """May refuse a writer. Only one with no history is asked about, so that others pay nothing."""
         self.migrations = (STORE_MIGRATIONS, *migrations)
         self._unmigrated = list(unmigrated)
         self._database: Database | None = None
@@ -69,6 +73,8 @@ class Store:
         needed = [table.sql.by_id(owner, record_id) for table, record_id in needing]
         last = last_change(owner) if writable else None
         with database.writing(owner, [*needed, last]) if last else database.reading(needed) as connection:
+            if last and last.rows[0][0] is None:
+                self.check_owner(connection, owner)
             known = {
                 (table.name, record_id): _only(table.from_rows(query.rows))
                 for (table, record_id), query in zip(needing, needed, strict=True)

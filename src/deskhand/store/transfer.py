@@ -28,6 +28,8 @@ def transferring(store: Store, owner: str, *, writable: bool) -> Iterator["Trans
     """One snapshot to read from, or one transaction to fill, which rolls back unless `tx` is committed."""
     database = store.open()
     with database.writing(owner) if writable else database.reading() as connection:
+        if writable:
+            store.check_owner(connection, owner)
         tx = Transaction(connection, store.tables, owner, store.clock().astimezone(UTC), writable=writable)
         yield Transfer(connection, tx)
 
@@ -73,6 +75,10 @@ class Transfer:
         """Remove these tables' rows, and the whole journal."""
         for table in (*(each.sql.table for each in tables), *JOURNAL.values()):
             self._connection.execute(table.delete().where(table.c.owner == self.tx.owner))
+
+    def remove(self, table: Table[Any], owner: str, record_id: str) -> None:
+        """Remove a record of another owner's, such as the one that speaks of this owner."""
+        table.sql.delete.run(self._connection, {"_owner": owner, "_id": record_id})
 
     def damage(self) -> Iterator[str]:
         return audit(self._connection, self.tx.tables, self.tx.now, owner=self.tx.owner)

@@ -58,20 +58,16 @@ def enable(store: Store, name: str) -> Account:
 
 
 def delete(store: Store, name: str) -> Account:
-    """Erase the desk, then the account, so that one that is cut short can be run again."""
+    """In one turn at the desk, so that whoever writes next finds no account and is refused."""
     account = deletable(store, name)
     with transferring(store, account.desk, writable=True) as desk:
         desk.clear(store.tables.values())
+        desk.remove(ACCOUNTS, SERVER_OWNER, account.id)
         desk.tx.commit()
-    with store.transaction(SERVER_OWNER, writable=True) as tx:
-        if tx.count(ACCOUNTS, id=account.id, desk=account.desk):
-            tx.delete(ACCOUNTS, account.id)
-        tx.commit()
     return account
 
 
 def deletable(store: Store, name: str) -> Account:
-    """A disabled account can begin no call, which would write to the desk after it was erased."""
     if not (account := account_named(store, name)).disabled:
         problem = f"{account.name} is in use, so nothing was deleted."
         raise Refusal("conflict", problem, f"First run: deskhand users disable {account.name}", field="name")

@@ -1,8 +1,13 @@
 """Accounts, and recent attempts to sign in to them."""
 
 from datetime import datetime
+from typing import TYPE_CHECKING
 
-from deskhand.toolkit import Catalog, Record, Table
+from deskhand.toolkit import Catalog, Record, Refusal, Table
+from deskhand.toolkit.caller import SERVER_OWNER
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
 
 
 class Account(Record):
@@ -16,6 +21,13 @@ class Account(Record):
 
 
 ACCOUNTS = Table(Account, name="accounts", history="operational", label="name", unique=[["desk"]])
+
+
+def require_account(connection: "Connection", owner: str) -> None:
+    """A send or an assistant's turn may outlast its account, and must not write to the erased desk."""
+    theirs = ACCOUNTS.sql.table.select().where(ACCOUNTS.c.owner == SERVER_OWNER, ACCOUNTS.c.desk == owner)
+    if owner != SERVER_OWNER and connection.execute(theirs).first() is None:
+        raise Refusal("forbidden", "This account has been deleted.", "Ask whoever runs this server.")
 
 
 class Attempts(Record):
