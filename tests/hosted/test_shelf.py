@@ -74,3 +74,32 @@ def test_each_hosted_desk_has_its_own_images_and_its_own_room(hosted, monkeypatc
 
     assert (one.images(), other.images()) == (["a.png"], [])
     assert other.add("b.png", io.BytesIO(PNG))
+
+
+def test_an_erased_draft_takes_along_the_images_that_nothing_else_could_show(hosted):
+    person = new_person(hosted)
+    call, shelf = person.desk.call, open_shelf(person.desk.session())
+    needed = ["earlier.png", "trashed.png", "undone.png", "suggested.png", "Café_1 & 2.PNG"]
+    for name in (*needed, "own.png", "spare.png"):
+        shelf.add(f"images/{name}", io.BytesIO(LARGE if name == "own.png" else PNG))
+    texts = {
+        "Old": " ".join(f"![[{name}]]" for name in (*needed, "own.png")),
+        "Kept": "![](images/earlier.png)\n\n![](images/Caf%C3%A9\\_1%20&amp;%202.PNG)",
+        "Trashed": '<img src="images/trashed.png">',
+        "Undone": "![[undone.png]]",
+    }
+    ids = {title: ok(call("create_draft", {"title": title, "text": texts[title]}))["id"] for title in texts}
+    ok(call("undo_changes"))
+    ok(call("edit_draft", {"draft": "Kept", "edits": [{"find": "earlier", "replace": "later"}]}))
+    ok(call("set_edit_mode", {"draft": "Kept", "mode": "suggest"}))
+    ok(person.as_agent("edit_draft", {"draft": "Kept", "edits": [{"append": "![[suggested.png]]"}]}))
+    ok(call("trash_drafts", {"drafts": ["Old", "Trashed"]}))
+
+    assert ok(call("empty_trash", {"ids": [ids["Old"]], "dry_run": True}))["images"] == 1
+    assert shelf.has("images/own.png")
+    assert "1 image" in ok(call("empty_trash", {"ids": [ids["Old"]]}))["summary"]
+    assert shelf.images() == sorted(f"images/{name}" for name in (*needed, "spare.png"))
+    assert ok(call("empty_trash", {"kind": "images"})).items() >= {"drafts": 0, "images": 1}.items()
+    assert shelf.images() == sorted(f"images/{name}" for name in needed)
+    with person.desk.session().read() as tx:
+        assert tx.count(in_store.BLOCKS) == len(needed)

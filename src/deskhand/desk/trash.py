@@ -24,6 +24,7 @@ from deskhand.toolkit import (
 )
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.files import FILES
+from deskhand.writing.shelf.unused import erase_unused_images
 from deskhand.writing.working_copy import DRAFT_FILES
 
 _Key = tuple[Table[Any], str]
@@ -32,12 +33,13 @@ _Key = tuple[Table[Any], str]
 class Emptied(Model):
     tasks: int
     drafts: int
+    images: int
     summary: str
 
 
 def _finish_trashing(session: Session, arguments: Any) -> None:
     """A trashed draft whose file is still there may have been written in since."""
-    if arguments.kind != "tasks":
+    if arguments.kind in (None, "drafts"):
         with session.read() as tx:
             live = tx.subquery(DRAFTS, "id", DRAFTS.c.live_path.is_not(None))
             ids = [row.id for row in tx.values(FILES, ["id"], FILES.c.id.not_in(live))]
@@ -49,15 +51,16 @@ def _finish_trashing(session: Session, arguments: Any) -> None:
 )
 def empty_trash(
     ctx: Context,
-    kind: Literal["tasks", "drafts"] | None = None,
+    kind: Literal["tasks", "drafts", "images"] | None = None,
     ids: Annotated[list[str] | None, Field(description="Only these")] = None,
 ) -> Emptied:
     """Erase what is in the trash, and tasks and drafts whose creation was undone, for good: with their
     history, whatever belongs to them (such as logged time and suggestions) and the assistant's conversations
-    that mention them. This cannot be undone: try dry_run."""
+    that mention them. On a hosted desk, images that only those drafts show go too, and the kind `images`
+    erases all that no version of any draft shows. This cannot be undone: try dry_run."""
     tx = ctx.tx
-    tasks = [] if kind == "drafts" else _discarded_tasks(tx)
-    drafts = {} if kind == "tasks" else _discarded_drafts(tx)
+    tasks = _discarded_tasks(tx) if kind in (None, "tasks") else []
+    drafts = _discarded_drafts(tx) if kind in (None, "drafts") else {}
     if ids:
         _require_among(ids, {*tasks, *drafts})
         tasks = [each for each in tasks if each in ids]
@@ -65,6 +68,7 @@ def empty_trash(
     doomed: list[_Key] = [*((TASKS, each) for each in tasks), *((DRAFTS, each) for each in drafts)]
     undone = Counter(table.noun for table, each in doomed if not tx.count(table, id=each))
     gone = " and ".join(counted(count, noun) for noun, count in undone.items())
+    images = erase_unused_images(tx, drafts, only_theirs=kind != "images")
     erase_with_dependants(tx, doomed)
     erase_publications(ctx, list(drafts))
     # A path that another draft has taken over would catch the conversations about that one.
@@ -73,8 +77,10 @@ def empty_trash(
     remarks = [
         f"Gone from the history: {gone} whose creation was undone." if gone else "",
         f"With that goes what mentions it: {counted(talks, 'conversation')}." if talks else "",
+        f"Gone: {counted(images, 'image')} that no draft shows." if images else "",
     ]
-    return Emptied(tasks=len(tasks), drafts=len(drafts), summary=" ".join(filter(None, remarks)))
+    summary = " ".join(filter(None, remarks))
+    return Emptied(tasks=len(tasks), drafts=len(drafts), images=images, summary=summary)
 
 
 def _discarded_tasks(tx: Transaction) -> list[str]:

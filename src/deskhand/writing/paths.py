@@ -10,7 +10,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 from deskhand.toolkit import Refusal, invalid
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
-_IMAGE_SUFFIX = re.compile(r"\.(png|jpe?g|gif|webp|avif|svg|heic|bmp|tiff?)\Z", re.IGNORECASE)
+IMAGE_SUFFIX = re.compile(r"\.(png|jpe?g|gif|webp|avif|svg|heic|bmp|tiff?)", re.IGNORECASE)
 
 # File systems allow 255 bytes, and Windows 260 characters for a whole path.
 _LONGEST_STEM_BYTES = 120
@@ -25,7 +25,7 @@ def is_markdown(path: str) -> bool:
 
 
 def is_image(path: str) -> bool:
-    return _IMAGE_SUFFIX.search(path) is not None
+    return IMAGE_SUFFIX.fullmatch(path, max(path.rfind("."), 0)) is not None
 
 
 def stem_of(path: str) -> str:

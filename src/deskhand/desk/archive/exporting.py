@@ -18,7 +18,7 @@ from deskhand.store.transfer import JOURNAL, Row, Transfer, transferring
 from deskhand.toolkit import Refusal, Session
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.files import current_folder
-from deskhand.writing.shelf import open_shelf
+from deskhand.writing.shelf import Shelf, open_shelf, shelf_in
 from deskhand.writing.working_copy import refresh_all
 
 
@@ -29,9 +29,10 @@ def export(desk: Desk, file: Path) -> list[str]:
         raise Refusal("conflict", problem, "Name a new file.", field="file")
     store, session = desk.executor.store, desk.executor.session(desk.owner, "export")
     refresh_all(session)
+    on_disk = None if desk.hosting else open_shelf(session)
     with _new_archive(file) as archive:
-        images = list(_write_images(archive, session))
         with transferring(store, desk.owner, writable=False) as transfer:
+            images = list(_write_images(archive, on_disk or shelf_in(transfer.tx), session))
             _write_markdown(archive, transfer)
             files = {
                 layout.records_file(table): transfer.records(table) for table in layout.carried(transfer.tx)
@@ -99,8 +100,7 @@ def _write_markdown(archive: ZipFile, transfer: Transfer) -> None:
             stream.write(tx.require(DRAFTS, row.id).text.encode())
 
 
-def _write_images(archive: ZipFile, session: Session) -> Iterator[str]:
-    shelf = open_shelf(session)
+def _write_images(archive: ZipFile, shelf: Shelf, session: Session) -> Iterator[str]:
     for path in shelf.images():
         try:
             source = shelf.open(path)

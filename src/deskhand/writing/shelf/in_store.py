@@ -2,6 +2,7 @@
 
 import errno
 import io
+import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
@@ -67,7 +68,9 @@ class StoredShelf(Shelf):
                 block_id, size = _block_id(image_id, size // _BLOCK_BYTES), size + len(block)
                 if size > room:
                     problem = f"A hosted desk holds at most {MOST_BYTES_A_DESK // 2**20:,} MB of images."
-                    next_step = "Use a smaller image, or link to one on the web."
+                    next_step = (
+                        "Link to one on the web, or erase old drafts from the trash, with their images."
+                    )
                     raise Refusal("too_large", problem, next_step, limit=MOST_BYTES_A_DESK)
                 tx.insert(BLOCKS, Block(id=block_id, content=block))
                 tx.let_go(BLOCKS, block_id)
@@ -76,7 +79,17 @@ class StoredShelf(Shelf):
 
     def _block(self, image_id: str, number: int) -> bytes:
         with self._read() as tx:
-            return tx.require(BLOCKS, _block_id(image_id, number)).content
+            block = tx.get(BLOCKS, _block_id(image_id, number))
+        if block is None:
+            raise FileNotFoundError(errno.ENOENT, "It has been erased")
+        return block.content
+
+
+def erase_image(tx: Transaction, image: StoredImage) -> None:
+    for number in range(math.ceil(image.size / _BLOCK_BYTES)):
+        tx.delete(BLOCKS, block_id := _block_id(image.id, number))
+        tx.let_go(BLOCKS, block_id)
+    tx.delete(IMAGES, image.id)
 
 
 def _has(tx: Transaction, path: str) -> bool:
