@@ -5,8 +5,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from deskhand.settings.phrases import is_no_date, read_moment, read_range
+from deskhand.settings.phrases import is_no_date, read_moment, read_range, read_since
 from deskhand.toolkit import Refusal
+from tests.support import ok
 
 BERLIN = ZoneInfo("Europe/Berlin")
 NOW = datetime.fromisoformat("2027-03-24T10:15+01:00")  # A Wednesday. Berlin's clocks change on the 28th.
@@ -176,6 +177,13 @@ def test_words_that_remove_a_date():
         ("5月12日至14日", None, False, "05-12 00:00 to 05-15 00:00"),
         ("since Monday", None, True, "03-22 00:00 to 03-25 00:00"),
         ("最近7天", None, True, "03-18 00:00 to 03-25 00:00"),
+        ("7d", None, True, "03-18 00:00 to 03-25 00:00"),
+        ("the past week", None, True, "03-18 00:00 to 03-25 00:00"),
+        ("24h", None, True, "03-23 10:15 to 03-24 10:15"),
+        ("过去24小时", None, True, "03-23 10:15 to 03-24 10:15"),
+        ("since 23:00", None, True, "03-23 23:00 to 03-25 00:00"),
+        ("22:00", "23:30", True, "03-23 22:00 to 03-23 23:30"),
+        ("YTD", None, True, "01-01 00:00 to 03-25 00:00"),
     ],
 )
 def test_a_range_covers_all_that_it_names(start, end, past, expected):
@@ -183,9 +191,38 @@ def test_a_range_covers_all_that_it_names(start, end, past, expected):
     assert " to ".join(f"{each.astimezone(BERLIN):%m-%d %H:%M}" for each in ends) == expected
 
 
+SINCE = cases("""
+    March | this March | since March | March 2027 | 2027-03 | this month | 3月 = 2027-03-01T00:00
+    last month | February | last February | from February = 2027-02-01T00:00
+    last March = 2026-03-01T00:00
+    May | May 2026 = 2026-05-01T00:00
+    Q1 | 2027 | this year = 2027-01-01T00:00
+    earlier today | since midnight = 2027-03-24T00:00
+    the last hour | past 60 minutes | 1h = 2027-03-24T09:15
+    Since 23:00 = 2027-03-23T23:00
+""")
+
+
+@pytest.mark.parametrize(("phrase", "meaning"), SINCE)
+def test_since_is_the_start_of_what_it_names(phrase, meaning):
+    since = read_since(phrase, now=NOW, zone=BERLIN, field="since")
+    assert f"{since.astimezone(BERLIN):%Y-%m-%dT%H:%M}" == meaning
+
+
+def test_a_months_changes_can_be_listed_and_undone(desk, claude, clock):
+    for moment, title in (("2027-04-30T23:59+02:00", "April's"), ("2027-05-01T00:00+02:00", "May's")):
+        clock.set(moment)
+        ok(claude("add_tasks", {"tasks": [{"title": title}]}))
+    assert len(ok(desk.call("list_changes", {"actor": "claude", "since": "May"}))["changes"]) == 1
+    ok(desk.call("undo_changes", {"actor": "claude", "since": "May 2027"}))
+    assert [task["title"] for task in desk.call("find_tasks", {})["tasks"]] == ["April's"]
+
+
 def test_hours_are_neither_one_time_nor_a_run_of_days():
     with pytest.raises(Refusal, match="a stretch of time"):
         read("Friday 2-4pm")
+    with pytest.raises(Refusal, match="a stretch of time"):
+        read_since("Friday 2-4pm", now=NOW, zone=BERLIN, field="since")
     with pytest.raises(Refusal, match="cannot be read"):
         read_range("Mon-Wed 2-4pm", None, now=NOW, zone=BERLIN)
 

@@ -62,7 +62,7 @@ def in_english(text: str) -> str:
     text = text.replace("半个小时", "30分钟").replace("半小时", "30分钟")
     text = re.sub(r"第?([1-4])季度", r" q\1 ", text)
     text = re.sub(r"(\d{4}) ?年 *(?=[qh]|$)", r"\1 ", text)
-    text = re.sub(r"(最近|过去|未来|接下来)的?(\d+) ?个?([天周月年])", _run, text)
+    text = re.sub(r"(最近|过去|未来|接下来)的?(\d+) ?个?(小时|分钟|[天周月年])", _run, text)
     text = re.sub(rf"(\d+) ?个?({'|'.join(_UNITS)})[以之]?([前后内])", _distance, text)
     text = re.sub(
         "([上下这本])个?([周月])", lambda found: f" {_WHICH[found[1]]} {_UNITS[found[2]][:-1]} ", text

@@ -1,10 +1,9 @@
 """Times as the desk reads and shows them: in its own zone."""
 
-from datetime import UTC, datetime, tzinfo
+from datetime import datetime, tzinfo
 
-from deskhand.settings.phrases import read_moment
+from deskhand.settings.phrases import read_since
 from deskhand.settings.values import settings_of
-from deskhand.settings.zones import day_start
 from deskhand.toolkit import Timekeeper, Transaction
 
 
@@ -13,7 +12,4 @@ class DeskTime(Timekeeper):
         return settings_of(tx).zone
 
     def read_past(self, tx: Transaction, text: str, field: str) -> datetime:
-        """A plain date stands for the start of that day."""
-        zone = settings_of(tx).zone
-        moment = read_moment(text, now=tx.now, zone=zone, field=field, past=True)
-        return moment.astimezone(UTC) if isinstance(moment, datetime) else day_start(moment, zone)
+        return read_since(text, now=tx.now, zone=settings_of(tx).zone, field=field)

@@ -23,7 +23,7 @@ from deskhand.settings.words import (
 )
 
 _NEAR_DAYS = {
-    **dict.fromkeys(["today", "tod", "eod", "cob", "end of day", "end of today"], 0),
+    **dict.fromkeys(["today", "tod", "eod", "cob", "end of day", "end of today", "earlier today"], 0),
     **dict.fromkeys(["tomorrow", "tom", "tmr", "tmrw"], 1),
     "day after tomorrow": 2,
     "yesterday": -1,
@@ -83,6 +83,7 @@ class DayReader:
             rf"({WEEKDAY}) (?:of )?{_WHICH} week": self._in_week,
             rf"{_WHICH} week ({WEEKDAY})": lambda which, name: self._in_week(name, which),
             rf"(?:in )?({MONTH}){_YEAR}": self._month,
+            rf"(last|this) ({MONTH})": self._month_by_today,
             r"(\d{4})-(0[1-9]|1[0-2])": lambda year, month: self._month(MONTHS[int(month) - 1], year),
             r"(?:in )?([qh])([1-4])(?:(?: of |[ -])(\d{4}))?": self._part_of_year,
             r"(\d{4})[ -]?([qh])([1-4])": lambda year, kind, nth: self._part_of_year(kind, nth, year),
@@ -101,7 +102,8 @@ class DayReader:
             rf"(.+) {_WHICH} year": self._in_year,
             rf"{_WHICH} year (.+)": lambda which, rest: self._in_year(rest, which),
             r"(end|last day|start|beginning|first day|first|1st) of (.+)": self._edge,
-            rf"(last|past|next) {_LENGTH}": self._run,
+            rf"(last|past|previous|next) {_LENGTH}": self._run,
+            r"past (week|fortnight|month|year)": lambda unit: self._run("past", "1", unit),
             rf"(in |within |\+|-)?{_LENGTH}(?: (ago|later|from now|time))?": self._distance,
             rf"{_LENGTH} (from|after|before) (.+)": self._distance_from,
             rf"({WEEKDAY}) (.*\d.*)": self._date_with_weekday,
@@ -172,6 +174,11 @@ class DayReader:
     def _month(self, name: str, year: str | None) -> Days:
         first = replace(self, nearest_to=self.nearest_to.replace(day=1))._date("1", name, year).first
         return Days(first, last_of_month(first), is_vague=True)
+
+    def _month_by_today(self, which: str, name: str) -> Days:
+        if which == "last":
+            return self._month(name, str(self.today.year - (month_number(name) >= self.today.month)))
+        return self._month(name, str(self.today.year) if self.past else None)
 
     def _part_of_year(self, kind: str, nth: str, year: str | None) -> Days | None:
         """A quarter or a half. With no year it is the nearest, and one that is under way counts."""

@@ -27,6 +27,7 @@ _REST_OF = r"(?:the )?rest of (?:the |my )?(.{1,40})"
 _HOURS = r"(\d{1,6}(?:\.\d+)?|an) ?(?:h|hrs?|hours?)"
 _MINUTES = r"(\d{1,6}|a(?= )) ?(?:m|mins?|minutes?)"
 _DURATION = rf"(in |\+|-)?(?:{_HOURS})?(?: and | ?)(?:{_MINUTES})?(?: (ago|later|from now))?"
+_BARE_LENGTH = r"[\d.]+ ?(?:[hdwmy]|(?:min|minute|hr|hour|day|wk|week|mo|month|year)s?)"
 
 
 def is_no_date(text: str) -> bool:
@@ -45,14 +46,21 @@ def read_moment(
         on_day: The day of a bare time; by default today.
     """
     with refusing(field, text):
-        context = _Context(now, zone, past, on_day)
-        reading = context.read(text)
-        moment = reading.moment(now.astimezone(zone).date(), past)
-        if isinstance(moment, datetime) and reading.recurs_in and (moment > now if past else moment < now):
-            # "Friday 9am", said on Friday afternoon, is a week away.
-            shift = -reading.recurs_in if past else reading.recurs_in
-            moment = wall_time(moment.date() + shift, moment.time(), reading.zone)
+        reading, today = _Context(now, zone, past, on_day).read(text), now.astimezone(zone).date()
+        moment = reading.moment(today, past)
+        # "Friday 9am", said on Friday afternoon, is a week away.
+        if not past and isinstance(moment, datetime) and moment < now:
+            return reading.again(1).moment(today, past)
         return moment
+
+
+def read_since(text: str, *, now: datetime, zone: ZoneInfo, field: str) -> datetime:
+    """When a past time, day or period began, in UTC."""
+    with refusing(field, text):
+        reading = _Context(now, zone, past=True).read(re.sub(r"(?i)^\s*(?:since|from) ", "", text))
+        if reading.is_stretch:
+            raise _stretch_for_a_time()
+        return reading.span()[0]
 
 
 def read_stretch(
@@ -65,9 +73,8 @@ def read_stretch(
             return read_moment(text, now=now, zone=zone, field=field, past=past), None
         begins, ends = reading.span()
         # As with one time, "Friday 9-11am" said on Friday afternoon is a week away.
-        if reading.recurs_in and (begins > now if past else ends <= now):
-            day = reading.days.first + (-reading.recurs_in if past else reading.recurs_in)
-            begins, ends = replace(reading, days=Days(day, day)).span()
+        if not past and ends <= now:
+            begins, ends = reading.again(1).span()
         return begins.astimezone(reading.zone), (ends - begins) // timedelta(minutes=1)
 
 
@@ -80,6 +87,8 @@ def read_range(
     """
     context = _Context(now, zone, past)
     with refusing("start", start or ""):
+        if past and not end and re.fullmatch(_BARE_LENGTH, plain(start or "")):
+            start = f"last {start}"
         rest_of = re.fullmatch(_REST_OF, plain(start or ""))
         try:
             first = context.read(_period(rest_of[1]) if rest_of else start or "today")
@@ -115,6 +124,10 @@ def refusing(field: str, text: str) -> Iterator[None]:
         raise invalid(field, f"{text[:80]!r} cannot be read: {error.why}.", error.next_step) from None
 
 
+def _stretch_for_a_time() -> Unreadable:
+    return Unreadable("it is a stretch of time", "Give one time here, such as its start or its end.")
+
+
 class _NotUnderstood(Unreadable):
     """Unlike words that were understood and found wrong, these may be read another way."""
 
@@ -127,6 +140,8 @@ class _Reading:
     exact: datetime | None = None
     recurs_in: timedelta | None = None
     """How soon the same words are true again, if they name a bare time or weekday."""
+    until: datetime | None = None
+    """Where a span from `exact` ends, if not with its day."""
 
     @property
     def is_instant(self) -> bool:
@@ -136,6 +151,13 @@ class _Reading:
     def is_stretch(self) -> bool:
         return bool(self.time and self.time.is_stretch)
 
+    def again(self, times: int) -> "_Reading":
+        """The next time that the words are true, or with -1 the one before."""
+        shift = times * (self.recurs_in or timedelta())
+        return replace(
+            self, days=self.days._replace(first=self.days.first + shift, last=self.days.last + shift)
+        )
+
     def end(self) -> datetime:
         """Of a range that runs up to this."""
         return self.span()[0 if self.is_instant else 1]
@@ -144,7 +166,7 @@ class _Reading:
         if self.days.is_vague:
             raise Unreadable("it names no day of the month", "Add the day, or put “end of” before it.")
         if self.is_stretch:
-            raise Unreadable("it is a stretch of time", "Give one time here, such as its start or its end.")
+            raise _stretch_for_a_time()
         if self.exact:
             return self.exact
         # What is due "this week" is due when the week ends.
@@ -159,7 +181,7 @@ class _Reading:
         if self.time and self.time.span:
             begins, ends = self._at(first, self.time.span[0]), self._at(last, self.time.span[1])
         elif instant := self.exact or (self.time and self._at(first, self.time.at)):
-            begins, ends = instant, day_end(instant.astimezone(self.zone).date(), self.zone)
+            begins, ends = instant, self.until or day_end(instant.astimezone(self.zone).date(), self.zone)
         else:
             begins, ends = day_start(first, self.zone), day_end(last, self.zone)
         return begins.astimezone(UTC), ends.astimezone(UTC)
@@ -190,7 +212,7 @@ class _Context:
             raise _NotUnderstood("it is not a date or a time", _EXAMPLES)
         check_year(reading.days.first.year)
         check_year(reading.days.last.year)
-        return reading
+        return reading.again(-1) if self.past and reading.span()[0] > self.now else reading
 
     def following(self, first: _Reading) -> "_Context":
         """For reading the end of a range that starts so."""
@@ -248,6 +270,9 @@ class _Context:
         if (distance := self._duration(text)) is not None:
             moment = (self.now.astimezone(UTC) + distance).astimezone(self.zone)
             return self._exactly(moment.replace(microsecond=0) if distance > timedelta() else moment)
+        latest = self.past and re.fullmatch(r"(?:the )?(?:last|past|previous) (.+)", text)
+        if latest and (distance := self._duration(re.sub("^(?=hour$|minute$)", "1 ", latest[1]) + " ago")):
+            return replace(self._exactly(self.now.astimezone(UTC) + distance), until=self.now)
         today = self.now.astimezone(home or self.zone).date()
         if stretch := take_stretch(text):
             hours, rest, is_certain = stretch
