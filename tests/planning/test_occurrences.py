@@ -113,6 +113,16 @@ def test_a_fixed_block_follows_its_tasks_deadline_estimate_and_rule(person):
     assert person.blocks() == ["Review Tue 10:00-10:45"]
 
 
+def test_a_repeats_hours_are_its_estimate(person):
+    task = person.add("Review", repeat="Fridays 4-5pm")
+    assert person.blocks() == ["Review Fri 16:00-17:00"] * 2
+    person.update(task, repeat="Fridays 4-4:30pm")
+    assert person.blocks() == ["Review Fri 16:00-16:30"] * 2
+    for other in ({"estimate_minutes": 45}, {"clear": ["estimate_minutes"]}):
+        result = person.call("update_tasks", tasks=[{"id": task, "repeat": "Fridays 4-5pm", **other}])
+        assert "hours last 60 minutes" in refused(result, "invalid_arguments")["message"]
+
+
 def test_an_occurrence_whose_time_is_taken_is_left_to_the_planner(person):
     person.schedule(person.add("Essay"), "Friday 16:00")
     review = {"title": "Review", "repeat": "Fridays at 16:00", "estimate_minutes": 30}
@@ -167,6 +177,22 @@ def test_a_later_occurrence_that_comes_back_into_taken_time_gives_way(person, wa
     assert agenda["warnings"] == [warning]
     person.schedule(call, "none")
     assert person.blocks("2027-05-21", "2027-05-21") == ["Review Fri 16:00-16:30"]
+
+
+@pytest.mark.parametrize("way", ["redo", "restore"])
+def test_every_block_that_a_returning_series_meets_is_counted_however_far_ahead(person, way):
+    task = person.add("Review", repeat="Fridays 4-5pm")
+    change = person.do("undo_changes") if way == "redo" else person.do("trash_tasks", ids=[task])
+    for day in ("21 May", "2 July", "3 September", "10 September", "1 October"):
+        person.add("Call", deadline=f"{day} 4:30-5:30pm")
+    if way == "redo":
+        result = person.do("redo_changes", change_ids=[change["change_id"]])
+    else:
+        result = person.do("restore_tasks", ids=[task])
+    *named, rest = result["warnings"]
+    assert [each.partition("@")[2][:10] for each in named] == ["2027-05-21", "2027-07-02", "2027-09-03"]
+    assert "2 more occurrences" in rest
+    assert person.blocks("1 October", "8 October") == ["Call Fri 16:30-17:30", "Review Fri 16:00-17:00"]
 
 
 def test_a_series_that_comes_back_gives_way_to_the_one_that_took_its_time(person):

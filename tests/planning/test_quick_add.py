@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests.support import ok, refused
+from tests.support.planning import meeting, when
 
 READ = {
     "Pitch Orbit Friday 5pm 30m #tidal !high": (
@@ -41,6 +42,12 @@ READ = {
     "明天一起吃饭": ("一起吃饭", {"deadline": "2027-05-11"}),
     "明天前往北京": ("前往北京", {"deadline": "2027-05-11"}),
     "下下周一交稿": ("交稿", {"deadline": "2027-05-24"}),
+    "Interview Ana Friday 2-4pm": ("Interview Ana", {"deadline": "2027-05-14T16:00+02:00"}),
+    "Edit from 2 to 4pm tomorrow": ("Edit", {"deadline": "2027-05-11T16:00+02:00"}),
+    "Edit 9:30-10:15": ("Edit", {"deadline": "2027-05-10T10:15+02:00"}),
+    "Read chapters 2-4 tomorrow": ("Read chapters 2-4", {"deadline": "2027-05-11"}),
+    "明天下午2点到4点开会": ("开会", {"deadline": "2027-05-11T16:00+02:00"}),
+    "Review Fridays 4-5pm": ("Review", {"repeat": "every Friday at 16:00, for 60 min"}),
     "周五前交稿": ("交稿", {"deadline": "2027-05-14"}),
 }
 
@@ -51,7 +58,7 @@ Reply to @ana; Write to ana@example.com; Do it now; Plan next week; Tomorrow; Wr
 Read Tomorrow and Tomorrow and Tomorrow; Profile Elizabeth the 1st; Lunch Friday in London; Learn C#; Wow!
 Study for the SAT; Read The Day After Tomorrow; Read “See you tomorrow”; Summer in March; Call Ana at home
 今天的日记; 读《明天》; 写给明天; 每日新闻投稿; 周末读物; 三月的雨; 快一点; 明天会更好; 十年
-明天下午2点到4点开会; Plan Q3"""
+Plan Q3; Read pages 2-4; Read John 3:16-18; Watch 9 to 5; Cut from 12 to 10"""
 
 
 @pytest.fixture
@@ -72,6 +79,20 @@ def test_fields_are_read_and_add_tasks_takes_them(desk, read):
         [task] = ok(desk.call("add_tasks", {"tasks": [reading["task"]], "dry_run": True}))["tasks"]
         for field in {"deadline", "repeat"} & READ[text][1].keys():
             assert task[field][:16] == READ[text][1][field][:16]
+
+
+def test_hours_are_booked_in_the_same_change_unless_they_are_taken(person, read, set_calendar):
+    set_calendar()
+    added = person.do("add_tasks", tasks=[read("Interview Friday 2-4pm")["task"]])
+    assert (added["tasks"][0]["estimate_minutes"], added["at_risk"]) == (120, [])
+    assert person.blocks() == ["Interview Fri 14:00-16:00"]
+    set_calendar(meeting("Dentist", "20270513", "1100", "1200"))
+    for line, next_free in {"Call Fri 3-4pm": "Fri 16:00-17:00", "Call Thu 11-12": "Thu 12:00-13:00"}.items():
+        error = refused(person.call("add_tasks", tasks=[read(line)["task"]]), "conflict")
+        assert when(error["details"]["next_free"]) == next_free
+    refused(person.call("add_tasks", tasks=[read("Call Monday 3-4pm weekly")["task"]]), "invalid_arguments")
+    person.do("undo_changes", change_ids=[added["change_id"]])
+    assert (person.titles(), person.blocks()) == ([], [])
 
 
 def test_an_ordinary_title_loses_no_word(read):

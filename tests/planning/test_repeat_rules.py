@@ -14,7 +14,7 @@ NOW = datetime.fromisoformat("2027-03-22T10:00+01:00")  # A Monday.
 
 
 def read(text, start=None):
-    return read_repeat(text, now=NOW, zone=BERLIN, field="repeat", start=start)
+    return read_repeat(text, now=NOW, zone=BERLIN, field="repeat", start=start)[:2]
 
 
 def series(text, start=None, length=3):
@@ -88,6 +88,9 @@ REFUSED = cases("""
     twice a week | 3 times a month = which days
     sometimes | every | every blue moon | every Friday except holidays | 14 May | tomorrow = not a repeat
     every week on the 15th | every 2 months on Monday | FREQ=WEEKLY;BYMONTH=6;BYDAY=MO = do not go with
+    monthly on Fridays | every year on Monday | every day 9 = do not go with
+    every 3 workdays | every! 2 business days = cannot count working days
+    every 2-3 days | monthly on day 1-5 | every Friday 2-4pm and 5-6pm = not a repeat
     every 14 Jan and 15 April = different days
     FREQ=YEARLY;BYWEEKNO=20 = cannot use BYWEEKNO
     FREQ=WEEKLY;BYDAY=XX = BYDAY is not valid
@@ -100,6 +103,25 @@ def test_a_rule_is_put_in_words_that_read_back_the_same(text, words):
     rule, _ = read(text)
     assert rule.words == words
     assert load_repeat(words) == read(words)[0] == rule
+
+
+HOURS = cases("""
+    Fridays 4-5pm | every Friday from 4 to 5pm | Fridays between 4 and 5 = every Friday at 16:00, 60
+    every Friday 4pm until 5pm | 16:00–17:00 every Friday | 每周五下午4点到5点 = every Friday at 16:00, 60
+    every weekday 9:00-9:30 | Mon-Fri 9-9:30am = every weekday at 09:00, 30
+    weekdays 9-5 = every weekday at 09:00, 480
+    every day 11pm-1am | nightly 11-1 = every day at 23:00, 120
+    every 1st 10-11am New York = every month on the 1st at 10:00 America/New_York, 60
+    Fridays from 4 to 5pm from 2 April until 9 April = every Friday at 16:00 until 2027-04-09, 60
+    Fridays 4pm until 9 April | Fridays at 4 until 9 of April = every Friday at 16:00 until 2027-04-09, None
+    daily at 11 until 2 weeks from now = every day at 11:00 until 2027-04-05, None
+""")
+
+
+@pytest.mark.parametrize(("text", "meaning"), HOURS)
+def test_hours_give_the_time_and_the_length(text, meaning):
+    rule, _, minutes = read_repeat(text, now=NOW, zone=BERLIN, field="repeat")
+    assert f"{rule}, {minutes}" == meaning
 
 
 @pytest.mark.parametrize(("text", "why"), REFUSED)
@@ -177,7 +199,7 @@ def test_rules_agree_with_dateutil_away_from_month_ends():
 
 def test_any_mixture_of_words_is_refused_or_reads_back_the_same():
     chance = random.Random(4)
-    words = [word for text, _ in READ + REFUSED if "=" not in text for word in text.split()]
+    words = [word for text, _ in READ + REFUSED + HOURS if "=" not in text for word in text.split()]
     parts = [part for text, _ in READ + REFUSED if "=" in text for part in text.split(";")]
     accepted = 0
     for _ in range(4_000):

@@ -20,7 +20,7 @@ def add_task(ctx: Context, new: NewTask, field: str = "tasks[0]", *, source: str
     if "parent" in values:
         values.setdefault("list", tx.require(TASKS, values["parent"]).list)
     if new.repeat and new.repeat.strip():
-        values |= read_rule(ctx, new.repeat, values.get("deadline"), f"{field}.repeat")
+        values |= read_rule(ctx, new.repeat, values, field)
     task = tx.insert(TASKS, Task(**values, position=last_position(tx), source=source))
     hold_time(ctx, task)
     warn_of_later_overlaps(ctx, task)
@@ -55,9 +55,7 @@ def change_task(ctx: Context, task: Task, change: TaskChange, field: str = "task
             raise invalid(f"{field}.{name}", "this is both given and in clear.", "Do one or the other.")
         values |= NO_REPEAT if name == "repeat" else {name: _EMPTY.get(name)}
     if change.repeat and change.repeat.strip() not in ("", task.repeat):
-        # An old rule's occurrence says nothing about where a new rule starts.
-        start = values.get("deadline", None if task.repeat else task.deadline)
-        values |= read_rule(ctx, change.repeat, start, f"{field}.repeat", task.repeat)
+        values |= read_rule(ctx, change.repeat, values, field, task)
     if values.get("parent") not in (None, task.parent):
         parent = tx.require(TASKS, values["parent"])
         if task.id in (parent.id, *(each.id for each in ancestors(tx, parent))):

@@ -1,5 +1,6 @@
 """A repeating task is one open occurrence at a time. Completing it makes the next."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date, datetime, tzinfo
 from typing import Any
@@ -13,24 +14,35 @@ from deskhand.planning.schedule.timetable import Timetable, later_occurrences
 from deskhand.planning.tasks import TASKS, Task, descendants
 from deskhand.settings.phrases import is_no_date
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import Context, Record, Refusal, Table, Transaction
+from deskhand.toolkit import Context, Record, Refusal, Table, Transaction, invalid
 
 NO_REPEAT: dict[str, Any] = {"repeat": None, "occurrence": None, "exceptions": ()}
 
 
 def read_rule(
-    ctx: Context, text: str, start: date | None, field: str, current: str | None = None
+    ctx: Context, text: str, given: Mapping[str, Any], field: str, task: Task | None = None
 ) -> dict[str, Any]:
-    """The fields of a task that repeats so. Its deadline is the first occurrence, from `start` on."""
+    """The fields of a task that repeats so, beside those `given` in the item `field`.
+
+    Its deadline is the first occurrence from the deadline on, and hours such as 4-5pm are its estimate.
+    """
     if is_no_date(text):
         return NO_REPEAT
     zone = settings_of(ctx.tx).zone
-    repeat, first = read_repeat(text, now=ctx.tx.now, zone=zone, field=field, start=start)
-    if repeat.words == current:
-        return {}
+    # An old rule's occurrence says nothing about where a new rule starts.
+    start = given.get("deadline", task.deadline if task and not task.repeat else None)
+    repeat, first, minutes = read_repeat(
+        text, now=ctx.tx.now, zone=zone, field=f"{field}.repeat", start=start
+    )
+    if minutes and given.get("estimate_minutes", minutes) != minutes:
+        problem = f"this disagrees with the repeat, whose hours last {minutes} minutes."
+        raise invalid(f"{field}.estimate_minutes", problem, "Leave it out, or give the repeat one time.")
+    estimate = {"estimate_minutes": minutes} if minutes else {}
+    if task and repeat.words == task.repeat:
+        return estimate
     if start and day_of(start, zone) != day_of(first, zone):
         ctx.warn(f"{iso(ctx.tx, start)} is not “{repeat.words}”, so the first one is {iso(ctx.tx, first)}.")
-    return {"repeat": repeat.words, "occurrence": first, "deadline": first, "exceptions": ()}
+    return {"repeat": repeat.words, "occurrence": first, "deadline": first, "exceptions": ()} | estimate
 
 
 def upcoming(task: Task, zone: tzinfo, count: int, completed: datetime | None = None) -> list[date]:

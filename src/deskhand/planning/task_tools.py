@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from deskhand.integrations.calendars import refresh_calendars
+from deskhand.planning.appointments import book_hours, take_hours
 from deskhand.planning.closing import close_task, refuse_if_just_made, restore_task, trash_task
 from deskhand.planning.draft_links import refresh_drafts, refresh_linked_drafts
 from deskhand.planning.editing import add_with_warning, change_task
@@ -17,6 +18,7 @@ from deskhand.planning.search import Due, search_tasks
 from deskhand.planning.task_fields import Name, NewTask, Tags, TaskChange, zone_remark
 from deskhand.planning.task_views import TaskView, view_tasks
 from deskhand.planning.tasks import LISTS, READ, TASKS, WRITE, Outcome, State, Task, ancestors
+from deskhand.settings.phrases import may_name_hours
 from deskhand.toolkit import (
     EVERYONE,
     PAGE_SIZE,
@@ -66,7 +68,7 @@ def _needs_refresh(arguments: Any) -> bool:
 def _is_about_time(given: NewTask | TaskChange) -> bool:
     """Whether it can put a deadline at risk. A new task with no estimate takes no time."""
     is_placed = bool(given.deadline or given.not_before or given.repeat or given.parent)
-    has_estimate = bool(given.estimate_minutes)
+    has_estimate = bool(given.estimate_minutes) or any(map(may_name_hours, (given.deadline, given.repeat)))
     return is_placed and has_estimate if isinstance(given, NewTask) else is_placed or has_estimate
 
 
@@ -109,11 +111,18 @@ def find_tasks(
 )
 def add_tasks(ctx: Context, tasks: list[NewTask]) -> Edited:
     """Add tasks, all in one call. Give only what the person said: invent no date or priority. Pass dates and
-    repeats in their words ("Friday 5pm New York", "every other Tuesday at 9"). A deadline books no time;
-    schedule_tasks does. A new list is made on first use. Subtasks (parent) are done in order. draft is
-    a draft's id, path or title. To answer "can I take this on?", use dry_run and read at_risk."""
-    added = [add_with_warning(ctx, new, f"tasks[{at}]") for at, new in enumerate(tasks)]
-    return _edited(ctx, tasks, added)
+    repeats in their words ("Friday 5pm New York", "every other Tuesday at 9"). A deadline books no time
+    (schedule_tasks does), unless it is hours, as in "Friday 2-4pm". A new list is made on first use. Subtasks
+    (parent) are done in order. draft is a draft's id, path or title. To answer "can I take this on?", use
+    dry_run and read at_risk."""
+    given, added = [], []
+    for at, item in enumerate(tasks):
+        new, hours = take_hours(ctx.tx, item, f"tasks[{at}]")
+        given.append(new)
+        added.append(add_with_warning(ctx, new, f"tasks[{at}]"))
+        if hours:
+            book_hours(ctx, added[-1], hours)
+    return _edited(ctx, given, added)
 
 
 @tool(

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from deskhand.settings.chinese import in_english
 from deskhand.settings.days import DayReader, Days, check_year, out_of_range
-from deskhand.settings.stretches import halves, take_stretch
+from deskhand.settings.stretches import halves, has_hours, take_stretch
 from deskhand.settings.times_of_day import TimeOfDay, take_time
 from deskhand.settings.words import WEEKDAY, Unreadable, plain
 from deskhand.settings.zones import day_end, day_start, wall_time, zone_or_offset
@@ -18,6 +18,7 @@ from deskhand.toolkit import invalid
 LONGEST_PHRASE = 120
 _NO_DATE = {"none", "no date", "no deadline", "no due date", "null", "never", "无", "没有"}
 _LONGEST_ZONE_IN_WORDS = 4
+_LONGEST_SCANNED = 500
 _EXAMPLES = "Give one such as 2027-05-14, 2027-05-14T17:00, “tomorrow 9am” or “Friday 17:00 New York”."
 _ISO = (
     r"\d{4}(?:-\d\d-\d\d|\d{4}|-w\d\d-\d)(?:[t ]\d\d(?::?\d\d){0,2}(?:[.,]\d+)?(?:z|[+-]\d\d(?::?\d\d)?)?)?"
@@ -27,12 +28,20 @@ _REST_OF = r"(?:the )?rest of (?:the |my )?(.{1,40})"
 _HOURS = r"(\d{1,6}(?:\.\d+)?|an) ?(?:h|hrs?|hours?)"
 _MINUTES = r"(\d{1,6}|a(?= )) ?(?:m|mins?|minutes?)"
 _DURATION = rf"(in |\+|-)?(?:{_HOURS})?(?: and | ?)(?:{_MINUTES})?(?: (ago|later|from now))?"
+# "Friday 5-14" is a date. "Friday 2-4" would be no clear one, and is hours.
+_DAY_AND_MONTH = r"(?:(?:0?\d|1[0-2])-(?:1[3-9]|[23]\d)|(?:1[3-9]|[23]\d)-(?:0?\d|1[0-2]))"
+_DATE_WITH_WEEKDAY = rf"(?:on )?(?:{WEEKDAY} {_DAY_AND_MONTH}|{_DAY_AND_MONTH} {WEEKDAY})"
 _BARE_LENGTH = r"[\d.]+ ?(?:[hdwmy]|(?:min|minute|hr|hour|day|wk|week|mo|month|year)s?)"
 
 
 def is_no_date(text: str) -> bool:
     """Whether the text asks for a date to be removed."""
     return " ".join(text.casefold().replace("_", " ").split()) in _NO_DATE
+
+
+def may_name_hours(text: str | None) -> bool:
+    """Tells, without a clock or a zone, of text that is worth reading for hours such as 2-4pm."""
+    return bool(text and has_hours(re.sub(r"[,()\[\]]", " ", _in_plain_english(text[:_LONGEST_SCANNED]))))
 
 
 def read_moment(
@@ -276,8 +285,7 @@ class _Context:
         today = self.now.astimezone(home or self.zone).date()
         if stretch := take_stretch(text):
             hours, rest, is_certain = stretch
-            # Two bare numbers may be a date, as in "Friday 5-14".
-            if is_certain or (rest and not DayReader(today, self.past, today).read(text)):
+            if is_certain or (rest and not re.fullmatch(_DATE_WITH_WEEKDAY, text)):
                 reading = self._on_days(hours, rest, today)
                 if reading and reading.days.first == reading.days.last:
                     return reading

@@ -21,6 +21,7 @@ _SPELLINGS = {
     rf"^({_ISO_DAY}\S*)/(?={_ISO_DAY})": r"\1 to ",
     r"^between (.+) and ": r"\1 to ",
     r"^from ": "",
+    r"^ytd$": "year to date",
     r"^(?:this )?(week|month|quarter|year) (?:to date|so far)$": r"this \1 to today",
     r"^(.+) (?:after|from) ([^-]+)$": r"\1 at \2 to midnight",
     r"^(.+) before (.+)$": r"\1 to \2",
@@ -46,6 +47,21 @@ def take_stretch(text: str) -> tuple[TimeOfDay, str, bool] | None:
     step = _HALF_DAY if _is_either_half(last) else 2 * _HALF_DAY
     end = start + ((end - start) % step or step)
     return TimeOfDay(start, (start, end), is_stretch=True), rest, not (first + last).isdigit()
+
+
+def has_hours(text: str) -> bool:
+    return bool(re.search(_HOURS, text.replace(" and ", " to ")))
+
+
+def with_hours_joined(text: str) -> str:
+    """Writes “from 4 until 5pm” as “at 4-5pm”, for text in which those words may also bring in dates."""
+    between = rf"\bbetween ({_CLOCK}) and (?=(?:{_CLOCK})(?![^ ]))"
+    is_date = rf" (?:of |{MONTH}\b|(?:day|week|month|year)s? (?:from|after)\b)"
+    return re.sub(
+        rf"{_HOURS}(?!{is_date})",
+        lambda found: f"{'at ' * found[0].startswith(('from', 'at'))}{found[1]}-{found[2]}",
+        re.sub(between, r"from \1 to ", text),
+    )
 
 
 def halves(text: str) -> Iterator[tuple[str, str]]:

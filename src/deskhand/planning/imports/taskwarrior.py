@@ -160,7 +160,7 @@ class _Reader:
         if until := self._instant(task, template, "until"):
             words += f" until {until.isoformat()}"
         start = self._moment(self._instant(task, template, "due"))
-        rule, first = read_repeat(words, now=now, zone=zone, field="recur", start=start)
+        rule, first, _ = read_repeat(words, now=now, zone=zone, field="recur", start=start)
         origin = earliest = rule.day_of(first, zone)
         if latest is not template and (due := self._instant(task, latest, "due")):
             earliest = (due + _DRIFT if rule.at is None else due).astimezone(zone).date()

@@ -163,13 +163,14 @@ class _Dates:
 
     def _repeat(self, text: str) -> None:
         try:
-            rule, first = read_repeat(text, now=self._export.now, zone=self._zone, field="DATE")
+            rule, first, minutes = read_repeat(text, now=self._export.now, zone=self._zone, field="DATE")
         except Refusal as refusal:
             self._task.leave_out("repeat", refusal.problem, text)
             return
         if rule.at is not None and self._zone != self._export.zone:
             rule = replace(rule, own_zone=rule.own_zone or self._zone)
         self._task.repeat, self._task.deadline = rule.words, first
+        self._task.estimate_minutes = self._task.estimate_minutes or minutes
         self._export.warnings.add("Todoist does not export when a repeat is next due, so each starts afresh.")
 
     def _moment(self, what: str, text: str) -> date | None:

@@ -8,14 +8,14 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
-from deskhand.planning.days import day_of
+from deskhand.planning.days import MINUTE, day_of
 from deskhand.planning.lists import LONGEST_NAME
 from deskhand.planning.repeats import read_repeat
-from deskhand.settings.phrases import read_moment
+from deskhand.settings.phrases import read_stretch
 from deskhand.settings.words import MONTH, ORDINAL, WEEKDAY, plain
 from deskhand.text.folding import name_key
 from deskhand.text.lengths import minutes_in
@@ -37,6 +37,8 @@ _DATE = (
     rf"|(?:the )?day after|(?:start|last day|first day) of|(?:a|\d+) \w+ from |{MONTH} ?\d"
     rf"|\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}\b|\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}"
     r"|\d\d?(?:[:.]\d\d)? ?[ap]m\b|\d\d:(?:00|15|30|45)|(?:noon|midnight|\d\d?:\d\d) (?=\w)"
+    r"|(?:from |between )?(?:[\d:.]+|noon) ?(?:[ap]m ?)?(?:-|to|until|and) ?[\d:.]+ ?[ap]m\b"
+    r"|(?:from )?\d\d?:(?:00|15|30|45) ?(?:-|to|until) ?\d\d?:(?:00|15|30|45)"
 )
 _DATE_AFTER_LEAD_IN = rf"{WEEKDAY}|the |noon|midnight|{ORDINAL}|\d\d?[:/.]\d"
 _REPEAT = (
@@ -102,27 +104,26 @@ class PhraseReader:
             return deadline
         if re.match(f"{_REPEAT}|每|工作日", text):
             with suppress(Refusal):
-                rule, _ = read_repeat(text, now=self.now, zone=self.zone, field="text")
-                return Phrase("repeat", text, rule.words)
+                rule, _, minutes = read_repeat(text, now=self.now, zone=self.zone, field="text")
+                return Phrase("repeat", text, rule.words + (f", for {minutes} min" if minutes else ""))
         return None
 
     def _date(self, field: FieldName, text: str) -> Phrase | None:
-        moment = self._moment(text)
-        if moment is None or day_of(moment, self.zone) < day_of(self.now, self.zone):
+        try:
+            moment, minutes = read_stretch(text, now=self.now, zone=self.zone, field="text")
+        except Refusal:
+            return None
+        if day_of(moment, self.zone) < day_of(self.now, self.zone) or (minutes and field != "deadline"):
             return None
         if isinstance(moment, datetime):
-            return Phrase(field, text, moment.astimezone(self.zone).isoformat(timespec="minutes"))
+            due = moment.astimezone(UTC) + (minutes or 0) * MINUTE
+            return Phrase(field, text, due.astimezone(self.zone).isoformat(timespec="minutes"))
         # A place after a plain date is read as a zone that changes nothing: "Friday in London".
         ends_as_a_date = re.search(
             rf"\d|(?:day|tomorrow|tmrw?|eo[dwm]|now|{WEEKDAY}|{MONTH})$", text.split()[-1]
         )
         is_period = re.search(r"(?:day|week|weekend|month|quarter|year|fortnight)s?$", text)
         return Phrase(field, text, str(moment)) if ends_as_a_date or is_period or not text.isascii() else None
-
-    def _moment(self, text: str) -> date | None:
-        with suppress(Refusal):
-            return read_moment(text, now=self.now, zone=self.zone, field="text")
-        return None
 
 
 def _minutes(words: str) -> int:

@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 
-from deskhand.planning.repeats.request import Request, too_often
+from deskhand.planning.repeats.request import Request, mixed, too_often
 from deskhand.planning.repeats.rule import WHOLE_WEEK, WORK_WEEK, Pick, Repeat, Unit
 from deskhand.settings.chinese import in_english
-from deskhand.settings.times_of_day import take_time
+from deskhand.settings.stretches import take_stretch, with_hours_joined
+from deskhand.settings.times_of_day import PART, TimeOfDay, take_time
 from deskhand.settings.words import MONTH, ORDINAL, WEEKDAY, Unreadable, month_number, plain, weekday_number
 from deskhand.settings.zones import named_zone
 
@@ -20,6 +21,7 @@ _UNITS: dict[str, tuple[Unit, int]] = {
     "year": ("year", 1),
 }
 _UNIT = f"({'|'.join(_UNITS)})s?"
+_WORKING_DAY = "(?:work ?|working |business |week)days?"
 _DONE = (
     r"(?:i |it is |it's |its |being |each |last )?(?:completion|completing|completed?|done|finish(?:ed|ing)?)"
 )
@@ -49,7 +51,7 @@ _SPELLINGS = {
     r"\bannual(?:ly)?\b": "every year",
     r"\b(week|month|quarter|year)ly\b": r"every \1",
     r"\b(?:every )?alternate\b": "every other",
-    r"\b(?:work ?|working |business |week)days?\b": "weekday",
+    rf"\b{_WORKING_DAY}\b": "weekday",
     r"\bday except (?:on )?weekends\b": "weekday",
     r"\bweekends?\b": "sat sun",
     rf"^every (\d+) ({WEEKDAY})s\b": r"every \1 weeks \2",
@@ -64,24 +66,30 @@ _SPELLINGS = {
     r"\bmonth[ -]end\b": "last day",
     r"\b(\d\d?)(?:st|nd|rd|th)[ -](?:to[ -])?last\b": r"-\1",
     r"\blast\b": "-1",
-    r"\bday (\d\d?)\b": r"\1",
+    r"(?<!every )\bday (\d\d?)\b": r"\1",
     rf"\b({WEEKDAY}) ?(?:-|to |through )(?: ?)({WEEKDAY})\b": r"\1..\2",
 }
 _PLACE = r"-?\d\d?(?:st|nd|rd|th)?"
 _LONGEST_ZONE_IN_WORDS = 3
+# After these, two bare numbers are hours. "Every 2-3 days" and "monthly on day 1-5" are not.
+_BEFORE_HOURS = (
+    rf"\b(?:at|every!? (?:\w+ )?days?|daily|{_WORKING_DAY}|(?:weekend|{WEEKDAY}|{PART})s?) \d\d?-\d"
+)
 
 
 def from_words(text: str) -> Request:
     text = plain(text)
     text = re.sub(r"^ev(?:ery)? ?! ?", "every! ", text)
     text = text if text.isascii() else in_english(_replaced(text, _CHINESE))
-    text = " ".join(_replaced(text, _CHINESE_LEFT).replace(",", " ").split())
+    text = with_hours_joined(" ".join(_replaced(text, _CHINESE_LEFT).replace(",", " ").split()))
     if re.search(r"\bhourly\b|\bevery!? (?:\d+ ?)?(?:hour|hr|h|minute|min|sec(?:ond(?=s|$))?)s?\b", text):
         raise too_often()
     if re.search(r"\bat \d[\d:]* ?(?:[ap]m)? and \d|\b(?:twice|\d+ times) (?:a day|daily)", text):
         raise too_often()
     if re.search(r"\b(?:twice|\d+ times) (?:an?|per|every) ", text):
         raise Unreadable("it does not say on which days", "Name them, as in “every Monday and Thursday”.")
+    if re.search(rf"\bevery!? \d+ {_WORKING_DAY}(?! of)\b", text):
+        raise Unreadable("a repeat cannot count working days", "Name the weekdays, or count all days.")
     count, text = _take(r" (?:for )?(\d{1,6}) (?:times|occurrences)\b", text)
     after_completion, text = _take(rf"( (?:after|from) {_DONE}(?: it)?\b|(?<=^every)!|^after )", text)
     ends = r"(?= (?:start|from|beginning|until|till|ending|for)|$)"
@@ -90,8 +98,9 @@ def from_words(text: str) -> Request:
     starting, text = _take(r" (?:starting(?: from)?|starts|from|beginning(?! of)) (.+)", text)
     if length and not until:
         until = f"1 day before {length} from {starting or 'today'}"
-    rule = _with_time(text, bool(after_completion))
-    return Request(rule, starting, until, int(count) if count else None)
+    time_of_day, minutes, text = _take_hours(re.sub(r"\bnightly", "every night", text))
+    rule = _with_time(text, time_of_day, bool(after_completion))
+    return Request(rule, starting, until, int(count) if count else None, minutes)
 
 
 def _replaced(text: str, spellings: dict[str, str]) -> str:
@@ -105,8 +114,17 @@ def _take(pattern: str, text: str) -> tuple[str | None, str]:
     return (found[1], text[: found.start()] + text[found.end() :]) if found else (None, text)
 
 
-def _with_time(text: str, after_completion: bool) -> Repeat:
-    time_of_day, rest = take_time(re.sub(r"\bnightly", "every night", text))
+def _take_hours(text: str) -> tuple[TimeOfDay | None, int | None, str]:
+    """The time of day, the minutes from it if an end is given too, and the words that are left."""
+    if stretch := take_stretch(text):
+        hours, rest, is_certain = stretch
+        if hours.span and (is_certain or re.search(_BEFORE_HOURS, text)):
+            return hours, (hours.span[1] - hours.span[0]) // timedelta(minutes=1), rest
+    time_of_day, rest = take_time(text)
+    return time_of_day, None, rest
+
+
+def _with_time(rest: str, time_of_day: TimeOfDay | None, after_completion: bool) -> Repeat:
     if time_of_day is None:
         return _pattern(rest, after_completion)
     if time_of_day.at > timedelta(days=1):
@@ -147,6 +165,9 @@ def _pattern(text: str, after_completion: bool) -> Repeat:
     unit = unit or ("year" if months else "month" if picks else "week" if weekdays else None)
     if unit is None:
         raise _not_a_repeat()
+    # An RRULE means every Monday by "monthly on Monday", but a person means one of them.
+    if (weekdays and unit in ("month", "year")) or (picks and unit == "day"):
+        raise mixed()
     # With its days named, a rule falls on the next of them however late the task is done.
     from_completion = after_completion and not (weekdays or picks or months)
     return Repeat(unit, interval, weekdays, picks, months, after_completion=from_completion)

@@ -5,10 +5,12 @@ from dataclasses import replace
 from datetime import date, datetime
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from deskhand.planning.repeats.from_rrule import from_rrule
 from deskhand.planning.repeats.from_words import from_words
+from deskhand.planning.repeats.request import mixed
 from deskhand.planning.repeats.rule import WHOLE_WEEK, WORK_WEEK, Pick, Repeat
 from deskhand.settings.phrases import read_moment, refusing
 from deskhand.settings.words import Unreadable
@@ -20,9 +22,14 @@ _MOST_IN_MONTH = {WHOLE_WEEK: 31, WORK_WEEK: 23}
 _LEAP_YEAR = 2000
 
 
-def read_repeat(
-    text: str, *, now: datetime, zone: ZoneInfo, field: str, start: date | None = None
-) -> tuple[Repeat, date]:
+class Series(NamedTuple):
+    rule: Repeat
+    first: date
+    minutes: int | None
+    """How long each occurrence lasts, if the text gave hours such as 4-5pm."""
+
+
+def read_repeat(text: str, *, now: datetime, zone: ZoneInfo, field: str, start: date | None = None) -> Series:
     """The rule, and its first occurrence on or after `start`, which is by default now.
 
     What the text leaves open (the weekday, the day of the month, the time) is taken from `start` and
@@ -45,7 +52,7 @@ def read_repeat(
         first = _first_day(rule, day, zone, None if start else now)
         if request.times is not None:
             rule = _ending_after(rule, first, request.times)
-        return rule, rule.on(first, zone)
+        return Series(rule, rule.on(first, zone), request.minutes)
 
 
 @lru_cache(maxsize=1024)
@@ -65,10 +72,10 @@ def _checked(rule: Repeat) -> Repeat:
     if needed != rule.unit:
         can_change = rule.weekdays or rule.unit == "month" or (rule.unit == "day" and rule.picks)
         if rule.interval > 1 or not can_change:
-            raise _mixed()
+            raise mixed()
         rule = replace(rule, unit=needed)
     if rule.weekdays and (rule.picks or rule.months):
-        raise _mixed()
+        raise mixed()
     longest = max((monthrange(_LEAP_YEAR, month)[1] for month in rule.months), default=31)
     if not all(1 <= abs(pick.nth) <= min(longest, _MOST_IN_MONTH.get(pick.among, 5)) for pick in rule.picks):
         raise _never()
@@ -124,10 +131,3 @@ def _ending_after(rule: Repeat, first: date, count: int) -> Repeat:
 
 def _never() -> Unreadable:
     return Unreadable("it would never occur", "Check its days and its end.")
-
-
-def _mixed() -> Unreadable:
-    return Unreadable(
-        "its days do not go with how often it repeats",
-        "Give weekdays for a weekly repeat, and days such as the 15th or the 2nd Monday for a monthly one.",
-    )

@@ -12,6 +12,15 @@ class Request(NamedTuple):
     until: str | None = None
     """Like `starting`, a date phrase."""
     times: int | None = None
+    minutes: int | None = None
+    """The length of its hours, as in "Fridays 4-5pm"."""
+
+
+def mixed() -> Unreadable:
+    return Unreadable(
+        "its days do not go with how often it repeats",
+        "Give weekdays for a weekly repeat, and days such as the 15th or the 2nd Monday for a monthly one.",
+    )
 
 
 def too_often() -> Unreadable:

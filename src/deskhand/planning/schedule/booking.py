@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from deskhand.planning.days import Span, span_words
+from deskhand.planning.days import Span, minutes_between, span_words, start_of
 from deskhand.planning.schedule.blocks import BLOCKS, Block
 from deskhand.planning.schedule.conflicts import describe
 from deskhand.planning.schedule.timetable import Busy, Timetable
-from deskhand.planning.tasks import Task
+from deskhand.planning.tasks import TASKS, Task
+from deskhand.settings.values import settings_of
 from deskhand.toolkit import Context, Transaction
 
 
@@ -57,3 +58,17 @@ def revive_blocks(ctx: Context, task: Task) -> None:
             ctx.warn(f"“{task.title}” does not get {when} back, because of {describe(tx, others)}.")
         else:
             tx.update(BLOCKS, block.id, off=None)
+
+
+def warn_if_unusual(ctx: Context, block: Block) -> None:
+    tx, settings = ctx.tx, settings_of(ctx.tx)
+    task = tx.require(TASKS, block.task)
+    working = settings.hours.intervals(block.start, block.end, settings.zone)
+    oddities = {
+        "is in the past; to record work that is done, use track_time": block.end <= tx.now,
+        "is not all in working hours": sum(minutes_between(*span) for span in working) < block.minutes,
+        "is before its not_before": task.not_before
+        and block.start < start_of(task.not_before, settings.zone),
+    }
+    for oddity in (words for words, holds in oddities.items() if holds):
+        ctx.warn(f"“{task.title}”, {span_words(tx, block.start, block.end)}, {oddity}.")

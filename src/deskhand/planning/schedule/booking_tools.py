@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from deskhand.integrations.calendars import refresh_calendars
-from deskhand.planning.days import minutes_between, span_words, start_of
 from deskhand.planning.schedule.blocking import block_range, cut_short, displaced_by, replan
-from deskhand.planning.schedule.blocks import BLOCKED, BLOCKS, Block
+from deskhand.planning.schedule.blocks import BLOCKED, BLOCKS
+from deskhand.planning.schedule.booking import warn_if_unusual
 from deskhand.planning.schedule.conflicts import describe
 from deskhand.planning.schedule.ranges import read_span, refresh_range
 from deskhand.planning.schedule.scheduling import Item, allow_overlaps, schedule
@@ -28,7 +28,6 @@ from deskhand.planning.schedule.views import (
 )
 from deskhand.planning.schedule.workload import workload
 from deskhand.planning.tasks import TASKS, WRITE
-from deskhand.settings.values import settings_of
 from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, invalid, tool
 
 
@@ -78,7 +77,7 @@ def schedule_tasks(
     for each in late:
         ctx.warn(f"“{each.title}” now has {each.short_minutes} minutes after its deadline, {each.deadline}.")
     for block in blocks:
-        _warn_if_unusual(ctx, block)
+        warn_if_unusual(ctx, block)
     return Scheduled(blocks=view_placed(ctx, blocks), late=late)
 
 
@@ -133,17 +132,3 @@ def block_time(
                 Unplaced(id=block.task, title=title, minutes=block.minutes, reason="unscheduled")
             )
     return result
-
-
-def _warn_if_unusual(ctx: Context, block: Block) -> None:
-    tx, settings = ctx.tx, settings_of(ctx.tx)
-    task = tx.require(TASKS, block.task)
-    working = settings.hours.intervals(block.start, block.end, settings.zone)
-    oddities = {
-        "is in the past; to record work that is done, use track_time": block.end <= tx.now,
-        "is not all in working hours": sum(minutes_between(*span) for span in working) < block.minutes,
-        "is before its not_before": task.not_before
-        and block.start < start_of(task.not_before, settings.zone),
-    }
-    for oddity in (words for words, holds in oddities.items() if holds):
-        ctx.warn(f"“{task.title}”, {span_words(tx, block.start, block.end)}, {oddity}.")

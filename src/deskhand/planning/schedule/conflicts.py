@@ -1,11 +1,11 @@
 """The guard against double booking. It is the tables' own, so it holds for every call, undo and redo."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from deskhand.planning.days import Span, iso, next_round_time, span_words
-from deskhand.planning.schedule.blocks import BLOCKED, BLOCKS, Block, BlockedRange
-from deskhand.planning.schedule.timetable import Busy, Timetable
+from deskhand.planning.schedule.blocks import BLOCKED, BLOCKS, LONGEST_BLOCK, Block, BlockedRange
+from deskhand.planning.schedule.timetable import Busy, Timetable, later_occurrences
 from deskhand.planning.schedule.views import BlockView, tasks_of, title_of, view_blocks, view_span
 from deskhand.planning.tasks import Task
 from deskhand.text.short_forms import counted
@@ -35,19 +35,33 @@ def later_overlaps(tx: Transaction, task: Task) -> list[str]:
     """A fixed repeat is not refused for an occurrence that lies further on, but nor is that kept quiet."""
     if not (task.is_open and task.is_fixed):
         return []
-    timetable = Timetable(tx, tx.now, tx.now + _REPEATS_CHECKED_AHEAD)
-    own = [each for each in timetable.busy if each.kind == "repeat" and each.task == task.id]
-    clashing = [each for each in own if timetable.in_the_way(each)]
-    return [_clash(tx, timetable, each) for each in clashing[:_MOST_NAMED]]
+    horizon = tx.now + _REPEATS_CHECKED_AHEAD
+    far = tx.values(BLOCKS, ["start", "end"], BLOCKS.c.start > horizon - LONGEST_BLOCK, off=None)
+    spans = [
+        (tx.now, horizon),
+        *sorted(each[:2] for row in far for each in later_occurrences(tx, task, *row)),
+    ]
+    clashing = {
+        each: timetable
+        for timetable in (Timetable(tx, *span) for span in spans)
+        for each in timetable.busy
+        if each.kind == "repeat" and each.task == task.id and timetable.in_the_way(each)
+    }
+    return _clashes(tx, clashing)
 
 
 def view_work(ctx: Context, timetable: Timetable) -> list[BlockView]:
     """All of a timetable's work, with a warning of the occurrences that are left out."""
-    for each in list(timetable.giving_way)[:_MOST_NAMED]:
-        ctx.warn(_clash(ctx.tx, timetable, each))
-    if (more := len(timetable.giving_way) - _MOST_NAMED) > 0:
-        ctx.warn(f"The same holds for {counted(more, 'more occurrence')}.")
+    for warning in _clashes(ctx.tx, dict.fromkeys(timetable.giving_way, timetable)):
+        ctx.warn(warning)
     return view_blocks(ctx.tx, timetable.work, timetable)
+
+
+def _clashes(tx: Transaction, clashing: Mapping[Busy, Timetable]) -> list[str]:
+    named = [_clash(tx, clashing[each], each) for each in list(clashing)[:_MOST_NAMED]]
+    if more := len(clashing) - len(named):
+        named.append(f"Time is also taken for {counted(more, 'more occurrence')}.")
+    return named
 
 
 def _clash(tx: Transaction, timetable: Timetable, occurrence: Busy) -> str:
@@ -75,7 +89,7 @@ def conflict(
     return Refusal(
         "conflict",
         f"{problem}, because of {describe(tx, others)}." if others else f"{problem}.",
-        f"{offer}; use allow_conflict with a time only if the person asks for the overlap.",
+        f"{offer}; give schedule_tasks a time and allow_conflict only if the person asks for the overlap.",
         task=task_id,
         blocks=[{name: value for name, value in each.items() if value} for each in listed],
         next_free=view_span(tx, *slot).model_dump() if slot else None,
