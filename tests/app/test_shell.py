@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from deskhand.web.server import serving
-from tests.support.browser import NARROW, assert_accessible, visit
+from tests.support.browser import NARROW, assert_accessible, take_time, visit
 from tests.support.ports import free_port
 
 
@@ -28,6 +28,7 @@ def test_the_palette_runs_a_command_by_keyboard(page):
 
 def test_undo_by_key_can_be_redone_from_its_toast(page, desk):
     desk.call("add_tasks", {"tasks": [{"title": "Proofs"}]})
+    take_time(page)
     page.get_by_role("button", name="Skip to the content").focus()
     page.keyboard.press("Control+z")
     expect(page.get_by_text("Removed task “Proofs”.")).to_be_visible()

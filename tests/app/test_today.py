@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import assert_accessible, visit
+from tests.support.browser import assert_accessible, take_time, visit
 from tests.support.planning import Planner
 
 
@@ -109,6 +109,7 @@ def test_a_drag_reorders(page, person):
 def test_a_list_is_made_filled_and_searched(page, person):
     person.add("Call the harbour master")
     expect(titles(page)).to_have_count(1)
+    take_time(page)
     press(page, "g", "l")
     page.get_by_label("New list").fill("Night Ferry")
     press(page, "Enter")

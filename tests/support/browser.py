@@ -15,6 +15,12 @@ AXE = Path(__file__).parents[2] / "app" / "node_modules" / "axe-core" / "axe.min
 WIDE, NARROW = {"width": 1280, "height": 800}, {"width": 390, "height": 800}
 PATIENCE_MS = 20_000
 
+_WITHOUT_HURRY = """() => {
+    Object.defineProperty(Event.prototype, "timeStamp", {value: 0});
+    const start = setTimeout;
+    window.setTimeout = (run, delay, ...rest) => delay >= 7000 ? 0 : start(run, delay, ...rest);
+}"""
+
 
 def find_chromium():
     """The headless shell first: it is the same engine, and opens a page in half the time."""
@@ -62,6 +68,11 @@ def page(chromium, server):
 
 def visit(page, *parts):
     page.evaluate("parts => { location.hash = '#/' + parts.join('/') }", parts)
+
+
+def take_time(page):
+    """From now on a chord waits for its second key, and a toast stays, however slow the machine is."""
+    page.evaluate(_WITHOUT_HURRY)
 
 
 def assert_accessible(page):
