@@ -21,8 +21,6 @@ TASK = {"tasks": [{"title": "Buy ink"}]}
 WORKER = """
 import sys
 from deskhand import Desk
-from deskhand.publishing.mowen import pacing
-pacing._INTERVALS_KEPT = 10_000
 with Desk.open(sys.argv[1]) as desk:
     print("ready", flush=True)
     for approval_id in input().split():
@@ -33,7 +31,7 @@ with Desk.open(sys.argv[1]) as desk:
 
 @pytest.fixture
 def _places_kept(monkeypatch):
-    """Or a call on a slow machine would be taken for a killed one, and lose its place."""
+    """Or a place that lasts for minutes would be taken for one from before the clock was set back."""
     monkeypatch.setattr("deskhand.publishing.mowen.pacing._INTERVALS_KEPT", 10_000)
 
 
@@ -74,15 +72,23 @@ def test_two_processes_at_the_real_pace_never_draw_a_429(desk, clock, monkeypatc
     assert len(mowen.notes) == 2
 
 
-@pytest.mark.usefixtures("_places_kept")
-def test_calls_that_are_held_up_on_the_way_still_arrive_apart(author, mowen, monkeypatch):
-    monkeypatch.setattr("deskhand.publishing.mowen.pacing.INTERVAL", 0.2)
-    mowen.interval, request, delays = 0.2, Line.request, [0, 0.15] * 3
-    time.sleep(0.2)
-    monkeypatch.setattr(Line, "request", lambda *a, **k: time.sleep(delays.pop()) or request(*a, **k))
+def test_calls_that_are_held_up_on_the_way_still_arrive_apart_and_one_at_a_time(author, mowen, monkeypatch):
+    monkeypatch.setattr("deskhand.publishing.mowen.pacing.INTERVAL", 0.1)
+    mowen.interval, request, delays, steps = 0.1, Line.request, [0, 0.08, 0, 0.6], []
+
+    def held_up(*arguments, **more):
+        steps.append("leaves")
+        time.sleep(delays.pop())  # The first outlasts its place in the queue.
+        reply = request(*arguments, **more)
+        steps.append("answered")
+        return reply
+
+    time.sleep(0.1)
+    monkeypatch.setattr(Line, "request", held_up)
     with ThreadPoolExecutor() as pool:
-        list(map(ok, pool.map(author.approve, connections_asked_for(author, mowen, monkeypatch, 6))))
-    assert statuses(mowen) == [200] * 7
+        list(map(ok, pool.map(author.approve, connections_asked_for(author, mowen, monkeypatch, 4))))
+    assert statuses(mowen) == [200] * 5
+    assert steps == ["leaves", "answered"] * 4
 
 
 def keep_place(desk, until):

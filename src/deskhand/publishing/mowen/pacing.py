@@ -6,7 +6,7 @@ the way could arrive just before the next one.
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from deskhand.publishing.destination import leading_up
 from deskhand.toolkit import Record, Refusal, Session, Table
@@ -17,6 +17,7 @@ INTERVAL = 1.02
 _INTERVALS_KEPT = 3
 """A place that is not renewed for this long is lost, so a process that is killed holds nobody up."""
 _FRONT = 0
+_LONGEST_WAIT_SECONDS = 600
 
 
 class Ticket(Record):
@@ -33,15 +34,27 @@ QUEUE = Table(Ticket, name="mowen_queue", history="operational")
 def turn(session: Session) -> Iterator[None]:
     """Wait, with no transaction open, until one call may be made."""
     ticket_id = QUEUE.new_id()
-    with leading_up():
-        while seconds := _seconds_to_wait(session, ticket_id):
-            time.sleep(seconds)
-    try:
-        yield
-    finally:
-        # A busy store must not cost the answer, which may hold a new note's id.
-        with suppress(Refusal), session.write() as tx:
-            tx.save(QUEUE, Ticket(id=ticket_id, number=_FRONT, until=time.time() + INTERVAL))
+    with ExitStack() as held:
+        with leading_up():
+            _reach_the_front(session, ticket_id)
+            # A slow call outlasts its place, but not its lock. Its answer then puts it at the front again.
+            try:
+                held.enter_context(session.lock("mowen", _LONGEST_WAIT_SECONDS))
+            except TimeoutError:
+                problem = "Another call to Mowen has not ended."
+                raise Refusal("unavailable", problem, "Try again when it has.", retry=True) from None
+            _reach_the_front(session, ticket_id)
+        try:
+            yield
+        finally:
+            # A busy store must not cost the answer, which may hold a new note's id.
+            with suppress(Refusal), session.write() as tx:
+                tx.save(QUEUE, Ticket(id=ticket_id, number=_FRONT, until=time.time() + INTERVAL))
+
+
+def _reach_the_front(session: Session, ticket_id: str) -> None:
+    while seconds := _seconds_to_wait(session, ticket_id):
+        time.sleep(seconds)
 
 
 def _seconds_to_wait(session: Session, ticket_id: str) -> float:
