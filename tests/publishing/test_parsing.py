@@ -59,9 +59,16 @@ def test_private_comments_go_and_code_stays(markdown, expected):
         ),
         ("- [x] Boots", "<ul><li>☑ Boots</li></ul>"),
         ("Low tide. ^a1b2c3", "<p>Low tide.</p>"),
+        (
+            "**Low** ^a1b2c3\n\n> tide\n\n^d4e5f6",
+            "<p><strong>Low</strong></p><blockquote><p>tide</p></blockquote>",
+        ),
+        ("List<String>, x<y and y>z", "<p>List&lt;String&gt;, x&lt;y and y&gt;z</p>"),
+        ("<Your name>", "&lt;Your name&gt;"),
+        ("<font>a</font> <input value=b><x/>c", "<p>a c</p>"),
         (r"$a*b*c \{x\}$ or US$5, *not* US$6", r"<p>$a*b*c \{x\}$ or US$5, <em>not</em> US$6</p>"),
         ("$$\na *b*\n+ c \\\\\n$$", '<pre><code class="language-latex">a *b*\n+ c \\\\</code></pre>'),
-        ("[a](javascript:b()) <textarea>c\n\nd", "<p>a c</p><p>d</p>"),
+        ("[a](javascript:b()) <textarea rows=2>c\n\nd", "<p>a c</p><p>d</p>"),
         (
             "[Up](#low-tide)\n\n## Low tide",
             '<p><a href="#low-tide">Up</a></p><h2 id="low-tide">Low tide</h2>',

@@ -10,7 +10,7 @@ SOFT_BREAK = "soft"
 
 _HIGHLIGHT = re.compile(r"(?<!=)==(?!=)")
 _CALLOUT = re.compile(r"\[!([\w-]+)\][+-]? *")
-_BLOCK_ID = re.compile(r" \^[a-z0-9]{6}$")
+_BLOCK_ID = re.compile(r"(?:^| )\^[a-z0-9]{6}$")
 _ADDRESS = re.compile(r"(?<![A-Za-z0-9])https?://[A-Za-z0-9][!#-;=?-Z_a-z~]*")
 
 
@@ -30,9 +30,9 @@ def title_callout(paragraph: Node) -> None:
 
 
 def drop_block_id(paragraph: Node) -> None:
-    """Obsidian ends a paragraph with an id when another note links to it."""
+    """Obsidian ends a paragraph with an id when another note links to it. A table's stands alone."""
     if paragraph.children and (last := paragraph.children[-1]).kind == "text":
-        last.text = _BLOCK_ID.sub("", last.text) or last.text
+        paragraph.children[-1:] = _text(_BLOCK_ID.sub("", last.text))
 
 
 def link_addresses(nodes: list[Node]) -> list[Node]:

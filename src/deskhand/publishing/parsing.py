@@ -22,7 +22,7 @@ from deskhand.publishing.document import (
 from deskhand.publishing.formulas import with_formulas_as_text
 from deskhand.publishing.front_matter import read_front_matter
 from deskhand.publishing.inline import SOFT_BREAK, drop_block_id, finished, link_addresses, title_callout
-from deskhand.publishing.raw_html import html_nodes, is_markup
+from deskhand.publishing.raw_html import html_nodes, tag_names_in
 from deskhand.text.front_matter import split_front_matter
 from deskhand.text.short_forms import first_names
 from deskhand.text.syntax import OPTIONS
@@ -85,12 +85,14 @@ class _Builder:
         self._address_of = address_of
         self._open: list[tuple[Node, Any]] = [(Node("quote"), None)]
         self._flattened: list[bool] = []
+        self._tag_names: set[str] = set()
         self._alignments: tuple[str, ...] = ()
         self._footnotes: dict[str, Node] = {}
         self._unlinked: dict[str, None] = {}
         self._not_embedded: dict[str, None] = {}
 
     def build(self, markdown: str) -> list[Node]:
+        self._tag_names = tag_names_in(markdown)
         event: Any
         for event in pyromark.events(markdown, options=OPTIONS | pyromark.Options.ENABLE_WIKILINKS):
             name, value = _named(event)
@@ -98,8 +100,8 @@ class _Builder:
                 self._start(*_named(value))
             elif name == "End":
                 self._end()
-            elif name == "InlineHtml" and self._open[-1][0].kind == "image" and not is_markup(value):
-                self._open[-1][0].children.append(Node("text", text=value))
+            elif name == "InlineHtml":
+                self._open[-1][0].children += html_nodes(value, self._tag_names)
             else:
                 self._open[-1][0].children += _leaves(name, value)
         return self._with_footnotes(_as_blocks(self._open[0][0].children))
@@ -138,7 +140,7 @@ class _Builder:
         if node.kind == "code_block":
             node.text, node.children = plain_text(node.children).removesuffix("\n"), []
         elif node.kind == "html_block":
-            node.children = finished(list(html_nodes(plain_text(node.children))))
+            node.children = finished(list(html_nodes(plain_text(node.children), self._tag_names)))
         elif node.kind in ("quote", "item", "footnote"):
             if node.kind == "quote" and node.children and node.children[0].kind == "paragraph":
                 title_callout(node.children[0])
@@ -202,8 +204,6 @@ def _named(event: Any) -> tuple[str, Any]:
 
 def _leaves(name: str, value: Any) -> list[Node]:
     match name:
-        case "InlineHtml":
-            return list(html_nodes(value))
         case "Code":
             return [Node("code", text=value)]
         case "SoftBreak" | "HardBreak":

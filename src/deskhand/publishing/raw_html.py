@@ -13,14 +13,24 @@ UNSEEN = frozenset({"script", "style"})
 """Tags whose contents are not for reading."""
 
 _TAG = re.compile(r"""</?([A-Za-z][\w:-]*+)(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>|<[!?][^<>]*+>""")
+_CLOSING_TAG = re.compile(r"</([A-Za-z][\w:-]*+)")
 _SPACE = re.compile(r"[ \t\n]+")
 
 
-def html_nodes(html: str) -> Iterator[Node]:
+def tag_names_in(markdown: str) -> set[str]:
+    """Those that are known, and any other that the text closes."""
+    return {*nh3.ALLOWED_TAGS, *UNSEEN, *map(str.lower, _CLOSING_TAG.findall(markdown))}
+
+
+def html_nodes(html: str, tag_names: set[str]) -> Iterator[Node]:
+    """What is only in angle brackets, such as `<your name>` or `List<String>`, stays words."""
     position, in_pre = 0, False
     for tag in _TAG.finditer(html):
+        name = (tag[1] or "").lower()
+        if name and name not in tag_names and not re.search("[=/]", tag[0]):
+            continue
         yield from _words(html[position : tag.start()], in_pre)
-        position, name = tag.end(), (tag[1] or "").lower()
+        position = tag.end()
         if name == "pre":
             in_pre = not tag[0].startswith("</")
         if name == "br":
@@ -32,12 +42,6 @@ def html_nodes(html: str) -> Iterator[Node]:
         elif name:
             yield Node("tag", text=tag[0], target=name)
     yield from _words(html[position:].rstrip("\n"), in_pre)
-
-
-def is_markup(html: str) -> bool:
-    """False for words in angle brackets, such as `<dawn>`, which a caption keeps."""
-    name = (tag := _TAG.match(html)) and tag[1]
-    return not name or name.lower() in nh3.ALLOWED_TAGS | UNSEEN
 
 
 def attributes_of(tag: str) -> dict[str, str]:
