@@ -36,6 +36,13 @@ def test_what_only_looks_like_a_heading_starts_no_section(text):
     assert sections_of(text) == []
 
 
+@pytest.mark.parametrize(
+    "body", ["é %%\n## Cut\n%%\n", "$$\r\nx\r\n=\r\ny\r\n$$\r\n", "Price: $$\n", "`%%`\n", "```\n%%\n```\n"]
+)
+def test_a_section_holds_its_comments_and_formulas_whole(body):
+    assert outline(f"## A\n{body}## B\n{body}") == [(2, "A", body), (2, "B", body)]
+
+
 def test_every_example_of_the_specification_gives_ranges_in_order():
     examples = json.loads(corpus("commonmark.json").read_text(encoding="utf-8"))
     for text in (f"é\n\n{example['markdown']}" for example in examples):

@@ -1,10 +1,14 @@
 """A Markdown text's headings, and the section under each."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from deskhand.text.front_matter import split_front_matter
+
+_COMMENT_OR_FORMULA = re.compile(rb"%%.*?%%|^\$\$[ \t]*[\r\n].*?\$\$", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class Section:
 
 
 def sections_of(text: str) -> list[Section]:
-    """In order. A heading inside code, a quote, a list or the front matter starts no section."""
+    """In order. A heading in code, a quote, list, comment or formula, or the front matter starts none."""
     headings = list(_headings(text))
     ends = [len(text)] * len(headings)
     parents = []
@@ -47,7 +51,7 @@ def _headings(text: str) -> Iterator[tuple[int, str, int, int]]:
         yield level, title, start, character_at
 
 
-def _parsed(body: str) -> Iterator[tuple[int, str, int, int]]:
+def _parsed(body: str) -> list[tuple[int, str, int, int]]:
     """Each top-level heading's level, title and range of bytes."""
     import pyromark
 
@@ -55,15 +59,22 @@ def _parsed(body: str) -> Iterator[tuple[int, str, int, int]]:
     options |= pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_STRIKETHROUGH
     depth = 0
     words: list[str] = []
+    headings, without_code = [], bytearray(body.encode())
     event: Any
     for event, span in pyromark.events_with_range(body, options=options):
         kind, value = next(iter(event.items())) if isinstance(event, dict) else (event, " ")
+        if kind == "Code" or (kind == "Start" and "CodeBlock" in value):
+            without_code[span["start"] : span["end"]] = bytes(span["end"] - span["start"])
         if kind == "Start":
             words = words if depth else []
             depth += 1
         elif kind == "End":
             depth -= 1
             if depth == 0 and isinstance(value, dict) and "Heading" in value:
-                yield int(value["Heading"][1]), " ".join("".join(words).split()), span["start"], span["end"]
+                title = " ".join("".join(words).split())
+                headings.append((int(value["Heading"][1]), title, span["start"], span["end"]))
         elif kind in ("Text", "Code", "SoftBreak", "HardBreak"):
             words.append(value)
+    # If a section could end inside a comment, replacing it would lay the rest of the comment open.
+    edges = [edge for found in _COMMENT_OR_FORMULA.finditer(without_code) for edge in found.span()]
+    return [heading for heading in headings if bisect_right(edges, heading[2]) % 2 == 0]
