@@ -22,6 +22,7 @@ from deskhand.text import count_words
         ("[[Trip notes|one]] [[two three]] ![[a map.png]]", 3),
         ("\ufeff---\ntitle: Not this\n---\none", 1),
         ("one <!-- not this --> two %%nor\n\nthis%% three\n\n<!--\nnor\n\nthis\n-->", 3),
+        ("one <!-- not\n\nthis --> `<!--` three `-->`", 4),
         ("`%%` one `%%`", 3),
         ("<p>one&nbsp;<b>t</b>wo</p><p>three</p>\n\nfour<br>five\n\n<style>p { top: 0 }</style>", 5),
         ("> [!note]- One\n> two ^block-1", 2),

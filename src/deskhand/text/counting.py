@@ -70,7 +70,7 @@ def _visible(markdown: str) -> tuple[str, str]:
                 prose.append(words)
             case {"Code": words}:
                 # One stand-in for each sign, so that none is taken for a marker below.
-                prose.append(re.sub(r"[%\[=*^]", "_", words))
+                prose.append(re.sub(r"[%<\[=*^]", "_", words))
             case {"Start": {"CodeBlock": _}}:
                 code += [inner["Text"] for inner in _until_end(events)]
                 prose.append("\n")
@@ -86,7 +86,8 @@ def _visible(markdown: str) -> tuple[str, str]:
                 prose.append("" if name in _INLINE_TAGS else "\n")
             case "SoftBreak" | "HardBreak":
                 prose.append("\n")
-    seen = _EMBED.sub("", without_enclosed("".join(prose), "%%", "%%"))
+    # The parser misses an HTML comment that opens within a line and spans paragraphs.
+    seen = _EMBED.sub("", without_enclosed(without_enclosed("".join(prose), "%%", "%%"), "<!--", "-->"))
     seen = WIKILINK.sub(lambda link: link[1].rpartition("|")[2], seen)
     return _UNPARSED_MARKERS.sub("", seen), "\n".join(code)
 
