@@ -13,6 +13,9 @@ FULL_WIDTH = "\u3001-\u303f\ufe10-\ufe1f\ufe30-\ufe6f\uff01-\uff65\uffe0-\uffe6"
 ZERO_WIDTH = "\u200b\u2060\ufeff"
 """Not the joiners or direction marks, which emoji and several scripts need."""
 
+INVISIBLE = f"{ZERO_WIDTH}\u200c\u200d\u200e"
+"""Beside the marker that starts a line, the joiners and the left-to-right mark do no good either."""
+
 ODD_SPACES = "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u3000"
 
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")

@@ -15,6 +15,8 @@ _MARKUP = f"*_~[]<>`\\&|=#{MASK}"
 _OPERAND_BEFORE = re.compile(r"(?:\d|\b[A-Za-z]|\))( ?)$")
 _OPERAND_AFTER = re.compile(r"( ?)(?:-?\d|[a-z]\b(?!['’])|\()")
 _POWER = re.compile(r"[a-z] \*+ \d[\d.]*+(?: ?[-+/=),]|$| (?:and|or|is)\b)", re.MULTILINE)
+# Asterisks that stand for letters, as in f*** or 张**、李**.
+_STARRED_OUT = re.compile(r"(?<=[A-Za-z])\*{3} |(?<=\b[b-z])\*+ |(?<=\w)\*+[、，]")
 _ARGUMENTS = re.compile(r"(?:kw\w*|args|opts|options|params)\b|[a-z_]+, $")
 
 
@@ -77,6 +79,8 @@ def _repair(document: Structure, opening: Span, closing: Span, line: Span) -> Fi
     after = text[closing[1]] if closing[1] < line[1] else " "
     words = inner.strip(_BLANKS)
     if not any(character.isalnum() for character in words) or _ARGUMENTS.match(inner):
+        return None
+    if _STARRED_OUT.match(text, opening[0]):
         return None
     if len(marker) == 1 and (words != inner or not has_cjk(words)):
         return None  # Single asterisks are also multiplication signs and footnote marks.

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from deskhand.text.characters import ODD_SPACES, ZERO_WIDTH
+from deskhand.text.characters import INVISIBLE, ODD_SPACES
 from deskhand.text.tidying.fixes import Doubt, Fix
 from deskhand.text.tidying.structure import Line, Structure
 
-_BLANK = rf"[ \t{ODD_SPACES}{ZERO_WIDTH}]"
+_BLANK = rf"[ \t{ODD_SPACES}{INVISIBLE}]"
 _MARKER = re.compile(rf"({_BLANK}*+)([#＃]{{1,6}}+)({_BLANK}*+)(?=[^#＃\n])")
 _WELL_FORMED = re.compile(r" *(#{1,6})(?=[ \t\n]|\Z)")
+_UNSPACED = re.compile(r"\n#{2,6}\w")
 _SENTENCE_ENDS = (".", "。", "…", ",", "，", ";", "；")
 
 
@@ -27,8 +28,8 @@ def _marker(document: Structure, line: Line, found: re.Match[str]) -> Iterator[F
     if not lead and hashes[0] == "#" and gap[:1] in (" ", "\t"):
         return  # Well formed, so it is its indent that keeps it from being a heading.
     title = document.text[found.end() : document.end_of_line(found.end())].strip()
-    is_spaced = bool(gap.strip(ZERO_WIDTH))
-    if not is_spaced and not _reads_as_heading(hashes, title, line.is_first):
+    is_spaced = bool(gap.strip(INVISIBLE))
+    if not (is_spaced or _reads_as_heading(hashes, title, line.is_first) or _is_title(document, line, title)):
         if title[:1].isupper() and "#" not in title and line.is_first:
             message = "This is a tag as it stands. If it is a heading, put a space after the #."
             yield Doubt(line.start, "tag-or-heading", message)
@@ -42,7 +43,7 @@ def _reads_as_heading(hashes: str, title: str, starts_paragraph: bool) -> bool:
     if not any(character.isalnum() for character in title):
         return False
     if len(hashes) > 1:
-        return "#" not in title.removesuffix(f" {hashes}").replace("C#", "")
+        return not re.search(r"(?<![CF])#(?!\d)", title.removesuffix(f" {hashes}"))
     first, *others = title.split()
     if not starts_paragraph or re.search(r"(?<![CF])[#＃]", title) or title.endswith(_SENTENCE_ENDS):
         return False
@@ -50,6 +51,15 @@ def _reads_as_heading(hashes: str, title: str, starts_paragraph: bool) -> bool:
         return True
     is_tag_like = first[0].islower() or "/" in first or any(letter.isupper() for letter in first[1:])
     return bool(others) and first[0].isalpha() and not is_tag_like
+
+
+def _is_title(document: Structure, line: Line, title: str) -> bool:
+    """What could be a tag opens the text, no title follows, and the headings below lack their space too."""
+    if line.start != document.line_starts[0] or not title[:1].isalnum() or title[0].islower():
+        return False
+    if re.search(r"[#＃/]", title) or title.endswith(_SENTENCE_ENDS):
+        return False
+    return all(level > 1 for _, level in document.outline) and bool(_UNSPACED.search(document.masked))
 
 
 def heading_levels(document: Structure) -> Iterator[Fix]:

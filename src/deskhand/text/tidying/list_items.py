@@ -4,26 +4,26 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from deskhand.text.characters import ODD_SPACES, ZERO_WIDTH
+from deskhand.text.characters import INVISIBLE, ODD_SPACES
 from deskhand.text.tidying.structure import Line, Structure
 
 # The private-use characters are Word's bullets, from its Symbol and Wingdings fonts.
 SURE_BULLETS = "•◦▪‣⁃\uf0b7\uf0a7\uf0d8\uf0fc\uf076"
 LIKELY_BULLETS = "·∙・･●○■□▫◆◇❖►▶▸➢➤"
-_BLANK = rf"[ \t{ODD_SPACES}{ZERO_WIDTH}]"
+_BLANK = rf"[ \t{ODD_SPACES}{INVISIBLE}]"
 _DRIFTED = re.compile(
     rf"""{_BLANK}*+
-    (?P<marker> (?P<number>[0-9０-９]{{1,3}})(?P<delimiter>[.)．、）])
-              | [-+*－＊–{SURE_BULLETS}{LIKELY_BULLETS}]\ufe0e?
+    (?P<marker> (?P<number>[0-9０-９]{{1,3}})(?P<delimiter>[.)．、。）])
+              | [-+*－＋＊–{SURE_BULLETS}{LIKELY_BULLETS}][\ufe0e\ufe0f]?+
               | [o§](?=\t|{_BLANK}{{2}}) )
     (?P<gap>{_BLANK}*+)(?=[^\n])""",
     re.VERBOSE,
 )
 _WELL_FORMED = re.compile(r"[ \t\n>]*+(?P<marker>(?P<number>[0-9]+)(?P<delimiter>[.)])|[-+*])(?P<gap>[ \t]*)")
 _MARGIN = re.compile(rf"((?:[ \t]*+>)++[ ]?|)({_BLANK}*+)")
-_WIDTHS = {"\t": "    ", "\u3000": "  ", "\u2003": "  ", **dict.fromkeys(ZERO_WIDTH, "")}
+_WIDTHS = {"\t": "    ", "\u3000": "  ", "\u2003": "  ", **dict.fromkeys(INVISIBLE, "")}
 _AS_SPACES = str.maketrans(_WIDTHS)
-_PLAIN_DELIMITERS = str.maketrans("．、）", "..)")
+_PLAIN_DELIMITERS = str.maketrans("．、。）", "...)")
 
 
 @dataclass(slots=True)
@@ -48,7 +48,7 @@ class Item:
 
     @property
     def is_spaced(self) -> bool:
-        return bool(self.gap.strip(ZERO_WIDTH))
+        return bool(self.gap.strip(INVISIBLE))
 
 
 def drifted_items(document: Structure) -> Iterator[Item]:
@@ -81,7 +81,7 @@ def _item(document: Structure, found: re.Match[str], line: Line | None) -> Item 
         line_start=line_start,
         quote=margin[1],
         indent=len(margin[2].translate(_AS_SPACES)),
-        marker=found["marker"].rstrip("\ufe0e"),
+        marker=found["marker"].rstrip("\ufe0e\ufe0f"),
         number=int(found["number"]) if found["number"] else None,
         gap=found["gap"],
         text_start=found.end(),
@@ -102,5 +102,7 @@ def _could_be_item(item: Item) -> bool:
         return not text.endswith(marker)
     if marker in "*＊" and text.count(marker) % 2:
         return False  # Emphasis that did not render.
+    if re.match(r"\[[^]]*\]:", text):
+        return False  # The definition of an abbreviation.
     # Not -5, -$5, -> or the option -v.
     return item.is_spaced or bool(re.match(r"(?![b-z]\b|[B-HJ-Z]\b)[^\W\d]|\*\*|[\[`\"“‘《「【（(]", text))

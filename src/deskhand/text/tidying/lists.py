@@ -11,6 +11,8 @@ from deskhand.text.tidying.structure import MASK, Structure
 _GLYPHS = SURE_BULLETS + LIKELY_BULLETS + "o§"
 _INNER_GLYPHS = "◦○o▪▫■□§\uf0a7"
 _SPEECH_END = re.compile(r"[.?!…。？！][\"”»]?$")
+_LIVELY_END = re.compile(r"[?!…？！][\"”»]?$")
+_FIRST_TAB = re.compile(r"^\t", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[ \t>]*+(?=\n)")
 _CALLOUT_TITLE = re.compile(r"[ >]*+\[!")
 _LONGEST_UNWRAPPED_LINE = 60
@@ -23,27 +25,36 @@ class _Level(NamedTuple):
     marker: str
 
 
-def list_markers(document: Structure) -> Iterator[Fix | Doubt]:
+def tabbed_lists(document: Structure) -> Iterator[Fix]:
+    """Without its first tab, such a list is one that the other rules can read."""
+    for start, end in document.tabbed_lists:
+        for tab in _FIRST_TAB.finditer(document.masked, start, end):
+            yield Fix(*tab.span(), "", "list-marker", "Removed the tab that made a pasted list show as code.")
+
+
+def lists(document: Structure) -> Iterator[Fix | Doubt]:
     drifted = list(drifted_items(document))
-    if not drifted:
-        return
-    items = sorted([*drifted, *parsed_items(document)], key=lambda item: item.line_start)
+    items = sorted([*drifted, *parsed_items(document)], key=lambda item: item.line_start) if drifted else []
+    continuing: set[int] = set()
     for run in _runs(document, items):
         if any(item.line for item in run) and not _is_link_bar(document, run):
             sure = _with_evidence(document, run)
             for part in _runs(document, [item for item in run if not item.line or item.line_start in sure]):
                 yield from _rewrite(document, part)
+                continuing.update(item.line_start for item in part[1:])
             unsure = [item for item in run if item.line and item.line_start not in sure]
             if len(unsure) > 1 and unsure[0].marker == unsure[1].marker:
                 message = "These lines may be speech or a list. For a list, start each with - and a space."
                 yield Doubt(unsure[0].line_start, "list-or-prose", message)
+    yield from _blank_lines_before_lists(document, continuing)
 
 
-def blank_lines_before_lists(document: Structure) -> Iterator[Fix]:
+def _blank_lines_before_lists(document: Structure, continuing: set[int]) -> Iterator[Fix]:
+    """Not where the paragraph above is about to become the list's first items."""
     for start in document.lists_after_paragraphs:
         line_start = document.start_of_line(start)
         margin, above = document.text[line_start:start], document.line_above(start)
-        if margin.strip(" >") or MASK in document.masked[line_start : start + 1]:
+        if line_start in continuing or margin.strip(" >") or MASK in document.masked[line_start : start + 1]:
             continue
         if above.strip(" \t>") and not _CALLOUT_TITLE.match(above):
             yield _blank_line(line_start, margin)
@@ -82,19 +93,20 @@ def _with_evidence(document: Structure, run: list[Item]) -> set[int]:
     sure = set()
     last: dict[tuple[int, str], Item] = {}
     has_glyphs = any(item.marker in SURE_BULLETS + "·" for item in run)
+    is_lively = any(_LIVELY_END.search(item.text) for item in run)
     for item in run:
         if item.marker in SURE_BULLETS or (item.marker in _GLYPHS and has_glyphs and len(run) > 1):
             sure.add(item.line_start)
         key = item.indent, "1" if item.number is not None else item.plain_marker
         neighbour, last[key] = last.get(key), item
-        if neighbour and _are_siblings(neighbour, item, is_introduced):
+        if neighbour and _are_siblings(neighbour, item, is_introduced, is_lively):
             sure.update((neighbour.line_start, item.line_start))
         elif item.line and item.is_spaced and _is_item_alone(document, item, len(run) > 1):
             sure.add(item.line_start)
     return sure
 
 
-def _are_siblings(first: Item, second: Item, is_introduced: bool) -> bool:
+def _are_siblings(first: Item, second: Item, is_introduced: bool, is_lively: bool) -> bool:
     if first.number is not None and second.number is not None:
         return second.number == first.number + 1 or first.number == second.number == 1
     if not (first.line and second.line):
@@ -102,10 +114,11 @@ def _are_siblings(first: Item, second: Item, is_introduced: bool) -> bool:
     if first.marker != second.marker:
         return False
     if first.marker in "-–－":
-        # Several languages open speech with a dash.
-        is_speech = all(_SPEECH_END.search(item.text) for item in (first, second))
+        # Several languages open speech with a dash. With a hyphen, it takes a question or a cry to show it.
+        sentences = [_SPEECH_END.search(item.text) for item in (first, second)]
         if first.marker == "–":
-            return "\t" in first.gap or (is_introduced and not is_speech)
+            return "\t" in first.gap or not (all(sentences) if is_introduced else any(sentences))
+        is_speech = all(sentences) and is_lively
         return is_introduced or not is_speech or (first.marker == "－" and first.is_spaced)
     return first.marker not in "o§"
 
@@ -125,6 +138,7 @@ def _has_odd_blanks(document: Structure, item: Item) -> bool:
 
 def _rewrite(document: Structure, run: list[Item]) -> Iterator[Fix]:
     levels: list[_Level] = []
+    sound = {(item.indent, item.number is None): item.marker for item in reversed(run) if not item.line}
     for item in run:
         sibling = _leave_levels(levels, item)
         if not item.line:
@@ -138,9 +152,10 @@ def _rewrite(document: Structure, run: list[Item]) -> Iterator[Fix]:
             indent = levels[-1].text_column
         else:
             indent = item.indent if item.line.is_in_list else 0
-        marker = item.plain_marker
+        model = sound.get((indent, item.number is None), item.plain_marker)
         if sibling and (sibling.item.number is None) == (item.number is None):
-            marker = marker[:-1] + sibling.marker[-1]  # Another sign would start another list.
+            model = sibling.marker
+        marker = item.plain_marker[:-1] + model[-1]  # Another sign would start another list.
         levels.append(_Level(item, indent, indent + len(marker) + 1, marker))
         # Only a list that starts at 1 can interrupt a paragraph.
         must_part = item.number not in (None, 1) and not sibling

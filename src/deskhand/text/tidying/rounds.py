@@ -10,15 +10,15 @@ from deskhand.text.tidying.checking import apply_fixes, harmful_fixes
 from deskhand.text.tidying.emphasis import emphasis
 from deskhand.text.tidying.fixes import Doubt, Fix
 from deskhand.text.tidying.headings import heading_levels, heading_markers
-from deskhand.text.tidying.lists import blank_lines_before_lists, list_markers
+from deskhand.text.tidying.lists import lists, tabbed_lists
 from deskhand.text.tidying.strays import doubtful_code, strays
 from deskhand.text.tidying.structure import Structure
 
 _RULES = (
     heading_markers,
     heading_levels,
-    list_markers,
-    blank_lines_before_lists,
+    tabbed_lists,
+    lists,
     strays,
     emphasis,
     doubtful_code,

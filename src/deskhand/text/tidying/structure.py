@@ -21,7 +21,16 @@ _MARKER_WIDTHS = {"Emphasis": 1, "Strong": 2}
 _LINKS_WITH_FREE_TEXT = ("Inline", "Reference")
 _VERBATIM_HTML = re.compile(r"<(/?)(?:code|kbd|samp|tt|pre)\b")
 # Looked for apart from the parser, which ends `$$` at a line that starts with `+`, and takes prices for math.
-_ENCLOSURES = (("%%", "%%"), ("$$", "$$"), ("\\[\n", "\\]"), ("{%", "%}"))
+_ENCLOSURES = (
+    ("%%", "%%"),
+    ("<!--", "-->"),
+    ("$$", "$$"),
+    ("\\[\n", "\\]"),
+    ("\\begin{", "\\end{"),
+    ("{%", "%}"),
+)
+# How a list arrives from Apple's apps. The parser takes it for code.
+_TABBED_LIST = re.compile(r"(?:\t++(?:[•◦▪⁃]|\d++\.)\t[^\n]++\n*+)++")
 _PATTERNS = (
     re.compile(r"\\\((?:[^\\\n]|\\[^()\n])*+\\\)"),
     re.compile(r"\\[!-/:-@\[-`{-~]"),
@@ -58,6 +67,7 @@ class Structure:
         self.protected: list[Span] = []
         self.code_blocks: list[tuple[Span, bool]] = []
         """Each with whether it is fenced."""
+        self.tabbed_lists: list[Span] = []
         self.tables: list[Span] = []
         self._read(without_surrogates(text))
 
@@ -137,7 +147,7 @@ class Structure:
                 elif kind == "End":
                     if name == "Link":
                         self.protected.append((index_of(previous[1]["end"]), index_of(place["end"])))
-                else:
+                elif kind != "TaskListMarker":
                     start, end = index_of(place["start"]), index_of(place["end"])
                     if kind == "InlineHtml" and (tag := _VERBATIM_HTML.match(event[kind])):
                         start = verbatim_from if tag[1] and verbatim_from is not None else start
@@ -151,10 +161,13 @@ class Structure:
             else:
                 starts_line = is_first = True
                 if name == "CodeBlock" or name == "HtmlBlock":
-                    span = index_of(place["start"]), index_of(place["end"])
-                    self.protected.append(span)
-                    if name == "CodeBlock":
-                        self.code_blocks.append((span, detail != "Indented"))
+                    start, end = index_of(place["start"]), index_of(place["end"])
+                    if detail == "Indented" and not blocks and _TABBED_LIST.fullmatch(text, start - 1, end):
+                        self.tabbed_lists.append((start - 1, end))
+                    else:
+                        self.protected.append((start, end))
+                        if name == "CodeBlock":
+                            self.code_blocks.append(((start, end), detail != "Indented"))
                     previous = next(inner for inner in events if "End" in inner[0])
                     continue
                 if name == "Item":
