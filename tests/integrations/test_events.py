@@ -72,6 +72,21 @@ def test_a_rule_that_ends_on_a_plain_date_includes_it(desk, connect_events):
     assert starts(desk, *MARCH) == ["2027-03-15 09:00", "2027-03-22 09:00"]
 
 
+@pytest.mark.parametrize(
+    ("until", "count"), [("20270321T230000Z", 2), ("20270321T225959Z", 1), ("20270322", 2)]
+)
+def test_an_all_day_rule_may_end_at_the_local_midnight_of_its_last_day(desk, connect_events, until, count):
+    connect_events(event("Away", "DTSTART;VALUE=DATE:20270315", f"RRULE:FREQ=WEEKLY;UNTIL={until}"))
+    assert len(starts(desk, *MARCH)) == count
+
+
+def test_a_cancelled_occurrence_needs_no_start(desk, connect_events):
+    connect_events(
+        event("Call", *WEEKLY), event("Call", "RECURRENCE-ID:20270322T090000Z", "STATUS:CANCELLED")
+    )
+    assert (starts(desk, *MARCH), warnings(desk, *MARCH)) == (["2027-03-15 09:00", "2027-03-29 08:00"], "")
+
+
 def test_extra_dates_count(desk, connect_events):
     extra = ("RDATE;TZID=Europe/Berlin:20270317T100000", "RDATE;VALUE=PERIOD:20270318T120000Z/PT2H")
     connect_events(event("Call", *WEEKLY[:2], *extra))

@@ -1,5 +1,6 @@
 """One event's lines, read into the component that the recurrence library expands."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
@@ -14,6 +15,7 @@ from deskhand.integrations.feeds.zones import zone_named
 from deskhand.text.short_forms import clip
 
 _LONGEST_TITLE = 200
+_MIDNIGHT_EAST_OF_UTC = r"\d{8}T(?:1[1-9]|2[0-3])(?:00|15|30|45)00Z"
 
 _read_time: Callable[[str], Any] = vDDDTypes.from_ical
 
@@ -47,6 +49,9 @@ class ReadEvent:
                 if not isinstance(value, timedelta if name == "DURATION" else date):
                     raise BadEvent(f"its {name} cannot be read")
                 self.component[name] = vDDDTypes(value)
+        status = value_of(lines, "STATUS").upper()
+        if status == "CANCELLED" and "RECURRENCE-ID" in self.component:
+            self.component.setdefault("DTSTART", self.component["RECURRENCE-ID"])  # It need not give one.
         if "DTSTART" not in self.component:
             raise BadEvent("it has no start")
         self.start = _as_datetime(self.component["DTSTART"].dt)
@@ -64,7 +69,7 @@ class ReadEvent:
             UID="series",
             SEQUENCE=sequence_of(lines),
             SUMMARY=title_of(lines),
-            STATUS=value_of(lines, "STATUS").upper(),
+            STATUS=status,
             TRANSP="TRANSPARENT" if marked.upper() in ("TRANSPARENT", "FREE") else "OPAQUE",
         )
 
@@ -103,11 +108,15 @@ class ReadEvent:
 
     def _rule(self, line: str) -> Parts:
         parts = parts_of(line.partition(":")[2])
-        if len(parts.get("UNTIL", "")) == len("YYYYMMDD") and isinstance(
-            self.component["DTSTART"].dt, datetime
-        ):
+        until = parts.get("UNTIL", "")
+        if not isinstance(self.component["DTSTART"].dt, datetime):
+            if re.fullmatch(_MIDNIGHT_EAST_OF_UTC, until):
+                # It is the start of the last day where the calendar was made, and the day before in UTC.
+                last_day = min(date.fromisoformat(until[:8]), date(9999, 1, 1)) + timedelta(days=1)
+                parts["UNTIL"] = vDDDTypes(last_day).to_ical().decode()
+        elif len(until) == len("YYYYMMDD"):
             # A plain date includes that day, where the library would stop at its first second.
-            last = datetime.combine(min(date.fromisoformat(parts["UNTIL"]), date(9999, 1, 1)), time.max)
+            last = datetime.combine(min(date.fromisoformat(until), date(9999, 1, 1)), time.max)
             if self.start.tzinfo:
                 last = last.replace(tzinfo=self.start.tzinfo).astimezone(UTC)
             parts["UNTIL"] = vDDDTypes(last).to_ical().decode()
