@@ -113,6 +113,43 @@ def test_a_fixed_block_follows_its_tasks_deadline_estimate_and_rule(person):
     assert person.blocks() == ["Review Tue 10:00-10:45"]
 
 
+@pytest.mark.parametrize(
+    ("repeat", "zone", "following"),
+    [
+        ("Mondays at 8am", "America/Los_Angeles", "05-24T08:00"),
+        ("monthly on the 1st at 8am", "Pacific/Honolulu", "07-01T08:00"),
+        ("daily at 4pm", "Pacific/Auckland", "05-11T16:00"),
+    ],
+)
+def test_a_move_to_another_zone_neither_doubles_nor_drops_an_occurrence(person, repeat, zone, following):
+    task = person.add("Review", repeat=repeat)
+    person.do("update_settings", timezone=zone)
+    assert complete(person, task)["deadline"][5:16] == following
+
+
+@pytest.mark.parametrize(
+    ("repeat", "deadline"),
+    [
+        ("every other Friday at 3pm", "05-21"),
+        ("every 3 weeks", "05-21"),
+        ("monthly", "05-21"),
+        ("weekly", "05-14"),
+        ("every other Tuesday", "05-11"),
+        ("daily", "05-10"),
+    ],
+)
+def test_a_changed_rule_keeps_in_step_where_it_can(person, repeat, deadline):
+    task = person.add("Review", repeat="every other Friday", deadline="21 May")
+    assert person.update(task, repeat=repeat)["tasks"][0]["deadline"][5:10] == deadline
+
+
+def test_a_changed_rule_does_not_bring_back_an_occurrence_that_was_moved(person):
+    task = person.add("Review", repeat="Fridays 4-5pm")
+    person.schedule(task, "20 May 9:00", block=f"{task}@2027-05-21")
+    person.update(task, repeat="Fridays 4-5pm until 1 July")
+    assert person.blocks() == ["Review Fri 16:00-17:00", "Review Thu 09:00-10:00"]
+
+
 def test_a_repeats_hours_are_its_estimate(person):
     task = person.add("Review", repeat="Fridays 4-5pm")
     assert person.blocks() == ["Review Fri 16:00-17:00"] * 2
@@ -157,17 +194,23 @@ def test_an_occurrence_that_an_undo_keeps_holds_its_time(person, agent):
     assert person.titles() == ["Review"]
 
 
-@pytest.mark.parametrize("way", ["undo a move", "undo the trashing", "restore"])
+@pytest.mark.parametrize(
+    "way", ["undo a move", "undo the trashing", "restore", "undo the archiving", "unarchive"]
+)
 def test_a_later_occurrence_that_comes_back_into_taken_time_gives_way(person, way):
-    task = person.add("Review", repeat="Fridays at 16:00", estimate_minutes=30)
+    task = person.add("Review", repeat="Fridays at 16:00", estimate_minutes=30, list="Tidal")
     if way == "undo a move":
         change = person.schedule(task, "2027-05-20 9:00", block=f"{task}@2027-05-21")
+    elif "archiv" in way:
+        change = person.do("update_list", list="Tidal", archived=True)
     else:
         change = person.do("trash_tasks", ids=[task])
     call = person.add("Call")
     person.schedule(call, "2027-05-21 16:00")
     if way == "restore":
         result = person.do("restore_tasks", ids=[task])
+    elif way == "unarchive":
+        result = person.do("update_list", list="Tidal", archived=False)
     else:
         result = person.do("undo_changes", change_ids=[change["change_id"]])
     (warning,) = result["warnings"]

@@ -73,6 +73,20 @@ def test_ids_are_planned_anew_with_or_without_the_rest(person):
     assert person.blocks() == ["Named Thu 09:00-10:00", "Other Thu 10:00-11:00"]
 
 
+@pytest.mark.parametrize(
+    ("start", "until"),
+    [
+        ("Tue-Wed", "05-12T17"),
+        ("this week", "05-14T17"),
+        ("Friday 2-4pm", "05-14T16"),
+        ("Friday", "05-20T17"),
+    ],
+)
+def test_a_plan_ends_with_the_range_that_its_start_names(person, start, until):
+    person.add("Book", estimate_minutes=6000)
+    assert person.do("plan_tasks", start=start)["blocks"][-1]["end"][5:13] == until
+
+
 def test_hopeless_work_is_reported_and_makes_nothing_else_late(person):
     person.add("Huge", estimate_minutes=1200, deadline="Monday")
     person.add("Small", estimate_minutes=120, deadline="Tuesday")

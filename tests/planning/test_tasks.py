@@ -172,9 +172,10 @@ def test_search_finds_parts_of_titles_notes_and_tags(person, query, found):
 
 def test_every_tag_must_match_whole(person):
     person.add("both", tags=["#Paid", "rush", "paid"])
-    person.add("one", tags=["paid"])
+    person.add("one", tags=["@paid"])
     person.add("neither", tags=["unpaid"])
     assert (person.titles(tags=["PAID"]), person.titles(tags=["paid", "rush"])) == (["both", "one"], ["both"])
+    assert person.titles(tags=["@rush"]) == person.titles(query="“both”, @rush") == ["both"]
 
 
 def test_pages_cover_every_task_once(person):

@@ -70,7 +70,7 @@ def change_task(ctx: Context, task: Task, change: TaskChange, field: str = "task
         values["position"] = position_before(tx, task, target)
     changed = tx.update(TASKS, task.id, **values)
     hold_time(ctx, changed, task)
-    if (changed.repeat, changed.estimate_minutes) != (task.repeat, task.estimate_minutes):
+    if any(getattr(changed, name) != getattr(task, name) for name in ("repeat", "estimate_minutes", "list")):
         warn_of_later_overlaps(ctx, changed)
     if changed.list != task.list:
         for subtask in descendants(tx, task):

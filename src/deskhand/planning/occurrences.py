@@ -29,10 +29,13 @@ def read_rule(
     if is_no_date(text):
         return NO_REPEAT
     zone = settings_of(ctx.tx).zone
-    # An old rule's occurrence says nothing about where a new rule starts.
+    # A new rule starts now, not at the old rule's occurrence, which may be months away.
     start = given.get("deadline", task.deadline if task and not task.repeat else None)
+    old_day = None
+    if task and task.repeat and task.occurrence:
+        old_day = load_repeat(task.repeat).day_meant(task.occurrence, zone)
     repeat, first, minutes = read_repeat(
-        text, now=ctx.tx.now, zone=zone, field=f"{field}.repeat", start=start
+        text, now=ctx.tx.now, zone=zone, field=f"{field}.repeat", start=start, in_step_with=old_day
     )
     if minutes and given.get("estimate_minutes", minutes) != minutes:
         problem = f"this disagrees with the repeat, whose hours last {minutes} minutes."
@@ -42,7 +45,8 @@ def read_rule(
         return estimate
     if start and day_of(start, zone) != day_of(first, zone):
         ctx.warn(f"{iso(ctx.tx, start)} is not “{repeat.words}”, so the first one is {iso(ctx.tx, first)}.")
-    return {"repeat": repeat.words, "occurrence": first, "deadline": first, "exceptions": ()} | estimate
+    # Days that were taken out stay out: an occurrence that was moved is a task of its own by now.
+    return {"repeat": repeat.words, "occurrence": first, "deadline": first} | estimate
 
 
 def upcoming(task: Task, zone: tzinfo, count: int, completed: datetime | None = None) -> list[date]:

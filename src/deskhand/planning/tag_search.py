@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from deskhand.planning.tasks import TASKS, tag_key
+from deskhand.planning.tasks import TASKS, bare_tag, tag_key
 from deskhand.toolkit import Transaction
 
 MOST_HOPS = 300
@@ -23,7 +23,7 @@ def tagged(tx: Transaction, tags: Sequence[str]) -> Any:
         return tx.subquery(TASKS, "tag_keys", stored > keys).with_only_columns(func.min(stored))
 
     def has_all(keys: Any) -> list[Any]:
-        return [keys.contains(tag_key(tag.lstrip("#")), autoescape=True) for tag in tags]
+        return [keys.contains(tag_key(bare_tag(tag)), autoescape=True) for tag in tags]
 
     first = set_after("").scalar_subquery()
     sets = select(first.label("found"), literal_column("1").label("hops")).cte(recursive=True)

@@ -11,7 +11,7 @@ from deskhand.planning.days import time_words
 from deskhand.planning.draft_links import draft_to_link
 from deskhand.planning.lists import LONGEST_NAME, clean_name, list_to_use
 from deskhand.planning.lookup import find_task, require_open
-from deskhand.planning.tasks import Priority, Task
+from deskhand.planning.tasks import Priority, Task, bare_tag
 from deskhand.settings.phrases import is_no_date, read_moment
 from deskhand.settings.values import settings_of
 from deskhand.text.folding import name_key
@@ -106,6 +106,6 @@ def _read_date(tx: Transaction, text: str, field: str) -> date | None:
 
 def _clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
     by_key: dict[str, str] = {}
-    for tag in (" ".join(tag.strip().lstrip("#").split()) for tag in tags):
+    for tag in map(bare_tag, tags):
         by_key.setdefault(name_key(tag), tag)
     return tuple(tag for tag in by_key.values() if tag)

@@ -17,7 +17,7 @@ from deskhand.planning.schedule.views import Shortfall
 from deskhand.planning.search import Due, search_tasks
 from deskhand.planning.task_fields import Name, NewTask, Tags, TaskChange, zone_remark
 from deskhand.planning.task_views import TaskView, view_tasks
-from deskhand.planning.tasks import LISTS, READ, TASKS, WRITE, Outcome, State, Task, ancestors
+from deskhand.planning.tasks import LISTS, READ, TASKS, WRITE, Outcome, State, Task, ancestors, overlaps_in
 from deskhand.settings.phrases import may_name_hours
 from deskhand.toolkit import (
     EVERYONE,
@@ -203,6 +203,9 @@ def update_list(ctx: Context, list: Name, name: Name | None = None, archived: bo
         ctx.tx.update(LISTS, found.id, name=clean_name(name, "name"))
     if archived is not None:
         ctx.tx.update(LISTS, found.id, archived=archived)
+    if found.archived and archived is False:
+        for warning in overlaps_in(ctx.tx, found):
+            ctx.warn(warning)
     if archived and (hidden := ctx.tx.count(TASKS, list=found.id, state="open")):
         ctx.warn(f"Its open tasks ({hidden}) are hidden, unless find_tasks names the list.")
 

@@ -21,7 +21,13 @@ class TaskList(Record):
     archived: bool = False
 
 
-LISTS = Table(
+def overlaps_in(tx: Transaction, task_list: TaskList) -> Iterator[str]:
+    """The repeats of a list hold their time again once it is out of the archive."""
+    for task in tx.find(TASKS, list=task_list.id, open_fixed="yes"):
+        yield from _later_overlaps(tx, task)
+
+
+LISTS: Table[TaskList] = Table(
     TaskList,
     name="lists",
     history="undoable",
@@ -31,6 +37,7 @@ LISTS = Table(
     label="name",
     derived={"name_key": lambda each: name_key(each.name)},
     unique=[["name_key"]],
+    undo_warnings=overlaps_in,
     verbs={"archived": (Verb("archive", "archived"), Verb("unarchive", "unarchived"))},
 )
 
@@ -100,6 +107,11 @@ def descendants(tx: Transaction, task: Task) -> list[Task]:
 def title_key(title: str) -> str:
     # Cut, because PostgreSQL limits the size of an index entry.
     return name_key(title)[:500]
+
+
+def bare_tag(tag: str) -> str:
+    """Without the mark that it is typed or shown with."""
+    return " ".join(tag.strip().lstrip("#@").split())
 
 
 def tag_key(tag: str) -> str:

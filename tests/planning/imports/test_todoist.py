@@ -94,7 +94,13 @@ def test_a_file_saved_again_by_a_spreadsheet_imports_the_same(todoist, delimiter
 
 @pytest.mark.parametrize(
     "dates",
-    [("03/05/2027", "14/05/2027"), ("5/3/27", "5/14/27"), ("03.05.27", "14.05.27"), ("46510", "46521")],
+    [
+        ("03/05/2027", "14/05/2027"),
+        ("5/3/27", "5/14/27"),
+        ("03.05.27", "14.05.27"),
+        ("3-May-27", "14-May-27"),
+        ("46510", "46521.00"),
+    ],
 )
 def test_dates_that_a_spreadsheet_rewrote_are_read_in_the_files_own_order(todoist, dates):
     (task,) = ok(todoist(f'TYPE,CONTENT,DURATION,DATE,DEADLINE\ntask,A,"1,200",{",".join(dates)}\n'))["tasks"]
@@ -112,6 +118,23 @@ def test_dates_count_from_the_day_of_the_export(todoist):
     assert deadlines == ["2026-12-21T09:30:00+01:00", "2027-01-05", None]
     assert "ambiguous" in result["left_out"][0]["why"]
     assert "as of 2026-12-20" in result["warnings"][0]
+
+
+def test_each_kind_of_date_gives_its_next_deadline(todoist):
+    deadlines = {
+        "every day starting May 3": "2027-05-10",
+        "every 2 weeks starting 4 Jan": "2027-05-10",
+        "every 2 weeks starting 11 Jan": "2027-05-17",
+        "every month starting 2026-01-31": "2027-05-31",
+        "every! 3 days starting 1 March": "2027-05-10",
+        "every day starting 1 June": "2027-06-01",
+        "every day ending May 3": None,
+        "Fridays 4-5pm": "2027-05-14T16:00:00+02:00",
+        "46521.58333": "2027-05-14T14:00:00+02:00",
+    }
+    result = ok(todoist("TYPE,CONTENT,DATE\n" + "".join(f"task,{each},{each}\n" for each in deadlines)))
+    assert {task["title"]: task.get("deadline") for task in result["tasks"]} == deadlines
+    assert [each["task"] for each in result["left_out"]] == ["every day ending May 3"]
 
 
 def test_a_second_import_adds_only_what_is_new(desk, todoist, stored):

@@ -16,6 +16,7 @@ Row = defaultdict[str, str]
 _DELIMITERS = ",;\t|"
 _LATEST_HEADER = 50
 _NUMERIC = r"(?P<one>\d\d?)(?P<mark>[/.])(?P<other>\d\d?)(?P=mark)(?P<year>\d\d|\d{4})(?P<time> .+)?"
+_NAMED_MONTH = r"^(\d\d?-[A-Za-z]{3,4})-(\d\d)\b"  # 14-May-27
 _SERIAL_ZERO = date(1899, 12, 30)
 _NEEDED = {"TYPE", "CONTENT"}
 
@@ -56,9 +57,17 @@ def restore_dates(rows: Sequence[Row], columns: Sequence[str]) -> str | None:
             day, month = found.group("one", "other") if order == "day" else found.group("other", "one")
             row[column] = f"{('20' + found['year'])[-4:]}-{month:0>2}-{day:0>2}{found['time'] or ''}"
     for row, column in cells:
-        if re.fullmatch(r"[3-7]\d{4}", row[column]):
-            row[column] = str(_SERIAL_ZERO + timedelta(days=int(row[column])))
+        row[column] = _from_serial(re.sub(_NAMED_MONTH, r"\1-20\2", row[column]))
     return shared if None in orders else None
+
+
+def _from_serial(cell: str) -> str:
+    """A number of days, whose fraction is the time of day."""
+    if not (found := re.fullmatch(r"([3-7]\d{4})(?:[.,](\d{1,20}))?", cell)):
+        return cell
+    days, minutes = divmod(round(float(f"0.{found[2] or 0}") * 24 * 60), 24 * 60)
+    day = _SERIAL_ZERO + timedelta(days=int(found[1]) + days)
+    return f"{day} {minutes // 60:02}:{minutes % 60:02}" if minutes else str(day)
 
 
 def _order(found: re.Match[str]) -> str | None:

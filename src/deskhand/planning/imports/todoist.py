@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from deskhand.planning.days import day_of
 from deskhand.planning.imports.files import as_text, csv_files_in, is_archive
 from deskhand.planning.imports.incoming import MOST_TASKS, Export, Incoming, storable, too_large
 from deskhand.planning.imports.table import Row, restore_dates, rows_of
-from deskhand.planning.repeats import read_repeat
+from deskhand.planning.repeats import Series, read_repeat
 from deskhand.planning.tasks import Priority
 from deskhand.settings.phrases import is_no_date, read_moment
 from deskhand.settings.words import MONTH, plain
@@ -27,7 +29,10 @@ MOST_ROWS = 5 * MOST_TASKS
 _PRIORITIES: dict[int | None, Priority | None] = {1: "high", 2: "medium", 3: "low", 4: None}
 _DEEPEST = 20
 _LABEL_OR_LINK = r"\[[^\[\]]*\]\(|(?<!\S)@([^\s@]+)"
-_REPEATS = r"(?i)(?:ev|every\w*|each|after|daily|(?:bi-?)?weekly|monthly|quarterly|yearly|annually)\b|每"
+_REPEATS = (
+    r"(?i)(?:ev|every\w*|each|after|[a-z]+days|daily|(?:bi-?)?weekly"
+    r"|(?:fortnight|month|quarter|year|annual)ly)\b|每"
+)
 _HALF_A_YEAR = timedelta(days=183)
 _NO_REMINDERS = "Deskhand has no reminders."
 
@@ -156,14 +161,14 @@ class _Dates:
         begins = self._moment("date", planned) if planned else None
         ends = self._moment("deadline", due) if due else None
         task.deadline = ends or begins
-        if begins and ends and begins.toordinal() <= ends.toordinal():
+        if begins and ends and day_of(begins, self._export.zone) <= day_of(ends, self._export.zone):
             task.not_before = begins
         elif begins and ends:
             task.leave_out("date", "It is after the deadline.", planned)
 
     def _repeat(self, text: str) -> None:
         try:
-            rule, first, minutes = read_repeat(text, now=self._export.now, zone=self._zone, field="DATE")
+            rule, first, minutes = self._series(text)
         except Refusal as refusal:
             self._task.leave_out("repeat", refusal.problem, text)
             return
@@ -173,18 +178,33 @@ class _Dates:
         self._task.estimate_minutes = self._task.estimate_minutes or minutes
         self._export.warnings.add("Todoist does not export when a repeat is next due, so each starts afresh.")
 
+    def _series(self, text: str) -> Series:
+        """One that began before the export is taken up where it has got to."""
+        now, zone = self._export.now, self._zone
+        read = partial(
+            read_repeat, now=now, zone=zone, field="DATE", read_date=partial(self._nearest, "date")
+        )
+        series = read(text)
+        rule, began = series.rule, series.rule.day_of(series.first, zone)
+        if began >= day_of(now, zone):
+            return series
+        return series._replace(first=read(rule.words, in_step_with=began).first)
+
     def _moment(self, what: str, text: str) -> date | None:
+        try:
+            return self._nearest(what, text)
+        except Refusal as refusal:
+            self._task.leave_out(what, str(refusal), text)
+            return None
+
+    def _nearest(self, what: str, text: str) -> date:
         def read(now: datetime) -> date:
             return read_moment(text, now=now, zone=self._zone, field=what.upper())
 
         now = self._export.now
         # "3 May" in an export of 10 May is a week overdue, not most of a year away.
         is_yearless = re.search(rf"\b{MONTH}\b|\d(?:/\d|\.\d\d?\.|月)", text.lower())
-        try:
-            moment = read(now - _HALF_A_YEAR if is_yearless else now)
-        except Refusal as refusal:
-            self._task.leave_out(what, str(refusal), text)
-            return None
+        moment = read(now - _HALF_A_YEAR if is_yearless else now)
         with suppress(Refusal):
             if read(now + 2 * _HALF_A_YEAR) == moment:
                 return moment

@@ -1,9 +1,10 @@
 """From what someone wrote to a whole rule and its first occurrence."""
 
 from calendar import monthrange
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -29,12 +30,27 @@ class Series(NamedTuple):
     """How long each occurrence lasts, if the text gave hours such as 4-5pm."""
 
 
-def read_repeat(text: str, *, now: datetime, zone: ZoneInfo, field: str, start: date | None = None) -> Series:
+def read_repeat(
+    text: str,
+    *,
+    now: datetime,
+    zone: ZoneInfo,
+    field: str,
+    start: date | None = None,
+    in_step_with: date | None = None,
+    read_date: Callable[[str], date] | None = None,
+) -> Series:
     """The rule, and its first occurrence on or after `start`, which is by default now.
 
     What the text leaves open (the weekday, the day of the month, the time) is taken from `start` and
     becomes part of the rule, so that no later occurrence can drift. A count becomes a last day.
+
+    Args:
+        in_step_with: A day of the series that this rule replaces. With no start, it gives the days that the
+            text leaves open, and which week is "every other".
+        read_date: Reads the dates after "starting" and "until", in place of the usual way.
     """
+    read_date = read_date or partial(read_moment, now=now, zone=zone, field=field)
     with refusing(field, text):
         if len(text) > LONGEST_RULE:
             raise Unreadable(
@@ -42,14 +58,14 @@ def read_repeat(text: str, *, now: datetime, zone: ZoneInfo, field: str, start: 
             )
         request = from_rrule(text) if "=" in text else from_words(text)
         if request.starting and not start:
-            start = read_moment(request.starting, now=now, zone=zone, field=field)
+            start = read_date(request.starting)
         rule = _with_time_of(_checked(request.rule), start, zone)
         day = rule.day_of(start, zone) if start else now.astimezone(rule.own_zone or zone).date()
-        rule = _with_days_of(rule, day)
+        origin = None if start else in_step_with
+        rule = _with_days_of(rule, origin or day)
         if request.until:
-            end = read_moment(request.until, now=now, zone=zone, field=field)
-            rule = replace(rule, until=_last_day(rule, end, zone))
-        first = _first_day(rule, day, zone, None if start else now)
+            rule = replace(rule, until=_last_day(rule, read_date(request.until), zone))
+        first = _first_day(rule, day, zone, None if start else now, origin)
         if request.times is not None:
             rule = _ending_after(rule, first, request.times)
         return Series(rule, rule.on(first, zone), request.minutes)
@@ -109,10 +125,16 @@ def _last_day(rule: Repeat, end: date, zone: ZoneInfo) -> date:
     return date.fromordinal(day.toordinal() - is_too_late)
 
 
-def _first_day(rule: Repeat, earliest: date, zone: ZoneInfo, now: datetime | None) -> date:
-    """The first match starts the series, whatever the interval."""
-    each = replace(rule, interval=1, unit="day" if rule.after_completion else rule.unit)
-    for day in each.days(earliest, earliest):
+def _first_day(
+    rule: Repeat, earliest: date, zone: ZoneInfo, now: datetime | None, origin: date | None
+) -> date:
+    """The first match starts the series, whatever the interval, unless it can go on through `origin`."""
+    if origin and not rule.after_completion and rule.falls_on(origin):
+        days = rule.days(origin, earliest)
+    else:
+        each = replace(rule, interval=1, unit="day" if rule.after_completion else rule.unit)
+        days = each.days(earliest, earliest)
+    for day in days:
         occurrence = rule.on(day, zone)
         if not (now and isinstance(occurrence, datetime) and occurrence < now):
             return day

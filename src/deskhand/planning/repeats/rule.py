@@ -60,7 +60,7 @@ class Repeat:
 
     def next_after(self, nominal: date, zone: tzinfo, completed: datetime | None = None) -> date | None:
         """The next occurrence that was not already past when this one was `completed`, if there is one."""
-        origin = self.day_of(nominal, zone)
+        origin = self.day_meant(nominal, zone)
         done_on = completed.astimezone(self.own_zone or zone).date() if completed else origin
         if self.after_completion:
             day = self._one_interval_after(done_on)
@@ -75,7 +75,7 @@ class Repeat:
         """The occurrences after `nominal` that begin from `start` up to `end`, as far as they are known."""
         if self.after_completion:
             return []
-        origin = self.day_of(nominal, zone)
+        origin = self.day_meant(nominal, zone)
         first, last = (each.astimezone(self.own_zone or zone).date() for each in (start, end))
         days = takewhile(lambda day: day <= last, self.days(origin, max(origin + _ONE_DAY, first - _ONE_DAY)))
         return [
@@ -100,6 +100,18 @@ class Repeat:
         day = occurrence.astimezone(self.own_zone or zone).date()
         # A clock change late in the evening pushes an occurrence past midnight.
         return day - _ONE_DAY if self.on(day - _ONE_DAY, zone) == occurrence else day
+
+    def day_meant(self, nominal: date, zone: tzinfo) -> date:
+        """The day that the rule put it on, though the desk may have moved to another zone since."""
+        day = self.day_of(nominal, zone)
+        if not isinstance(nominal, datetime) or self.on(day, zone) == nominal:
+            return day
+        near = filter(self.falls_on, (day, day - _ONE_DAY, day + _ONE_DAY))
+        return min(near, key=lambda each: abs(self.on(each, zone) - nominal), default=day)
+
+    def falls_on(self, day: date) -> bool:
+        """Whether a series of this rule could pass through that day."""
+        return day in self._days_in(self._period_of(day))
 
     @property
     def words(self) -> str:

@@ -15,6 +15,7 @@ from deskhand.planning.schedule.ranges import read_span, refresh_range
 from deskhand.planning.schedule.views import BlockView, Shortfall, Unplaced, warn_of_calendars
 from deskhand.planning.solver import SHORTEST_BLOCK
 from deskhand.planning.tasks import WRITE
+from deskhand.settings.phrases import may_name_hours
 from deskhand.settings.values import settings_of
 from deskhand.text.short_forms import counted
 from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Synonyms, Transaction, invalid, tool
@@ -23,6 +24,7 @@ USUAL_LONGEST_BLOCK = 120
 GRACE = timedelta(minutes=30)
 """How long after its first block should have begun a previewed plan can still be applied."""
 _MOST_UNPLACED = 200
+_SEVERAL_DAYS = 1.5 * DAY  # A clock change makes one day longer than 24 hours, and two shorter than 48.
 
 BlockMinutes = Annotated[int, Field(ge=SHORTEST_BLOCK, le=LONGEST_BLOCK // MINUTE), Synonyms("max_minutes")]
 
@@ -73,8 +75,9 @@ def _request(
         raise invalid("only", "this needs ids.", "Name the tasks, or leave it out.")
     zone = settings_of(tx).zone
     first, last = read_span(tx, start, end)
+    names_its_end = end or may_name_hours(start) or last - first >= _SEVERAL_DAYS
     first = next_round_time(max(first, tx.now))
-    last = last if end else end_of(day_of(first, zone) + 6 * DAY, zone)
+    last = last if names_its_end else end_of(day_of(first, zone) + 6 * DAY, zone)
     if last <= first:
         raise invalid("end", f"{iso(tx, last)} leaves no time to plan.", "Give a later end.")
     tasks = [require_open(task, f"ids[{at}]") for at, task in enumerate(find_each(tx, ids or ()))]

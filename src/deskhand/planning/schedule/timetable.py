@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from deskhand.integrations.calendars import Event, events_between
 from deskhand.planning.days import MINUTE, Span
+from deskhand.planning.lists import archived_lists
 from deskhand.planning.repeats import load_repeat
 from deskhand.planning.schedule.blocks import BLOCKED, BLOCKS, LONGEST_BLOCK, Block, BlockedRange
 from deskhand.planning.tasks import TASKS, Task
@@ -135,7 +136,9 @@ def later_occurrences(tx: Transaction, task: Task, start: datetime, end: datetim
 
 def _series(tx: Transaction) -> list[Task]:
     """A reopened occurrence may have a successor, which then stands for the series."""
-    return [task for task in tx.find(TASKS, open_fixed="yes") if not tx.count(TASKS, follows=task.id)]
+    fixed = tx.find(TASKS, open_fixed="yes")
+    archived = archived_lists(tx) if any(task.list for task in fixed) else set()
+    return [task for task in fixed if task.list not in archived and not tx.count(TASKS, follows=task.id)]
 
 
 def _in_order(busy: Busy) -> tuple[datetime, datetime, str]:
