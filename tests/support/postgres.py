@@ -34,10 +34,16 @@ class Postgres:
         self._run("pg_ctl", "-w", "-m", "immediate", "stop")
 
     def new_database(self):
-        name, server = f"test_{uuid.uuid4().hex}", f"test@127.0.0.1:{self.port}"
-        with psycopg.connect(f"postgresql://{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return f"postgresql+psycopg://{server}/{name}"
+        name = f"test_{uuid.uuid4().hex}"
+        self._execute(f"CREATE DATABASE {name}")
+        return f"postgresql+psycopg://test@127.0.0.1:{self.port}/{name}"
+
+    def drop_database(self, url):
+        self._execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+    def _execute(self, sql):
+        with psycopg.connect(f"postgresql://test@127.0.0.1:{self.port}/postgres", autocommit=True) as server:
+            server.execute(sql)
 
     def _run(self, program, *arguments):
         command = [self._initdb.with_name(program), "-D", f"{self._folder}/data", *arguments]
@@ -78,8 +84,10 @@ def postgres():
 
 @pytest.fixture
 def postgres_url(postgres):
-    """An empty database."""
-    return postgres.new_database()
+    """An empty database. It is dropped at once, since that is slow when it has reached the disk."""
+    url = postgres.new_database()
+    yield url
+    postgres.drop_database(url)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
