@@ -5,7 +5,6 @@ no key. Give a folder to keep the desk in; by default it goes in a new temporary
 """
 
 import asyncio
-import json
 import subprocess
 import sys
 import tempfile
@@ -13,10 +12,12 @@ from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 from mcp_types import Implementation
-from pydantic_ai.models.function import DeltaToolCall, FunctionModel
+from pydantic_ai import Agent, ModelResponse, TextPart, ToolCallPart
+from pydantic_ai.models.function import FunctionModel
 
 from deskhand import Desk
-from deskhand.desk.assistant import open_assistant
+from deskhand.assistant import CatalogToolset
+from deskhand.toolkit import Caller
 
 ESSAY = """# The harbour
 
@@ -61,12 +62,15 @@ async def claude_works():
                 sys.exit(result.content[0].text)
 
 
-async def scripted_model(messages, info):
-    if len(messages) > 1:
-        yield "Done."
-    else:
-        calls = enumerate(ASSISTANTS_CALLS.items())
-        yield {index: DeltaToolCall(tool, json.dumps(arguments)) for index, (tool, arguments) in calls}
+def scripted_model(messages, info):
+    calls = [ToolCallPart(tool, arguments) for tool, arguments in ASSISTANTS_CALLS.items()]
+    return ModelResponse(parts=calls if len(messages) == 1 else [TextPart("Done.")])
+
+
+async def assistant_works(desk):
+    tools = CatalogToolset(desk.executor, Caller.assistant())
+    assistant = Agent(FunctionModel(scripted_model), instructions=desk.instructions, toolsets=[tools])
+    await assistant.run("Note the ferry.")
 
 
 def person_works(desk):
@@ -84,9 +88,7 @@ def main():
         show(desk, "A folder of Markdown:")
         asyncio.run(claude_works())
         show(desk, "An MCP client named claude adds two tasks and edits the first sentence:")
-        asyncio.run(
-            open_assistant(desk, FunctionModel(stream_function=scripted_model)).send("Note the ferry.")
-        )
+        asyncio.run(assistant_works(desk))
         show(desk, "The assistant adds a task and edits the third:")
         person_works(desk)
         show(desk, "You rename one of claude's tasks, and rewrite the second sentence in your own editor:")

@@ -80,7 +80,7 @@ def test_a_backup_overwrites_nothing(cli, desk):
     assert (ran.status, "exists already" in ran.err) == (1, True)
 
 
-def test_the_scene_of_make_run(tmp_path):
+def test_the_scene_of_make_demo(tmp_path):
     scene = Path(__file__).parents[2] / "examples" / "undo_scene.py"
     out = subprocess.run(
         [sys.executable, scene, tmp_path], capture_output=True, encoding="utf-8", check=True
