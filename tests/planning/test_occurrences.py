@@ -143,11 +143,13 @@ def test_a_changed_rule_keeps_in_step_where_it_can(person, repeat, deadline):
     assert person.update(task, repeat=repeat)["tasks"][0]["deadline"][5:10] == deadline
 
 
-def test_a_changed_rule_does_not_bring_back_an_occurrence_that_was_moved(person):
+def test_a_changed_rule_does_not_bring_back_an_occurrence_that_was_moved(person, clock):
     task = person.add("Review", repeat="Fridays 4-5pm")
     person.schedule(task, "20 May 9:00", block=f"{task}@2027-05-21")
     person.update(task, repeat="Fridays 4-5pm until 1 July")
     assert person.blocks() == ["Review Fri 16:00-17:00", "Review Thu 09:00-10:00"]
+    clock.set("2027-05-15T12:00Z")
+    assert person.update(task, repeat="Fridays 3-4pm")["tasks"][0]["deadline"][5:16] == "05-28T15:00"
 
 
 def test_a_repeats_hours_are_its_estimate(person):

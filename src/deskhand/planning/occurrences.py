@@ -46,6 +46,8 @@ def read_rule(
     if start and day_of(start, zone) != day_of(first, zone):
         ctx.warn(f"{iso(ctx.tx, start)} is not “{repeat.words}”, so the first one is {iso(ctx.tx, first)}.")
     # Days that were taken out stay out: an occurrence that was moved is a task of its own by now.
+    if task and not start and repeat.day_of(first, zone).isoformat() in task.exceptions:
+        first = next(iter(upcoming(replace(task, repeat=repeat.words, occurrence=first), zone, 1)), first)
     return {"repeat": repeat.words, "occurrence": first, "deadline": first} | estimate
 
 
