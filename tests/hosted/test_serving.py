@@ -24,6 +24,9 @@ def test_it_does_not_listen_beyond_loopback_without_a_public_url(request, comman
     ("variable", "value"),
     [
         ("DESKHAND_DATABASE_URL", "mysql://user:hunter2@db/desks"),
+        ("DESKHAND_DATABASE_URL", "postgresql://user:hunter2/desks"),
+        ("DESKHAND_DATABASE_URL", "postgresql://user:my@hunter2@db/desks"),
+        ("DESKHAND_DATABASE_URL", "postgresql://user:hunter2@db/desks?schema=public"),
         ("DESKHAND_SERVER_KEY", "hunter2"),
         ("DESKHAND_PUBLIC_URL", "http://desk.example.com"),
         ("DESKHAND_PUBLIC_URL", "https://example.com/desk"),
@@ -34,6 +37,20 @@ def test_a_setting_that_cannot_be_used_is_named(variable, value):
     with pytest.raises(Refusal, match=variable) as refusal:
         Hosting.from_environment(environment_for("postgresql:///desks") | {variable: value})
     assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("made", "options", "cause"),
+    [
+        ("ENCODING SQL_ASCII TEMPLATE template0", "", "in SQL_ASCII, not UTF-8"),
+        ("", "?options=-crole%3Dpg_monitor", "permission denied for schema public"),
+        ("", "?options=-cdefault_transaction_read_only%3Don", "in a read-only transaction"),
+    ],
+)
+def test_a_database_that_cannot_serve_says_why(postgres, operator, monkeypatch, made, options, cause):
+    monkeypatch.setenv("DESKHAND_DATABASE_URL", (url := postgres.new_database(made)) + options)
+    assert cause in operator("users").err
+    postgres.drop_database(url)
 
 
 def test_workers_that_start_together_migrate_an_empty_database_once(cluster):

@@ -33,9 +33,9 @@ class Postgres:
         """As in a crash."""
         self._run("pg_ctl", "-w", "-m", "immediate", "stop")
 
-    def new_database(self):
+    def new_database(self, options=""):
         name = f"test_{uuid.uuid4().hex}"
-        self._execute(f"CREATE DATABASE {name}")
+        self._execute(f"CREATE DATABASE {name} {options}")
         return f"postgresql+psycopg://test@127.0.0.1:{self.port}/{name}"
 
     def drop_database(self, url):

@@ -97,7 +97,23 @@ def _database(url: str) -> str:
         raise _unusable(DATABASE_URL, "is not a PostgreSQL address", "Give postgresql://USER@HOST/DATABASE.")
     if find_spec("psycopg") is None:
         raise _unusable(DATABASE_URL, "needs the PostgreSQL driver", "Install deskhand[postgres].")
-    return f"{_DRIVER}://{rest}"
+    if not _is_well_formed(url := f"{_DRIVER}://{rest}"):
+        next_step = "Check its port and what follows any ?, and write an @ in its password as %40."
+        raise _unusable(DATABASE_URL, "cannot be read", next_step)
+    return url
+
+
+def _is_well_formed(url: str) -> bool:
+    """The libraries' own words are not passed on, since they may quote the password."""
+    import psycopg.conninfo
+    import sqlalchemy as sa
+
+    try:
+        parts = sa.make_url(url)
+        psycopg.conninfo.make_conninfo(**dict.fromkeys(parts.query, ""))
+    except (ValueError, sa.exc.ArgumentError, psycopg.ProgrammingError):
+        return False
+    return "@" not in (parts.host or "")
 
 
 def _key(key: str) -> str:

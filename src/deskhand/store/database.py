@@ -19,6 +19,7 @@ MOST_CONNECTIONS = 15
 _CONNECT_SECONDS = 10
 _MIGRATION_LOCK = -1
 _CHECK_THE_DISK = "Check that its folder exists, has room and can be written to, then try again."
+_NOT_PERMITTED = ("42501", "25006")  # A missing privilege, and a database that is read-only.
 _LACKING = re.compile(
     r"^(no such (table|column).*|.* has no column named .*|(column|relation) .* does not exist)"
 )
@@ -46,6 +47,7 @@ class Database:
                 max_overflow=0,
                 hide_parameters=True,
             )
+            sa.event.listen(self._engine, "connect", _require_utf8, insert=True)
             use_pipelines(self._engine)
 
     def reading(self, first: Sequence[Query] = ()) -> AbstractContextManager[sa.Connection]:
@@ -171,10 +173,14 @@ class Database:
             problem = "Every connection to the store is busy. Nothing was changed."
             raise Refusal("unavailable", problem, "Try again shortly.", retry=True) from error
         except (sa.exc.DBAPIError, driver.Error) as error:
-            cause = getattr(error, "orig", error)
+            cause: Any = getattr(error, "orig", error)
             if lacking := _LACKING.search(str(cause)):
                 problem = f"The store lacks something that is declared ({lacking[0]}). Nothing was changed."
                 next_step = "The program needs a migration that adds it."
+                raise Refusal("unavailable", problem, next_step, retry=False) from error
+            if getattr(cause, "sqlstate", None) in _NOT_PERMITTED:
+                problem = f"The database does not permit this ({cause.diag.message_primary})."
+                next_step = "Its operator must give the server a database that it owns and can write to."
                 raise Refusal("unavailable", problem, next_step, retry=False) from error
             if isinstance(cause, driver.OperationalError) and not self.file:
                 raise _server_away(cause) from error
@@ -212,6 +218,13 @@ def _file_lock(path: str, seconds: float) -> Iterator[None]:
 def _unwritable(file: Path | str, error: OSError) -> Refusal:
     problem = f"{file} cannot be written ({error.strerror})."
     return Refusal("unavailable", problem, _CHECK_THE_DISK, retry=True)
+
+
+def _require_utf8(driver: Any, pooled: Any) -> None:
+    if (encoding := driver.info.parameter_status("server_encoding")) != "UTF8":
+        driver.close()
+        next_step = "Make one with `createdb --encoding UTF8 --template template0`."
+        raise Refusal("unavailable", f"The database is in {encoding}, not UTF-8.", next_step, retry=False)
 
 
 def _configure_sqlite(connection: sqlite3.Connection, pooled: Any) -> None:
