@@ -5,14 +5,18 @@ from functools import partial
 import pytest
 from starlette.testclient import TestClient
 
+from deskhand import Desk
 from deskhand.desk.accounts import attempts, managing
 from deskhand.desk.accounts.tables import ATTEMPTS
 from deskhand.desk.archive.restoring import restore
+from deskhand.settings.hosting import Hosting
 from deskhand.toolkit import Refusal
 from deskhand.toolkit.caller import SERVER_OWNER
 from deskhand.web.app import create_app
+from deskhand.writing.drafts import DRAFTS
 from tests.support import ok, refused
-from tests.support.hosted import PASSWORD, dump, new_person
+from tests.support.command_line import run_here
+from tests.support.hosted import PASSWORD, dump, environment_for, new_person
 
 NEW_PASSWORD = "zwölf Boxkämpfer jagen"
 
@@ -102,6 +106,22 @@ def test_work_that_outlasts_its_account_writes_nothing(operator, hosted, person,
         with pytest.raises(Refusal, match="has been deleted"):
             late()
     assert person.owner not in dump(hosted)
+
+
+def test_doctor_names_the_account_whose_draft_can_no_longer_be_found(postgres_url, clock, monkeypatch):
+    for name, value in environment_for(postgres_url).items():
+        monkeypatch.setenv(name, value)
+    with Desk(Hosting.from_environment(), clock=clock) as server:
+        sound, damaged = new_person(server), new_person(server)
+        ids = [ok(each.desk.call("create_draft", {"title": "Walk"}))["id"] for each in (sound, damaged)]
+        with server.executor.store.open().writing(damaged.owner) as connection:
+            connection.execute(DRAFTS.sql.table.update().where(DRAFTS.c.id == ids[1]).values(live_path=None))
+            connection.commit()
+
+    ran = run_here(clock, "doctor")
+
+    assert (ran.status, sound.name in ran.err) == (1, False)
+    assert f"{damaged.name}: The draft {ids[1]} has a wrong value in: live_path." in ran.err
 
 
 def test_users_needs_a_hosted_server(cli):

@@ -22,6 +22,15 @@ from tests.support.cards import CardApp
         ("DELETE FROM journal_changes WHERE number = 4", "entries of the change c4"),
         ("UPDATE journal_entries SET after = x'7800' WHERE change = 1", "cannot be read"),
         ("UPDATE cards SET created_at = 'soon'", "does not replay"),
+        ("UPDATE cards SET revision = 9", "last set by c9"),
+        ("UPDATE journal_entries SET after = CAST('5' AS BLOB) WHERE change = 1", "does not replay"),
+        ("UPDATE journal_entries SET after = 'text' WHERE change = 1", "cannot be read"),
+        ("UPDATE journal_entries SET standing = 'sits'", "c2 has a wrong value in: standing"),
+        ("UPDATE journal_entries SET edit = 9", "entries of the change c9"),
+        ("UPDATE journal_changes SET at = 'soon'", "journal_changes cannot be read"),
+        ("INSERT INTO journal_attempts VALUES ('local', 9, 1, 'a')", "entries of the change c9"),
+        ("DROP TABLE journal_attempts", "lost these tables"),
+        ("UPDATE agents SET waivers = '['", "agents cannot be read"),
     ],
 )
 def test_damage_is_found(tmp_path, clock, damage, finding):

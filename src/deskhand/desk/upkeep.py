@@ -3,6 +3,7 @@
 from itertools import count
 from pathlib import Path
 
+from deskhand.desk.accounts.managing import damage_by_account
 from deskhand.desk.desk import STORE_FILE, Desk
 from deskhand.settings.folder import with_home
 from deskhand.toolkit import Refusal
@@ -11,9 +12,10 @@ from deskhand.writing.working_copy.upkeep import copy_store_and_drafts, folder_p
 
 def examine(desk: Desk) -> tuple[list[str], list[str]]:
     """Damage to the store, and what else the person should know. Nothing is changed."""
-    was_blank = not desk.hosting and _is_blank(desk.path / STORE_FILE)
-    damage = desk.executor.store.check()
-    if damage or desk.hosting:
+    if desk.hosting:
+        return damage_by_account(desk.executor.store), []
+    was_blank = _is_blank(desk.path / STORE_FILE)
+    if damage := desk.executor.store.check():
         return damage, []
     notes = folder_problems(desk.executor.store, desk.path)
     if was_blank:

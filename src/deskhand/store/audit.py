@@ -1,23 +1,21 @@
 """Replaying the journal, to see that it leads to exactly the stored data."""
 
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from datetime import datetime
-from itertools import groupby
+from itertools import compress, groupby
 from operator import attrgetter
 from typing import Any
 
 import sqlalchemy as sa
 
+from deskhand.store.audit_rows import UNREADABLE, Owned, bad_journal_rows, bad_records
 from deskhand.store.effects import Effect
 from deskhand.store.gate import Transaction
-from deskhand.store.journal_schema import EXISTENCE, Entry, changes, entries
+from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries, metadata
 from deskhand.store.table import Table
 from deskhand.store.versions import passages_of
 from deskhand.text.passages import apply_passages
-
-Owned = Callable[[Any], Any]
 
 
 class _Damage(Exception):
@@ -35,14 +33,18 @@ def audit(
     if connection.dialect.name == "sqlite":
         faults = connection.exec_driver_sql("PRAGMA integrity_check").scalars().all()
         yield from (f"The database file is damaged: {fault}" for fault in faults if fault != "ok")
-    if lost := {*tables, changes.name, entries.name}.difference(sa.inspect(connection).get_table_names()):
+    if lost := {*tables, *metadata.tables}.difference(sa.inspect(connection).get_table_names()):
         yield f"The store has lost these tables: {', '.join(sorted(lost))}."
         return
     yield from _missing_changes(connection, owned)
-    for table in tables.values():
+    yield from bad_journal_rows(connection, owned)
+    # Most tables are empty, and one question about them all is cheaper than several about each.
+    in_use = connection.execute(sa.select(*(_has_rows(each, owned) for each in tables.values()))).one()
+    for table in compress(tables.values(), in_use):
+        yield from bad_records(connection, table, owned)
+        yield from _dangling_links(connection, table, tables, owned)
         if table.journaled:
             yield from _unjournaled_records(connection, table, owned)
-            yield from _dangling_links(connection, table, tables, owned)
     columns = [entries.c[each.name] for each in fields(Entry)]
     order = (entries.c.owner, entries.c.record, entries.c.change, entries.c.position)
     query = sa.select(entries.c.owner, *columns).where(owned(entries)).order_by(*order)
@@ -54,8 +56,12 @@ def audit(
             by_table = sorted((Entry(*row[1:]) for row in of_id), key=lambda entry: entry.table)
             for name, history in groupby(by_table, key=lambda entry: entry.table):
                 yield from _disagreement(tx, name, list(history))
-    except (ValueError, zlib.error) as error:
+    except UNREADABLE as error:
         yield f"A journal entry cannot be read: {error}"
+
+
+def _has_rows(table: Table[Any], owned: Owned) -> Any:
+    return sa.exists().select_from(table.sql.table).where(owned(table))
 
 
 def _missing_changes(connection: sa.Connection, owned: Owned) -> Iterator[str]:
@@ -63,9 +69,14 @@ def _missing_changes(connection: sa.Connection, owned: Owned) -> Iterator[str]:
     for count, last in connection.execute(numbering.where(owned(changes))):
         if count != last:
             yield f"The journal holds {count} changes, but they are numbered up to {last}."
-    known = sa.exists().where(changes.c.owner == entries.c.owner, changes.c.number == entries.c.change)
-    for number in connection.scalars(sa.select(entries.c.change).where(owned(entries), ~known).distinct()):
-        yield f"The journal has entries of the change c{number}, but not the change itself."
+    for column in (entries.c.change, entries.c.edit, attempts.c.change, attempts.c.target):
+        for number in _unknown_changes(connection, column, owned):
+            yield f"The journal has entries of the change c{number}, but not the change itself."
+
+
+def _unknown_changes(connection: sa.Connection, column: Any, owned: Owned) -> Iterable[int]:
+    known = sa.exists().where(changes.c.owner == column.table.c.owner, changes.c.number == column)
+    return connection.scalars(sa.select(column).where(owned(column.table), ~known).distinct())
 
 
 def _unjournaled_records(connection: sa.Connection, table: Table[Any], owned: Owned) -> Iterator[str]:
@@ -74,6 +85,8 @@ def _unjournaled_records(connection: sa.Connection, table: Table[Any], owned: Ow
     )
     for record_id in connection.scalars(sa.select(table.c.id).where(owned(table), ~journaled)):
         yield f"The {table.noun} {record_id} is in the store, but not in the journal."
+    for number in _unknown_changes(connection, table.c.revision, owned):
+        yield f"A record of {table.name} was last set by c{number}, which the journal lacks."
 
 
 def _dangling_links(
@@ -96,7 +109,7 @@ def _disagreement(tx: Transaction, table_name: str, history: list[Entry]) -> Ite
         values = _replay(history)
         expected = None if values is None else table.from_json(record_id, values)
         stored = tx.get(table, record_id)
-    except (_Damage, TypeError, ValueError) as error:
+    except (_Damage, *UNREADABLE) as error:
         yield f"The history of the {table.noun} {record_id} does not replay: {error}"
         return
     if differing := Effect(table, record_id, expected, stored).changed_fields:

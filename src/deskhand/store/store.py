@@ -111,7 +111,7 @@ class Store:
         from deskhand.store.audit import audit
 
         with self.open().reading() as connection:
-            return list(audit(connection, self.tables, self.clock(), owner))
+            return list(dict.fromkeys(audit(connection, self.tables, self.clock(), owner)))
 
     def copy_to(self, target: Path) -> None:
         self.open().copy_to(target)
