@@ -55,6 +55,7 @@ def test_a_database_that_cannot_serve_says_why(postgres, operator, monkeypatch, 
 
 def test_workers_that_start_together_migrate_an_empty_database_once(cluster):
     assert [cluster.request("GET", "/health", worker=n).json() for n in (0, 1)] == [{"status": "ok"}] * 2
+    assert cluster.request("HEAD", "/health", headers={"Host": "worker"}).status_code == 200
     assert all('"level": "error"' not in each.log_of_start for each in cluster.workers)
 
 

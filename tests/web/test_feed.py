@@ -15,7 +15,7 @@ from tests.support.planning import Planner
 @pytest.fixture
 def fetch(server):
     with httpx2.Client(base_url=server.address, timeout=60, trust_env=False) as client:
-        yield lambda address, **options: client.get(urlsplit(address.strip()).path, **options)
+        yield lambda url, method="GET", **more: client.request(method, urlsplit(url.strip()).path, **more)
 
 
 def events(content):
@@ -55,6 +55,7 @@ def test_blocks_repeats_and_deadlines_show_by_title_and_follow_the_plan(desk, cl
 def test_the_address_opens_only_the_feed_and_ends_when_replaced_or_revoked(cli, fetch):
     first, second = cli("feed").ok().out, cli("feed").ok().out
     assert (fetch(first).status_code, fetch(second).status_code) == (404, 200)
+    assert fetch(second, "HEAD").status_code == 200
     secret = second.strip().rpartition("/")[2].removesuffix(".ics")
     assert fetch("/api/tools", headers={"Authorization": f"Bearer {secret}"}).status_code == 401
     agents = cli("token", "claude").ok().out.strip()

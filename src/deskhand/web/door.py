@@ -24,7 +24,7 @@ _FOR_AGENTS = re.compile(r"/api/tools(/[^/]+)?")
 _TAKES_A_FILE = re.compile(r"/api/(images|imports/[^/]+)")
 _SIGN_IN = ("POST", "/api/session")
 _OPEN = (_SIGN_IN, ("GET", "/api/session"))
-_HEALTH = ("GET", "/health")
+_HEALTH = "/health"
 _UPLOAD = ("POST", "/api/images")
 _HEADERS = {
     "cache-control": "no-cache",
@@ -72,7 +72,7 @@ class Door:
 
     async def _check(self, scope: Scope, headers: Headers) -> None:
         path, route, state = scope["path"], (scope["method"], scope["path"]), scope.setdefault("state", {})
-        if route != _HEALTH:  # A load balancer asks by the worker's own address.
+        if path != _HEALTH:  # A load balancer asks by the worker's own address.
             state["origin"] = own_origin(headers.get("host", ""), headers.get("origin"), self._public_url)
         if path == MCP_PATH:
             return  # The adapter checks tokens and sizes for any catalog, and refuses in MCP's own terms.

@@ -16,7 +16,7 @@ class FeedState(BaseModel):
     """Given only when it is made."""
 
 
-@open_router.get(feed.PATH, include_in_schema=False)
+@open_router.api_route(feed.PATH, methods=["GET", "HEAD"], include_in_schema=False)
 def calendar(secret: str, request: Request) -> Response:
     if (content := feed.calendar_at(request.app.state.desk.executor.store, secret)) is None:
         raise Refusal("not_found", "There is no calendar at this address.", "Make a new one under Settings.")

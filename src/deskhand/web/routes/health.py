@@ -10,6 +10,7 @@ from deskhand.web.responses import respond
 open_router = APIRouter()
 
 
+@open_router.head("/health", include_in_schema=False)
 @open_router.get("/health", openapi_extra={"security": []})
 def health(desk: TheDesk) -> Response:
     """200 while this worker can reach the database, and 503 while it cannot."""
