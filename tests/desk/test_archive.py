@@ -1,6 +1,7 @@
 """Export and restore: between folders, and from a laptop to a server and back."""
 
 import json
+import unicodedata
 import zipfile
 from functools import partial
 
@@ -197,6 +198,30 @@ def test_an_archive_that_was_unpacked_and_packed_again_restores(desk, cli, archi
 
     cli("restore", repacked(archive, under_a_folder), "--desk", new.path).ok()
     assert seen(new) == seen(desk)
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_names_that_a_packer_wrote_as_unmarked_utf8_are_found(cli, archive, new, form):
+    written = unicodedata.normalize(form, "河café").encode()
+    stand_in = "x" * len(written)
+
+    def renamed(files):
+        replacing(b"bank.png", "河café.png".encode(), layout.MANIFEST)(files)
+        files[f"drafts/essays/images/{stand_in}.png"] = files.pop("drafts/essays/images/bank.png")
+
+    changed = repacked(archive, renamed)
+    changed.write_bytes(changed.read_bytes().replace(stand_in.encode(), written))
+    cli("restore", changed, "--desk", new.path).ok()
+    assert (new.path / "drafts/essays/images/河café.png").read_bytes() == png()
+
+
+def test_an_agent_that_is_held_back_at_the_new_desk_stays_so(cli, archive, new):
+    ok(new.call("update_agent", {"name": "claude", "scopes": ["drafts:write"]}))
+    ok(new.call("set_edit_mode", {"agent": "claude", "mode": "suggest"}))
+    cli("restore", archive, "--desk", new.path).ok()
+    claude = partial(new.executor.call, Caller.agent("claude"))
+    refused(claude("find_tasks"), "forbidden")
+    assert claude("edit_draft", {"draft": "River", "edits": [{"append": "More."}]})["state"] == "suggested"
 
 
 def test_nothing_is_overwritten(desk, cli, archive, new):

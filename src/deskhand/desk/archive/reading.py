@@ -2,13 +2,14 @@
 
 import io
 import json
+import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from pydantic import ValidationError
 
@@ -23,6 +24,7 @@ MOST_LINE_BYTES = 64 * 2**20
 
 _MOST_DIRECTORY_BYTES = 128 * 2**20
 _DIRECTORY_ENTRY = b"PK\x01\x02"
+_NAMED_IN_UTF8 = 0x800
 _SPARE_BLANK_LINES = 100
 
 
@@ -78,17 +80,17 @@ def _unzipped(file: Path, stack: ExitStack) -> ZipFile:
 class Archive:
     def __init__(self, zipped: ZipFile, store: Store) -> None:
         self._zipped = zipped
-        # One that was unpacked and packed again has gained a folder at its top, and on Windows backslashes.
-        self._members = {each.filename.replace("\\", "/"): each for each in zipped.infolist()}
+        # One that was unpacked and packed again has gained a folder at its top, and other spellings.
+        named = {_name_of(each): each for each in zipped.infolist()}
+        self._members = {_plain(name): each for name, each in named.items()} | named
         found = [name for name in self._members if name.rpartition("/")[2] == layout.MANIFEST]
         self._top = min(found, key=len, default=layout.MANIFEST).removesuffix(layout.MANIFEST)
         self.manifest = self._read_manifest(store)
 
     def open(self, name: str, most_bytes: int | None = None) -> IO[bytes]:
-        try:
-            member = self._members[(self._top + name).replace("\\", "/")]
-        except KeyError:
-            raise unusable(f"The archive has no {clip(name, 200)}.") from None
+        path = self._top + name
+        if (member := self._members.get(path) or self._members.get(_plain(path))) is None:
+            raise unusable(f"The archive has no {clip(name, 200)}.")
         if most_bytes and member.file_size > most_bytes:
             raise _too_large(f"{clip(name, 200)} is larger than {most_bytes:,} bytes.", most_bytes)
         return self._zipped.open(member)
@@ -123,6 +125,19 @@ class Archive:
             problem = f"This archive is from a newer version of Deskhand ({clip(manifest.deskhand, 40)})."
             raise Refusal("unavailable", problem, "Upgrade Deskhand to restore it.", retry=False)
         return manifest
+
+
+def _plain(name: str) -> str:
+    """Windows may have written backslashes, and macOS each accent apart from its letter."""
+    return unicodedata.normalize("NFC", name).replace("\\", "/")
+
+
+def _name_of(member: ZipInfo) -> str:
+    """`zip` and Finder write UTF-8 without saying so, which `zipfile` then reads as code page 437."""
+    if not member.flag_bits & _NAMED_IN_UTF8:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
 
 
 def _check_members(zipped: ZipFile, most_bytes: int) -> None:

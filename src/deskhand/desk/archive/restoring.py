@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from deskhand.assistant.tables import CONVERSATIONS
 from deskhand.desk.archive import layout
@@ -14,13 +15,16 @@ from deskhand.settings.values import SETTINGS, SETTINGS_ID, Settings
 from deskhand.settings.zones import named_zone, system_zone
 from deskhand.store.transfer import JOURNAL, Transfer, transferring
 from deskhand.text.short_forms import clip
-from deskhand.toolkit import Refusal, Transaction
+from deskhand.toolkit import Refusal, Table, Transaction
 from deskhand.toolkit.agents import AGENTS
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.files import relocate
 from deskhand.writing.paths import is_image, is_markdown
 from deskhand.writing.shelf import Shelf, open_shelf, shelf_in
+from deskhand.writing.suggestions.tables import SUGGESTING_AGENTS
 from deskhand.writing.working_copy import refresh_all
+
+_OF_AGENTS: tuple[Table[Any], ...] = (AGENTS, SUGGESTING_AGENTS)
 
 
 def restore(desk: Desk, file: Path, most_bytes: int) -> list[str]:
@@ -32,12 +36,13 @@ def restore(desk: Desk, file: Path, most_bytes: int) -> list[str]:
         with transferring(store, desk.owner, writable=True) as transfer:
             tx = transfer.tx
             _require_empty(transfer)
-            own_settings, own_agents = tx.get(SETTINGS, SETTINGS_ID), tx.find(AGENTS)
+            own_settings = tx.get(SETTINGS, SETTINGS_ID)
+            own_agents = [(table, each) for table in _OF_AGENTS for each in tx.find(table)]
             transfer.clear(layout.carried(tx))
             _add_rows(transfer, archive)
             _check(transfer, archive)
-            for agent in own_agents:  # One that the person has held back here must not gain by a restore.
-                tx.save(AGENTS, agent)
+            for table, agent in own_agents:  # One that the person has held back must not gain by a restore.
+                tx.save(table, agent)
             relocate(tx, (own_settings and own_settings.drafts_folder) or "")
             _keep_zone(tx, archive.manifest.timezone)
             for path in _add_images(on_disk or shelf_in(tx), archive):
