@@ -124,6 +124,13 @@ def test_doctor_names_the_account_whose_draft_can_no_longer_be_found(postgres_ur
     assert f"{damaged.name}: The draft {ids[1]} has a wrong value in: live_path." in ran.err
 
 
+def test_a_token_from_a_laptop_is_unknown_to_a_server(cli, visitor):
+    token = cli("token", "claude").ok().out.strip()
+    assert not visitor.is_let_in(token)
+    assert visitor.send(token, "POST", "/mcp").status_code == 401
+    assert visitor.http.get(f"/feed/{token}.ics").status_code == 404
+
+
 def test_users_needs_a_hosted_server(cli):
     assert "DESKHAND_DATABASE_URL" in cli("users").err
 

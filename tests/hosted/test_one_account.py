@@ -48,6 +48,6 @@ def test_user_is_refused_at_a_local_desk(cli):
 
 
 def test_a_hosted_desk_has_no_owner_in_common_and_no_folder(hosted):
-    refused(hosted.executor.call(Caller.person(), "find_tasks"), "internal")
+    refused(hosted.executor.call(Caller.person(), "create_draft", {"title": "Walk"}), "forbidden")
     with pytest.raises(Refusal, match="no folder"):
         _ = hosted.path

@@ -62,8 +62,6 @@ class Desk:
             log=self._log,
         )
         if self.hosting:
-            # Code that forgot to pass an owner would otherwise give all accounts one desk in common.
-            self.executor.store.barred_owner = LOCAL_OWNER
             self.executor.store.check_owner = require_account
 
     @classmethod

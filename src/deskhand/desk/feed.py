@@ -29,9 +29,8 @@ def revoke_address(desk: Desk) -> None:
 
 
 def calendar_at(store: Store, secret: str) -> bytes | None:
-    if (owner := tokens.owner_of(secret)) in (None, store.barred_owner):
+    if (owner := tokens.owner_of(secret)) is None:
         return None
-    assert owner
     with store.transaction(owner, writable=False) as tx:
         token = tokens.look_up(tx, secret)
         return plan_as_calendar(tx) if token and token.kind == "feed" else None

@@ -45,8 +45,6 @@ class Store:
         self.location = location if "://" in str(location) else Path(location)
         self.tables = {table.name: table for table in tables}
         self.clock = clock
-        self.barred_owner: str | None = None
-        """An owner for whom any transaction is a mistake in the program."""
         self.check_owner: Callable[[Connection, str], None] = lambda connection, owner: None
         """May refuse a writer. Only one with no history is asked about, so that others pay nothing."""
         self.migrations = (STORE_MIGRATIONS, *migrations)
@@ -69,7 +67,7 @@ class Store:
         """
         from deskhand.store.journal import last_change
 
-        database = self._database_of(owner)
+        database = self._opened()
         needed = [table.sql.by_id(owner, record_id) for table, record_id in needing]
         last = last_change(owner) if writable else None
         with database.writing(owner, [*needed, last]) if last else database.reading(needed) as connection:
@@ -89,7 +87,7 @@ class Store:
 
     def get(self, table: Table[R], owner: str, record_id: str) -> R | None:
         """One record as it is now, in one round trip."""
-        return _only(table.from_rows(self._database_of(owner).ask(table.sql.by_id(owner, record_id))))
+        return _only(table.from_rows(self._opened().ask(table.sql.by_id(owner, record_id))))
 
     def peek(self, table: Table[Any], owner: str, record_id: str, field: str) -> Any:
         """One JSON field of one record, or `None` if there is no such record.
@@ -122,9 +120,7 @@ class Store:
                 self._database.close()
             self._database = None
 
-    def _database_of(self, owner: str) -> Database:
-        if owner == self.barred_owner:
-            raise LookupError(f"This store has no owner named {owner}.")
+    def _opened(self) -> Database:
         return self._database or self.open()
 
     def _connect(self) -> Database:

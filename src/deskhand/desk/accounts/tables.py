@@ -24,7 +24,10 @@ ACCOUNTS = Table(Account, name="accounts", history="operational", label="name", 
 
 
 def require_account(connection: "Connection", owner: str) -> None:
-    """A send or an assistant's turn may outlast its account, and must not write to the erased desk."""
+    """A send or an assistant's turn may outlast its account, and must not write to the erased desk.
+
+    It also stops code that forgot to pass an owner, which would give all accounts one desk in common.
+    """
     theirs = ACCOUNTS.sql.table.select().where(ACCOUNTS.c.owner == SERVER_OWNER, ACCOUNTS.c.desk == owner)
     if owner != SERVER_OWNER and connection.execute(theirs).first() is None:
         raise Refusal("forbidden", "This account has been deleted.", "Ask whoever runs this server.")
