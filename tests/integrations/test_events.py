@@ -10,6 +10,7 @@ from tests.integrations.support import DENTIST, agenda, calendar, connect, event
 from tests.support import corpus, ok, refused
 
 WEEKLY = ("DTSTART;TZID=Europe/Berlin:20270315T100000", "DURATION:PT30M", "RRULE:FREQ=WEEKLY;COUNT=3")
+EVENINGS = "DTSTART;TZID=America/New_York:20270301T190000 RRULE:FREQ=DAILY;COUNT=3"  # Midnight in UTC.
 MARCH = ("2027-03-01", "2027-03-31")
 JULY = ("2027-07-07", "2027-07-07")
 
@@ -91,6 +92,71 @@ def test_extra_dates_count(desk, connect_events):
     extra = ("RDATE;TZID=Europe/Berlin:20270317T100000", "RDATE;VALUE=PERIOD:20270318T120000Z/PT2H")
     connect_events(event("Call", *WEEKLY[:2], *extra))
     assert starts(desk, *MARCH) == ["2027-03-15 09:00", "2027-03-17 09:00", "2027-03-18 12:00"]
+
+
+THE_SECOND = [
+    ";VALUE=DATE:20270322",
+    ":20270322",
+    ";TZID=Europe/Berlin:20270322T000000",
+    ":20270322T000000",
+    ":20270322T000000Z",
+    ":20270321T230000Z",
+]
+
+
+@pytest.mark.parametrize("named", THE_SECOND)
+@pytest.mark.parametrize("start", [WEEKLY[0], "DTSTART;VALUE=DATE:20270315"])
+def test_a_day_or_its_midnight_names_that_days_occurrence(desk, connect_events, start, named):
+    series = (start, WEEKLY[2])
+    connect_events(
+        event("Deleted", *series, f"EXDATE{named}"),
+        event("Cancelled", *series),
+        event("Cancelled", f"RECURRENCE-ID{named}", "STATUS:CANCELLED"),
+        event("Moved", *series),
+        event("Moved", f"RECURRENCE-ID{named}", "DTSTART:20270323T140000Z"),
+    )
+    days = [each["start"][5:10] for each in agenda(desk, *MARCH)["events"]]
+    assert (days, warnings(desk, *MARCH)) == (["03-15"] * 3 + ["03-23"] + ["03-29"] * 3, "")
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (f"{WEEKLY[0]} RDATE;VALUE=DATE:20270317,20270330", "15 09:00, 17 09:00, 30 08:00"),
+        (f"{WEEKLY[0]} {WEEKLY[2]} RDATE;VALUE=DATE:20270322", "15 09:00, 22 09:00, 29 08:00"),
+        (f"{WEEKLY[0]} RDATE:20270317T000000Z", "15 09:00, 17 00:00"),
+        (f"{WEEKLY[0]} RDATE:20270317T150000Z EXDATE;VALUE=DATE:20270317", "15 09:00"),
+        (
+            f"{WEEKLY[0]} {WEEKLY[2]} RDATE:20270322T000000Z EXDATE:20270322T000000Z",
+            "15 09:00, 22 09:00, 29 08:00",
+        ),
+        (
+            f"{WEEKLY[0]} RRULE:FREQ=HOURLY;INTERVAL=12;COUNT=4 EXDATE;VALUE=DATE:20270315",
+            "16 09:00, 16 21:00",
+        ),
+        ("DTSTART;VALUE=DATE:20270315 RDATE:20270316T230000Z", "14 23:00, 16 23:00"),
+        (f"DTSTART:20270315T100000 {WEEKLY[2]} EXDATE:20270322T090000Z", "15 09:00, 29 08:00"),
+        (f"DTSTART:20270315T100000 {WEEKLY[2]} EXDATE:20270322T100000Z", "15 09:00, 29 08:00"),
+        (f"{EVENINGS} EXDATE;VALUE=DATE:20270303", "02 00:00, 03 00:00"),
+        (f"{EVENINGS} EXDATE:20270303T000000Z", "02 00:00, 04 00:00"),
+    ],
+)
+def test_added_and_deleted_dates_keep_to_the_hours_of_the_series(desk, connect_events, lines, expected):
+    connect_events(event("Call", *lines.split()))
+    assert ", ".join(each[8:] for each in starts(desk, *MARCH)) == expected
+
+
+def test_a_plain_date_is_a_day_in_the_calendars_own_zone(desk, connect_events):
+    connect_events(
+        "X-WR-TIMEZONE:America/New_York", event("Call", "DTSTART:20270302T010000Z", "RDATE:20270320")
+    )
+    assert starts(desk, *MARCH) == ["2027-03-02 01:00", "2027-03-21 00:00"]
+
+
+def test_later_occurrences_move_from_the_hour_of_the_day_that_is_named(desk, connect_events):
+    moved = ("RECURRENCE-ID;RANGE=THISANDFUTURE:20270322", "DTSTART;TZID=Europe/Berlin:20270322T110000")
+    connect_events(event("Call", *WEEKLY), event("Call", *moved, WEEKLY[1]))
+    assert starts(desk, *MARCH) == ["2027-03-15 09:00", "2027-03-22 10:00", "2027-03-29 09:00"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """One event's lines, read into the component that the recurrence library expands."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
@@ -9,13 +8,13 @@ from typing import Any, cast
 from icalendar import Event, vDDDLists, vDDDTypes, vRecur
 from icalendar.parser import Contentline, Parameters
 
-from deskhand.integrations.feeds.outline import Lines
+from deskhand.integrations.feeds.occurrences import Occurrences, day_meant
+from deskhand.integrations.feeds.outline import Document, Lines
 from deskhand.integrations.feeds.rules import BadEvent, Parts, parts_of, text_of
-from deskhand.integrations.feeds.zones import zone_named
+from deskhand.integrations.feeds.zones import known_zone, zone_named
 from deskhand.text.short_forms import clip
 
 _LONGEST_TITLE = 200
-_MIDNIGHT_EAST_OF_UTC = r"\d{8}T(?:1[1-9]|2[0-3])(?:00|15|30|45)00Z"
 
 _read_time: Callable[[str], Any] = vDDDTypes.from_ical
 
@@ -39,9 +38,10 @@ def sequence_of(lines: Lines) -> int:
 class ReadEvent:
     """Raises `BadEvent` if its times make no sense."""
 
-    def __init__(self, lines: Lines, zones: dict[str, list[str]]) -> None:
+    def __init__(self, lines: Lines, document: Document, series: Occurrences | None) -> None:
+        """`series` is that of the event, if these lines change one of its occurrences."""
         self._lines = lines
-        self._zones = zones
+        self._zones = document["zones"]
         self.unknown_zone: str | None = None
         self.component = cast(Any, Event())  # Its values are typed as any of thirty classes.
         for name in ("DTSTART", "DTEND", "DURATION", "RECURRENCE-ID"):
@@ -56,12 +56,22 @@ class ReadEvent:
             raise BadEvent("it has no start")
         self.start = _as_datetime(self.component["DTSTART"].dt)
         self._check_end()
-        for name in ("EXDATE", "RDATE"):
-            for value in self._times(name):
-                self.component.add(name, vDDDLists([value]))
         self.rules = [self._rule(line) for line in lines.get("RRULE", ()) if not line.endswith(":")]
         for parts in self.rules:
             self.component.add("RRULE", vRecur.from_ical(text_of(parts)))
+        home = known_zone(document["default_zone"] or "")
+        self.occurrences = Occurrences(self.component["DTSTART"].dt, self.rules, self._times("RDATE"), home)
+        for value in self.occurrences.extra:
+            self.component.add("RDATE", vDDDLists([value]))
+        for value in self._times("EXDATE"):
+            if not isinstance(value, date):
+                raise BadEvent("its EXDATE cannot be read")
+            for start in self.occurrences.named_by(value):
+                self.component.add("EXDATE", vDDDLists([start]))
+        if series and "RECURRENCE-ID" in self.component:
+            self.component["RECURRENCE-ID"] = vDDDTypes(
+                series.named_by(self.component["RECURRENCE-ID"].dt)[0]
+            )
         if "RANGE=THISANDFUTURE" in "".join(lines.get("RECURRENCE-ID", ())).upper():
             self.component["RECURRENCE-ID"].params["RANGE"] = "THISANDFUTURE"
         marked = value_of(lines, "TRANSP") or value_of(lines, "X-MICROSOFT-CDO-BUSYSTATUS")
@@ -110,10 +120,8 @@ class ReadEvent:
         parts = parts_of(line.partition(":")[2])
         until = parts.get("UNTIL", "")
         if not isinstance(self.component["DTSTART"].dt, datetime):
-            if re.fullmatch(_MIDNIGHT_EAST_OF_UTC, until):
-                # It is the start of the last day where the calendar was made, and the day before in UTC.
-                last_day = min(date.fromisoformat(until[:8]), date(9999, 1, 1)) + timedelta(days=1)
-                parts["UNTIL"] = vDDDTypes(last_day).to_ical().decode()
+            if until:
+                parts["UNTIL"] = vDDDTypes(day_meant(_read_time(until))).to_ical().decode()
         elif len(until) == len("YYYYMMDD"):
             # A plain date includes that day, where the library would stop at its first second.
             last = datetime.combine(min(date.fromisoformat(until), date(9999, 1, 1)), time.max)

@@ -64,10 +64,12 @@ class Expansion:
         calendar, past_limit = Calendar(), max(years) + 1
         if zone := known_zone(document["default_zone"] or ""):
             calendar["X-WR-TIMEZONE"] = zone.key
+        occurrences = None
         for lines in series:
             try:
-                event = ReadEvent(lines, document["zones"])
+                event = ReadEvent(lines, document, occurrences)
                 if "RECURRENCE-ID" not in lines:
+                    occurrences = event.occurrences
                     for parts in event.rules:
                         past_limit = rules.first_year_past_limit(parts, event.start, past_limit - 1)
                 elif event.component["RECURRENCE-ID"].dt.year > max(years) + _FURTHEST_MOVE_IN_YEARS:
