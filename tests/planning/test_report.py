@@ -87,7 +87,7 @@ def test_done_tasks_are_judged_by_deadline_and_by_estimate(desk, log):
     )
     log("Early", 30, "today")
     log("Late", 30, "today")
-    log("Late", 45, "last month")
+    log("Late", 45, "1 April")
     ok(desk.call("complete_tasks", {"ids": ids[:4]}))
     ok(desk.call("complete_tasks", {"ids": ids[4:], "outcome": "skipped"}))
     report = ok(desk.call("get_report"))

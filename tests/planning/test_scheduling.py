@@ -65,6 +65,17 @@ def test_taken_time_is_refused_with_what_is_in_the_way_and_the_next_slot(person,
     assert "overlaps" not in person.schedule(items[0]["id"], "18 May 13:30")["blocks"][0]
 
 
+@pytest.mark.parametrize(
+    ("period", "starts", "due"),
+    [("this week", "05-10", "05-16"), ("this month", "05-10", "05-31"), ("next week", "05-17", "05-17")],
+)
+def test_work_starts_on_the_first_day_that_is_left_of_a_period(person, period, starts, due):
+    task = person.task(person.add("A", not_before=period, deadline=period))
+    assert (task["not_before"][5:], task["deadline"][5:]) == (starts, due)
+    assert person.schedule(task["id"], period)["blocks"][0]["start"][5:10] == starts
+    assert person.task(person.add("B", repeat=f"daily starting {period}"))["deadline"][5:] == starts
+
+
 def test_one_call_can_swap_two_tasks_but_not_stack_them(person):
     a, b = person.add("A"), person.add("B")
 

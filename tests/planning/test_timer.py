@@ -138,6 +138,10 @@ def test_a_done_task_takes_logged_time_but_no_timer(desk, track):
         ("log", {"task": "Draft", "minutes": 1441}, "minutes"),
         ("log", {"task": "Draft", "minutes": 5, "on": "tomorrow"}, "on"),
         ("log", {"task": "Draft", "minutes": 5, "on": "03/04"}, "on"),
+        ("log", {"task": "Draft", "minutes": 5, "on": "last month"}, "on"),
+        ("log", {"task": "Draft", "minutes": 5, "on": "the last 24 hours"}, "on"),
+        ("log", {"task": "Draft", "on": "the last 48 hours"}, "on"),
+        ("start", {"task": "Draft", "on": "this week"}, "on"),
         ("edit", {"minutes": 5}, "entry"),
     ],
 )

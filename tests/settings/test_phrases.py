@@ -34,7 +34,7 @@ FORWARD = cases("""
     next week | Monday | next Monday | in 3 business days | 下周 | 下周一 = 2027-03-29
     next Tuesday | Tuesday next week | next week Tuesday | Tuesday = 2027-03-30
     end of month | last day of the month | end of March | in a week | 月底 | 3月底 = 2027-03-31
-    next month | start of next month | the 1st = 2027-04-01
+    next month | start of next month | the 1st | a day after March = 2027-04-01
     next Friday | a week from Friday | end of next week | 下周五 = 2027-04-02
     2027-05-14 | 20270514 | 2027/5/14 | 2027-W19-5 = 2027-05-14
     ２０２７-０５-１４ | 14.05.2027 | 14.5. | 5/14 = 2027-05-14
@@ -78,7 +78,7 @@ FORWARD = cases("""
     2027-10-31T02:30+01:00 = 2027-10-31T02:30+01:00
 """)
 BACKWARD = cases("""
-    Monday | this week | 2 days ago | 2d | the 22nd = 2027-03-22
+    Monday | 2 days ago | 2d | the 22nd = 2027-03-22
     Wednesday | today = 2027-03-24
     Friday | 上周五 = 2027-03-19
     3 May = 2026-05-03
@@ -96,6 +96,7 @@ REFUSED = cases("""
     0001-01-01 | 9999-12-31T23:59 | 14 May 20277 | in 999999 years | in 999999 weeks = out of range
     Monday 14 May 2027 = is a Friday
     May | May 2027 | 2027-05 = names no day
+    Mon-Wed | 12-14 May | Monday to Friday = a stretch of time
     soon | tomorrow-ish | tomorrow or Friday | Friday 5pm Atlantis | 9am 10am | 14 | not tomorrow = not a date
     9am Christmas | every Friday | 明天或者后天 | in 2 days ago | Friday 14:00-15:00x = not a date
 """)
@@ -109,6 +110,14 @@ def test_a_phrase_is_read(phrase, meaning):
 @pytest.mark.parametrize(("phrase", "meaning"), BACKWARD)
 def test_looking_back_takes_the_last_such_day(phrase, meaning):
     assert read(phrase, past=True) == meaning
+
+
+@pytest.mark.parametrize(
+    "phrase", ["last month", "this week", "last weekend", "last 3 days", "last week 3pm"]
+)
+def test_looking_back_picks_no_day_out_of_several(phrase):
+    with pytest.raises(Refusal, match=r"several days, 2027-\S+ to 2027-"):
+        read(phrase, past=True)
 
 
 @pytest.mark.parametrize(("phrase", "why"), REFUSED)

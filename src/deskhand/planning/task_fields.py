@@ -80,7 +80,7 @@ def read_fields(ctx: Context, given: NewTask | TaskChange, field: str) -> dict[s
         values["tags"] = tags
     for name in ("deadline", "not_before"):
         if (text := getattr(given, name)) and text.strip():
-            values[name] = _read_date(ctx.tx, text, f"{field}.{name}")
+            values[name] = _read_date(ctx.tx, text, f"{field}.{name}", is_start=name == "not_before")
     for name in ("notes", "estimate_minutes", "priority"):
         if value := getattr(given, name):
             values[name] = value
@@ -100,8 +100,10 @@ def zone_remark(tx: Transaction, given: NewTask | TaskChange, task: Task) -> str
     return f"“{task.title}” is due {ours}, which is {theirs}."
 
 
-def _read_date(tx: Transaction, text: str, field: str) -> date | None:
-    return None if is_no_date(text) else read_moment(text, now=tx.now, zone=settings_of(tx).zone, field=field)
+def _read_date(tx: Transaction, text: str, field: str, *, is_start: bool = False) -> date | None:
+    if is_no_date(text):
+        return None
+    return read_moment(text, now=tx.now, zone=settings_of(tx).zone, field=field, is_start=is_start)
 
 
 def _clean_tags(tags: Iterable[str]) -> tuple[str, ...]:

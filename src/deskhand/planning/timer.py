@@ -76,6 +76,8 @@ def track_time(
         if value and name not in _TAKES[action]:
             raise invalid(name, f"{action} does not take this.", f"Use only: {', '.join(_TAKES[action])}.")
     when, length = _read_past(tx, on) if on else (None, None)
+    if length and length > LONGEST_ENTRY:
+        raise invalid("on", f"this is a stretch of {length:,} minutes, over a day.", "Log each day's time.")
     if length and (action in ("start", "stop") or minutes not in (None, length)):
         raise invalid("on", f"this is a stretch of {length} minutes.", "Give one time, or log it as it is.")
     minutes = length or minutes

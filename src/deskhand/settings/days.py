@@ -243,7 +243,10 @@ class DayReader:
 
     def _distance_from(self, count: str, unit: str, direction: str, origin: str) -> Days | None:
         days = self.read(origin)
-        return days and _only(_shifted(days.first, count, unit, -1 if direction == "before" else 1))
+        if days is None:
+            return None
+        edge = days.last if direction == "after" else days.first
+        return _only(_shifted(edge, count, unit, -1 if direction == "before" else 1))
 
     def _date_with_weekday(self, name: str, rest: str) -> Days | None:
         days = self.read(rest)

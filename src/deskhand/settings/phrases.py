@@ -45,21 +45,30 @@ def may_name_hours(text: str | None) -> bool:
 
 
 def read_moment(
-    text: str, *, now: datetime, zone: ZoneInfo, field: str, past: bool = False, on_day: date | None = None
+    text: str,
+    *,
+    now: datetime,
+    zone: ZoneInfo,
+    field: str,
+    past: bool = False,
+    is_start: bool = False,
+    on_day: date | None = None,
 ) -> date | datetime:
     """A plain date, or an instant in the zone that the text names, and otherwise in `zone`.
 
     Args:
         field: The argument that a refusal names.
-        past: Reads "Monday" or "3 May" as the last such day, and not the next.
+        past: Reads "Monday" or "3 May" as the last such day, and not the next. "Last week" is then refused,
+            since what happened did so on one day of it.
+        is_start: Reads "this week" as today, and not as the day on which it ends.
         on_day: The day of a bare time; by default today.
     """
     with refusing(field, text):
-        reading, today = _Context(now, zone, past, on_day).read(text), now.astimezone(zone).date()
-        moment = reading.moment(today, past)
+        reading, today = _Context(now, zone, past, on_day).read_one(text), now.astimezone(zone).date()
+        moment = reading.moment(today, past, is_start)
         # "Friday 9am", said on Friday afternoon, is a week away.
         if not past and isinstance(moment, datetime) and moment < now:
-            return reading.again(1).moment(today, past)
+            return reading.again(1).moment(today, past, is_start)
         return moment
 
 
@@ -73,13 +82,13 @@ def read_since(text: str, *, now: datetime, zone: ZoneInfo, field: str) -> datet
 
 
 def read_stretch(
-    text: str, *, now: datetime, zone: ZoneInfo, field: str, past: bool = False
+    text: str, *, now: datetime, zone: ZoneInfo, field: str, past: bool = False, is_start: bool = False
 ) -> tuple[date | datetime, int | None]:
     """Like `read_moment`, but also reads "Friday 2-4pm", as its start and its length in minutes."""
     with refusing(field, text):
-        reading = _Context(now, zone, past).read(text)
-        if not reading.is_stretch:
-            return read_moment(text, now=now, zone=zone, field=field, past=past), None
+        reading = _Context(now, zone, past).read_one(text)
+        if not (reading.is_stretch or reading.until):
+            return read_moment(text, now=now, zone=zone, field=field, past=past, is_start=is_start), None
         begins, ends = reading.span()
         # As with one time, "Friday 9-11am" said on Friday afternoon is a week away.
         if not past and ends <= now:
@@ -171,16 +180,18 @@ class _Reading:
         """Of a range that runs up to this."""
         return self.span()[0 if self.is_instant else 1]
 
-    def moment(self, today: date, past: bool) -> date:
-        if self.days.is_vague:
+    def moment(self, today: date, past: bool, is_start: bool) -> date:
+        first, last, is_vague = self.days
+        if past and first != last:
+            raise Unreadable(f"it is several days, {first} to {last}", "Name one of them.")
+        if is_vague:
             raise Unreadable("it names no day of the month", "Add the day, or put “end of” before it.")
         if self.is_stretch:
             raise _stretch_for_a_time()
         if self.exact:
             return self.exact
-        # What is due "this week" is due when the week ends.
-        is_under_way = self.days.first <= today <= self.days.last
-        day = self.days.last if is_under_way and not past else self.days.first
+        # What is due "this week" is due when the week ends, and what starts this week can start today.
+        day = first if today < first else min(today, last) if is_start else last
         if self.time is None:
             return day
         return self._at(day, self.time.span[0] if past and self.time.span else self.time.at)
@@ -222,6 +233,15 @@ class _Context:
         check_year(reading.days.first.year)
         check_year(reading.days.last.year)
         return reading.again(-1) if self.past and reading.span()[0] > self.now else reading
+
+    def read_one(self, text: str) -> _Reading:
+        """Says of "Monday to Wednesday" what it is, and not merely that it is no date."""
+        try:
+            return self.read(text)
+        except _NotUnderstood:
+            if self.both_ends(text):
+                raise _stretch_for_a_time() from None
+            raise
 
     def following(self, first: _Reading) -> "_Context":
         """For reading the end of a range that starts so."""

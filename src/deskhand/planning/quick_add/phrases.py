@@ -110,7 +110,9 @@ class PhraseReader:
 
     def _date(self, field: FieldName, text: str) -> Phrase | None:
         try:
-            moment, minutes = read_stretch(text, now=self.now, zone=self.zone, field="text")
+            moment, minutes = read_stretch(
+                text, now=self.now, zone=self.zone, field="text", is_start=field == "not_before"
+            )
         except Refusal:
             return None
         if day_of(moment, self.zone) < day_of(self.now, self.zone) or (minutes and field != "deadline"):

@@ -50,7 +50,8 @@ def read_repeat(
             text leaves open, and which week is "every other".
         read_date: Reads the dates after "starting" and "until", in place of the usual way.
     """
-    read_date = read_date or partial(read_moment, now=now, zone=zone, field=field)
+    usual = partial(read_moment, now=now, zone=zone, field=field)
+    read_start, read_end = read_date or partial(usual, is_start=True), read_date or usual
     with refusing(field, text):
         if len(text) > LONGEST_RULE:
             raise Unreadable(
@@ -58,13 +59,13 @@ def read_repeat(
             )
         request = from_rrule(text) if "=" in text else from_words(text)
         if request.starting and not start:
-            start = read_date(request.starting)
+            start = read_start(request.starting)
         rule = _with_time_of(_checked(request.rule), start, zone)
         day = rule.day_of(start, zone) if start else now.astimezone(rule.own_zone or zone).date()
         origin = None if start else in_step_with
         rule = _with_days_of(rule, origin or day)
         if request.until:
-            rule = replace(rule, until=_last_day(rule, read_date(request.until), zone))
+            rule = replace(rule, until=_last_day(rule, read_end(request.until), zone))
         first = _first_day(rule, day, zone, None if start else now, origin)
         if request.times is not None:
             rule = _ending_after(rule, first, request.times)

@@ -48,7 +48,7 @@ def schedule(ctx: Context, item: Item, field: str) -> list[Block]:
     replacing = _replaced(tx, task, item, known, field)
     if unschedules:
         return book(tx, task, [], replacing, known)
-    start, length = read_stretch(item.start, now=tx.now, zone=zone, field=f"{field}.start")
+    start, length = read_stretch(item.start, now=tx.now, zone=zone, field=f"{field}.start", is_start=True)
     if length and item.minutes not in (None, length):
         raise invalid(f"{field}.minutes", f"start names {length} minutes.", "Leave minutes out.")
     minutes = length or item.minutes or sum(block.minutes for block in replacing) or _still_to_place(tx, task)
