@@ -91,6 +91,7 @@ def test_a_restored_desk_is_the_same_in_a_folder_of_its_own_and_can_undo(desk, c
     with zipfile.ZipFile(archive) as zipped:
         assert zipped.read("drafts/essays/River.md").decode() == AFTER_UNDO.replace("slowly", "fast")
         assert json.loads(zipped.read("records/tasks.jsonl"))["title"] == "Walk the river"
+        assert {member.date_time[:2] for member in zipped.infolist()} == {(2027, 5)}
     cli("restore", archive, "--desk", new.path).ok()
     assert seen(new) == seen(desk)
     assert (new.path / "drafts/essays/images/bank.png").read_bytes() == png()

@@ -5,6 +5,8 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
 from io import TextIOWrapper
 from pathlib import Path
 from typing import IO
@@ -22,6 +24,18 @@ from deskhand.writing.shelf import Shelf, open_shelf, shelf_in
 from deskhand.writing.working_copy import refresh_all
 
 
+@dataclass(frozen=True)
+class _Archive:
+    zipped: ZipFile
+    now: datetime
+
+    def member(self, name: str, *, at: datetime | None = None, compression: int = ZIP_DEFLATED) -> IO[bytes]:
+        # A ZIP file's times have no zone, and are read as local.
+        member = ZipInfo(name, (at or self.now).astimezone().timetuple()[:6])
+        member.compress_type, member.external_attr = compression, 0o644 << 16
+        return self.zipped.open(member, "w", force_zip64=True)
+
+
 def export(desk: Desk, file: Path) -> list[str]:
     """Write the desk as it is at one moment, while others go on writing. Gives warnings."""
     if os.path.lexists(file):
@@ -30,7 +44,8 @@ def export(desk: Desk, file: Path) -> list[str]:
     store, session = desk.executor.store, desk.executor.session(desk.owner, "export")
     refresh_all(session)
     on_disk = None if desk.hosting else open_shelf(session)
-    with _new_archive(file) as archive:
+    with _new_zip(file) as zipped:
+        archive = _Archive(zipped, store.clock())
         with transferring(store, desk.owner, writable=False) as transfer:
             images = list(_write_images(archive, on_disk or shelf_in(transfer.tx), session))
             _write_markdown(archive, transfer)
@@ -49,20 +64,20 @@ def export(desk: Desk, file: Path) -> list[str]:
                 images=images,
                 warnings=session.warnings,
             )
-        with _member(archive, layout.MANIFEST) as stream:
+        with archive.member(layout.MANIFEST) as stream:
             stream.write(manifest.model_dump_json(indent=2).encode())
     return session.warnings
 
 
 @contextmanager
-def _new_archive(file: Path) -> Iterator[ZipFile]:
+def _new_zip(file: Path) -> Iterator[ZipFile]:
     """It gets its name only once it is whole."""
     unfinished = file.with_name(f".{file.name}.unfinished")
     try:
         with unfinished.open("wb") as stream:
             unfinished.chmod(0o600)
-            with ZipFile(stream, "w") as archive:
-                yield archive
+            with ZipFile(stream, "w") as zipped:
+                yield zipped
             stream.flush()
             os.fsync(stream.fileno())
         unfinished.replace(file)
@@ -76,37 +91,31 @@ def _new_archive(file: Path) -> Iterator[ZipFile]:
             unfinished.unlink()
 
 
-def _member(archive: ZipFile, name: str, compression: int = ZIP_DEFLATED) -> IO[bytes]:
-    member = ZipInfo(name)
-    member.compress_type, member.external_attr = compression, 0o644 << 16
-    return archive.open(member, "w", force_zip64=True)
-
-
-def _write_rows(archive: ZipFile, name: str, rows: Iterable[Row]) -> int:
+def _write_rows(archive: _Archive, name: str, rows: Iterable[Row]) -> int:
     count = 0
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
     # The wrapper gathers lines, which are slow to compress one by one.
-    with TextIOWrapper(_member(archive, name), encoding="utf-8", newline="") as stream:
+    with TextIOWrapper(archive.member(name), encoding="utf-8", newline="") as stream:
         for row in rows:
             stream.write(encode(row) + "\n")
             count += 1
     return count
 
 
-def _write_markdown(archive: ZipFile, transfer: Transfer) -> None:
+def _write_markdown(archive: _Archive, transfer: Transfer) -> None:
     tx = transfer.tx
-    for row in tx.values(DRAFTS, ["id", "path"], folder=current_folder(tx), trashed=False):
-        with _member(archive, layout.DRAFTS_FOLDER + row.path) as stream:
+    for row in tx.values(DRAFTS, ["id", "path", "updated_at"], folder=current_folder(tx), trashed=False):
+        with archive.member(layout.DRAFTS_FOLDER + row.path, at=row.updated_at) as stream:
             stream.write(tx.require(DRAFTS, row.id).text.encode())
 
 
-def _write_images(archive: ZipFile, shelf: Shelf, session: Session) -> Iterator[str]:
+def _write_images(archive: _Archive, shelf: Shelf, session: Session) -> Iterator[str]:
     for path in shelf.images():
         try:
             source = shelf.open(path)
         except OSError as error:
             session.warn(f"The image {path} cannot be read ({error.strerror}), and is not in the archive.")
             continue
-        with source, _member(archive, layout.DRAFTS_FOLDER + path, ZIP_STORED) as stream:
+        with source, archive.member(layout.DRAFTS_FOLDER + path, compression=ZIP_STORED) as stream:
             shutil.copyfileobj(source, stream)
         yield path
