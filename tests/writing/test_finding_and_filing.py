@@ -95,6 +95,7 @@ def test_a_new_name_never_clashes_in_any_letter_case(desk, folder):
         "a/",
         ".",
         "Essay.md/a.md",
+        "Later.MD/a.md",
     ],
 )
 def test_a_path_that_cannot_hold_a_draft_is_refused(desk, essay, path):

@@ -71,6 +71,8 @@ def new_path(given: str, field: str) -> str:
     for name in path.split("/"):
         if fault := _fault_in(name):
             raise invalid(field, f"{name[:80]!r} {fault}.", "Choose another name.")
+    if folder := next(filter(is_markdown, path.split("/")[:-1]), None):
+        raise invalid(field, f"{folder[:80]!r} is a name for a draft, not for a folder.", "Choose another.")
     if not is_markdown(path) and re.search(r"\.[A-Za-z]{1,5}$", path):
         raise invalid(field, "a draft is a Markdown file.", "End its name with .md.")
     return path if is_markdown(path) else f"{path}.md"
