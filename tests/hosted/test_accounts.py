@@ -143,6 +143,9 @@ def test_disabling_shuts_out_the_person_and_their_agents_and_keeps_the_desk(oper
 
     assert [visitor.is_let_in(each) for each in tokens] == [False, False]
     assert "disabled" in visitor.sign_in(person.name).json()["error"]["message"]
+    for command in (["token", "claude"], ["feed"]):
+        answer = operator("--user", person.name, *command)
+        assert (answer.out, "is disabled" in answer.err) == ("", True)
     operator("users", "enable", person.name).ok()
     token = visitor.sign_in(person.name).json()["token"]
     assert "Outline" in visitor.send(token, "POST", "/api/tools/find_tasks").text

@@ -84,6 +84,16 @@ def open_desk(ctx: typer.Context) -> Desk:
     return desk
 
 
+def open_desk_to_let_in(ctx: typer.Context) -> Desk:
+    """For a command that gives out a token or a secret address, which a disabled account must not have."""
+    from deskhand.cli.output import fail
+
+    desk = open_desk(ctx)
+    if (account := ctx.meta.get("account")) and account.disabled:
+        fail(f"{account.name} is disabled. First run: deskhand users enable {account.name}")
+    return desk
+
+
 def hosting_for(ctx: typer.Context) -> Hosting | None:
     """What the environment says of a hosted server, unless the command names a folder."""
     from deskhand.settings.hosting import Hosting
@@ -104,7 +114,8 @@ def _open(ctx: typer.Context) -> Desk:
         return desk
     from deskhand.desk.accounts.managing import account_named
 
-    return desk.of(account_named(desk.executor.store, user).desk)
+    ctx.meta["account"] = account_named(desk.executor.store, user)
+    return desk.of(ctx.meta["account"].desk)
 
 
 def call(ctx: typer.Context, tool: str, /, **arguments: Any) -> dict[str, Any]:

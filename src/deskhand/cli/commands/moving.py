@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from deskhand.cli.app import DeskOption, app, open_desk
+from deskhand.cli.app import DeskOption, app, open_desk, open_desk_to_let_in
 
 
 @app.command()
@@ -59,9 +59,9 @@ def feed(
     from deskhand.settings.hosting import public_url_in
     from deskhand.web.listening import DEFAULT_PORT, LOOPBACK
 
-    opened = open_desk(ctx)
     if revoke:
-        revoke_address(opened)
+        revoke_address(open_desk(ctx))
         typer.echo("The feed is off.")
     else:
-        typer.echo((public_url_in() or f"http://{LOOPBACK}:{DEFAULT_PORT}") + renew_address(opened))
+        origin = public_url_in() or f"http://{LOOPBACK}:{DEFAULT_PORT}"
+        typer.echo(origin + renew_address(open_desk_to_let_in(ctx)))

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from deskhand.cli.app import DeskOption, app, call, open_desk
+from deskhand.cli.app import DeskOption, app, call, open_desk_to_let_in
 from deskhand.cli.options import ScopesOption, split_commas
 
 
@@ -48,7 +48,7 @@ def token(
 def _issue(ctx: typer.Context, name: str, scopes: list[str] | None) -> str:
     from deskhand.toolkit.token_tools import issue_for_agent
 
-    desk = open_desk(ctx)
+    desk = open_desk_to_let_in(ctx)
     with desk.executor.store.transaction(desk.owner, writable=True) as tx:
         text = issue_for_agent(tx, desk.executor.catalog, name, scopes)
         tx.commit()
