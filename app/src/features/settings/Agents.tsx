@@ -77,7 +77,7 @@ function AgentCard({ agent, scopes, waivable, suggests, hasToken }: CardProps) {
       {hasToken && <small class="faint">Over HTTP it may do only what its token, below, also allows.</small>}
       <form class="settings-pair" onChange={(event) => save(event.currentTarget)}>
         <fieldset>
-          <legend>May</legend>
+          <legend>It may</legend>
           {Object.entries(scopes).map(([scope, allows]) => (
             <label key={scope}>
               <input type="checkbox" name="scopes" value={scope} checked={agent.scopes.includes(scope)} />{" "}
@@ -86,7 +86,7 @@ function AgentCard({ agent, scopes, waivable, suggests, hasToken }: CardProps) {
           ))}
         </fieldset>
         <fieldset>
-          <legend>Without asking you, may</legend>
+          <legend>Without asking you, it may</legend>
           {waivable.map((tool) => (
             <label key={tool}>
               <input type="checkbox" name="waivers" value={tool} checked={agent.waivers.includes(tool)} />{" "}

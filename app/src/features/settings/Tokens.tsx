@@ -113,7 +113,7 @@ function Making({ meanings, onClose }: { meanings: Meanings; onClose: () => void
 function Scopes({ scopes, meanings, isTicked }: { scopes: string[]; meanings: Meanings; isTicked?: true }) {
   return (
     <fieldset class="token-scopes">
-      <legend>May</legend>
+      <legend>It may</legend>
       {scopes.map((scope) => (
         <label key={scope}>
           <input type="checkbox" name="scopes" value={scope} defaultChecked={isTicked} /> {meanings[scope]}
