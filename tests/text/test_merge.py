@@ -27,6 +27,9 @@ def undo(before, after, now):
         ("X.\n", "X.\n\nAgent.\n", "X.\n\nAgent.\n\nPerson.\n", "X.\n\nPerson.\n"),
         ("X.\n", "X.\n\nAgent.\n", "X.\n\nPerson.\n\nAgent.\n", "X.\n\nPerson.\n"),
         ("- a\n", "- a\n- b\n", "- a\n- b\n- c\n", "- a\n- c\n"),
+        ("X.\n", "X.\n\nAgent.\nMore.\n", "Y.\r\n\r\nAgent.\r\nMore.\r\n", "Y.\r\n"),
+        ("X.\r\n\r\nCut.\r\n", "X.\r\n", "Y.\n", "Y.\n\nCut.\n"),
+        ("a\nb\n", "a\r\nb\r\n", "a\r\nb\r\nc\r\n", "a\nb\nc\n"),
         ("a\r\nb\r\n", "a\r\nc\r\n", "z\r\nc\r\n", "z\r\nb\r\n"),
         (
             "Dawn came. The boat left.",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, product, starmap
 
+from deskhand.text.characters import with_line_feeds
 from deskhand.text.passages import Passage, apply_passages, changed_passages
 
 _MOST_PASSAGES_TO_SEPARATE = 4
@@ -47,6 +48,23 @@ def merge(base: str, current: str, incoming: str) -> Merged:
         return Merged(incoming, [])
     if incoming == base:
         return Merged(current, [])
+    old, *endings = map(_sole_ending, (base, current, incoming))
+    if old and (new := next((each for each in endings if each and each != old), None)):
+        # Git or an editor has converted the file, which rewords nothing.
+        sides = (with_line_feeds(side).replace("\n", old) for side in (current, incoming))
+        merged = _merge_passages(base, *sides)
+        return Merged(merged.text.replace(old, new), merged.conflicts)
+    return _merge_passages(base, current, incoming)
+
+
+def _sole_ending(text: str) -> str | None:
+    feeds, returns = text.count("\n"), text.count("\r")
+    if feeds and not returns:
+        return "\n"
+    return "\r\n" if feeds and feeds == returns == text.count("\r\n") else None
+
+
+def _merge_passages(base: str, current: str, incoming: str) -> Merged:
     taken: list[Passage] = []
     conflicts = []
     for cluster in _clusters(base, changed_passages(base, current), changed_passages(base, incoming)):
