@@ -103,14 +103,22 @@ def test_a_page_keeps_the_totals_of_the_whole(desk, last_week):
     assert minutes(desk, **arguments, cursor=page["next_cursor"]) == {"Feature": 30}
 
 
-def test_the_command_shows_a_table(cli, last_week):
-    lines = cli("report", "last week").ok().out.splitlines()
+@pytest.mark.parametrize(
+    "when",
+    ["last week", "last|week", "3 May|9 May", "last week|Sunday", "2027-05-03|2027-05-09", "3|to|9|May"],
+)
+def test_the_command_shows_a_table(cli, last_week, when):
+    lines = cli("report", *when.split("|")).ok().out.splitlines()
     assert lines[0] == "Mon 3 May 2027 to Sun 9 May 2027"
     assert [line.split()[:3] for line in lines[2:]] == [
         ["Tidal", "2:00", "6:00"],
         ["Inbox", "0:45", "0:30"],
         ["Total", "2:45", "6:30"],
     ]
+
+
+def test_a_month_and_its_year_are_not_a_start_and_an_end(cli):
+    assert cli("report", "April", "2027").ok().out.startswith("Thu 1 Apr 2027 to Fri 30 Apr 2027")
 
 
 def test_a_title_stays_text_in_csv(cli, last_week):

@@ -4,6 +4,7 @@ import csv
 import io
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 import typer
@@ -33,8 +34,10 @@ _NAMING = {
 @app.command()
 def report(
     ctx: typer.Context,
-    start: Annotated[str, typer.Argument(help='A day, or a period such as "last month".')] = "this week",
-    end: Annotated[str | None, typer.Argument(help="The last day.")] = None,
+    when: Annotated[
+        list[str] | None,
+        typer.Argument(help='A day, a period such as "last month", or a first and a last day.'),
+    ] = None,
     by: Annotated[
         Literal["list", "tag", "task", "day", "entry"],
         typer.Option("--by", "--group-by", case_sensitive=False, help="What each row is."),
@@ -44,6 +47,7 @@ def report(
     desk: DeskOption = None,
 ) -> None:
     """Show logged time against estimates."""
+    start, end = _ends(when or ["this week"])
     arguments = {"start": start, "end": end, "group_by": by, "list": only, "limit": _PAGE}
     whole = page = call(ctx, "get_report", **arguments)
     while cursor := page.get("next_cursor"):
@@ -53,6 +57,24 @@ def report(
         _print_csv(whole["groups"], by)
     else:
         _show(whole, by)
+
+
+def _ends(words: list[str]) -> tuple[str, str | None]:
+    """Two arguments are a first and a last day, unless they are one unquoted phrase, such as May 2027."""
+    from datetime import UTC, datetime
+    from zoneinfo import ZoneInfo
+
+    from deskhand.settings.phrases import read_range
+    from deskhand.toolkit import Refusal
+
+    phrase = " ".join(words)
+    if len(words) != 2:
+        return phrase, None
+    if phrase.split() == words:
+        with suppress(Refusal):
+            read_range(phrase, None, now=datetime.now(UTC), zone=ZoneInfo("UTC"), past=True)
+            return phrase, None
+    return words[0], words[1]
 
 
 def _show(whole: dict[str, Any], by: str) -> None:
