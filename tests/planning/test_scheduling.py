@@ -76,6 +76,39 @@ def test_work_starts_on_the_first_day_that_is_left_of_a_period(person, period, s
     assert person.task(person.add("B", repeat=f"daily starting {period}"))["deadline"][5:] == starts
 
 
+@pytest.mark.parametrize(
+    ("arguments", "why"),
+    [
+        ({"start": "next week afternoon"}, "several days"),
+        ({"start": "next week 2-4pm"}, "several days"),
+        ({"start": "this week 2pm", "end": "4pm"}, "several days"),
+        ({"start": "Wednesday", "end": "3 days"}, "from now or from the start"),
+    ],
+)
+def test_what_is_not_plainly_one_range_is_not_blocked(person, arguments, why):
+    assert why in refused(person.call("block_time", **arguments), "invalid_arguments")["message"]
+
+
+def test_a_day_that_is_over_is_refused_as_such(person):
+    result = person.call("schedule_tasks", items=[{"id": person.add("A"), "start": "last week"}])
+    assert "has passed" in refused(result, "invalid_arguments")["message"]
+
+
+@pytest.mark.parametrize("start", ["Friday", "none"])
+def test_moving_a_parent_says_that_its_subtasks_stay(person, start):
+    parent = person.add("Feature")
+    assert not person.schedule(person.add("Draft", parent=parent), "Tuesday 9:00").get("warnings")
+    assert "keep their blocks" in person.schedule(parent, start)["warnings"][0]
+    assert person.blocks()[0] == "Draft Tue 09:00-09:30"
+
+
+def test_a_task_that_is_due_before_it_may_start_gets_a_warning(person):
+    added = person.do("add_tasks", tasks=[{"title": "A", "deadline": "Friday", "not_before": "next week"}])
+    assert added["warnings"] == ["“A” is due 2027-05-14, but may not start before 2027-05-17."]
+    assert person.update("A", not_before="Friday")["warnings"] == []
+    assert "may not start" in person.update("A", deadline="Thursday")["warnings"][0]
+
+
 def test_one_call_can_swap_two_tasks_but_not_stack_them(person):
     a, b = person.add("A"), person.add("B")
 

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from deskhand.planning.days import end_of, iso, start_of
 from deskhand.planning.draft_links import READ_DRAFTS
 from deskhand.planning.lookup import find_task
 from deskhand.planning.occurrences import NO_REPEAT, hold_time, read_rule, warn_of_later_overlaps
 from deskhand.planning.ordering import last_position, position_before
 from deskhand.planning.task_fields import NewTask, TaskChange, read_fields
 from deskhand.planning.tasks import TASKS, Task, ancestors, descendants, title_key
+from deskhand.settings.values import settings_of
 from deskhand.toolkit import Context, Refusal, invalid
 
 _EMPTY: dict[str, Any] = {"notes": "", "tags": ()}
@@ -22,6 +24,7 @@ def add_task(ctx: Context, new: NewTask, field: str = "tasks[0]", *, source: str
     if new.repeat and new.repeat.strip():
         values |= read_rule(ctx, new.repeat, values, field)
     task = tx.insert(TASKS, Task(**values, position=last_position(tx), source=source))
+    _warn_if_due_before_it_starts(ctx, task)
     hold_time(ctx, task)
     warn_of_later_overlaps(ctx, task)
     return task
@@ -69,6 +72,8 @@ def change_task(ctx: Context, task: Task, change: TaskChange, field: str = "task
             raise invalid(f"{field}.before", problem, "Name a sibling, or give parent too.")
         values["position"] = position_before(tx, task, target)
     changed = tx.update(TASKS, task.id, **values)
+    if values.keys() & {"deadline", "not_before"}:
+        _warn_if_due_before_it_starts(ctx, changed)
     hold_time(ctx, changed, task)
     if any(getattr(changed, name) != getattr(task, name) for name in ("repeat", "estimate_minutes", "list")):
         warn_of_later_overlaps(ctx, changed)
@@ -77,3 +82,11 @@ def change_task(ctx: Context, task: Task, change: TaskChange, field: str = "task
             if subtask.list == task.list:
                 tx.update(TASKS, subtask.id, list=changed.list)
     return changed
+
+
+def _warn_if_due_before_it_starts(ctx: Context, task: Task) -> None:
+    if task.deadline and task.not_before:
+        zone = settings_of(ctx.tx).zone
+        if end_of(task.deadline, zone) <= start_of(task.not_before, zone) and not task.is_fixed:
+            due, opens = iso(ctx.tx, task.deadline), iso(ctx.tx, task.not_before)
+            ctx.warn(f"“{task.title}” is due {due}, but may not start before {opens}.")

@@ -119,6 +119,9 @@ def read_range(
             begins = now.astimezone(UTC).replace(microsecond=0)
     if end:
         with refusing("end", end):
+            is_from_today = begins.astimezone(zone).date() == now.astimezone(zone).date()
+            if re.fullmatch(_BARE_LENGTH, plain(end)) and not is_from_today:
+                raise Unreadable("it may count from now or from the start", "Name the last day or the time.")
             ends = context.following(first).read(end).end()
     if ends <= begins:
         shown = [each.astimezone(zone).isoformat(timespec="minutes") for each in (ends, begins)]
@@ -144,6 +147,10 @@ def refusing(field: str, text: str) -> Iterator[None]:
 
 def _stretch_for_a_time() -> Unreadable:
     return Unreadable("it is a stretch of time", "Give one time here, such as its start or its end.")
+
+
+def _several_days(days: Days) -> Unreadable:
+    return Unreadable(f"it is several days, {days.first} to {days.last}", "Name one of them.")
 
 
 class _NotUnderstood(Unreadable):
@@ -183,7 +190,7 @@ class _Reading:
     def moment(self, today: date, past: bool, is_start: bool) -> date:
         first, last, is_vague = self.days
         if past and first != last:
-            raise Unreadable(f"it is several days, {first} to {last}", "Name one of them.")
+            raise _several_days(self.days)
         if is_vague:
             raise Unreadable("it names no day of the month", "Add the day, or put “end of” before it.")
         if self.is_stretch:
@@ -198,8 +205,10 @@ class _Reading:
 
     def span(self) -> tuple[datetime, datetime]:
         first, last = self.days.first, self.days.last
+        if self.time and first != last:  # "Next week afternoon" is not one range.
+            raise _several_days(self.days)
         if self.time and self.time.span:
-            begins, ends = self._at(first, self.time.span[0]), self._at(last, self.time.span[1])
+            begins, ends = self._at(first, self.time.span[0]), self._at(first, self.time.span[1])
         elif instant := self.exact or (self.time and self._at(first, self.time.at)):
             begins, ends = instant, self.until or day_end(instant.astimezone(self.zone).date(), self.zone)
         else:
@@ -307,7 +316,7 @@ class _Context:
             hours, rest, is_certain = stretch
             if is_certain or (rest and not re.fullmatch(_DATE_WITH_WEEKDAY, text)):
                 reading = self._on_days(hours, rest, today)
-                if reading and reading.days.first == reading.days.last:
+                if reading and (is_certain or reading.days.first == reading.days.last):
                     return reading
         return self._on_days(*take_time(text), today)
 

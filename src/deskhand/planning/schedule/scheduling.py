@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from deskhand.planning.batches import among
 from deskhand.planning.days import MINUTE, Span, at_same_time, day_of, end_of, next_round_time, start_of
 from deskhand.planning.lookup import find_task, require_open
 from deskhand.planning.occurrences import detach_occurrence
@@ -44,6 +45,8 @@ def schedule(ctx: Context, item: Item, field: str) -> list[Block]:
         if copy is None:
             return []
         task, item = copy, item.model_copy(update={"block": None})
+    if not (item.block or item.add):
+        _warn_if_subtasks_stay(ctx, task)
     known = blocks_of(tx, task)
     replacing = _replaced(tx, task, item, known, field)
     if unschedules:
@@ -58,6 +61,9 @@ def schedule(ctx: Context, item: Item, field: str) -> list[Block]:
     if isinstance(start, datetime):
         begins = start_of(start, zone).replace(second=0, microsecond=0)
         spans = [(begins, begins + minutes * MINUTE)]
+    elif start < day_of(tx.now, zone):
+        next_step = "Give a day from today on. To record work that is done, use track_time."
+        raise invalid(f"{field}.start", f"{start} has passed.", next_step)
     else:
         spans = _on_day(tx, task, start, minutes, replacing)
     return book(tx, task, spans, replacing, known)
@@ -67,6 +73,15 @@ def allow_overlaps(tx: Transaction, blocks: Sequence[Block]) -> None:
     for block in blocks:
         if others := Timetable(tx, block.start, block.end).in_the_way(Busy.of(block)):
             tx.update(BLOCKS, block.id, despite=(*block.despite, *(each.key for each in others)))
+
+
+def _warn_if_subtasks_stay(ctx: Context, task: Task) -> None:
+    subtasks = [each.id for each in descendants(ctx.tx, task)]
+    if any(not block.off and block.end > ctx.tx.now for block in among(ctx.tx, BLOCKS, "task", subtasks)):
+        ctx.warn(
+            f"The subtasks of “{task.title}” keep their blocks. "
+            "Schedule each of them, or move them all with plan_tasks and ids."
+        )
 
 
 def _replaced(tx: Transaction, task: Task, item: Item, known: Sequence[Block], field: str) -> list[Block]:
