@@ -7,7 +7,8 @@ import pytest
 
 from deskhand.toolkit import Caller
 from tests.support import ok
-from tests.support.scripted_model import Call, ScriptedServer, Status, Unfinished
+from tests.support.scripted_model import Call, Raw, ScriptedServer, Status, Unfinished
+from tests.support.wire_formats import ChatCompletions
 
 REMEMBER = Call("remember", {"fact": "喜欢 tea."})
 NOW = {"Retry-After": "0"}
@@ -236,3 +237,63 @@ def test_nothing_meant_for_openai_goes_to_another_server(server, cli, monkeypatc
     headers = server.requests[0].headers
     assert "private" not in str(headers)
     assert headers.get("authorization") == (key and f"Bearer {key}")
+
+
+def piece(arguments, name="remember", index=0, **more):
+    delta = {"tool_calls": [{"index": index, "function": {"name": name, "arguments": arguments}, **more}]}
+    return ChatCompletions.chunk(delta)
+
+
+TEA, INK = '{"fact": "Tea"}', '{"fact": "Ink"}'
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        [piece(TEA, id="a"), piece(INK, id="b")],
+        [piece(TEA), piece(INK)],
+        [piece({"fact": "Tea"}, id=""), piece({"fact": "Ink"}, id="")],
+        [piece(TEA, id="a"), piece(INK, id="a", index=1)],
+        [piece(TEA, id="a", index=None), piece("", id="b", index=None), piece(INK, None, index=None)],
+        [piece(TEA[:5], id="a"), piece(TEA[5:], id="a"), piece(""), piece(INK, id="b", index=1)],
+        [
+            piece(TEA[:5], id="a"),
+            piece(INK[:5], id="b", index=1),
+            piece(TEA[5:], None),
+            piece(INK[5:], None, 1),
+        ],
+    ],
+    ids=["one index", "no ids", "objects", "one id", "no index", "repeated name", "interleaved"],
+)
+def test_two_calls_stay_two_however_a_local_server_marks_them(server, cli, desk, pieces):
+    server.will(Raw("".join([*pieces, *ChatCompletions.end("stop")])), "Noted.")
+
+    cli("ask", "Go").ok()
+
+    assert sorted(facts(desk)) == ["Ink", "Tea"]
+    assert len(set(server.requests[-1].all("call"))) == 2
+
+
+def test_blank_lines_after_thinking_and_a_usage_with_gaps_are_not_shown(server, cli, recwarn):
+    deltas = [{"reasoning_content": "Hm."}, {"content": "\n\n"}, {"content": "Hello."}]
+    usage = 'data: {"choices": [], "usage": {"prompt_tokens": null}}\n\n'
+    server.will(Raw("".join([*map(ChatCompletions.chunk, deltas), usage, *ChatCompletions.end("stop")])))
+
+    assert cli("ask", "Hello").ok().out == "Hello.\n"
+    assert not [each for each in recwarn if "usage" in str(each.message)]
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        (Unfinished(REMEMBER, "abort"), "broke off in the middle"),
+        (Unfinished(REMEMBER, "error"), "broke off in the middle"),
+        (Status(400, "9000 tokens are more than the context size"), "give the model a larger context"),
+        (Raw("<html>Sign in</html>"), "Check the model and model_url"),
+    ],
+)
+def test_a_local_servers_own_ways_of_failing_are_explained(server, cli, desk, reply, said):
+    server.will(reply)
+
+    assert said in cli("ask", "Go").err
+    assert facts(desk) == []

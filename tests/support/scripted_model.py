@@ -164,6 +164,13 @@ class Unfinished:
     how: str = "cut"
 
 
+@dataclass
+class Raw:
+    """A server's reply: exactly this body."""
+
+    body: str
+
+
 class ScriptedServer(Script):
     """On loopback, streaming Anthropic's Messages, OpenAI's Responses and chat completions. Use `with`."""
 
@@ -206,6 +213,10 @@ class _Handler(BaseHTTPRequestHandler):
             error = {"type": kind, "message": reply.message, "code": reply.error_code}
             self._begin(reply.code, {"Content-Type": "application/json", **reply.headers})
             self.wfile.write(json.dumps({"type": "error", "error": error}).encode())
+            return
+        if isinstance(reply, Raw):
+            self._begin(200, {"Content-Type": "text/event-stream"})
+            self.wfile.write(reply.body.encode())
             return
         how, parts = (
             (reply.how, _parts(reply.reply)) if isinstance(reply, Unfinished) else (None, _parts(reply))

@@ -7,6 +7,7 @@ import httpx2
 
 from deskhand import __version__
 
+_EVENT = re.compile(rb"[\r\n]data:")
 _END = re.compile(rb'[\r\n]data: ?\[DONE\]|"finish_reason":\s{0,8}"[^"]')
 _LONGEST_END = 32
 
@@ -35,18 +36,22 @@ def watch(http: httpx2.AsyncClient, key: str | None) -> None:
 
 
 class _Ended(httpx2.AsyncByteStream):
-    """Some servers end with a finish reason and some with `[DONE]`. A stream with neither was cut off."""
+    """Some servers end with a finish reason and some with `[DONE]`. A stream with neither was cut off.
+
+    What has no event at all is no stream, such as the web page at a mistaken address.
+    """
 
     def __init__(self, stream: httpx2.AsyncByteStream) -> None:
         self._stream = stream
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        recent, has_ended = b"\n", False
+        recent, has_begun, has_ended = b"\n", False, False
         async for chunk in self._stream:
             recent = recent[-_LONGEST_END:] + chunk
+            has_begun = has_begun or _EVENT.search(recent) is not None
             has_ended = has_ended or _END.search(recent) is not None
             yield chunk
-        if not has_ended:
+        if has_begun and not has_ended:
             raise httpx2.RemoteProtocolError("The stream stopped before its end.")
 
     async def aclose(self) -> None:

@@ -1,5 +1,6 @@
 """Saying in plain words why a model gave no answer, and what to do about it."""
 
+import re
 from collections.abc import Mapping
 
 from pydantic_ai import exceptions as errors
@@ -8,6 +9,7 @@ from deskhand.text.short_forms import clip
 from deskhand.toolkit import Refusal
 
 _LONGEST_QUOTE = 300
+_CONTEXT = re.compile(r"context (size|length|window)", re.IGNORECASE)
 _CHECK_ADDRESS = "Check the model and model_url settings."
 
 
@@ -34,7 +36,8 @@ def explain(error: Exception, label: str, key: str | None, where_key_goes: str) 
     if isinstance(error, errors.ModelRateLimitError):
         wait = f"{error.retry_after:.0f} seconds" if error.retry_after else "a minute"
         return unavailable(label, "rate_limit", "is over its rate limit", f"Try again in {wait}.", retry=True)
-    if isinstance(error, errors.ModelContextWindowExceededError):
+    # Local servers have no common code for it.
+    if isinstance(error, errors.ModelContextWindowExceededError) or (status == 400 and _CONTEXT.search(said)):
         next_step = "Start a new conversation, offer fewer tools, or give the model a larger context."
         return unavailable(label, "too_long", "cannot read this much at once", next_step, retry=False)
     if isinstance(error, errors.ModelConnectionError) and error.phase == "connect":
@@ -66,7 +69,7 @@ def _own_refusal(error: BaseException | None) -> Refusal | None:
 def _quote(error: Exception, key: str | None) -> str:
     said = error.body if isinstance(error, errors.ModelAPIError) else None
     while isinstance(said, Mapping):
-        said = said.get("error") or said.get("message")
+        said = said.get("error") or said.get("message") or said.get("detail")
     if not isinstance(said, str) or not said.strip():
         return ""
     said = said.replace(key, "[key]") if key else said

@@ -1,6 +1,7 @@
 """One streamed request to a model. It gives a whole answer, or a `Refusal` that says why not."""
 
 import asyncio
+import secrets
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -77,7 +78,7 @@ class LanguageModel:
                 raise failures.explain(error, self.label, line.key, self.where_key_goes) from None
         if refusal := self._why_unfinished(response):
             raise refusal
-        return response
+        return _with_distinct_ids(response, messages)
 
     def _why_unfinished(self, response: ModelResponse) -> Refusal | None:
         """No call of an unfinished answer may run: its arguments could be cut short and still be valid."""
@@ -149,6 +150,16 @@ def _encodable(part: ModelResponsePart) -> ModelResponsePart:
         # As JSON escapes, two halves join up, and one alone is left for the executor to refuse.
         return replace(part, args=part.args.encode(errors="backslashreplace").decode())
     return part
+
+
+def _with_distinct_ids(response: ModelResponse, earlier: Sequence[ModelMessage]) -> ModelResponse:
+    """Some servers use a call's id again. The app tells steps apart by it, and other providers refuse it."""
+    taken = {part.tool_call_id for each in earlier for part in each.parts if isinstance(part, ToolCallPart)}
+    for call in response.tool_calls:
+        if call.tool_call_id in taken:
+            call.tool_call_id = f"call_{secrets.token_hex(8)}"
+        taken.add(call.tool_call_id)
+    return response
 
 
 def _unflagged(message: ModelMessage) -> ModelMessage:

@@ -94,14 +94,17 @@ def _openai(choice: ModelChoice, key: str | None, http: httpx2.AsyncClient, sett
 def _compatible(
     choice: ModelChoice, key: str | None, http: httpx2.AsyncClient, settings: ModelSettings
 ) -> Model:
-    from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+    from deskhand.models.compatible_model import CompatibleModel
 
     compatible.watch(http, key)
     provider = OpenAICompatibleProvider("compatible", api_key=key, base_url=choice.url, http_client=http)
     profile = OpenAIModelProfile(
         # Many servers' chat templates take one system message, and no more.
         openai_chat_supports_multiple_system_messages=False,
+        # Models that think aloud leave blank lines before their answer.
+        ignore_streamed_leading_whitespace=True,
     )
-    return OpenAIChatModel(choice.name, provider=provider, profile=profile, settings=settings)
+    return CompatibleModel(choice.name, provider=provider, profile=profile, settings=settings)
