@@ -8,17 +8,15 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from deskhand.assistant.events import ApprovalNeeded, Changes, Done, Ending, Event, Text, ToolResult
+from deskhand.assistant.steps import Step, step_of
 from deskhand.assistant.tables import Conversation
 from deskhand.cli.approving import approve_as_person, ask_and_send, ask_yes, has_terminal, show_preview
 from deskhand.cli.output import complain, say, warn
 from deskhand.desk import Desk
 from deskhand.desk.interpreting import Handled, interpret
-from deskhand.text.short_forms import clip
 
 if TYPE_CHECKING:
     from deskhand.assistant.assistant import Assistant
-
-_LONGEST_FAILURE = 200
 
 
 class Talk:
@@ -124,7 +122,7 @@ class Talk:
             say()
             self._is_mid_line = False
         if isinstance(event, ToolResult):
-            _show_result(event.tool, event.result)
+            _show_step(step_of(event.call_id, event.tool, event.result))
         elif isinstance(event, ApprovalNeeded | Done):
             self._ending, self._conversation_id = event, event.conversation_id
 
@@ -147,17 +145,15 @@ def typed_lines() -> Iterator[str]:
             yield line
 
 
-def _show_result(tool: str, result: dict[str, Any]) -> None:
-    title = tool.replace("_", " ").capitalize()
-    if error := result.get("error"):
-        reason = "not approved." if error["code"] == "denied" else clip(error["message"], _LONGEST_FAILURE)
-        say(("  ✗ ", "yellow"), (f"{title}: {reason}", "dim"))
-    elif "change_id" in result:
-        say(("  ✓ ", "green"), result["summary"])
+def _show_step(step: Step) -> None:
+    if step.state == "refused":
+        say(("  ✗ ", "yellow"), (step.sentence, "dim"))
+    elif step.state == "changed":
+        say(("  ✓ ", "green"), step.sentence)
     else:
-        say((f"  · {result.get('summary', title)}", "dim"))
-    for warning in result.get("warnings", ()):
-        say(("    ! ", "yellow"), (str(warning), "dim"))
+        say((f"  · {step.sentence}", "dim"))
+    for warning in step.warnings:
+        say(("    ! ", "yellow"), (warning, "dim"))
 
 
 def _show_how_to_answer(approval_id: str) -> None:
