@@ -89,6 +89,29 @@ def test_elicitation_settles_a_destructive_call(app, era, action, code):
     assert len(app.person.do("list_approvals")["approvals"]) == (action == "cancel")
 
 
+@pytest.mark.parametrize("action", ["accept", "decline", "cancel"])
+@pytest.mark.parametrize("is_yes", [True, False])
+def test_an_answer_given_elsewhere_while_the_question_is_open_is_the_outcome(app, era, action, is_yes):
+    def answer_elsewhere_first(_):
+        (waiting,) = (each["approval_id"] for each in app.person.do("list_approvals")["approvals"])
+        ok(app.executor.approve(waiting, by="person") if is_yes else app.executor.deny(waiting))
+        return action
+
+    with connect(in_process(app.executor), era=era, on_question=answer_elsewhere_first) as client:
+        result = client.call("trash_card", {"id": "k"})
+    assert (result.get("summary") or result["error"]["code"]) == (
+        "Trashed card “Tide table”." if is_yes else "denied"
+    )
+    assert (app.value("trashed"), app.person.do("list_approvals")["approvals"]) == (is_yes, [])
+
+
+def test_a_no_says_what_was_refused_and_stores_no_preview(app, era):
+    with connect(in_process(app.executor), era=era, on_question=lambda _: "decline") as client:
+        details = refused(client.call("trash_card", {"id": "k"}), "denied")["details"]
+    assert details["preview"]["summary"] == "Trash card “Tide table”."
+    assert "Tide" not in str(app.person.do("get_approval", approval_id=details["approval_id"]))
+
+
 def test_a_yes_to_an_outdated_question_is_stale(app, era):
     def add_a_child_then_accept(_):
         app.person.set("child", parent="k")

@@ -3,7 +3,6 @@
 import json
 import secrets
 from collections.abc import Collection
-from functools import partial
 from typing import Any
 
 import anyio
@@ -131,7 +130,7 @@ class McpServer:
         except Refusal as refusal:
             return _tool_result(refusal.as_result())
         answered = elicitation.answer_in(params)
-        if answered and (settled := await self._settle(caller, *answered)):
+        if answered and (settled := await anyio.to_thread.run_sync(self._settle, caller, *answered)):
             return _tool_result(settled)
         result = await anyio.to_thread.run_sync(self._executor.call, caller, params.name, params.arguments)
         error = result.get("error", {})
@@ -142,16 +141,18 @@ class McpServer:
         asked = await elicitation.ask(ctx, caller.name, error["details"])
         if isinstance(asked, types.InputRequiredResult):
             return asked
-        return _tool_result(await self._settle(caller, error["details"]["approval_id"], asked) or result)
+        settled = await anyio.to_thread.run_sync(self._settle, caller, error["details"]["approval_id"], asked)
+        return _tool_result(settled or result)
 
-    async def _settle(self, caller: Caller, approval_id: str, is_yes: bool | None) -> dict[str, Any] | None:
+    def _settle(self, caller: Caller, approval_id: str, is_yes: bool | None) -> dict[str, Any] | None:
         """The call's outcome, or `None` if the question was dismissed and the call goes on waiting."""
-        if is_yes is None:
-            return None
+        found = self._executor.call(caller, "get_approval", {"approval_id": approval_id})
+        # The person may have answered in the app or a terminal while the client's question was open.
+        if "result" in found or is_yes is None:
+            return found.get("result")
         if is_yes:
-            approve = partial(self._executor.approve, approval_id, by="client", owner=caller.owner)
-            return await anyio.to_thread.run_sync(approve)
-        denied = await anyio.to_thread.run_sync(partial(self._executor.deny, approval_id, owner=caller.owner))
+            return self._executor.approve(approval_id, by="client", owner=caller.owner)
+        denied = self._executor.deny(approval_id, owner=caller.owner)
         outcome: dict[str, Any] = denied.get("result", denied)
         return outcome
 

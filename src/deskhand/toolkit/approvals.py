@@ -155,7 +155,7 @@ def settle_if_abandoned(session: Session, arguments: Any) -> None:
 
 def settle(tx: Transaction, approval_id: str, state: State, result: dict[str, Any] | None) -> None:
     """The arguments and preview are dropped, since they may quote what is later erased."""
-    if state == "stale" and result:
+    if state in ("stale", "denied") and result:
         result = {"error": result["error"] | {"details": {"approval_id": approval_id}}}
     tx.update(APPROVALS, approval_id, state=state, result=result, arguments=None, preview=None, sealed=None)
 
@@ -184,6 +184,5 @@ def _clear_out(tx: Transaction) -> None:
 
 def denial(approval: Approval) -> Refusal:
     problem = f"The person said no to this {approval.tool} call, and nothing was changed."
-    return Refusal(
-        "denied", problem, "Do not try it another way; ask what they want.", approval_id=approval.id
-    )
+    next_step = "Do not try it another way; ask what they want."
+    return Refusal("denied", problem, next_step, approval_id=approval.id, preview=approval.preview)
