@@ -141,6 +141,13 @@ def test_an_undo_does_not_put_a_block_on_one_placed_since(person, agent):
     assert person.blocks() == ["B Mon 10:00-10:30", "A Mon 14:00-14:30"]
 
 
+def test_a_block_that_was_moved_again_is_kept_by_its_times(person, agent):
+    task = person.add("A")
+    for actor, start in ((person, "10:00"), (agent, "11:00"), (person, "14:00")):
+        actor.schedule(task, start)
+    assert [kept["field"] for kept in agent.do("undo_changes")["kept"]] == ["start and end"]
+
+
 def test_a_redo_sees_a_meeting_that_has_just_arrived(person, set_calendar):
     set_calendar()
     person.schedule(person.add("A"), "10:00")

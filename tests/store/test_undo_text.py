@@ -39,6 +39,27 @@ def test_an_undone_edit_is_not_undone_again_when_the_person_types_the_same(app):
     assert app.value("text") == "An icy day."
 
 
+def test_an_edit_that_someone_took_back_by_hand_can_be_tried_again(app):
+    app.person.set(text="The sea was calm.")
+    edit = app.a.set(text="The sea was glassy.")
+    app.b.set(text="The sea was calm.")
+    app.person.set(text="That sea was calm.")
+    assert [kept["changed_by"] for kept in app.a.undo()["kept"]] == ["B"]
+    app.b.undo()
+    app.a.undo(edit)
+    assert app.value("text") == "That sea was calm."
+
+
+def test_a_redo_does_not_claim_words_that_the_person_has_typed_again(app):
+    app.person.set(text="A cold day.")
+    app.a.set(text="An icy day.")
+    app.a.undo()
+    app.person.set(text="An icy day.")
+    assert [kept["changed_by"] for kept in app.a.redo()["kept"]] == ["person"]
+    app.person.undo(actor="A")
+    assert app.value("text") == "An icy day."
+
+
 def test_a_record_whose_later_text_edits_are_all_undone_can_go(app):
     made = app.a.set(text="One. Two.")
     first = app.b.set(text="Uno. Two.")

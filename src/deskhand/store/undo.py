@@ -202,13 +202,18 @@ class _Planner:
         before, after = versions.around(source)
         current = getattr(record, source.field)
         merged = merge(after, current, before)
-        if merged.text != current or not merged.conflicts:
-            standing = "partly" if merged.conflicts else ledger.standing_once_reversed(source)
+        conflicts = merged.conflicts
+        is_in_parts = "partly" in (source.standing, ledger.standing(source))
+        if merged.text == current and not (conflicts or is_in_parts) and ledger.overwritten_by(source):
+            # Someone got there first. Those words are theirs, and if they go, this can be tried again.
+            conflicts = [Conflict(p.start, p.old, p.new, p.new) for p in changed_passages(after, before)]
+        if merged.text != current or not conflicts:
+            standing = "partly" if conflicts else ledger.standing_once_reversed(source)
             changes: dict[str, Any] = {source.field: merged.text}
             yield Step(source, Effect(table, source.record, record, replace(record, **changes)), standing)
-        if merged.conflicts:
-            writers = self._last_writers(versions, source, after, merged.conflicts)
-            for conflict in merged.conflicts:
+        if conflicts:
+            writers = self._last_writers(versions, source, after, conflicts)
+            for conflict in conflicts:
                 yield Kept(source, record, by=writers.get(conflict), conflict=conflict)
 
     def _last_writers(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from deskhand.store import Effect
+from deskhand.store import Effect, Table
 from deskhand.text.short_forms import clip, counted
 from deskhand.toolkit.context import Context
 from deskhand.toolkit.models import Model
@@ -97,17 +97,23 @@ def _remark(ctx: Context, kind: str, changes: Sequence[Change], kept: int) -> st
 def _kept_view(ctx: Context, wording: Wording, kept: Kept) -> KeptView:
     table = ctx.tx.tables[kept.source.table]
     readable = ctx.grant.holds(table.read_scope)
-    fields = table.with_companions([kept.source.field])
     return KeptView(
         change_id=f"c{kept.source.change}",
         kind=table.noun,
         id=kept.source.record,
         title=wording.label(table, kept.record) if kept.record and readable else None,
-        field=" and ".join([name for name in fields if name not in table.quiet] or fields) or None,
+        field=" and ".join(_fields_to_name(table, kept)) or None,
         passage=clip(kept.conflict.current, _LONGEST_PASSAGE) or None if kept.conflict and readable else None,
         changed_by=kept.by.actor if kept.by else None,
         reason=_reason(ctx, kept),
     )
+
+
+def _fields_to_name(table: Table[Any], kept: Kept) -> Sequence[str]:
+    """Of fields that go together, those that mean something to a reader and hold a value."""
+    fields = table.with_companions([kept.source.field])
+    spoken = [name for name in fields if name not in table.quiet] or fields
+    return [name for name in spoken if getattr(kept.record, name, None) is not None] or spoken
 
 
 def _reason(ctx: Context, kept: Kept) -> str:
