@@ -106,6 +106,11 @@ def test_a_fault_is_found(faulty, fault):
         )
 
 
+def test_a_sample_that_returns_nothing_is_named():
+    with pytest.raises(AssertionError, match=r"^list_stock: its sample gives no arguments"):
+        check_catalog(CATALOG, {"list_stock": lambda call: None}, only=["list_stock"])
+
+
 def test_a_change_that_undo_cannot_take_back_is_found():
     def never_lower(tx, item):
         if any(effect.before and effect.before.count > item.count for effect in tx.effects):

@@ -1,6 +1,6 @@
 """Kinds of field and argument that an app may well use, though the desk does not."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 import pytest
@@ -42,6 +42,7 @@ def change_box(
     grade: Literal["A", "A-"] | None,
     sizes: list[int] | None = None,
     due: datetime | None = None,
+    packed: date | None = None,
 ) -> Shown:
     """Its grade may be left out, though it has no default."""
     box = ctx.tx.update(BOXES, "a", grade=grade, sizes=sizes or (), due=due)
@@ -78,9 +79,19 @@ def test_a_choice_is_never_taken_for_one_that_looks_like_it(call, box, given, ta
 
 
 def test_a_time_needs_a_zone(call, box):
-    for given in ("2027-05-14T09:00", "2027-05-14"):
+    for given in (
+        "2027-05-14T09:00",
+        "2027-05-14",
+        datetime.fromisoformat("2027-05-14"),
+        "9999-12-31T23:00-05:00",
+    ):
         assert refused(call("change_box", due=given), "invalid_arguments")["details"] == {"field": "due"}
     assert "2027-05-14 07:00" in ok(call("change_box", due="2027-05-14T09:00+02:00"))["summary"]
+
+
+@pytest.mark.parametrize("given", ["Friday", "2027-02-30", "2027-05-14T09:00Z"])
+def test_what_is_no_date_is_answered_with_one_that_is(call, box, given):
+    assert "such as 2027-05-14." in refused(call("change_box", packed=given), "invalid_arguments")["message"]
 
 
 def test_a_scope_with_capitals_can_be_granted(call):

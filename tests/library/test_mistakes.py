@@ -88,6 +88,8 @@ def test_a_misdeclared_table(options, mend):
 def test_mistakes_around_the_executor(tmp_path):
     with pytest.raises(ValueError, match="temporary folder"):
         Executor(Catalog(), ":memory:")
+    with pytest.raises(TypeError, match="what each allows"):
+        Catalog(scopes=["all"])
     with pytest.raises(TypeError, match="as a list"):
         Caller.assistant().narrowed("history")
     with Executor(Catalog(), tmp_path / "s.db") as executor:

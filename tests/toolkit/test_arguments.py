@@ -45,6 +45,7 @@ def call(tmp_path_factory):
         ({"items": '[{"title": "A"}]'}, {"title": "A"}),
         ({"items": ['{"title": "A"}']}, {"title": "A"}),
         ('{"items": [{"title": "A"}]}', {"title": "A"}),
+        ({"items": '[{"title": "A\nB"}]'}, {"title": "A\nB"}),
         ({"items": {"title": "A"}}, {"title": "A"}),
         ({"items": [{"title": "[1]"}]}, {"title": "[1]"}),
         ({"items": [{"title": 1984}]}, {"title": "1984"}),
@@ -65,6 +66,8 @@ def test_harmless_mistakes_are_forgiven(call, given, meant):
     ("given", "field"),
     [
         ({}, "items"),
+        ("null", "items"),
+        (" ", "items"),
         ({"items": []}, "items"),
         ({"items": [{"title": "A"}, {"title": ""}]}, "items[1].title"),
         ({"items": [{"title": "A", "minutes": 0}]}, "items[0].minutes"),

@@ -67,6 +67,9 @@ def _prepared(executor: Executor, sample: Sample) -> Mapping[str, Any]:
         return Refusal.raise_from(executor.call(Caller.person(), name, arguments))
 
     try:
-        return sample if isinstance(sample, Mapping) else sample(call)
+        arguments = sample(call) if callable(sample) else sample
     except Refusal as refusal:
         raise AssertionError(f"a call that prepares its sample failed. {refusal}") from None
+    if not isinstance(arguments, Mapping):
+        raise AssertionError("its sample gives no arguments. Give a dict, or a function that returns one.")
+    return arguments

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from datetime import UTC, datetime
 from difflib import get_close_matches
 from typing import Any
 
@@ -17,7 +18,6 @@ from deskhand.toolkit.bodies import check_values
 from deskhand.toolkit.shapes import Shape
 
 _LARGEST_NUMBER = 2**53
-_ENDS_WITH_ZONE = re.compile(r":\d\d(\.\d+)?([Zz]|[+-]\d\d:?\d\d)$")
 _WANTED = {
     "string": "text",
     "integer": "a whole number",
@@ -29,6 +29,8 @@ _WANTED = {
 
 
 def validate(model: type[BaseModel], shape: Shape, arguments: Any) -> BaseModel:
+    if isinstance(arguments, str) and arguments.strip() in ("", "null"):
+        arguments = None
     try:
         return model.model_validate(_clean(shape, {} if _is_blank(arguments) else arguments, ""))
     except ValidationError as error:
@@ -36,6 +38,8 @@ def validate(model: type[BaseModel], shape: Shape, arguments: Any) -> BaseModel:
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"]).lstrip(
             "."
         )
+        if first["type"].startswith("date_") and first["type"].endswith(("parsing", "inexact")):
+            raise invalid(path, "this is not a date.", "Give one such as 2027-05-14.") from None
         problem = first["msg"].removeprefix("Value error, ").rstrip(".")
         raise invalid(path, f"{problem[:1].lower()}{problem[1:]}.", "Correct it and call again.") from None
 
@@ -82,8 +86,8 @@ def _clean(shape: Shape, value: Any, path: str) -> Any:
         _check_length(shape, len(value), "characters", path)
         if NOT_TEXT.search(value):
             raise invalid(path, "this holds a NUL or half of a surrogate pair.", "Send plain Unicode text.")
-        if shape.needs_zone and not _ENDS_WITH_ZONE.search(value):
-            raise invalid(path, "this needs a time and a zone.", "Give one such as 2027-05-14T09:00+02:00.")
+    if shape.needs_zone:
+        _check_moment(str(value), path)
     return _choice(shape, value, path) if shape.choices else value
 
 
@@ -92,7 +96,7 @@ def _decoded(value: Any, path: str) -> Any:
         return value
     check_values(value.encode(errors="replace"))
     try:
-        return json.loads(value)
+        return json.loads(value, strict=False)  # Models leave line breaks unescaped.
     except (ValueError, RecursionError) as error:
         raise invalid(path, f"this is not valid JSON ({error}).", "Send it again, whole.") from None
 
@@ -147,6 +151,19 @@ def _choice(shape: Shape, value: Any, path: str) -> Any:
     likely = next(iter(near_names(str(value), allowed)), None)
     problem = f"{str(value)[:80]!r} is not allowed."
     raise invalid(path, problem, f"Use one of: {', '.join(allowed)}.", allowed=allowed, did_you_mean=likely)
+
+
+def _check_moment(text: str, path: str) -> None:
+    problem = "this needs a date, a time and a zone."
+    try:
+        moment = datetime.fromisoformat(text.upper())
+        if moment.tzinfo and moment.astimezone(UTC):
+            return
+    except ValueError:
+        pass
+    except OverflowError:
+        problem = "this time is out of range."
+    raise invalid(path, problem, "Give one such as 2027-05-14T09:00+02:00.")
 
 
 def _check_length(shape: Shape, length: int, unit: str, path: str) -> None:

@@ -90,6 +90,8 @@ class Catalog:
         """
         self.tools = _by_name(tools, Tool, "Put @tool(…) above it")
         self.tables = _by_name(tables, Table, "Give the Table, not its record")
+        if scopes and not isinstance(scopes, Mapping):
+            raise TypeError('Give `scopes` with what each allows, such as {"stock:read": "See the stock"}.')
         self.scopes = dict(scopes or {})
         self.syncs = tuple(dict.fromkeys(syncs))
         self.resources = tuple(dict.fromkeys(resources))
