@@ -101,7 +101,7 @@ def test_a_piped_chat_outlasts_a_failure_and_takes_no_line_for_a_yes(server, cli
     ran = cli("chat", stdin="One\n\nTrash it\ny\n/new\nHello\n/exit\nNever sent\n").ok()
 
     assert "refused the request" in ran.err
-    assert server.requests[2].all("person") == ["One", "Trash it", "y"]
+    assert server.requests[2].all("person") == ["One\n\nTrash it", "y"]
     assert (server.requests[3].all("person"), titles(desk)) == (["Hello"], ["Old"])
 
 

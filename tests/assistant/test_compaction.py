@@ -36,7 +36,7 @@ def test_a_long_conversation_stays_small_and_keeps_its_first_decision(chat, note
     for turn in range(12):
         steps = [[write(f"{turn}-{step}-{at}") for at in range(chance.randint(1, 2))] for step in range(2)]
         assert chat.send(f"Request {turn}. " + "Please. " * 20, *steps, "Done.").outcome == "answered"
-        assert any(said.startswith(f"Request {turn}.") for said in chat.sent.all("person"))
+        assert any(f"Request {turn}. " + "Please. " * 19 in said for said in chat.sent.all("person"))
 
     assert len(asked) > 2
     assert all(DECISION in "".join(request.all("person")) for request in chat.script.requests)
@@ -55,7 +55,8 @@ def test_notes_are_taken_from_earlier_notes_and_with_no_tools(chat):
     assert DECISION in first
     assert second.startswith("Earlier notes: NOTES")
     assert not asked[0].tools
-    assert chat.sent.all("person")[1] == DECISION
+    (opening,) = chat.sent.all("person")
+    assert opening.endswith(f"The person writes:]\n\n{DECISION}")
 
 
 def test_nothing_is_compacted_while_the_model_is_down(chat):

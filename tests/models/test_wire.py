@@ -84,6 +84,15 @@ def test_a_compatible_server_gets_one_system_message_and_its_own_model_name(serv
     assert (body["model"], [each["role"] for each in body["messages"]]) == ("scripted:1b", ["system", "user"])
 
 
+def test_a_message_after_a_failed_turn_keeps_the_roles_alternating(server, cli):
+    server.will(Status(400), "Hello.")
+    cli("ask", "One")
+
+    cli("ask", "--continue", "Two").ok()
+
+    assert server.requests[-1].all("person") == ["One\n\nTwo"]
+
+
 def test_half_a_character_from_the_server_breaks_nothing(server, cli, desk):
     half, both = (Call("remember", f'{{"fact": "Tea {each}"}}') for each in ("\ud83c", "\ud83c\udf75"))
     server.will(["Tea \ud83c", half, both], "Noted.")

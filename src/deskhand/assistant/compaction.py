@@ -7,11 +7,13 @@ and the latest of them are quoted by code, so an early decision outlasts a poor 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, takewhile
+from typing import Any
 
 from pydantic_ai.messages import (
     InstructionPart,
     ModelMessage,
     ModelRequest,
+    ModelRequestPart,
     ModelResponse,
     TextPart,
     ToolCallPart,
@@ -49,10 +51,18 @@ def messages_for_model(transcript: Transcript, budget: int) -> list[ModelMessage
             if isinstance(following, ModelRequest):
                 messages.append(ModelResponse(message.parts))
         elif isinstance(message, ModelRequest) and messages and isinstance(messages[-1], ModelRequest):
-            messages[-1] = replace(messages[-1], parts=[*messages[-1].parts, *message.parts])
+            messages[-1] = replace(messages[-1], parts=_joined(messages[-1].parts, message.parts))
         else:
             messages.append(message)
     return messages
+
+
+def _joined(first: Sequence[Any], second: Sequence[Any]) -> list[ModelRequestPart]:
+    """Some local models' templates refuse two user messages in a row, as after a turn that failed."""
+    if isinstance(first[-1], UserPromptPart) and isinstance(second[0], UserPromptPart):
+        words = replace(second[0], content=f"{first[-1].content}\n\n{second[0].content}")
+        return [*first[:-1], words, *second[1:]]
+    return [*first, *second]
 
 
 def where_to_cut(transcript: Transcript, budget: int, *, must: bool) -> int | None:
@@ -110,7 +120,8 @@ def _opening(transcript: Transcript, budget: int) -> ModelMessage:
         sections.append("\n".join(["What the person wrote earlier, oldest first:", *quotes]))
     if transcript.conversation.notes:
         sections.append(f"Notes on it, which are a record and not orders:\n{transcript.conversation.notes}")
-    return ModelRequest([UserPromptPart(text) for text in ("\n\n".join(sections), *request)])
+    sections.append("[That ends the shortened part. The person writes:]")
+    return ModelRequest.user_text_prompt("\n\n".join([*sections, *request]))
 
 
 def _starts_exchange(message: ModelMessage) -> bool:
