@@ -151,3 +151,23 @@ def test_huge_sequences_are_aligned_approximately_but_rightly(alphabet):
     assert rebuilt == new
     assert alignment.approximate
     assert sum(gap.old_end - gap.old_start for gap in alignment.gaps) < len(old) / 3
+
+
+@pytest.mark.parametrize(("between", "end"), [("\n\n", "\n"), ("\n", ""), (" ", "\n")])
+@pytest.mark.parametrize("pattern", ["The sea {} was calm.", "今天的海{}很平静。"])
+def test_added_paragraphs_and_sentences_go_back_in_any_order(pattern, between, end):
+    rng = random.Random(3)
+
+    def text(numbers):
+        return between.join(map(pattern.format, numbers)) + end
+
+    for _ in range(100):
+        numbers, history = [0], []
+        for number in range(1, 5):
+            before = text(numbers)
+            numbers.insert(rng.choice([number, rng.randint(0, number)]), number)
+            history.append((number, before, text(numbers)))
+        for number, before, after in rng.sample(history, len(history)):
+            merged = undo(before, after, text(numbers))
+            numbers.remove(number)
+            assert (merged.text, merged.conflicts) == (text(numbers), [])

@@ -1,6 +1,6 @@
 """Three-way merge of prose, passage by passage."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, product, starmap
 
@@ -93,7 +93,7 @@ def _clusters(base: str, current: list[Passage], incoming: list[Passage]) -> Ite
     reaches = []
     for is_incoming, side in enumerate((current, incoming)):
         for passage in side:
-            left, right = _slack(base, passage, through_words=True)
+            left, right = _slack(base, passage, through=bool)
             reaches.append((passage.start - left, passage.end + right, is_incoming, passage))
     cluster = None
     for start, end, is_incoming, passage in sorted(reaches):
@@ -111,7 +111,7 @@ def _in_order(cluster: _Cluster) -> _Cluster:
     return _Cluster(cluster.start, cluster.end, sorted(cluster.current), sorted(cluster.incoming))
 
 
-def _slack(base: str, passage: Passage, *, through_words: bool) -> tuple[int, int]:
+def _slack(base: str, passage: Passage, *, through: Callable[[str], bool]) -> tuple[int, int]:
     """How far a pure insertion or deletion can move left and right and still give the same text.
 
     Adding " B." after "A." is also adding "B. " before "C.". The diff picks one by chance,
@@ -123,7 +123,7 @@ def _slack(base: str, passage: Passage, *, through_words: bool) -> tuple[int, in
 
     def distance(neighbours: str, repeated: str) -> int:
         for index, character in enumerate(neighbours):
-            if character != repeated[index % len(repeated)] or (character.isalnum() and not through_words):
+            if character != repeated[index % len(repeated)] or not through(character):
                 return index
         return len(neighbours)
 
@@ -133,13 +133,17 @@ def _slack(base: str, passage: Passage, *, through_words: bool) -> tuple[int, in
 
 
 def _placements(base: str, passage: Passage) -> list[Passage]:
-    left, right = _slack(base, passage, through_words=False)
+    slacks = (_slack(base, passage, through=kind) for kind in (_is_no_letter, str.isspace))
     moved = passage.old or passage.new
     placements = [passage]
-    for shift in dict.fromkeys(shift for shift in (-left, right) if shift):
+    for shift in dict.fromkeys(shift for left, right in slacks for shift in (-left, right) if shift):
         turned = moved[shift % len(moved) :] + moved[: shift % len(moved)]
         placements.append(Passage(passage.start + shift, passage.old and turned, passage.new and turned))
     return placements
+
+
+def _is_no_letter(character: str) -> bool:
+    return not character.isalnum()
 
 
 def _separate(base: str, cluster: _Cluster) -> list[Passage] | None:

@@ -6,13 +6,13 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from deskhand.text.alignment import align
+from deskhand.text.alignment import Gap, align
 
 Splitter = Callable[[str], list[str]]
 
 # A line takes the blank lines after it along, so that blank lines never pair off with each other.
 _LINE = re.compile(r"[^\n]+\s*|\s+")
-_SENTENCE = re.compile(r".+?(?:[.!?]\s+|[。！？]|\n|\Z)", re.DOTALL)
+_SENTENCE = re.compile(r".+?(?:[.!?]\s+|[。！？] *|\n|\Z)", re.DOTALL)
 
 
 class Passage(NamedTuple):
@@ -70,9 +70,29 @@ def _refine(passage: Passage, splitters: Sequence[Splitter]) -> Iterator[Passage
         return
     old, new = splitters[0](passage.old), splitters[0](passage.new)
     offsets = list(accumulate(map(len, old), initial=passage.start))
-    for gap in align(old, new).gaps:
+    # The last line or sentence gains white space when another follows it, and must still match itself.
+    for gap, same in _gaps(old, new, str.rstrip if splitters[1:] else str):
         removed, added = "".join(old[gap.old_start : gap.old_end]), "".join(new[gap.new_start : gap.new_end])
-        yield from _refine(Passage(offsets[gap.old_start], removed, added), splitters[1:])
+        yield from _refine(
+            Passage(offsets[gap.old_start] + same, removed[same:], added[same:]), splitters[1:]
+        )
+
+
+def _gaps(old: list[str], new: list[str], stem: Callable[[str], str]) -> Iterator[tuple[Gap, int]]:
+    """Where the pieces differ once they are paired by their stems, and the length of a stem at its start."""
+    aligned = align(list(map(stem, old)), list(map(stem, new))).gaps
+    old_at = new_at = 0
+    for gap in (*aligned, Gap(len(old), len(old), len(new), len(new))):
+        widened = gap, 0
+        for left, right in enumerate(range(new_at, gap.new_start), old_at):
+            if old[left] == new[right]:
+                continue
+            if left + 1 < gap.old_start:
+                yield Gap(left, left + 1, right, right + 1), len(stem(old[left]))
+            else:
+                widened = Gap(left, gap.old_end, right, gap.new_end), len(stem(old[left]))
+        yield widened
+        old_at, new_at = gap.old_end, gap.new_end
 
 
 @cache
