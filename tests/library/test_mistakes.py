@@ -88,6 +88,8 @@ def test_a_misdeclared_table(options, mend):
 def test_mistakes_around_the_executor(tmp_path):
     with pytest.raises(ValueError, match="temporary folder"):
         Executor(Catalog(), ":memory:")
+    with pytest.raises(ValueError, match="by its path"):
+        Executor(Catalog(), "sqlite:///stock.db")
     with pytest.raises(TypeError, match="what each allows"):
         Catalog(scopes=["all"])
     with pytest.raises(TypeError, match="as a list"):

@@ -42,6 +42,8 @@ class Store:
         """`location` is a SQLite file or a database URL. The `unmigrated` tables grow as declared."""
         if location == ":memory:":
             raise ValueError("A store cannot be in memory. Give a file, in a temporary folder if need be.")
+        if "://" in str(location) and not str(location).startswith(("postgresql:", "postgresql+psycopg:")):
+            raise ValueError("Give a SQLite file by its path, or a URL that starts with postgresql://.")
         self.location = location if "://" in str(location) else Path(location)
         self.tables = {table.name: table for table in tables}
         self.clock = clock
