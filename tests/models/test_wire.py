@@ -297,6 +297,10 @@ def test_blank_lines_after_thinking_and_a_usage_with_gaps_are_not_shown(server, 
     [
         (Unfinished(REMEMBER, "abort"), "broke off in the middle"),
         (Unfinished(REMEMBER, "error"), "broke off in the middle"),
+        *(
+            (Raw(f"{ChatCompletions.chunk({'content': 'So'})}{error}\n\ndata: [DONE]\n\n"), "broke off")
+            for error in ('error: {"message": "No slot"}', 'data: {"object": "error", "message": "No slot"}')
+        ),
         (Status(400, "9000 tokens are more than the context size"), "give the model a larger context"),
         (Raw("<html>Sign in</html>"), "Check the model and model_url"),
     ],

@@ -9,6 +9,8 @@ from deskhand import __version__
 
 _EVENT = re.compile(rb"[\r\n]data:")
 _END = re.compile(rb'[\r\n]data: ?\[DONE\]|"finish_reason":\s{0,8}"[^"]')
+# The SDK passes over these two forms of an error.
+_ERROR = re.compile(rb'[\r\n](error:|data: ?\{ ?"object": ?"error")')
 _LONGEST_END = 32
 
 
@@ -48,6 +50,8 @@ class _Ended(httpx2.AsyncByteStream):
         recent, has_begun, has_ended = b"\n", False, False
         async for chunk in self._stream:
             recent = recent[-_LONGEST_END:] + chunk
+            if _ERROR.search(recent):
+                raise httpx2.RemoteProtocolError("The stream ended in an error.")
             has_begun = has_begun or _EVENT.search(recent) is not None
             has_ended = has_ended or _END.search(recent) is not None
             yield chunk
