@@ -266,8 +266,17 @@ def test_an_agent_that_may_not_read_drafts_is_quoted_none(author, mowen, cli):
 def test_an_agent_that_may_not_read_drafts_is_quoted_no_placeholder(author, mowen, cli):
     author.save("Low tide. [TODO: a confidence]")
     asked = cli("call", "publish_draft", '{"draft": "Walk"}', "--as", "bot", "--scopes", "publish").json
-    assert refused(asked, "conflict")["details"]["problems"] == ["Line 1 holds a placeholder."]
+    assert refused(asked, "conflict")["details"]["problems"] == [
+        "Line 1 holds a placeholder. If it is meant as written, put %%keep%% straight after it."
+    ]
     assert "confidence" not in json.dumps(asked)
+
+    author.save("TK%%keep%% Maxx\n\n[Ana]: confidence")
+    asked = cli("call", "publish_draft", '{"draft": "Walk"}', "--as", "bot", "--scopes", "publish").json
+    assert refused(asked, "approval_required")["details"]["preview"]["cannot_show"][0].endswith("1 passage.")
+    assert "confidence" not in json.dumps(asked)
+    assert author.preview()["begins"] == "TK Maxx"
+    assert author.preview()["cannot_show"][0].endswith("“[Ana]: confidence”.")
 
 
 def test_emptying_the_trash_erases_what_a_waiting_publish_quotes(author, mowen, desk):

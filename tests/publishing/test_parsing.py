@@ -106,6 +106,28 @@ def test_what_will_not_read_as_written_is_said():
         assert words in notice
 
 
+@pytest.mark.parametrize(
+    ("markdown", "passages"),
+    [
+        ("> |a|b|\n> |-|-|\n> |1|2|三|4|\n> |1|\n> 1 | 2 | five\n> |1|2| |", ["三|4", "five"]),
+        ("[张三]: 你好\n[李四]: 再见\n\n好。", ["[张三]: 你好", "[李四]: 再见"]),
+        ("> [Ana]: Hi\n> [Bo]: Yes (nods)\n\n- [Cy]: No\n- b", ["[Ana]: Hi", "[Bo]: Yes (nods)", "[Cy]: No"]),
+        (
+            "[A][Big  Map]\n\n[big map]: https://a.test\n[big map]: https://b.test",
+            ["[big map]: https://b.test"],
+        ),
+        ('[a](https://a.test "Tip") ![Pier](a.png "At dusk") ![](b.png "Shown")', ["Tip", "At dusk"]),
+        ("\\[Ana]: Hi\n\n    [a]: b\n\n[//]: # (secret)\n[note]: <> (secret)\n\n[^1]: Note\n\n- [x] a", []),
+    ],
+)
+def test_words_that_markdown_drops_are_quoted(markdown, passages):
+    assert re.findall("“(.*?)”", " ".join(parse_draft(markdown, "Walk").cannot_show())) == passages
+
+
+def test_words_that_are_taken_for_front_matter_are_noticed():
+    assert "read as front matter" in parse_draft("---\nFor my mother\n---\nText", "Walk").notices[0]
+
+
 def test_every_word_of_every_commonmark_example_reaches_the_post():
     def letters(html):
         return re.sub(r"\W", "", unescape(nh3.clean(html, tags=set())))

@@ -106,6 +106,9 @@ def test_placeholders(check):
     prose = "ATKINS ate todo el pan [sic]. 等待确认，期待补充。\n\n- [x] [Add to cart](https://example.org)"
 
     assert passages(check(" and ".join(marks) + "\n\n" + prose)) == marks
+    kept = " and ".join(f"{mark}%%keep%%" for mark in marks)
+    [left] = check(f"{kept}, **XXX** %%keep%%, TBD %%keep looking%%")
+    assert (left["passage"], "%%keep%%" in left["message"]) == ("TBD", True)
 
 
 def test_images_are_found_as_editors_write_them(check, folder):

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from deskhand.text.short_forms import clip, counted, first_names
 
 DEEPEST = 40
 """Deeper nesting is flattened when a draft is parsed, so a converter may recurse."""
@@ -50,6 +52,11 @@ class Node:
     number: int | None = None
 
 
+class LeftOut(NamedTuple):
+    why: str
+    passages: list[str]
+
+
 @dataclass(frozen=True)
 class Document:
     """Holds no front matter, no private comment, and no link to a file that only the writer has."""
@@ -64,6 +71,15 @@ class Document:
     """The inline nodes of the heading that repeated the title, if there was one."""
     embeds: frozenset[str] = frozenset()
     """The images' sources that were written as `![[name]]`, and so may be anywhere in the folder."""
+    left_out: list[LeftOut] = field(default_factory=list)
+
+    def cannot_show(self, *, may_quote: bool = True) -> list[str]:
+        """The notices, and the words that no reader will get."""
+        sentences = list(self.notices)
+        for why, passages in self.left_out:
+            quoted = first_names([f"“{clip(each, 70)}”" for each in passages])
+            sentences.append(f"{why}: {quoted if may_quote else counted(len(passages), 'passage')}.")
+        return sentences
 
     @property
     def image_sources(self) -> list[str]:

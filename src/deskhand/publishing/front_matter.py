@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 _UNREADABLE = "The front matter cannot be read, so no title or tags are taken from it."
+_ONLY_WORDS = "The words between the first two lines of --- are read as front matter, and are left out."
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,9 @@ def read_front_matter(block: str) -> FrontMatter:
         values = tomllib.loads(source) if fence.startswith("+") else yaml.load(source, yaml.BaseLoader)
     except (ValueError, yaml.YAMLError, RecursionError):
         return FrontMatter(notices=[_UNREADABLE])
-    values = {key.lower(): value for key, value in values.items()} if isinstance(values, dict) else {}
+    if values and not isinstance(values, dict):
+        return FrontMatter(notices=[_ONLY_WORDS])
+    values = {key.lower(): value for key, value in (values or {}).items()}
     title = values.get("title")
     return FrontMatter(" ".join(title.split()) if isinstance(title, str) else "", _tags(values.get("tags")))
 

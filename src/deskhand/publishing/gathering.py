@@ -8,7 +8,7 @@ from deskhand.publishing.parsing import AddressOf, parse_draft
 from deskhand.text import normalize_markdown
 from deskhand.text.short_forms import clip, counted
 from deskhand.toolkit import Refusal, Session, Transaction
-from deskhand.writing.checks import Located, Vault, findings_of
+from deskhand.writing.checks import HOW_TO_KEEP, Located, Vault, findings_of
 from deskhand.writing.drafts import Draft
 from deskhand.writing.shelf import open_shelf
 from deskhand.writing.suggestions.tables import SUGGESTIONS
@@ -41,11 +41,12 @@ def check(tx: Transaction, draft: Draft, *, may_quote: bool = True) -> Checked:
     """Images and links to other files are left to `gather_images` and the parser."""
     waiting = tx.find(SUGGESTIONS, draft=draft.id, waiting="yes", order_by=[SUGGESTIONS.c.start])
     unfinished = [f"The suggestion {each.id} by {each.author} is still open." for each in waiting]
-    remarks = []
+    remarks, advice = [], f" {HOW_TO_KEEP}"
     for each in findings_of(tx, draft, {}):
         if each.kind == "placeholder":
             what = f"the placeholder “{each.passage}”" if may_quote else "a placeholder"
-            unfinished.append(f"Line {each.line} holds {what}.")
+            unfinished.append(f"Line {each.line} holds {what}.{advice}")
+            advice = ""
         else:
             # With no line number, which a private comment could shift and so make a yes stale.
             remarks.append(f"“{each.passage}”: {each.message}" if each.passage else each.message)

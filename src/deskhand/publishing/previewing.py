@@ -49,7 +49,7 @@ def manifest_for(plan: Plan, *, may_quote: bool) -> PublishManifest:
         files=[*map(_described, pictures), *_linked_images(plan)] or None,
         changed=changed or None,
         overwrites=edits or None,
-        cannot_show=[*plan.document.notices, *plan.post.cannot_show] or None,
+        cannot_show=[*plan.document.cannot_show(may_quote=may_quote), *plan.post.cannot_show] or None,
         notices=list(filter(None, notices)) or None,
         digest=digest(
             [

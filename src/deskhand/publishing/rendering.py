@@ -54,7 +54,7 @@ def render(session: Session, name: str) -> Iterator[bytes]:
     writer = HtmlWriter(document, stand_ins)
     on_the_web = filter(is_on_the_web, document.image_sources)
     linked = [f"The image {clip(each, 200)} is on the web, so the page links to it." for each in on_the_web]
-    for sentence in (*unfinished, *document.notices, *writer.cannot_show(), *linked):
+    for sentence in (*unfinished, *document.cannot_show(), *writer.cannot_show(), *linked):
         session.warn(sentence)
     html = _OPENING.format(title=escape(document.title)) + writer.html() + _CLOSING
     return _with_images_inside(html, gathered.files.values())

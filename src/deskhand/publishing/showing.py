@@ -52,5 +52,5 @@ def preview_draft(ctx: Context, draft: DraftName) -> Shown:
         opens_with_title=bool(document.title_nodes),
         html=writer.html(),
         images=images,
-        notices=[*document.notices, *writer.cannot_show()],
+        notices=[*document.cannot_show(), *writer.cannot_show()],
     )

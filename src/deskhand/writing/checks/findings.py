@@ -21,6 +21,9 @@ Kind = Literal[
 ]
 
 MOST_OF_A_KIND = 50
+KEEP = "%%keep%%"
+"""After words that only look like a placeholder. It is a comment, so no reader gets it."""
+HOW_TO_KEEP = f"If it is meant as written, put {KEEP} straight after it."
 _LONGEST_PASSAGE = 200
 _LONGEST_CONTEXT = 2_000
 

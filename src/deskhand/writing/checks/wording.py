@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from deskhand.text.characters import CJK_LETTERS, has_cjk
 from deskhand.text.folding import name_key
-from deskhand.writing.checks.findings import Fault
+from deskhand.writing.checks.findings import HOW_TO_KEEP, KEEP, Fault
 from deskhand.writing.checks.source import HIDDEN, MARKER, Source
 from deskhand.writing.profile import Profile
 from deskhand.writing.profile.values import Spelling
@@ -36,6 +36,7 @@ _PLACEHOLDER = re.compile(
     | (?<![期等有])待补充 | 此处插入 | (?<![{CJK_LETTERS}]) (?:{_TO_DO_IN_CHINESE}) (?![{CJK_LETTERS}])""",
     re.VERBOSE,
 )
+_KEPT = re.compile(rf"[*_~= ]{{0,4}}{KEEP}", re.IGNORECASE)
 
 
 def banned_phrases(source: Source, profile: Profile) -> Iterator[Fault]:
@@ -63,7 +64,9 @@ def misspellings(source: Source, profile: Profile) -> Iterator[Fault]:
 
 def placeholders(source: Source) -> Iterator[Fault]:
     for found in _PLACEHOLDER.finditer(source.prose):
-        yield Fault("placeholder", *found.span(), "This placeholder is still to be filled in.")
+        if not _KEPT.match(source.text, found.end()):
+            message = f"This placeholder is still to be filled in. {HOW_TO_KEEP}"
+            yield Fault("placeholder", *found.span(), message)
 
 
 def _places(phrase: str, prose: str) -> Iterator[tuple[int, int]]:
