@@ -24,6 +24,15 @@ def test_a_draft_is_started_written_and_found_again_by_keyboard(page, desk):
     expect(page.get_by_text("4 of 1,200 words")).to_be_visible()
     assert_accessible(page)
 
+    editor.press("Control+j")
+    expect(page.locator(".assistant")).to_be_visible()
+    for width in (1024, 1280, 1440):
+        page.set_viewport_size({"width": width, "height": 800})
+        text, panel = editor.text.bounding_box(), page.locator(".draft-panel").bounding_box()
+        assert text["width"] > 400
+        assert text["x"] + text["width"] <= panel["x"] + 1
+    editor.press("Control+j")
+
     ok(desk.call("create_draft", {"title": "Bread"}))
     editor.run("Go to Drafts")
     expect(page.locator(".draft-rows strong")).to_have_count(2)

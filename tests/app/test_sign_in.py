@@ -47,6 +47,13 @@ def test_a_person_signs_in_changes_their_password_and_signs_out(page, cluster):
     expect(page.get_by_label("Drafts folder")).to_have_count(0)
     assert_accessible(page)
 
+    visit(page, "settings", "trash")
+    page.get_by_role("button", name="Erase the unused images").click()
+    with page.expect_request("**/empty_trash") as erasing:
+        page.get_by_role("dialog").get_by_role("button", name="Erase").click()
+    assert (erasing.value.post_data_json, erasing.value.response().ok) == ({"kind": "images"}, True)
+
+    visit(page, "settings", "desk")
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_role("heading", name="Deskhand", exact=True)).to_be_visible()
     sign_in(page, person.name, new)

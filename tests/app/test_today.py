@@ -45,6 +45,19 @@ def test_a_task_is_added_in_plain_words(page, person):
     press(page, "Enter")
     expect(page.get_by_role("region", name="Inbox").locator(".task-title")).to_have_text("Watch Friday")
 
+    field, chips = page.get_by_role("textbox", name="New task"), page.locator(".quick-parts button")
+    field.fill("Call Ana Friday 1-3pm")
+    expect(chips).to_have_text(["Books Fri 14 May, 13:00–15:00, due at the end"])
+    press(page, "Enter")
+    expect(page.get_by_role("status").filter(has_text="Call Ana")).to_be_visible()
+    field.fill("Call Bo Friday 2-3pm")
+    expect(chips).to_have_text(["Friday 2-3pm: that time is taken"])
+    press(page, "Enter")
+    page.get_by_role("button", name="Next free: Fri 14 May, 15:00").click()
+    expect(field).to_have_value("")
+    (task,) = person.do("find_tasks", query="Call Bo")["tasks"]
+    assert (task["deadline"], task["estimate_minutes"]) == ("2027-05-14T16:00:00+02:00", 60)
+
 
 def test_a_line_that_cannot_be_sent_is_kept(page):
     field = page.get_by_role("textbox", name="New task")
@@ -53,6 +66,14 @@ def test_a_line_that_cannot_be_sent_is_kept(page):
     field.press("Enter")
     expect(page.get_by_text("Deskhand cannot be reached")).to_be_visible()
     expect(field).to_have_value("Proofs tomorrow")
+
+    page.unroute("**/api/tools/add_tasks")
+    take_time(page)
+    field.fill("Proofs today 6-7am")
+    field.press("Enter")
+    expect(page.locator(".toast.warning").first).to_have_text(
+        "“Proofs”, Mon 10 May 06:00-07:00, is in the past."
+    )
 
 
 def test_the_day_shows_the_desks_times_and_what_is_at_risk(page, person, claude):
@@ -85,6 +106,10 @@ def test_tasks_are_ordered_nested_edited_and_completed_by_keyboard(page, person)
     press(page, "Control+a")
     enter(page, "Friday")
     expect(page.locator("input[name=deadline]")).to_have_value("2027-05-14")
+    (estimate := page.get_by_label("Estimate, in minutes")).fill("lots")
+    estimate.press("Enter")
+    expect(page.locator(".entry-estimate_minutes").get_by_role("alert")).to_have_text("Give a whole number.")
+    estimate.fill("")
     press(page, "Escape", "a")
     expect(page.get_by_label("Add a subtask")).to_be_focused()
     enter(page, "Read aloud 20m")

@@ -1,5 +1,6 @@
 import type { components, paths } from "./schema";
 import { session } from "./session";
+import { capitalized, refusalInWords, withWarningsReworded } from "./wording";
 
 type ToolOf<Path> = Path extends `/api/tools/${infer Name}` ? Name : never;
 type Json<Holder> = Holder extends { content: { "application/json": infer Body } } ? Body : never;
@@ -14,9 +15,13 @@ export type Failure = components["schemas"]["Failure"]["error"];
 export class Refusal extends Error {
   readonly code: Failure["code"];
   readonly details: Failure["details"];
+  /** The message without its field's name, to stand under that field. */
+  readonly problem: string;
 
   constructor({ code, message, details }: Failure) {
-    super(message);
+    const { label, problem } = refusalInWords(message, details.field);
+    super(capitalized(label ? `${label}: ${problem}` : problem));
+    this.problem = capitalized(problem);
     this.code = code;
     this.details = details;
   }
@@ -48,7 +53,7 @@ export function post(path: string, body: unknown = {}, signal?: AbortSignal): Pr
 }
 
 export async function call<Name extends ToolName>(name: Name, given: Arguments<Name>): Promise<Result<Name>> {
-  return (await post(`tools/${name}`, given)).json();
+  return withWarningsReworded(await (await post(`tools/${name}`, given)).json());
 }
 
 /** Server-sent events. `EventSource` cannot send a token, or a body. */

@@ -1,4 +1,8 @@
 const AGENT_COLOURS = 4;
+const MET = "agents met";
+
+/** Colours are dealt out in this order. A hash of the name would give two agents one colour too often. */
+const met: string[] = JSON.parse(localStorage.getItem(MET) ?? "[]");
 
 export const actorName = (actor: string): string =>
   ({ person: "You", assistant: "Assistant" })[actor] ?? actor;
@@ -6,6 +10,10 @@ export const actorName = (actor: string): string =>
 /** A class that sets `--actor` and `--actor-tint`, the same for one name on every screen. */
 export function actorClass(actor: string): string {
   if (actor === "person" || actor === "assistant") return `by-${actor}`;
-  const sum = [...actor.toLowerCase()].reduce((total, letter) => total + (letter.codePointAt(0) ?? 0), 0);
-  return `by-agent-${sum % AGENT_COLOURS}`;
+  const name = actor.toLowerCase();
+  if (!met.includes(name)) {
+    met.push(name);
+    localStorage.setItem(MET, JSON.stringify(met));
+  }
+  return `by-agent-${met.indexOf(name) % AGENT_COLOURS}`;
 }

@@ -1,5 +1,6 @@
 import { events, type Failure, messageOf, post, Refusal } from "../../api/client";
 import { announce } from "../../api/live";
+import { withWarningsReworded } from "../../api/wording";
 
 export interface Outcome {
   summary?: string;
@@ -23,7 +24,7 @@ export async function approve(id: string, onProgress: (sentence: string) => void
     for await (const step of events<Step>(response)) {
       if ("progress" in step) onProgress(step.progress);
       else if ("error" in step.result) throw new Refusal(step.result.error);
-      else return step.result;
+      else return withWarningsReworded(step.result);
     }
   } catch (error) {
     if (error instanceof Refusal) throw error;

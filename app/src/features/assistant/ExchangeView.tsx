@@ -3,6 +3,7 @@ import { Check, ChevronRight, CircleDashed, Dot, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { useTool } from "../../api/useTool";
+import { forThePerson } from "../../api/wording";
 import { href } from "../../shell/router";
 import { UndoTurn } from "../activity/ChangeDetails";
 import { Effects } from "../approvals/Effects";
@@ -65,7 +66,7 @@ function StepView({ step, startsOpen }: { step: Step; startsOpen: boolean }) {
   const Mark = MARKS[step.state];
   const sentence = (
     <>
-      <Mark /> <span>{step.sentence}</span>
+      <Mark /> <span>{step.state === "refused" ? forThePerson(step.sentence) : step.sentence}</span>
     </>
   );
   return (
@@ -80,7 +81,7 @@ function StepView({ step, startsOpen }: { step: Step; startsOpen: boolean }) {
       {step.change_id && isOpen && <Diff changeId={step.change_id} />}
       {step.url && <Link to={step.url}>Open it</Link>}
       {step.warnings?.map((warning) => (
-        <small key={warning}>{warning}</small>
+        <small key={warning}>{forThePerson(warning)}</small>
       ))}
     </div>
   );

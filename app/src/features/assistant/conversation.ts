@@ -97,7 +97,7 @@ async function follow(path: string, body?: unknown): Promise<void> {
 function giveUp(refusal: Refusal, wasResuming: boolean): void {
   const { exchanges } = conversation.value;
   // Another window may have gone on with the turn first.
-  if (!(wasResuming && refusal.code === "conflict")) trouble.value = refusal.message.replace(/^text: t/, "T");
+  if (!(wasResuming && refusal.code === "conflict")) trouble.value = refusal.message;
   if (unconfirmed) change({ exchanges: exchanges.slice(0, -1) });
   change({ is_running: false });
   handBack();

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Refusal } from "../../api/client";
 import { useTool } from "../../api/useTool";
+import { forThePerson } from "../../api/wording";
 import { keyAskedFor, type Outcome, whyNot } from "../approvals/answering";
 import { PreviewBody } from "../approvals/PreviewBody";
 import type { Preview } from "../approvals/previews";
@@ -103,7 +104,7 @@ function Obstacles({ error }: { error: Refusal }) {
       {problems && (
         <ul>
           {problems.map((problem) => (
-            <li key={problem}>{problem}</li>
+            <li key={problem}>{forThePerson(problem)}</li>
           ))}
         </ul>
       )}

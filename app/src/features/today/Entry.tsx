@@ -3,7 +3,9 @@ import { useId, useRef, useState } from "preact/hooks";
 import type { Refusal } from "../../api/client";
 
 export interface Saving {
-  onRefusal: (refusal: Refusal) => boolean;
+  onRefusal?: (refusal: Refusal) => boolean;
+  /** It was refused, and the person then took a way out that was offered. */
+  onSavedLater: () => void;
 }
 
 interface Props {
@@ -30,16 +32,17 @@ export function Entry({ name, label, value, placeholder, hint, kind, choices, sa
     if (text === sending.current) return;
     setProblem(undefined);
     if (text === (value ?? "")) return setTyped(undefined);
-    const onRefusal = ({ message }: Refusal) => {
+    const onRefusal = (refusal: Refusal) => {
       // Once the details have closed, only a toast can tell of it.
       if (!document.getElementById(id)) return false;
-      setProblem(forAPerson(message));
+      setProblem(refusal.problem);
       return true;
     };
     sending.current = text;
-    const isSaved = await save(text.trim(), { onRefusal });
+    const forget = () => setTyped((latest) => (latest === text ? undefined : latest));
+    const isSaved = await save(text.trim(), { onRefusal, onSavedLater: forget });
     sending.current = undefined;
-    if (isSaved) setTyped((latest) => (latest === text ? undefined : latest));
+    if (isSaved) forget();
   }
 
   const shared = {
@@ -81,9 +84,6 @@ export function Entry({ name, label, value, placeholder, hint, kind, choices, sa
     </div>
   );
 }
-
-/** Without the argument's path, since the message stands under its field. */
-export const forAPerson = (message: string) => message.replace(/^[\w.[\]]+: /, "");
 
 /** In a form that the desk reads back as the same moment. */
 export const editable = (iso?: string | null) => iso?.slice(0, 16).replace("T", " ") ?? "";

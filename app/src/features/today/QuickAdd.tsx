@@ -2,13 +2,15 @@ import { signal } from "@preact/signals";
 import { Plus, X } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { act } from "../../api/act";
-import { type Arguments, call, type Result } from "../../api/client";
+import { type Arguments, call, type Refusal, type Result } from "../../api/client";
 import { duration, moment } from "../../ui/time";
+import { offerWaysOut, type Span } from "../week/scheduling";
 import { warnOfRisk } from "./actions";
 import { isAddingWanted, QUICK_ADD_ID } from "./adding";
 import type { Saving } from "./Entry";
+import { asHours, hoursInWords, type NewTask } from "./hours";
 
-type Reading = Result<"read_quick_add">;
+type Reading = Result<"read_quick_add"> & { hours?: string };
 type Defaults = { list?: string; parent?: string };
 
 const READ_AFTER_MS = 80;
@@ -23,12 +25,20 @@ let queue: Promise<unknown> = Promise.resolve();
 export function addInWords(line: Arguments<"read_quick_add">, defaults: Defaults, saving?: Saving) {
   const added = queue.then(async () => {
     const reading = await act("read_quick_add", line, saving);
-    const result = reading && (await act("add_tasks", { tasks: [{ ...defaults, ...reading.task }] }, saving));
-    warnOfRisk(result?.at_risk);
-    return result;
+    return reading && add({ ...defaults, ...reading.task }, saving);
   });
   queue = added;
   return added;
+}
+
+async function add(task: NewTask, saving?: Saving): Promise<Result<"add_tasks"> | undefined> {
+  async function moveTo(slot: Span): Promise<void> {
+    if (await add({ ...task, deadline: asHours(slot) })) saving?.onSavedLater();
+  }
+  const onRefusal = (refusal: Refusal) => offerWaysOut(refusal, { moveTo }) || !!saving?.onRefusal?.(refusal);
+  const result = await act("add_tasks", { tasks: [task] }, { onRefusal });
+  warnOfRisk(result?.at_risk);
+  return result;
 }
 
 export function QuickAdd({ list }: { list?: string }) {
@@ -48,7 +58,11 @@ export function QuickAdd({ list }: { list?: string }) {
     if (event.key !== "Enter" || !text) return;
     typed.value = "";
     setKeep([]);
-    if (await addInWords({ text, keep }, { list })) return;
+    const onSavedLater = () => {
+      typed.value = typed.value.replace(text, "").trim();
+      setKeep([]);
+    };
+    if (await addInWords({ text, keep }, { list }, { onSavedLater })) return;
     typed.value = `${text} ${typed.value}`.trim();
     setKeep(keep);
   }
@@ -98,7 +112,8 @@ function useReading(text: string, keep: string[]): Reading | undefined {
     let isWanted = true;
     const timer = setTimeout(async () => {
       const read = await call("read_quick_add", { text, keep }).catch(() => undefined);
-      if (isWanted) setReading(read);
+      const hours = isWanted && read ? await hoursInWords(read) : undefined;
+      if (isWanted) setReading(read && { ...read, hours });
     }, READ_AFTER_MS);
     return () => {
       isWanted = false;
@@ -108,9 +123,9 @@ function useReading(text: string, keep: string[]): Reading | undefined {
   return reading;
 }
 
-function inWords({ field, meaning }: Reading["parts"][number], { is_new_list }: Reading): string {
+function inWords({ field, meaning }: Reading["parts"][number], { is_new_list, hours }: Reading): string {
   const words = {
-    deadline: () => `Due ${moment(meaning)}`,
+    deadline: () => hours ?? `Due ${moment(meaning)}`,
     not_before: () => `Not before ${moment(meaning)}`,
     estimate_minutes: () => duration(Number(meaning)),
     repeat: () => `Repeats ${meaning}`,

@@ -4,7 +4,6 @@ import type { Refusal } from "../../api/client";
 import { toast } from "../../shell/toasts";
 import { Dialog } from "../../ui/Dialog";
 import { moment } from "../../ui/time";
-import { forAPerson } from "../today/Entry";
 import type { Week } from "./layout";
 
 /** Keeps time free, and gives back what is blocked in the week on screen. */
@@ -16,8 +15,8 @@ export function BlockDialog({ week, onClose }: { week: Week; onClose: () => void
     event.preventDefault();
     const form = new FormData(event.currentTarget as HTMLFormElement);
     const [start, end, reason] = ["start", "end", "reason"].map((name) => String(form.get(name)).trim());
-    const onRefusal = ({ message }: Refusal) => {
-      setProblem(forAPerson(message));
+    const onRefusal = (refusal: Refusal) => {
+      setProblem(refusal.problem);
       return true;
     };
     setSending(true);

@@ -1,13 +1,12 @@
-import { act } from "../../api/act";
 import { Dialog } from "../../ui/Dialog";
 import { clock, moment } from "../../ui/time";
-import { conflict, scheduleOrOffer } from "./scheduling";
+import { conflict } from "./scheduling";
 
 const MOST_NAMED = 5;
 
 export default function ConflictDialog() {
   if (!conflict.value) return null;
-  const { item, day, inTheWay, nextFree } = conflict.value;
+  const { day, inTheWay, nextFree, moveTo, overlap } = conflict.value;
   const close = () => (conflict.value = null);
   const closeAnd = (run: () => unknown) => () => {
     close();
@@ -32,21 +31,13 @@ export default function ConflictDialog() {
         <button type="button" onClick={close}>
           Cancel
         </button>
-        {!day && (
-          <button
-            type="button"
-            onClick={closeAnd(() => act("schedule_tasks", { items: [item], allow_conflict: true }))}
-          >
+        {overlap && !day && (
+          <button type="button" onClick={closeAnd(overlap)}>
             Place it anyway
           </button>
         )}
         {nextFree && (
-          <button
-            type="button"
-            class="primary"
-            autofocus
-            onClick={closeAnd(() => scheduleOrOffer({ ...item, start: nextFree.start }))}
-          >
+          <button type="button" class="primary" autofocus onClick={closeAnd(() => moveTo(nextFree))}>
             Next free: {moment(nextFree.start)}
           </button>
         )}

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { Refusal } from "../../api/client";
 import { href } from "../../shell/router";
 import { Dialog } from "../../ui/Dialog";
-import { asMinutes, editable, forAPerson } from "../today/Entry";
+import { asMinutes, editable } from "../today/Entry";
 import { itemFor, type Piece, unschedule } from "./holding";
 import type { Week } from "./layout";
 import { conflict, scheduleOrOffer } from "./scheduling";
@@ -24,8 +24,8 @@ export function PieceDialog({ piece, week: { days, now }, onClose }: Props) {
 
   async function onSubmit(event: Event): Promise<void> {
     event.preventDefault();
-    const onRefusal = ({ message }: Refusal) => {
-      setProblem(forAPerson(message));
+    const onRefusal = (refusal: Refusal) => {
+      setProblem(refusal.problem);
       return true;
     };
     setSending(true);

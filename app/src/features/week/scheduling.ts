@@ -4,13 +4,17 @@ import type { Arguments, Refusal } from "../../api/client";
 
 export type Item = Arguments<"schedule_tasks">["items"][number];
 
-interface Span {
+export interface Span {
   start: string;
   end: string;
 }
 
-export interface Conflict {
-  item: Item;
+interface WaysOut {
+  moveTo: (slot: Span) => unknown;
+  overlap?: () => unknown;
+}
+
+export interface Conflict extends WaysOut {
   /** Set if a whole day was asked for, and has no room. */
   day?: string;
   inTheWay: (Span & { title?: string })[];
@@ -20,13 +24,22 @@ export interface Conflict {
 /** Time that was asked for and is taken. A dialog beside every view offers the ways out. */
 export const conflict = signal<Conflict | null>(null);
 
+export const isTaken = (refusal: Refusal) => refusal.code === "conflict" && "blocks" in refusal.details;
+
+/** False if the refusal is not about time that is taken. */
+export function offerWaysOut(refusal: Refusal, ways: WaysOut): boolean {
+  if (!isTaken(refusal)) return false;
+  const { blocks, next_free, day } = refusal.details as { blocks: Span[]; next_free?: Span; day?: string };
+  conflict.value = { ...ways, day, inTheWay: blocks, nextFree: next_free };
+  return true;
+}
+
 /** Gives nothing if the task was not scheduled as asked. */
 export function scheduleOrOffer(item: Item, otherwise?: (refusal: Refusal) => boolean) {
-  function onRefusal(refusal: Refusal): boolean {
-    const { blocks, next_free, day } = refusal.details as { blocks?: Span[]; next_free?: Span; day?: string };
-    if (refusal.code !== "conflict" || !blocks) return otherwise?.(refusal) ?? false;
-    conflict.value = { item, day, inTheWay: blocks, nextFree: next_free };
-    return true;
-  }
+  const ways: WaysOut = {
+    moveTo: ({ start }) => scheduleOrOffer({ ...item, start }),
+    overlap: () => act("schedule_tasks", { items: [item], allow_conflict: true }),
+  };
+  const onRefusal = (refusal: Refusal) => offerWaysOut(refusal, ways) || (otherwise?.(refusal) ?? false);
   return act("schedule_tasks", { items: [item] }, { onRefusal });
 }

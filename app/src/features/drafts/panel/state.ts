@@ -5,7 +5,7 @@ export type Tab = (typeof TABS)[number];
 
 const [PANEL, FINDINGS] = ["draft panel", "draft findings"];
 // As in draft-editor.css.
-const CRAMPED_PX = 760;
+const CRAMPED_PX = 660;
 
 /** Where the panel would cover the text, it never opens by itself. */
 const isCramped = () => (document.querySelector("main")?.clientWidth ?? 0) <= CRAMPED_PX;

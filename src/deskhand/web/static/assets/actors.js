@@ -1,1 +1,1 @@
-var e=e=>({person:`You`,assistant:`Assistant`})[e]??e;function t(e){return e===`person`||e===`assistant`?`by-${e}`:`by-agent-${[...e.toLowerCase()].reduce((e,t)=>e+(t.codePointAt(0)??0),0)%4}`}export{e as n,t};
+var e=`agents met`,t=JSON.parse(localStorage.getItem(e)??`[]`),n=e=>({person:`You`,assistant:`Assistant`})[e]??e;function r(n){if(n===`person`||n===`assistant`)return`by-${n}`;let r=n.toLowerCase();return t.includes(r)||(t.push(r),localStorage.setItem(e,JSON.stringify(t))),`by-agent-${t.indexOf(r)%4}`}export{n,r as t};
