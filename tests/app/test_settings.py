@@ -71,7 +71,7 @@ def test_hours_a_model_with_its_key_a_calendar_and_an_import(page, desk, tmp_pat
     visit(page, "settings")
     page.get_by_label("Working hours").fill("whenever")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("working_hours")
+    expect(page.get_by_role("alert")).to_contain_text("Working hours: 'whenever' cannot be read")
     expect(page.get_by_label("Working hours")).to_have_value("whenever")
     assert_accessible(page)
     page.get_by_label("Working hours").fill("Mon-Thu 10:00-16:00")

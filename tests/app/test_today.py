@@ -46,6 +46,7 @@ def test_a_task_is_added_in_plain_words(page, person):
     expect(page.get_by_role("region", name="Inbox").locator(".task-title")).to_have_text("Watch Friday")
 
     field, chips = page.get_by_role("textbox", name="New task"), page.locator(".quick-parts button")
+    take_time(page)
     field.fill("Call Ana Friday 1-3pm")
     expect(chips).to_have_text(["Books Fri 14 May, 13:00–15:00, due at the end"])
     press(page, "Enter")
@@ -71,9 +72,7 @@ def test_a_line_that_cannot_be_sent_is_kept(page):
     take_time(page)
     field.fill("Proofs today 6-7am")
     field.press("Enter")
-    expect(page.locator(".toast.warning").first).to_have_text(
-        "“Proofs”, Mon 10 May 06:00-07:00, is in the past."
-    )
+    expect(page.get_by_text("“Proofs”, Mon 10 May 06:00-07:00, is in the past.")).to_be_visible()
 
 
 def test_the_day_shows_the_desks_times_and_what_is_at_risk(page, person, claude):

@@ -17,6 +17,7 @@ const PHRASES: [RegExp, string][] = [
   [/input should be greater than or equal to/g, "give at least"],
   [/input should be less than or equal to/g, "give at most"],
   [/ (Correct it and call again|Give it and call again)\./g, ""],
+  [/ (Quote it exactly as|Quote more of the words around|Read the draft again)[^.]*\./g, ""],
   [/Make the call again/g, "Try again"],
   [/is before its not_before/g, "is before the task may start"],
   [/Give minutes, or spread it with plan_tasks/g, "Give it fewer minutes, or let “Plan my week” spread it"],
@@ -51,6 +52,10 @@ export function refusalInWords(message: string, field: unknown): { label: string
   const label = UNNAMED.test(name) ? "" : (NAMES[name] ?? name.replaceAll("_", " "));
   return { label, problem: forThePerson(message.slice(path.length)) };
 }
+
+/** The assistant's call that was refused, as in `Edit draft: edits[0].find: …`. */
+export const refusedStepInWords = (sentence: string) =>
+  forThePerson(sentence.replace(/^([^:]+: )[a-z_][\w.[\]]*: /, "$1"));
 
 export const capitalized = (text: string) =>
   text.replace(/^[a-z]+(?=:? )/, (word) => word.charAt(0).toUpperCase() + word.slice(1));

@@ -3,7 +3,7 @@ import { Check, ChevronRight, CircleDashed, Dot, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { useTool } from "../../api/useTool";
-import { forThePerson } from "../../api/wording";
+import { forThePerson, refusedStepInWords } from "../../api/wording";
 import { href } from "../../shell/router";
 import { UndoTurn } from "../activity/ChangeDetails";
 import { Effects } from "../approvals/Effects";
@@ -66,7 +66,7 @@ function StepView({ step, startsOpen }: { step: Step; startsOpen: boolean }) {
   const Mark = MARKS[step.state];
   const sentence = (
     <>
-      <Mark /> <span>{step.state === "refused" ? forThePerson(step.sentence) : step.sentence}</span>
+      <Mark /> <span>{step.state === "refused" ? refusedStepInWords(step.sentence) : step.sentence}</span>
     </>
   );
   return (

@@ -16,7 +16,7 @@ import { Findings, review } from "./panel/Findings";
 import { Outline } from "./panel/Outline";
 import { Panel } from "./panel/Panel";
 import { Suggestions } from "./panel/Suggestions";
-import { marksFindings, showsAuthors, showTab, TABS, tab, uncoverText } from "./panel/state";
+import { isPanelOpen, marksFindings, showsAuthors, showTab, TABS, tab, uncoverText } from "./panel/state";
 import { Versions } from "./panel/Versions";
 import { Preview } from "./preview/Preview";
 import { NoteCount, Obstacle, SaveState } from "./SaveState";
@@ -71,7 +71,7 @@ export function Workspace({ draft }: { draft: OpenDraft }) {
   return (
     <div class="workspace">
       <Toolbar draft={draft} isPreviewing={isPreviewing} onPreview={preview} />
-      <div class="page-area">
+      <div class={isPanelOpen.value ? "page-area beside-panel" : "page-area"}>
         <Obstacle draft={draft} />
         <div class="leaves">
           <Sheet draft={draft} isCovered={isPreviewing} />

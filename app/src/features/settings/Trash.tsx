@@ -22,7 +22,7 @@ function UnusedImages() {
       <li>
         <div>
           Unused images
-          <small>Uploads that no draft shows, in any of its versions or from the trash</small>
+          <small>Uploads that no version of any draft shows, not even of one in the trash</small>
         </div>
         <Confirm action="Erase" what="the unused images" run={() => act("empty_trash", { kind: "images" })}>
           Every image that no version of any draft shows goes for good. Published posts keep their copies.

@@ -98,7 +98,7 @@ export function Details({ task }: { task: Task }) {
           label="Schedule"
           placeholder="tomorrow 10am"
           hint={task.blocks?.map(({ start, end }) => `${moment(start)}–${clock(end)}`).join("; ")}
-          save={(start, { onRefusal }) => scheduleOrOffer({ id, start }, onRefusal)}
+          save={(start, saving) => scheduleOrOffer({ id, start }, saving)}
         />
       )}
       <DraftLink task={task} />

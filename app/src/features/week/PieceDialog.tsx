@@ -30,7 +30,7 @@ export function PieceDialog({ piece, week: { days, now }, onClose }: Props) {
     };
     setSending(true);
     const item = { ...itemFor(piece), start, minutes: asMinutes(minutes.trim()) };
-    if ((await scheduleOrOffer(item, onRefusal)) || conflict.value) onClose();
+    if ((await scheduleOrOffer(item, { onRefusal })) || conflict.value) onClose();
     else setSending(false);
   }
   const closeAnd = (run: () => unknown) => () => {

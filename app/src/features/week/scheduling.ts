@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { act } from "../../api/act";
 import type { Arguments, Refusal } from "../../api/client";
+import type { Saving } from "../today/Entry";
 
 export type Item = Arguments<"schedule_tasks">["items"][number];
 
@@ -35,11 +36,12 @@ export function offerWaysOut(refusal: Refusal, ways: WaysOut): boolean {
 }
 
 /** Gives nothing if the task was not scheduled as asked. */
-export function scheduleOrOffer(item: Item, otherwise?: (refusal: Refusal) => boolean) {
+export function scheduleOrOffer(item: Item, saving: Partial<Saving> = {}) {
+  const settle = async (retry: Promise<unknown>) => (await retry) && saving.onSavedLater?.();
   const ways: WaysOut = {
-    moveTo: ({ start }) => scheduleOrOffer({ ...item, start }),
-    overlap: () => act("schedule_tasks", { items: [item], allow_conflict: true }),
+    moveTo: ({ start }) => settle(scheduleOrOffer({ ...item, start })),
+    overlap: () => settle(act("schedule_tasks", { items: [item], allow_conflict: true })),
   };
-  const onRefusal = (refusal: Refusal) => offerWaysOut(refusal, ways) || (otherwise?.(refusal) ?? false);
+  const onRefusal = (refusal: Refusal) => offerWaysOut(refusal, ways) || !!saving.onRefusal?.(refusal);
   return act("schedule_tasks", { items: [item] }, { onRefusal });
 }
