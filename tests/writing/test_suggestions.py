@@ -113,6 +113,17 @@ def test_each_is_accepted_amended_or_rejected_alone(desk, essay, edit, resolve):
     assert [each["id"] for each in waiting(desk)] == [first]
 
 
+def test_additions_at_one_place_keep_the_order_they_were_made_in(desk, essay, edit):
+    essay(DAY)
+    made = [
+        each
+        for words in ("ABCD", "EFGH")
+        for each in ok(edit(*({"append": f"{word}."} for word in words)))["suggestions"]
+    ]
+    assert [each["id"] for each in waiting(desk)] == made
+    assert [each["id"] for each in ok(desk.call("survey_draft", {"draft": "Essay"}))["suggestions"]] == made
+
+
 def test_a_draft_can_be_set_to_suggest_for_every_agent_but_not_the_person(desk, essay):
     essay(DAY)
     arguments = {"draft": "Essay", "edits": [{"append": "More."}]}

@@ -98,7 +98,7 @@ def _suggest_each(
         passage = editor.passage_for(draft.text, edit, f"edits[{at}]")
         check_size(apply_passages(draft.text, [passage]), f"edits[{at}]")
         if edit.append:
-            added = Passage(passage.start, "", edit.append)
+            added = Passage(passage.start + at, "", edit.append)  # Its start only keeps it in order.
             ids.append(suggest(ctx, draft, added, reason, appends=True, section=edit.section))
         elif passage.old != passage.new:
             ids.append(suggest(ctx, draft, passage, reason))

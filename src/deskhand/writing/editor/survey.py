@@ -42,7 +42,9 @@ def survey_draft(ctx: Context, draft: DraftName) -> Survey:
     code points. A suggestion's passages are the words that it would change; a stale one has no place."""
     found = draft_named(ctx.tx, draft)
     follower = Follower(ctx.tx, found)
-    waiting = [_placed(each, follower) for each in ctx.tx.find(SUGGESTIONS, draft=found.id, waiting="yes")]
+    as_made = [SUGGESTIONS.c.revision, SUGGESTIONS.c.start]
+    made = ctx.tx.find(SUGGESTIONS, draft=found.id, waiting="yes", order_by=as_made)
+    waiting = [_placed(each, follower) for each in made]
     return Survey(
         id=found.id,
         version=found.revision,
@@ -50,7 +52,7 @@ def survey_draft(ctx: Context, draft: DraftName) -> Survey:
             PlacedHeading(level=each.level, title=each.title, start=each.start)
             for each in sections_of(found.text)
         ],
-        suggestions=sorted(waiting, key=lambda each: (each.start is None, each.start or 0, each.id)),
+        suggestions=sorted(waiting, key=lambda each: (each.start is None, each.start or 0)),
         agents_suggest=ctx.tx.get(SUGGESTING_DRAFTS, found.id) is not None,
     )
 

@@ -20,7 +20,7 @@ class Suggestion(Record):
     old: str
     new: str
     appends: bool = False
-    """Then `new` goes at the end of the draft or of `section`, wherever that is by the time."""
+    """Then `new` goes at the end of the draft or of `section`, wherever that is by then, not at `start`."""
     section: str | None = None
     outcome: Outcome | None = None
     amended_to: str | None = None
