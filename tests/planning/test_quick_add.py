@@ -47,6 +47,11 @@ READ = {
     "Edit 9:30-10:15": ("Edit", {"deadline": "2027-05-10T10:15+02:00"}),
     "Read chapters 2-4 tomorrow": ("Read chapters 2-4", {"deadline": "2027-05-11"}),
     "明天下午2点到4点开会": ("开会", {"deadline": "2027-05-11T16:00+02:00"}),
+    "Call Thursday weekly": ("Call", {"deadline": "2027-05-13", "repeat": "every Thursday"}),
+    "Call Thursday 3-4pm weekly": (
+        "Call",
+        {"deadline": "2027-05-13T15:00+02:00", "repeat": "every Thursday at 15:00, for 60 min"},
+    ),
     "Review Fridays 4-5pm": ("Review", {"repeat": "every Friday at 16:00, for 60 min"}),
     "周五前交稿": ("交稿", {"deadline": "2027-05-14"}),
 }
@@ -90,7 +95,10 @@ def test_hours_are_booked_in_the_same_change_unless_they_are_taken(person, read,
     for line, next_free in {"Call Fri 3-4pm": "Fri 16:00-17:00", "Call Thu 11-12": "Thu 12:00-13:00"}.items():
         error = refused(person.call("add_tasks", tasks=[read(line)["task"]]), "conflict")
         assert when(error["details"]["next_free"]) == next_free
-    refused(person.call("add_tasks", tasks=[read("Call Monday 3-4pm weekly")["task"]]), "invalid_arguments")
+    refused(
+        person.call("add_tasks", tasks=[read("Call Monday 3-4pm every day at 9")["task"]]),
+        "invalid_arguments",
+    )
     person.do("undo_changes", change_ids=[added["change_id"]])
     assert (person.titles(), person.blocks()) == ([], [])
 

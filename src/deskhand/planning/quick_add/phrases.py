@@ -8,11 +8,11 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
-from deskhand.planning.days import MINUTE, day_of
+from deskhand.planning.days import MINUTE, day_of, start_of
 from deskhand.planning.lists import LONGEST_NAME
 from deskhand.planning.repeats import read_repeat
 from deskhand.settings.phrases import read_stretch
@@ -104,9 +104,24 @@ class PhraseReader:
             return deadline
         if re.match(f"{_REPEAT}|每|工作日", text):
             with suppress(Refusal):
-                rule, _, minutes = read_repeat(text, now=self.now, zone=self.zone, field="text")
-                return Phrase("repeat", text, rule.words + (f", for {minutes} min" if minutes else ""))
+                return self._repeat(text)
         return None
+
+    def together(self, deadline: Phrase, repeat: Phrase) -> tuple[Phrase, Phrase]:
+        """A repeat takes the weekday and the time that it lacks from the deadline, where it then starts."""
+        start, minutes = read_stretch(str(deadline.value), now=self.now, zone=self.zone, field="text")
+        with suppress(Refusal):
+            repeat = self._repeat(str(repeat.value), start, minutes)
+        return (deadline._replace(meaning=self._iso(start)) if minutes else deadline), repeat
+
+    def _repeat(self, text: str, start: date | None = None, minutes: int | None = None) -> Phrase:
+        rule, _, own_minutes = read_repeat(text, now=self.now, zone=self.zone, field="text", start=start)
+        minutes = own_minutes or minutes
+        return Phrase("repeat", text, rule.words + (f", for {minutes} min" if minutes else ""))
+
+    def _iso(self, moment: date, minutes_later: int | None = None) -> str:
+        later = start_of(moment, self.zone).astimezone(UTC) + (minutes_later or 0) * MINUTE
+        return later.astimezone(self.zone).isoformat(timespec="minutes")
 
     def _date(self, field: FieldName, text: str) -> Phrase | None:
         try:
@@ -118,8 +133,7 @@ class PhraseReader:
         if day_of(moment, self.zone) < day_of(self.now, self.zone) or (minutes and field != "deadline"):
             return None
         if isinstance(moment, datetime):
-            due = moment.astimezone(UTC) + (minutes or 0) * MINUTE
-            return Phrase(field, text, due.astimezone(self.zone).isoformat(timespec="minutes"))
+            return Phrase(field, text, self._iso(moment, minutes))
         # A place after a plain date is read as a zone that changes nothing: "Friday in London".
         ends_as_a_date = re.search(
             rf"\d|(?:day|tomorrow|tmrw?|eo[dwm]|now|{WEEKDAY}|{MONTH})$", text.split()[-1]

@@ -51,8 +51,13 @@ def read_quick_add(
     adds nothing. Words that may belong to the title stay in it."""
     tx = ctx.tx
     names = [INBOX, *list_names(tx)]
-    line = Line(text, PhraseReader(tx.now, settings_of(tx).zone, names))
+    reader = PhraseReader(tx.now, settings_of(tx).zone, names)
+    line = Line(text, reader)
     parts = [part for part in line.parts() if part.words not in (keep or ())]
+    phrases = {part.phrase.field: part.phrase for part in parts}
+    if "deadline" in phrases and "repeat" in phrases:
+        joint = {each.field: each for each in reader.together(phrases["deadline"], phrases["repeat"])}
+        parts = [part._replace(phrase=joint.get(part.phrase.field, part.phrase)) for part in parts]
     fields: dict[str, Any] = {part.phrase.field: part.phrase.value for part in parts}
     fields["tags"] = [part.phrase.value for part in parts if part.phrase.field == "tags"] or None
     return Reading(
