@@ -45,7 +45,7 @@ desktop:
 	.tools/bundle/bin/python -m pip install -q -c requirements.lock '.[bundle]'
 	.tools/bundle/bin/python scripts/make_bundle.py
 
-bench: $(READY)
+bench: $(READY) $(NODE_READY)
 	$(BIN)/python -m benchmarks
 
 # Needs uv. The lock holds names and versions only, so it works with any package index.
