@@ -84,6 +84,14 @@ def test_edits_apply_in_order_and_a_section_narrows_a_search(essay, edit):
         (TRIP, "## beds", "Two.", TRIP + "\nTwo.\n"),
         ("# A\r\nx\r\n# B\r\n", "A", "y\nz", "# A\r\nx\r\n\r\ny\r\nz\r\n\r\n# B\r\n"),
         ("# A\n\n- rope\n\n# B\n", "A", "- map", "# A\n\n- rope\n- map\n\n# B\n"),
+        ("- a\n  more\n", None, "- b", "- a\n  more\n- b\n"),
+        ("1. a\n   - b\n", None, "2. c", "1. a\n   - b\n2. c\n"),
+        ("- a\n\nText.\n", None, "- b", "- a\n\nText.\n\n- b\n"),
+        ("\ufeff- a", None, "- b", "\ufeff- a\n- b"),
+        ("# A\n|a|\n|-|\n|1|\n\n# B\n", "A", "|2|", "# A\n|a|\n|-|\n|1|\n|2|\n\n# B\n"),
+        ("| a |\n|---|\n", None, "\n| 1 |\n", "| a |\n|---|\n| 1 |\n"),
+        ("| a |\r\n| - |\r\n\r\n", None, "| 1 |", "| a |\r\n| - |\r\n| 1 |\r\n\r\n"),
+        ("| a |\n| - |\n", None, "| b |\n| :- |", "| a |\n| - |\n\n| b |\n| :- |\n"),
         ("# A", "A", "x", "# A\n\nx"),
         ("One.\n", None, "Two.", "One.\n\nTwo.\n"),
         ("One.", None, "\n\nTwo.\n", "One.\n\nTwo.\n"),
@@ -111,6 +119,12 @@ def test_a_replaced_section_keeps_its_heading_and_spacing(essay, edit, read, new
     file = essay("# Trip\r\n\r\n## Food\r\n\r\nSoup.\r\n\r\n### Hot\r\n\r\nTea.\r\n\r\n## Beds\r\n")
     ok(edit({"section": "Food", "replace": new}, version=read()["version"]))
     assert file.read_bytes() == b"# Trip\r\n\r\n## Food\r\n\r\nStew.\r\n\r\n## Beds\r\n"
+
+
+def test_a_replaced_section_does_not_run_into_an_underlined_heading(essay, edit, read):
+    file = essay("# A\n```\nx\n```\nB\n===\n")
+    ok(edit({"section": "A", "replace": "Words."}, version=read()["version"]))
+    assert file.read_bytes() == b"# A\nWords.\n\nB\n===\n"
 
 
 def test_writing_back_a_section_as_it_was_read_changes_nothing(essay, edit, read):
@@ -156,6 +170,30 @@ def test_an_edit_of_no_known_form_changes_nothing(essay, edit, read, bad):
     error = refused(edit(bad, version=read()["version"]), "invalid_arguments")
     assert error["details"]["field"].startswith("edits[0]")
     assert file.read_bytes() == TRIP.encode()
+
+
+@pytest.mark.parametrize(
+    ("now", "restored"),
+    [
+        ("# Oslo\n\n# Roma\n", "# Oslo\n\n## Food\n\nFish.\n\n# Roma\n"),
+        ("# Oslo\n\n# Bern\n\n# Rome\n", "# Oslo\n\n## Food\n\nFish.\n\n# Bern\n\n# Rome\n"),
+        ("# Oslo\r\n\r\n# Rome\r\n", "# Oslo\r\n\r\n## Food\r\n\r\nFish.\r\n\r\n# Rome\r\n"),
+    ],
+)
+def test_a_deleted_section_returns_under_its_old_heading(essay, edit, read, now, restored):
+    file = essay("# Oslo\n\n## Food\n\nFish.\n\n# Rome\n")
+    then = f"c{read()['version']}"
+    file.write_bytes(now.encode())
+    ok(edit({"restore_from": then, "section": "Food"}))
+    assert file.read_bytes() == restored.encode()
+
+
+def test_a_deleted_section_is_not_restored_over_one_that_took_its_number(essay, edit, read):
+    file = essay("# Day\nOne.\n# Day\nTwo.\n# Day\nThree.\n")
+    then = f"c{read()['version']}"
+    ok(edit({"find": "# Day\nTwo.\n", "replace": ""}))
+    refused(edit({"restore_from": then, "section": "Day [2]"}), "ambiguous")
+    assert file.read_bytes() == b"# Day\nOne.\n# Day\nThree.\n"
 
 
 def test_a_past_version_is_read_and_restored_whole_or_by_section(essay, edit, read, clock):

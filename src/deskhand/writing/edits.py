@@ -10,7 +10,7 @@ from deskhand.text.passages import Passage
 from deskhand.text.short_forms import clip
 from deskhand.toolkit import Context, KeepBlank, Model, Refusal, Synonyms, invalid
 from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft
-from deskhand.writing.matching import line_ending, replace_once
+from deskhand.writing.matching import line_ending, replace_once, with_endings
 from deskhand.writing.past import draft_as_of, text_of_version
 from deskhand.writing.sections import (
     append_to,
@@ -89,6 +89,10 @@ class Editor:
         if not sections_named(text, name, sections_of(text)):
             return _put_back(text, past, then)
         now = find_section(text, name, f"{field}.section")
+        if _namesakes(text, now) < _namesakes(past, then):
+            problem = f"{field}.section: sections with this title have gone since, so its number is unsure."
+            next_step = "Read the old section with read_draft's at, and put it in with find and replace."
+            raise Refusal("ambiguous", problem, next_step, field=f"{field}.section")
         if body_of(past, then).strip():
             return replace_body(text, now, body_of(past, then))
         return Passage(now.body_start, body_of(text, now), body_of(past, then))
@@ -137,6 +141,11 @@ def _part(text: str, name: str | None) -> list[str]:
     return [body_of(text, each).strip() for each in sections_named(text, name, sections_of(text))]
 
 
+def _namesakes(text: str, section: Section) -> int:
+    """How many sections only a number tells from this one, itself included."""
+    return sum((each.parents, each.title) == (section.parents, section.title) for each in sections_of(text))
+
+
 def _difference(old: str, new: str) -> Passage:
     """The whole lines from the first that differs to the last."""
     before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
@@ -153,14 +162,20 @@ def _shared(first: Sequence[str], second: Sequence[str]) -> int:
 
 
 def _put_back(text: str, past: str, section: Section) -> Passage:
-    """A deleted section returns before the first of its old followers that is still there."""
+    """A deleted section returns to its old parent, before the first of its followers that is still there."""
     old, new = sections_of(past), sections_of(text)
-    starts = {name: each.start for name, each in zip(section_names(new), new, strict=True)}
+    parents = [each for each in new if (*each.parents, each.title) == section.parents]
+    parent = parents[0] if len(parents) == 1 else None
+    starts = {
+        name: each.start
+        for name, each in zip(section_names(new), new, strict=True)
+        if parent is None or parent.start < each.start <= parent.end
+    }
     followers = (
         name for name, each in zip(section_names(old), old, strict=True) if each.start >= section.end
     )
     whole = past[section.start : section.end]
     place = next((starts[name] for name in followers if name in starts), None)
     if place is None:
-        return append_to(text, whole)
-    return Passage(place, "", whole.rstrip() + (line_ending(text, place) or "\n") * 2)
+        return append_to(text, whole, parent)
+    return Passage(place, "", with_endings(whole.rstrip() + "\n\n", line_ending(text, place)))

@@ -10,11 +10,13 @@ from deskhand.text.folding import name_key, search_key
 from deskhand.text.outline import Section, sections_of
 from deskhand.text.passages import Passage
 from deskhand.toolkit import Refusal, near_names
-from deskhand.writing.matching import in_style_of, line_ending, line_start, with_endings
+from deskhand.writing.matching import in_style_of, line_end, line_ending, with_endings
 
 _MOST_CHOICES = 50
 _LEADING_BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n?|\n))*")
-_LIST_ITEM_OR_ROW = re.compile(r"[ \t]*(?:([-*+|])|\d{1,9}([.)])) ")
+_LIST_ITEM_OR_ROW = re.compile(r"[ \t]*(?:([-*+]) |\d{1,9}([.)]) |(\|))")
+_TABLE_HEAD = re.compile(r"[ \t]*\|.*\n[ \t]*\|[ :]*-[-:| ]*$", re.MULTILINE)
+_LONGEST_ITEM = 10_000
 
 
 def section_names(sections: Sequence[Section]) -> list[str]:
@@ -76,6 +78,8 @@ def replace_body(text: str, section: Section, new: str) -> Passage:
     start, end = _core(body)
     old, new = body[start:end], new[slice(*_core(new))]
     place = section.body_start + start
+    if new != old and with_line_feeds(body[end:]) == "\n" and _is_underlined(text, section.end):
+        new += "\n"  # An underlined heading would take in the line above it.
     return Passage(place, old, in_style_of(old, old, new, line_ending(text, place)))
 
 
@@ -88,7 +92,10 @@ def append_to(text: str, new: str, section: Section | None = None) -> Passage:
     before, ending = text[:place], line_ending(text, place)
     content = before.rstrip()
     added = new[slice(*_core(new))]
-    breaks = 1 if _continues(content[line_start(content, len(content)) :], new) else 2
+    breaks = 1 if _continues(content, added) else 2
+    if breaks == 1 and with_line_feeds(text[len(content) : section.end if section else None]).count("\n") > 1:
+        # Before the blank lines, since one of them would end a table.
+        return Passage(line_end(text, len(content)), "", with_endings("\n" + added, ending))
     lead = "\n" * (breaks - with_line_feeds(before[len(content) :]).count("\n"))
     if is_last:
         tail = "\n" if before.endswith(("\n", "\r")) or new.endswith("\n") else ""
@@ -106,9 +113,21 @@ def _core(text: str) -> tuple[int, int]:
     return leading.end(), content_end + trailing_spaces.end()
 
 
-def _continues(last_line: str, new: str) -> bool:
-    last, first = _LIST_ITEM_OR_ROW.match(last_line), _LIST_ITEM_OR_ROW.match(new)
-    return bool(last and first and last.groups() == first.groups())
+def _is_underlined(text: str, heading_start: int) -> bool:
+    return heading_start < len(text) and not text[heading_start:].lstrip(" ").startswith("#")
+
+
+def _continues(text: str, new: str) -> bool:
+    """Whether `new` begins with an item of the list, or a row of the table, that ends the text."""
+    first = _LIST_ITEM_OR_ROW.match(new)
+    if not first or _TABLE_HEAD.match(with_line_feeds(new)):
+        return False
+    for line in reversed(text[-_LONGEST_ITEM:].removeprefix("\ufeff").splitlines()):
+        if (item := _LIST_ITEM_OR_ROW.match(line)) and item.groups() == first.groups():
+            return True
+        if not line.startswith((" ", "\t")):  # An indented line belongs to the item above it.
+            break
+    return False
 
 
 def _full_name(section: Section) -> str:
