@@ -243,11 +243,24 @@ def test_a_redirected_create_never_takes_over_another_post(author, wordpress, bl
 
 
 def test_any_address_on_the_site_leads_to_the_same_post(author, wordpress):
-    for ending in ("", "/", "/wp-json/wp/v2/posts", "/wp-admin/edit.php", "/index.php?rest_route=/"):
+    pages = ("/2024/05/walk/", "", "/", "/wp-admin/edit.php")
+    for ending in (*pages, "/wp-json/wp/v2/posts", "/index.php?rest_route=/"):
         ok(author.connect("wordpress", wordpress.url + ending, wordpress.passwords["author"], "author"))
         author.save(f"Sent by way of {ending}")
         ok(author.publish())
     assert "rest_route" in wordpress.post["content"]["raw"]
+
+
+@pytest.mark.parametrize(
+    ("home", "kept"),
+    [("{}/notes", "/notes/"), ("{}/not", "/notes/walk/"), ("http:", "/notes/walk/"), ("", "/notes/walk/")],
+)
+def test_a_site_in_a_subfolder_is_known_by_its_front_page(author, wordpress, home, kept):
+    with Proxy(wordpress.url) as proxy:
+        proxy.on(lambda _: True, answer(200, f'{{"id": 1, "home": "{home.format(proxy.url)}"}}'), times=3)
+        ok(author.connect("wordpress", f"{proxy.url}/notes/walk", "any application password", "author"))
+    author.save("Low tide.")
+    assert author.preview()["destination"] == f"blog (WordPress at {proxy.url}{kept})"
 
 
 @pytest.mark.parametrize("root", ["/index.php/wp-json/", "/wp-json/", "/advertised/"])

@@ -44,7 +44,7 @@ def connect(session: Session, kind: Kind, manifest: ConnectManifest) -> tuple[Co
             name=name,
             kind=kind.name,
             origin=origin,
-            address=None if manifest.is_private else address,
+            address=None if manifest.is_private else checked.address or address,
             username=manifest.username,
             key_in=key_in,
             address_in=address_in,

@@ -36,6 +36,8 @@ class Checked:
     remark: str = ""
     store: Callable[[Transaction, Connection], None] | None = None
     """Stores what the check learned, in the transaction that stores the connection."""
+    address: str | None = None
+    """The service's own address, if the one that was given lies within it. It is stored instead."""
 
 
 def no_files() -> Refusal:

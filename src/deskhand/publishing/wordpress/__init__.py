@@ -46,7 +46,8 @@ class WordPress(Destination):
         from deskhand.publishing.line import Line
         from deskhand.publishing.wordpress.api import Api
 
-        return Checked(Api(Line(session, access)).describe_account())
+        api = Api(Line(session, access))
+        return Checked(api.describe_account(), address=api.front_page())
 
     def convert(self, document: Document, uploads: Mapping[str, Upload]) -> Post:
         from deskhand.publishing.wordpress.blocks import post_from

@@ -34,6 +34,11 @@ class Api:
         lacking = [words for name, words in _ABILITIES.items() if not abilities.get(name)]
         return f"This account may not {' or '.join(lacking)}." if lacking else ""
 
+    def front_page(self) -> str:
+        """Posts are known by their site's address, which must not depend on the page that was given."""
+        home = f"{str(self._about_site(self._found[0], 'home')).rstrip('/')}/"
+        return home if home.startswith(f"{self._origin}/") and self._site.startswith(home) else self._site
+
     def request(
         self,
         method: str,
@@ -117,10 +122,12 @@ class Api:
         yield from (self._site + root for root in _USUAL_ROOTS)
 
     def _has_no_passwords(self, root: str) -> bool:
-        address = _address(root, "", {"_fields": "authentication"})
-        answer = json_of(self._line.request("GET", address, with_key=False))
-        ways = answer.get("authentication") if isinstance(answer, dict) else None
+        ways = self._about_site(root, "authentication")
         return isinstance(ways, list | dict) and "application-passwords" not in ways
+
+    def _about_site(self, root: str, field: str) -> Any:
+        answer = json_of(self._line.request("GET", _address(root, "", {"_fields": field}), with_key=False))
+        return answer.get(field) if isinstance(answer, dict) else None
 
 
 def code_of(reply: Reply) -> str:
