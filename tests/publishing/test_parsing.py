@@ -90,6 +90,7 @@ def test_a_writers_markdown_reads_as_it_did_in_their_editor(markdown, expected):
         ("---\ntitle: Harbour\ntags: [sea, no, 1.10, Sea]\n---", "Harbour", ["sea", "no", "1.10"]),
         ("---\nTags:\n  - '#sea'\n  - low tide\n---", "Walk", ["sea", "low tide"]),
         ("---\ntags: 海边，散步\n---", "Walk", ["海边", "散步"]),
+        ("---\ntags: [海边，散步、潮, 'Bath, Maine']\n---", "Walk", ["海边", "散步", "潮", "Bath, Maine"]),
         ('+++\ntags = ["sea"]\n+++', "Walk", ["sea"]),
         ("---\ntags: [sea\n---", "Walk", []),
         ("---\ntags:\ntitle: [1]\n---", "Walk", []),
@@ -98,6 +99,20 @@ def test_a_writers_markdown_reads_as_it_did_in_their_editor(markdown, expected):
 def test_the_front_matter_gives_a_title_and_tags(front, title, tags):
     document = parse_draft(f"{front}\nText", "Walk")
     assert (document.title, document.tags, len(document.blocks)) == (title, tags, 1)
+
+
+@pytest.mark.parametrize(
+    ("front", "is_said"),
+    [
+        ("tags: #sea #walk", True),
+        ("Tags:\n  - walk\n  - #海", True),
+        ("tags: # none yet", False),
+        ("tags: [sea]\ncolours:\n  - #fff", False),
+    ],
+)
+def test_a_tag_that_yaml_takes_for_a_comment_is_noticed(front, is_said):
+    notices = parse_draft(f"---\n{front}\n---\nText", "Walk").notices
+    assert ["# starts a comment" in each for each in notices] == [True] * is_said
 
 
 def test_what_will_not_read_as_written_is_said():
@@ -117,6 +132,8 @@ def test_what_will_not_read_as_written_is_said():
             ["[big map]: https://b.test"],
         ),
         ('[a](https://a.test "Tip") ![Pier](a.png "At dusk") ![](b.png "Shown")', ["Tip", "At dusk"]),
+        ("![码头](图 片/码头.png) ![](shot (1).png)", ["图 片/码头.png", "shot (1).png"]),
+        ("![](<a b.png>) ![](a%20b.png) `![](a b.png)` Look![1](a note)", []),
         ("\\[Ana]: Hi\n\n    [a]: b\n\n[//]: # (secret)\n[note]: <> (secret)\n\n[^1]: Note\n\n- [x] a", []),
     ],
 )

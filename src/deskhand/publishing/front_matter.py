@@ -9,6 +9,8 @@ import yaml
 
 _UNREADABLE = "The front matter cannot be read, so no title or tags are taken from it."
 _ONLY_WORDS = "The words between the first two lines of --- are read as front matter, and are left out."
+_COMMENTED_TAG = "In front matter a # starts a comment, so a tag written with one is left out. Remove the #."
+_STARTS_WITH_HASH = re.compile(r"^(?:tags:|[ \t]*+-)[ \t]++#\w", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -30,15 +32,19 @@ def read_front_matter(block: str) -> FrontMatter:
     if values and not isinstance(values, dict):
         return FrontMatter(notices=[_ONLY_WORDS])
     values = {key.lower(): value for key, value in (values or {}).items()}
-    title = values.get("title")
-    return FrontMatter(" ".join(title.split()) if isinstance(title, str) else "", _tags(values.get("tags")))
+    title, tags = values.get("title"), values.get("tags")
+    has_blank_tag = "" in (tags if isinstance(tags, list) else [tags])
+    notices = [_COMMENTED_TAG] if has_blank_tag and _STARTS_WITH_HASH.search(source) else []
+    return FrontMatter(" ".join(title.split()) if isinstance(title, str) else "", _tags(tags), notices)
 
 
 def _tags(value: Any) -> list[str]:
     if isinstance(value, str):
-        value = [] if value in ("null", "~") else re.split(r"[,，、]|\s(?=#)", value)
+        value = [] if value in ("null", "~") else re.split(r",|\s(?=#)", value)
+    items = [str(each) for each in value if isinstance(each, str | int)] if isinstance(value, list) else []
     tags: dict[str, str] = {}
-    for each in value if isinstance(value, list) else ():
-        if isinstance(each, str | int) and (tag := " ".join(str(each).split()).lstrip("#")):
+    # YAML does not split a list at Chinese commas.
+    for each in re.split("[，、]", "，".join(items)):
+        if tag := " ".join(each.split()).lstrip("#"):
             tags.setdefault(tag.casefold(), tag)
     return list(tags.values())

@@ -6,19 +6,22 @@ from typing import Any
 
 import pyromark
 
-from deskhand.publishing.document import LeftOut
+from deskhand.publishing.document import LeftOut, Node, walk
 from deskhand.text.syntax import OPTIONS
+from deskhand.writing.paths import is_image
 
 _CELLS = "A table's row has more cells than its header, so these words are left out"
 _DEFINITIONS = (
     "With no backslash before them, these lines are read as unused link definitions, and are left out"
 )
 _TITLES = "The quoted titles of links, and of images that have a caption, are left out"
+_SPACED_IMAGES = "With a space in the path and no < > around it, these images go as text"
 
 _CONTAINERS = frozenset({"BlockQuote", "List", "Item", "FootnoteDefinition"})
 _DEFINITION = re.compile(r"\[(?!\^)((?:\\.|[^\\\[\]])++)\]:\s*+(.*)")
 # As in `[//]: # (a note)`, which is a way to write a comment.
 _NO_ADDRESS = re.compile(r"(?:#|<>)(?:\s|$)")
+_IMAGE = re.compile(r"!\[[^\[\]]*+\]\(((?:[^()]|\([^()]*+\))*+)\)")
 
 
 def words_left_out(markdown: str) -> list[LeftOut]:
@@ -46,6 +49,13 @@ def words_left_out(markdown: str) -> list[LeftOut]:
     found[_DEFINITIONS] += _unused_definitions([*between_blocks, source[position:].decode()], used)
     passages = {why: [" ".join(each.split()) for each in words if each] for why, words in found.items()}
     return [LeftOut(why, list(dict.fromkeys(words))) for why, words in passages.items() if words]
+
+
+def images_left_out(blocks: list[Node]) -> list[LeftOut]:
+    """Some editors show `![](low tide.png)` as an image. To Markdown it is text."""
+    paths = (path for node in walk(blocks) if node.kind == "text" for path in _IMAGE.findall(node.text))
+    spaced = [path for path in dict.fromkeys(paths) if " " in path and is_image(path)]
+    return [LeftOut(_SPACED_IMAGES, spaced)] if spaced else []
 
 
 def _opens_container(event: Any) -> bool:

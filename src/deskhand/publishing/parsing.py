@@ -22,7 +22,7 @@ from deskhand.publishing.document import (
 from deskhand.publishing.formulas import with_formulas_as_text
 from deskhand.publishing.front_matter import read_front_matter
 from deskhand.publishing.inline import SOFT_BREAK, drop_block_id, finished, link_addresses, title_callout
-from deskhand.publishing.left_out import words_left_out
+from deskhand.publishing.left_out import images_left_out, words_left_out
 from deskhand.publishing.raw_html import html_nodes, tag_names_in
 from deskhand.text.front_matter import split_front_matter
 from deskhand.text.short_forms import first_names
@@ -69,7 +69,7 @@ def parse_draft(text: str, title: str, address_of: AddressOf = lambda _: None) -
     notices = [f"A {mark} is never closed, so what follows it is not private." for mark in unclosed]
     notices += ["Formulas go as their LaTeX source."] if has_latex else []
     notices = [*front.notices, *notices, *builder.notices()]
-    embeds, left_out = frozenset(builder.embeds), words_left_out(body)
+    embeds, left_out = frozenset(builder.embeds), words_left_out(body) + images_left_out(blocks)
     return Document(title, front.tags, link_addresses(blocks), notices, title_nodes, embeds, left_out)
 
 
