@@ -182,7 +182,7 @@ def _clear_out(tx: Transaction) -> None:
         settle(tx, expired.id, "expired", None)
 
 
-def denial(approval: Approval) -> Refusal:
+def denial(approval: Approval, preview: dict[str, Any] | None = None) -> Refusal:
     problem = f"The person said no to this {approval.tool} call, and nothing was changed."
     next_step = "Do not try it another way; ask what they want."
-    return Refusal("denied", problem, next_step, approval_id=approval.id, preview=approval.preview)
+    return Refusal("denied", problem, next_step, approval_id=approval.id, preview=preview)

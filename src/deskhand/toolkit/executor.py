@@ -200,7 +200,8 @@ class Executor:
     def _deny(self, approval_id: str, owner: str) -> Result:
         with self.store.transaction(owner, writable=True) as tx:
             approval = approvals.pending(tx, approval_id, self._runtime.sealer)
-            result = approvals.denial(approval).as_result()
+            preview = None if self._is_outward(approval) else approval.preview
+            result = approvals.denial(approval, preview).as_result()
             approvals.settle(tx, approval_id, "denied", result)
             tx.commit()
         self._scrub_after(approval)
@@ -208,9 +209,13 @@ class Executor:
         return {"approval_id": approval_id, "state": "denied", "summary": summary, "result": result}
 
     def _scrub_after(self, approval: approvals.Approval) -> None:
-        """An outward call's arguments may have held a private address."""
-        if (tool := self.catalog.tools.get(approval.tool)) and tool.effect == "outward":
+        if self._is_outward(approval):
             self.store.open().scrub()
+
+    def _is_outward(self, approval: approvals.Approval) -> bool:
+        """The arguments and the preview of such a call may hold a private address."""
+        tool = self.catalog.tools.get(approval.tool)
+        return tool is not None and tool.effect == "outward"
 
     def _run(self, caller: Caller, name: str, arguments: Any) -> Run:
         tool = self.catalog.find(name, caller.role)
