@@ -20,6 +20,7 @@ _CONNECT_SECONDS = 10
 _MIGRATION_LOCK = -1
 _CHECK_THE_DISK = "Check that its folder exists, has room and can be written to, then try again."
 _NOT_PERMITTED = ("42501", "25006")  # A missing privilege, and a database that is read-only.
+_UNDECODABLE = "Could not decode to UTF-8"
 _LACKING = re.compile(
     r"^(no such (table|column).*|.* has no column named .*|(column|relation) .* does not exist)"
 )
@@ -184,13 +185,20 @@ class Database:
                 raise Refusal("unavailable", problem, next_step, retry=False) from error
             if isinstance(cause, driver.OperationalError) and not self.file:
                 raise _server_away(cause) from error
+            if str(cause).startswith(_UNDECODABLE):
+                raise _damaged("it holds text that is not UTF-8") from error
             if isinstance(cause, driver.OperationalError):
                 problem = f"The store cannot be used just now ({cause}). Nothing was changed."
                 raise Refusal("unavailable", problem, _CHECK_THE_DISK, retry=True) from error
             if type(cause) is sqlite3.DatabaseError:
-                problem = f"The store's file is damaged ({cause})."
-                raise Refusal("unavailable", problem, "Go back to a backup.", retry=False) from error
+                raise _damaged(cause) from error
             raise
+
+
+def _damaged(how: object) -> Refusal:
+    return Refusal(
+        "unavailable", f"The store's file is damaged ({how}).", "Go back to a backup.", retry=False
+    )
 
 
 def _server_away(cause: BaseException) -> Refusal:
