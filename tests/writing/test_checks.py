@@ -79,6 +79,13 @@ def test_addresses_are_not_prose(check):
     assert check(text + "[c]: https://example.org/colour\n", spellings="colour -> color") == []
 
 
+def test_a_tag_a_file_and_a_mailbox_keep_their_spelling(check, mend):
+    names = "See #colour, #art/colour, colour-chart.png, colour@example.org and ann@colour.org."
+    found = check(f"# colour\n\n{names} A colour.", spellings="colour -> color")
+
+    assert mend(found) == f"# color\n\n{names} A color."
+
+
 def test_fixes_keep_case_and_line_endings_and_apply_together(check, mend):
     text = (
         "\ufeffColour colour COLOUR.\r\ncolour colour\r\n\r\nThe colours `colour` on Github, GitHub. 帐号\r\n"

@@ -36,6 +36,8 @@ _PLACEHOLDER = re.compile(
     | (?<![期等有])待补充 | 此处插入 | (?<![{CJK_LETTERS}]) (?:{_TO_DO_IN_CHINESE}) (?![{CJK_LETTERS}])""",
     re.VERBOSE,
 )
+_NAME_BEGUN = re.compile(r"(?:(?<!\S)#|@)[\w/-]*\Z", re.ASCII)
+_NAME_ENDING = re.compile(r"[\w-]{0,60}(?:@\w|\.[a-z]{2,4}\b)", re.ASCII)
 _KEPT = re.compile(rf"[*_~= ]{{0,4}}{KEEP}", re.IGNORECASE)
 
 
@@ -94,7 +96,14 @@ def _wrong_places(pair: Spelling, prose: str) -> Iterator[tuple[int, int]]:
     """Not where the wrong spelling is only a part of the right one, as in `Postgres -> Postgres Pro`."""
     is_within = pair.wrong.casefold() in pair.right.casefold() and len(pair.wrong) < len(pair.right)
     right = {at for span in _places(pair.right, prose) for at in range(*span)} if is_within else set()
-    return (span for span in _places(pair.wrong, prose) if span[0] not in right)
+    return (
+        span for span in _places(pair.wrong, prose) if span[0] not in right and not _is_name(prose, *span)
+    )
+
+
+def _is_name(prose: str, start: int, end: int) -> bool:
+    """Of a tag, a file or a mailbox, which would be another one if it were spelt otherwise."""
+    return bool(_NAME_BEGUN.search(prose, max(0, start - 60), start) or _NAME_ENDING.match(prose, end))
 
 
 def _begins_sentence(prose: str, at: int) -> bool:
