@@ -7,7 +7,6 @@ docs/screenshot.png is full-assistant-light-1280.png. Needs Chromium. The model 
 """
 
 import os
-import shutil
 import sys
 import tempfile
 from contextlib import contextmanager
@@ -21,7 +20,7 @@ from deskhand.desk.desk import Desk
 from deskhand.toolkit import Caller
 from deskhand.web.server import serving
 from tests.support import FixedClock, ok, refused
-from tests.support.browser import NARROW, WIDE, visit
+from tests.support.browser import NARROW, WIDE, find_chromium, visit
 from tests.support.mowen import MowenDouble
 from tests.support.scripted_model import Call, ScriptedServer
 from tests.support.writers import Writer
@@ -271,8 +270,7 @@ def main(folder, *patterns):
         for name in [name for name in os.environ if name.startswith(("DESKHAND_", "ANTHROPIC_", "OPENAI_"))]:
             del os.environ[name]
         os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
-        program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=["--disable-gpu"])
         page = browser.new_page(viewport=WIDE, locale="en-GB")
         camera = Camera(page, Path(folder), patterns or ["*"])
 
