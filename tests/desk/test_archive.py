@@ -270,7 +270,7 @@ def test_a_bad_archive_is_refused_whole_and_says_why(cli, archive, new, tmp_path
     archive.write_bytes(whole[:-100])
     assert "cut short" in refusal(archive)
     assert "cannot be read" in refusal(tmp_path / "nothing.zip")
-    assert not list(tmp_path.parent.glob("**/out.png"))
+    assert not list(tmp_path.glob("**/out.png"))
 
 
 def test_a_name_that_begins_with_a_tilde_is_a_name(cli, tmp_path, monkeypatch):
