@@ -211,7 +211,10 @@ def test_names_that_a_packer_wrote_as_unmarked_utf8_are_found(cli, archive, new,
         files[f"drafts/essays/images/{stand_in}.png"] = files.pop("drafts/essays/images/bank.png")
 
     changed = repacked(archive, renamed)
-    changed.write_bytes(changed.read_bytes().replace(stand_in.encode(), written))
+    packed = changed.read_bytes()
+    changed.write_bytes(packed.replace(stand_in.encode(), b"\xe9" * len(written)))
+    assert "name is not UTF-8" in cli("restore", changed, "--desk", new.path).err
+    changed.write_bytes(packed.replace(stand_in.encode(), written))
     cli("restore", changed, "--desk", new.path).ok()
     assert (new.path / "drafts/essays/images/河café.png").read_bytes() == png()
 

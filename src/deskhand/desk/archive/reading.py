@@ -6,10 +6,10 @@ import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path, PureWindowsPath
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from pydantic import ValidationError
 
@@ -24,7 +24,6 @@ MOST_LINE_BYTES = 64 * 2**20
 
 _MOST_DIRECTORY_BYTES = 128 * 2**20
 _DIRECTORY_ENTRY = b"PK\x01\x02"
-_NAMED_IN_UTF8 = 0x800
 _SPARE_BLANK_LINES = 100
 
 
@@ -67,7 +66,11 @@ def opened(file: Path, store: Store, most_bytes: int) -> Iterator["Archive"]:
 
 def _unzipped(file: Path, stack: ExitStack) -> ZipFile:
     try:
-        return stack.enter_context(ZipFile(stack.enter_context(_Counting(io.FileIO(file)))))
+        stream = stack.enter_context(_Counting(io.FileIO(file)))
+        # `zip` and Finder write UTF-8 names without saying so.
+        return stack.enter_context(ZipFile(stream, metadata_encoding="utf-8"))
+    except UnicodeDecodeError:
+        raise unusable(f"{file} holds a file whose name is not UTF-8.") from None
     except OSError as error:
         problem = f"{file} cannot be read ({error.strerror})."
         raise Refusal(
@@ -81,7 +84,7 @@ class Archive:
     def __init__(self, zipped: ZipFile, store: Store) -> None:
         self._zipped = zipped
         # One that was unpacked and packed again has gained a folder at its top, and other spellings.
-        named = {_name_of(each): each for each in zipped.infolist()}
+        named = {each.filename: each for each in zipped.infolist()}
         self._members = {_plain(name): each for name, each in named.items()} | named
         found = [name for name in self._members if name.rpartition("/")[2] == layout.MANIFEST]
         self._top = min(found, key=len, default=layout.MANIFEST).removesuffix(layout.MANIFEST)
@@ -130,14 +133,6 @@ class Archive:
 def _plain(name: str) -> str:
     """Windows may have written backslashes, and macOS each accent apart from its letter."""
     return unicodedata.normalize("NFC", name).replace("\\", "/")
-
-
-def _name_of(member: ZipInfo) -> str:
-    """`zip` and Finder write UTF-8 without saying so, which `zipfile` then reads as code page 437."""
-    if not member.flag_bits & _NAMED_IN_UTF8:
-        with suppress(UnicodeError):
-            return member.filename.encode("cp437").decode()
-    return member.filename
 
 
 def _check_members(zipped: ZipFile, most_bytes: int) -> None:
