@@ -152,11 +152,10 @@ def test_an_agent_needs_a_yes_to_trash_and_a_batch_is_all_or_nothing(desk, claud
     assert "restore_drafts" in refused(edit({"append": "Two."}), "not_found")["message"]
 
 
-def test_long_text_comes_in_pages_of_one_version_but_a_section_whole(essay, edit, read):
+def test_long_text_comes_in_pages_of_one_version(essay, edit, read):
     text = "# All\r\n" + "一行字。\r\n" * 8_000
     essay(text)
     pages = [read()]
-    assert read(section="All")["text"] == text.removeprefix("# All\r\n")
     ok(edit({"find": "# All", "replace": "# Everything"}))
     while "next_cursor" in pages[-1]:
         pages.append(read(cursor=pages[-1]["next_cursor"]))
