@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from deskhand.store.effects import Effect
 from deskhand.store.errors import Misuse, Refusal
 from deskhand.store.rules import violations
 from deskhand.store.table import R, Table
+from deskhand.text.passages import Passage, apply_passages
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -157,6 +158,18 @@ class Transaction:
         _require_fitting(table, changes)
         current = self.require(table, record_id)
         return self._write(table, current, replace(current, **changes))
+
+    def splice(self, table: Table[R], record_id: str, field: str, *edits: Sequence[Passage]) -> R:
+        """Change a prose field where the caller knows what changed, so that nothing has to be guessed.
+
+        Each edit's passages are in order, and count in the text that the edit before it left.
+        """
+        if field not in table.prose:
+            raise Misuse(f"The field {table.name}.{field} is not prose. Set it with update.")
+        current = self.require(table, record_id)
+        text = reduce(apply_passages, edits, getattr(current, field))
+        self.journal.splices.setdefault((table.name, record_id, field), []).extend(edits)
+        return self._write(table, current, _stamped(current, **{field: text}))
 
     def save(self, table: Table[R], record: R) -> R:
         """Insert the record, or replace the one with its id."""

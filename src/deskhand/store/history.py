@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, fields
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -26,6 +26,8 @@ _OUTLINE = _OF_RECORD.with_only_columns(
     *_ENTRY_COLUMNS[:8], sa.null(), sa.null(), entries.c.after.is_not(None)
 )
 _BATCH = 50
+# As far as a wrong zone can put a clock out. A time that is further out says nothing about later changes.
+_MAX_SETBACK = timedelta(hours=26)
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class History:
 
     def last_number(self, until: datetime | None = None) -> int:
         """The number of the newest change, or of the newest made by a time; 0 if there is none."""
-        newest = self._find(*([changes.c.at <= until] if until else []), limit=1)
+        newest = self._find(*([~self._made_since(until + timedelta.resolution)] if until else []), limit=1)
         return newest[0].number if newest else 0
 
     def matching(self, wanted: ChangeFilter) -> list[Change]:
@@ -185,7 +187,7 @@ class History:
         if wanted.actor is not None:
             conditions.append(changes.c.actor == wanted.actor)
         if wanted.since is not None:
-            conditions.append(changes.c.at >= wanted.since)
+            conditions.append(self._made_since(wanted.since))
         if wanted.group is not None:
             conditions.append(changes.c.group == wanted.group)
         if wanted.record is not None:
@@ -194,6 +196,20 @@ class History:
             )
             conditions.append(changes.c.number.in_(touching))
         return conditions
+
+    def _made_since(self, moment: datetime) -> Any:
+        """A change that follows one made since is later too, though a clock that was set back says not."""
+        number, at = changes.c.number, changes.c.at
+        newest = sa.select(sa.func.max(number)).where(changes.c.owner == self._owner)
+        long_before = max(moment, datetime.min.replace(tzinfo=UTC) + _MAX_SETBACK) - _MAX_SETBACK
+        earlier = self._connection.scalar(newest.where(at < long_before)) or 0
+        for last in self._find(number == newest.correlate(None).scalar_subquery()):
+            since = newest.with_only_columns(sa.func.min(number)).where(
+                number > earlier, at.between(moment, last.at + _MAX_SETBACK)
+            )
+            if first := self._connection.scalar(since):
+                return (at >= moment) | (number >= first)
+        return at >= moment
 
     def _count(self, *conditions: Any) -> int:
         query = sa.select(sa.func.count()).where(changes.c.owner == self._owner, *conditions)

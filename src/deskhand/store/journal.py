@@ -17,7 +17,7 @@ from deskhand.store.history import History
 from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries
 from deskhand.store.prepared import Prepared, Query, channel
 from deskhand.store.table import Table
-from deskhand.text.passages import changed_passages
+from deskhand.text.passages import Passage, changed_passages
 
 if TYPE_CHECKING:
     from deskhand.store.gate import Origin
@@ -56,6 +56,8 @@ class Journal:
         self._now = now
         self.erased: set[tuple[str, str]] = set()
         self.attempt: Attempt | None = None
+        self.splices: dict[tuple[str, str, str], list[Sequence[Passage]]] = {}
+        """By table, record and field: the edits that the caller says it made."""
 
     @cached_property
     def number(self) -> int:
