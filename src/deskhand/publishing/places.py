@@ -54,6 +54,16 @@ def places(tx: Transaction) -> list[Place]:
     return [Place(each) for each in connections if each.kind in destinations()]
 
 
+def places_holding(tx: Transaction, draft_id: str) -> dict[str, Place]:
+    """The connection that now reaches each of the draft's placements, by the placement's id."""
+    holding: dict[str, Place] = {}
+    for place in places(tx):
+        placement = place.placement_of(tx, draft_id)
+        if placement.id and (placement.id not in holding or placement.connection == place.connection.name):
+            holding[placement.id] = place
+    return holding
+
+
 def place_for(tx: Transaction, draft_id: str, to: str | None) -> Place:
     """With no name: the one place that has the draft, else the only one that there is."""
     if to:
@@ -63,11 +73,7 @@ def place_for(tx: Transaction, draft_id: str, to: str | None) -> Place:
             raise invalid("to", problem, _use_one_of(places(tx)))
         return Place(connection)
     connected = places(tx)
-    holding: dict[str, Place] = {}
-    for place in connected:
-        placement = place.placement_of(tx, draft_id)
-        if placement.id and (placement.id not in holding or placement.connection == place.connection.name):
-            holding[placement.id] = place
+    holding = places_holding(tx, draft_id)
     candidates = list(holding.values()) or connected
     was_elsewhere = not holding and any(each.post_id for each in tx.find(PLACEMENTS, draft=draft_id))
     if len(candidates) == 1 and not was_elsewhere:

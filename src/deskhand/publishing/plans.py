@@ -68,7 +68,7 @@ def plan_for(session: Session, name: str, to: str | None, visibility: Visibility
         _refuse_if_far_too_long(draft, place)
         placement = place.placement_of(tx, draft.id)
         checked = check(tx, draft, may_quote=session.grant.holds("drafts:read"))
-        document = document_of(draft, cache(partial(_public_address, tx, place, draft)))
+        document = _document_for(tx, place, draft)
     require_settled(session, draft, place, placement)
     gathered = gather_images(session, draft, document, place.destination.largest_image)
     problems = checked.unfinished + gathered.problems + _unwanted(place, list(gathered.files.values()))
@@ -76,10 +76,7 @@ def plan_for(session: Session, name: str, to: str | None, visibility: Visibility
         problems.append("It has no text besides its title, front matter and private comments.")
     if problems:
         raise not_ready(draft, problems)
-    with session.read() as tx:
-        pictures = _pictures(tx, place, document, gathered.files)
-    stand_ins = {each.source: stand_in_for(each.digest) for each in pictures}
-    post = place.destination.convert(document, stand_ins)
+    pictures, post = _converted(session, place, document, gathered.files)
     return Plan(
         draft=draft,
         place=place,
@@ -90,8 +87,36 @@ def plan_for(session: Session, name: str, to: str | None, visibility: Visibility
         remarks=checked.remarks,
         pictures=pictures,
         post=post,
-        digest=digest([post.title, post.body]),
+        digest=_digest_of(post),
     )
+
+
+def contents_digest(session: Session, draft: Draft, place: Place) -> str | None:
+    """What a plan's `digest` would be, however unfinished the draft. `None` if it cannot be converted."""
+    with session.read() as tx:
+        document = _document_for(tx, place, draft)
+    try:
+        found = gather_images(session, draft, document, place.destination.largest_image)
+        return None if found.problems else _digest_of(_converted(session, place, document, found.files)[1])
+    except Refusal:
+        return None
+
+
+def _document_for(tx: Transaction, place: Place, draft: Draft) -> Document:
+    return document_of(draft, cache(partial(_public_address, tx, place, draft)))
+
+
+def _converted(
+    session: Session, place: Place, document: Document, files: dict[str, ImageFile]
+) -> tuple[list[Picture], Post]:
+    with session.read() as tx:
+        pictures = _pictures(tx, place, document, files)
+    stand_ins = {each.source: stand_in_for(each.digest) for each in pictures}
+    return pictures, place.destination.convert(document, stand_ins)
+
+
+def _digest_of(post: Post) -> str:
+    return digest([post.title, post.body])
 
 
 def _refuse_if_far_too_long(draft: Draft, place: Place) -> None:

@@ -3,22 +3,24 @@
 from collections.abc import Iterable
 from typing import Any
 
+from deskhand.publishing.places import Place, places_holding
 from deskhand.publishing.tables import PLACEMENTS, PUBLICATIONS, Placement
-from deskhand.toolkit import Context
+from deskhand.toolkit import Context, Session
 from deskhand.writing.drafts import Draft
+from deskhand.writing.lookup import draft_named
 from deskhand.writing.published import Published
 
 
 class Standing(Published):
-    def of(self, ctx: Context, draft: Draft) -> list[dict[str, Any]]:
-        placements = [each for each in ctx.tx.find(PLACEMENTS, draft=draft.id) if each.post_id or each.marker]
-        if not placements:
-            return []
-        from deskhand.publishing.gathering import document_of
-        from deskhand.publishing.wording import wording_of
-
-        wording = wording_of(document_of(draft))
-        return [_view(ctx, each, wording) for each in sorted(placements, key=lambda each: each.connection)]
+    def of(self, session: Session, name: str) -> list[dict[str, Any]]:
+        with session.read() as tx:
+            if not tx.count(PLACEMENTS):
+                return []
+            draft = draft_named(tx, name)
+            placements = [each for each in tx.find(PLACEMENTS, draft=draft.id) if each.post_id or each.marker]
+            holding = places_holding(tx, draft.id) if placements else {}
+        views = [_view(session, draft, each, holding.get(each.id)) for each in placements]
+        return sorted(views, key=lambda view: view["to"])
 
 
 def erase_publications(ctx: Context, draft_ids: Iterable[str]) -> None:
@@ -32,14 +34,29 @@ def erase_publications(ctx: Context, draft_ids: Iterable[str]) -> None:
             ctx.tx.erase(PUBLICATIONS, publication.id)
 
 
-def _view(ctx: Context, placement: Placement, wording: str) -> dict[str, Any]:
+def _view(session: Session, draft: Draft, placement: Placement, place: Place | None) -> dict[str, Any]:
+    """`place` is `None` if the site is no longer connected."""
+    to = place.connection.name if place else placement.connection
     if not placement.post_id:
-        return {"to": placement.connection, "state": "outcome_unknown"}
+        return {"to": to, "state": "outcome_unknown"}
+    with session.read() as tx:
+        sent_at = placement.sent_at and session.time.iso(tx, placement.sent_at)
     view = {
-        "to": placement.connection,
+        "to": to,
         "url": placement.url,
         "visibility": placement.visibility or "unknown",
-        "at": placement.sent_at and ctx.time.iso(ctx.tx, placement.sent_at),
-        "changed_since_publishing": wording != placement.wording,
+        "at": sent_at,
+        "changed_since_publishing": _has_changed(session, draft, placement, place),
     }
     return {name: value for name, value in view.items() if value is not None}
+
+
+def _has_changed(session: Session, draft: Draft, placement: Placement, place: Place | None) -> bool:
+    from deskhand.publishing.gathering import document_of
+    from deskhand.publishing.plans import contents_digest
+    from deskhand.publishing.wording import wording_of
+
+    if wording_of(document_of(draft)) != placement.wording:
+        return True
+    # The same words may show another image, or link to a draft that has gone public since.
+    return bool(place and placement.digest and contents_digest(session, draft, place) != placement.digest)

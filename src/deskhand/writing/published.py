@@ -2,21 +2,21 @@
 
 from typing import Any
 
-from deskhand.toolkit import Context
-from deskhand.writing.drafts import Draft
+from deskhand.toolkit import Session
 
 
 class Published:
     """A service."""
 
-    def of(self, ctx: Context, draft: Draft) -> list[dict[str, Any]]:
-        """Each place that has the draft, and whether the draft has changed since."""
+    def of(self, session: Session, name: str) -> list[dict[str, Any]]:
+        """Each place that has the draft of this name, and whether the draft has changed since."""
         raise NotImplementedError
 
 
-def published_at(ctx: Context, draft: Draft) -> list[dict[str, Any]]:
+def published_at(session: Session, name: str) -> list[dict[str, Any]]:
+    """For a refresh, since it may read the draft's images."""
     try:
-        service = ctx.service(Published)
+        service = session.service(Published)
     except LookupError:
         return []
-    return service.of(ctx, draft)
+    return service.of(session, name)

@@ -123,13 +123,15 @@ def find_drafts(
     return Found(drafts=drafts, total=len(rows), next_cursor=next_cursor(offset, limit, len(rows)))
 
 
-def _before_reading(session: Session, arguments: Any) -> None:
+def _before_reading(session: Session, arguments: Any) -> list[dict[str, Any]]:
+    """Gives the places where the draft is published."""
     try:
         refresh_draft(session, arguments)
     except BadFile as bad:
         if not arguments.at:
             raise
         session.warn(str(bad))  # A spoilt file is just when its past is wanted.
+    return published_at(session, arguments.draft)
 
 
 @tool(effect="read", idempotent=True, scope="drafts:read", audience=EVERYONE, refresh=_before_reading)
@@ -166,7 +168,7 @@ def read_draft(
         brief=found.brief,
         target_words=found.target_words,
         words=None if cursor else deskhand.text.count_words(whole).words,
-        published=published_at(ctx, found),
+        published=ctx.refreshed,
         outline=None if cursor else _outline(ctx, whole),
         text="",
         next_cursor=None,
