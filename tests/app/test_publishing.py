@@ -11,6 +11,7 @@ from tests.support.browser import assert_accessible, visit
 from tests.support.editor import Editor, edit
 from tests.support.images import png
 from tests.support.mowen import quick_mowen
+from tests.support.wordpress import running_wordpress
 
 TEXT = "Low *tide*. %%Ask Mum.%%\n\n![The pier](pier.png)\n"
 
@@ -130,3 +131,30 @@ def test_an_agents_request_and_a_command_show_the_piece(page, desk, claude, mowe
     panel.get_by_role("button", name="Approve").click()
     expect(panel.get_by_role("link", name="Open it")).to_be_visible()
     assert privacies(mowen) == ["public"]
+
+
+def test_the_dialog_starts_from_the_post_as_it_is_under_any_name(page, desk, monkeypatch):
+    author = Author(desk, monkeypatch)
+    with running_wordpress() as site:
+        ok(author.connect("wordpress", site.url, site.passwords["author"], "author"))
+        editor = Editor.on_new(page, desk, "Low tide.\n")
+        ok(author.publish(draft=editor.id, visibility="public"))
+        ok(desk.call("disconnect_integration", {"name": "blog"}))
+        for name in ("notes", "second"):
+            ok(author.connect("wordpress", site.url, site.passwords["author"], "author", name=name))
+        ok(desk.call("edit_draft", edit(editor.id, "Low", "High")))
+
+        dialog = open_dialog(page)
+        expect(dialog.get_by_role("radio", name="Public")).to_be_checked()
+        dialog.get_by_label("Publish to").select_option("second")
+        expect(dialog).to_contain_text("Update the public post “Trip” on “second”")
+        expect(dialog.get_by_role("radio", name="Public")).to_be_checked()
+        press(dialog, "Update")
+        press(dialog, "Done")
+        assert site.post["status"] == "publish"
+
+        site.api("DELETE", f"posts/{site.post['id']}")
+        expect(open_dialog(page)).to_contain_text("Its post is in the site's trash")
+        press(dialog, "Update")
+        press(dialog, "Done")
+        assert site.post["status"] == "publish"

@@ -162,6 +162,7 @@ SAMPLES = {
     "preview_draft": Scene.draft,
     "publish_draft": Scene.site,
     "refresh_integrations": after(Scene.calendar),
+    "refresh_publications": lambda scene: scene.site(is_published=True),
     "resolve_publication": lambda scene: scene.site(is_published=True) | {"absent": True},
     "unpublish_draft": lambda scene: scene.site(is_published=True),
     "update_integration": lambda scene: scene.calendar() | {"all_day": "busy"},

@@ -283,7 +283,7 @@ def test_each_reason_for_not_connecting_has_its_own_message(author, wordpress):
     assert "refused the user name or the application password" in reason(wordpress.url, LOGIN_PASSWORD)
     assert "may not write posts" in reason(wordpress.url, wordpress.passwords["subscriber"], "subscriber")
     with Proxy(wordpress.url) as proxy:
-        proxy.on(lambda _: True, answer(404, "Nothing here"), times=4)
+        proxy.on(lambda _: True, answer(404, "Nothing here"), times=7)
         assert "API was not found" in reason(proxy.url, wordpress.passwords["author"])
         proxy.on(lambda request: "authentication" in request.path, answer(200, '{"authentication": []}'))
         assert "turned off" in reason(proxy.url, LOGIN_PASSWORD)
@@ -336,11 +336,111 @@ def test_a_post_made_some_other_way_can_be_taken_over(author, wordpress, blog):
             "resolve_publication", post=f"{blog.url}/wp-admin/post.php?post={existing['id']}&action=edit"
         )
     )
-    refused(author.publish(), "stale")
     preview = author.preview()
-    assert "Typed there" in preview["overwrites"][0]
-    assert preview["summary"].endswith("This overwrites an edit that was made there.")
+    assert (preview["overwrites"], "changed" in preview) == (["Walk Typed there."], False)
+    assert preview["summary"].endswith("This replaces all that the post holds.")
     assert ok(author.publish())["visibility"] == "public"
     assert "Low tide." in wordpress.post["content"]["raw"]
     author.save("Other.", "Other.md")
     refused(author.ask("resolve_publication", "Other", post=str(existing["id"])), "conflict")
+
+
+def test_a_mistyped_id_is_refused_and_the_drafts_own_post_is_kept(author, wordpress, blog):
+    author.save("Low tide.")
+    url = ok(author.publish())["url"]
+    error = refused(author.ask("resolve_publication", post="987654"), "not_found")
+    assert "has no post with the id 987654" in error["message"]
+    assert author.published()[0]["url"] == url
+
+
+def test_the_post_that_is_taken_over_is_named_and_a_later_edit_is_still_shown(author, wordpress, blog):
+    other = wordpress.api("POST", "posts", {"title": "Rope & tar", "content": "Typed there."})
+    author.save("Low tide.")
+    assert "“Rope & tar”" in ok(author.ask("resolve_publication", post=str(other["id"])))["summary"]
+    wordpress.api("POST", f"posts/{other['id']}", {"content": "Typed later."})
+    assert "last sent" not in refused(author.publish(), "stale")["message"]
+    assert "Typed later." in author.preview()["overwrites"][0]
+
+
+def test_a_private_posts_images_are_neither_listed_nor_to_be_guessed(author, wordpress):
+    def listed():
+        return wordpress.visit("/?rest_route=/wp/v2/media").json()
+
+    ok(author.connect("wordpress", wordpress.url, wordpress.passwords["author"], "author"))
+    for number, text in enumerate(["![Pier](pier.png)", "Again ![Pier](pier.png)"]):
+        author.save(text)
+        author.save(png(number + 1), "pier.png")
+        ok(author.publish())
+        assert listed() == []
+    assert [bool(re.search(r"/pier-\w{24}\.png", each["source_url"])) for each in wordpress.media()] == [
+        True
+    ] * 2
+    for each in wordpress.media():
+        assert wordpress.visit(f"/?attachment_id={each['id']}").status_code == 404
+    body = article(wordpress, ok(author.publish(visibility="public"))["url"])[0]
+    assert wordpress.visit(re.search(r'<img[^>]* src="([^"]+)"', body)[1]).content == png(2)
+    assert len(listed()) == 2
+
+
+def test_an_image_is_not_listed_when_its_private_post_could_not_be_made(author, wordpress, blog):
+    author.save("![Pier](pier.png)")
+    author.save(png(), "pier.png")
+    blog.on(Request.is_create, answer(403))
+    refused(author.publish(), "unavailable")
+    assert wordpress.visit("/?rest_route=/wp/v2/media").json() == []
+    ok(author.publish())
+    assert [each["post"] for each in wordpress.media()] == [wordpress.post["id"]]
+
+
+@pytest.mark.parametrize(("chosen", "expected"), [(None, "harbour"), ("by-hand", "by-hand")])
+def test_a_working_title_does_not_go_public_in_the_address(author, wordpress, blog, chosen, expected):
+    def publish(title, visibility):
+        author.save(f"---\ntitle: {title}\n---\nLow tide.")
+        ok(author.publish(draft="Walk.md", visibility=visibility))
+
+    publish("Rant about Bo", "private")
+    if chosen:
+        wordpress.api("POST", f"posts/{wordpress.post['id']}", {"slug": chosen})
+    publish("Harbour", "public")
+    assert wordpress.post["slug"] == expected
+    publish("Quay", "private")
+    assert wordpress.post["slug"] == expected
+
+
+def without_authorization(request, forward):
+    request.headers.pop("Authorization", None)
+    return forward()
+
+
+def test_a_host_that_strips_the_authorization_header_is_named(author, wordpress):
+    with Proxy(wordpress.url) as proxy:
+        proxy.on(lambda _: True, without_authorization, times=20)
+        connected = author.connect("wordpress", proxy.url, wordpress.passwords["author"], "author")
+    assert "takes the Authorization header off" in refused(connected, "unavailable")["message"]
+    wrong = author.connect("wordpress", wordpress.url, LOGIN_PASSWORD, "author")
+    assert "Authorization" not in refused(wrong, "unavailable")["message"]
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        answer(401, '{"code": "rest_user_cannot_view"}'),
+        answer(403, '{"code": "rest_forbidden"}'),
+        answer(403, "Blocked"),
+        answer(404, '{"code": "rest_no_route"}'),
+        answer(302, Location="/"),
+        answer(500, "No"),
+    ],
+)
+def test_a_site_that_hides_its_users_can_be_published_to(author, wordpress, block):
+    def connect(role, password=None):
+        return author.connect("wordpress", proxy.url, password or wordpress.passwords[role], role)
+
+    with Proxy(wordpress.url) as proxy:
+        proxy.on(lambda request: "/wp/v2/users" in request.path, block, times=20)
+        assert "refused the user name" in refused(connect("author", LOGIN_PASSWORD), "unavailable")["message"]
+        assert "may not write posts" in refused(connect("subscriber"), "unavailable")["message"]
+        ok(connect("author"))
+        author.save("Low tide.")
+        ok(author.publish(visibility="public"))
+    assert wordpress.post["status"] == "publish"

@@ -7,7 +7,13 @@ from deskhand.publishing.tables import PLACEMENTS, PUBLICATIONS, UPLOADS
 from deskhand.toolkit import Catalog
 
 PUBLISHING_CATALOG = Catalog(
-    [tools.publish_draft, tools.unpublish_draft, tools.resolve_publication, preview_draft],
+    [
+        tools.publish_draft,
+        tools.unpublish_draft,
+        tools.resolve_publication,
+        tools.refresh_publications,
+        preview_draft,
+    ],
     tables=[
         PLACEMENTS,
         PUBLICATIONS,

@@ -59,6 +59,8 @@ class Post:
     """What `Posted.text` will be, by which an update whose answer was lost is known for ours."""
     has_new_tags: bool = True
     """If not, an update leaves the service's tags alone: the writer may have added some there."""
+    has_been_public: bool = True
+    """If not, nobody links to the post yet, so an update may change its address."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class Posted:
     """Its title and body as stored there, by which an edit made there is noticed."""
     visibility: Visibility | None = None
     is_trashed: bool = False
+    title: str = ""
 
 
 class Remote(ABC):
@@ -81,7 +84,8 @@ class Remote(ABC):
     """
 
     @abstractmethod
-    def upload(self, image: Image) -> Upload: ...
+    def upload(self, image: Image, post_id: str | None, *, is_private: bool) -> Upload:
+        """`post_id` is `None` before the post is made. Nobody is to find a private post's image."""
 
     @abstractmethod
     def create(self, post: Post, marker: str) -> Posted:
@@ -98,6 +102,9 @@ class Remote(ABC):
     def upload_from_web(self, address: str) -> Upload:
         """Have the service fetch an image. For a destination that `copies_web_images`."""
         raise NotImplementedError
+
+    def attach(self, upload: Upload, post_id: str) -> None:  # noqa: B027 - Most services need no such step.
+        """Tie an upload to the post that was made after it."""
 
     def still_has(self, upload: Upload) -> bool:
         """Whether an earlier upload is still there, as far as the service tells."""

@@ -6,7 +6,8 @@ from deskhand.publishing.document import Node, is_on_the_web, plain_text, walk
 from deskhand.publishing.images import in_words
 from deskhand.publishing.manifests import PublishManifest
 from deskhand.publishing.plans import Picture, Plan
-from deskhand.publishing.wording import differences, differences_in_html
+from deskhand.publishing.tables import Placement
+from deskhand.publishing.wording import differences, differences_in_html, words_in_html
 from deskhand.text.short_forms import clip, counted, digest
 
 _LONGEST_OPENING = 200
@@ -19,10 +20,10 @@ def manifest_for(plan: Plan, *, may_quote: bool) -> PublishManifest:
     pictures = list({each.digest: each for each in plan.pictures}.values()) if sends_contents else []
     new_files = [each for each in pictures if not each.upload]
     changed = differences(placement.wording, plan.wording) if placement.wording and sends_contents else []
-    edits = placement.edited_text and differences_in_html(placement.remote_text or "", placement.edited_text)
+    edits = _overwritten(placement)
     if not may_quote:
         changed, edits = ([counted(len(each), "passage")] if each else [] for each in (changed, edits))
-    if placement.post_id and sends_contents and not changed:
+    if placement.post_id and sends_contents and not (changed or placement.is_taken_over):
         changed = ["Only images or links." if new_files or placement.digest else "The text is sent again."]
     notices = [placement.remote_change or ""]
     if placement.marker:
@@ -31,6 +32,13 @@ def manifest_for(plan: Plan, *, may_quote: bool) -> PublishManifest:
         notices.append(destination.upload_notice)
     if placement.post_id and sends_contents and not destination.can_read:
         notices.append(f"Any edit made in {destination.label} is overwritten, since it cannot be seen.")
+    if plan.is_met_by(placement) and destination.can_read:
+        notices.append("A yes only looks whether the post is still as it was left.")
+    elif plan.is_met_by(placement):
+        notices.append(
+            f"{destination.label} cannot be asked whether the post is still {plan.visibility}. "
+            "To make sure, unpublish it, and publish it again."
+        )
     keeps_old_tags = bool(placement.post_id) and not destination.can_change_tags
     if keeps_old_tags and plan.has_new_tags(placement):
         notices.append(f"{destination.label} keeps the tags that a post was made with.")
@@ -61,6 +69,14 @@ def manifest_for(plan: Plan, *, may_quote: bool) -> PublishManifest:
     )
 
 
+def _overwritten(placement: Placement) -> list[str]:
+    if not placement.edited_text:
+        return []
+    if placement.is_taken_over:
+        return [clip(" ".join(words_in_html(placement.edited_text).split()), _LONGEST_OPENING)]
+    return differences_in_html(placement.remote_text or "", placement.edited_text)
+
+
 def _action(plan: Plan) -> Literal["create", "update", "none"]:
     if not plan.placement.post_id:
         return "create"
@@ -73,10 +89,14 @@ def _summary(plan: Plan, new_files: int) -> str:
     if not placement.post_id:
         return f"Publish {title} {there} as a new {plan.visibility} post{images}."
     if plan.is_met_by(placement):
-        return f"{title} is unchanged and {plan.visibility} {there}, so there is nothing to send."
+        return (
+            f"{title} is as it was sent, and was left {plan.visibility} {there}, so there is nothing to send."
+        )
     if not plan.sends_contents(placement):
         return f"Make {title} {plan.visibility} {there}."
     overwriting = " This overwrites an edit that was made there." if placement.edited_text else ""
+    if placement.is_taken_over:
+        overwriting = " This replaces all that the post holds."
     if placement.visibility == plan.visibility:
         return f"Update the {plan.visibility} post {title} {there}{images}.{overwriting}"
     return f"Update {title} {there} and make it {plan.visibility}{images}.{overwriting}"

@@ -1,9 +1,12 @@
 """Carrying out a plan, after the yes."""
 
 import secrets
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from deskhand.publishing.destination import Image, Post, Posted, Upload
+from deskhand.publishing.looking import notice_changes, notice_lost_images
 from deskhand.publishing.plans import Picture, Plan
 from deskhand.publishing.steps import Steps, changed_there, did_nothing, sending
 from deskhand.publishing.tables import UPLOADS, Placement, Uploaded
@@ -35,12 +38,17 @@ class _Send:
         if steps.placement.post_id and plan.visibility == "private" != steps.placement.visibility:
             steps.set_visibility("private")
         if plan.sends_contents(steps.placement):
-            post = plan.place.destination.convert(plan.document, self._uploads())
-            post = replace(post, has_new_tags=plan.has_new_tags(steps.placement))
+            uploads = self._uploads()
+            post = replace(
+                plan.place.destination.convert(plan.document, uploads),
+                has_new_tags=plan.has_new_tags(steps.placement),
+                has_been_public=steps.placement.has_been_public,
+            )
             if steps.placement.post_id:
                 self._update(steps.placement.post_id, post)
             else:
                 self._create(post)
+                self._attach(uploads.values())
         if steps.placement.visibility != plan.visibility:
             steps.set_visibility(plan.visibility)
         steps.store(wanted=plan.visibility, wording=plan.wording, remote_change=None)
@@ -54,41 +62,12 @@ class _Send:
         elif not (placement.marker and (posted := self._find(placement.marker))):
             return
         if posted is None:
-            steps.forget_post()
-            raise changed_there(steps.place, "deleted")
-        steps.store(post_id=posted.id, url=posted.url, marker=None)
-        if news := [*self._notice_text(posted), *self._notice_visibility(posted)]:
-            raise changed_there(steps.place, " and ".join(news))
-
-    def _notice_text(self, posted: Posted) -> list[str]:
-        placement = self._steps.placement
-        if posted.text in (placement.remote_text, placement.unconfirmed_text):
-            self._steps.store(remote_text=posted.text, unconfirmed_text=None, edited_text=None)
-        elif posted.text != placement.edited_text:
-            base = placement.remote_text or placement.unconfirmed_text
-            self._steps.store(remote_text=base, edited_text=posted.text, digest=None)
-            return ["edited"]
-        return []
-
-    def _notice_visibility(self, posted: Posted) -> list[str]:
-        steps, placement = self._steps, self._steps.placement
-        # With no confirmation, a post that we never asked to have public is still expected to be private.
-        may_be_public = placement.has_been_public or placement.wanted == "public"
-        known = placement.visibility or (None if may_be_public else "private")
-        if posted.is_trashed:
-            said = "Its post is in the trash there. This brings it back."
-            is_news = steps.placement.remote_change != said
-            steps.store(visibility=None, remote_change=said)
-            return ["put in the trash"] if is_news else []
-        if posted.visibility == "public":
-            steps.store(has_been_public=True)
-        if known in (None, posted.visibility):
-            return []
-        steps.store(visibility=posted.visibility)
-        if posted.visibility == self._plan.visibility:
-            return []
-        steps.store(wanted=posted.visibility, remote_change=f"Its post was made {posted.visibility} there.")
-        return [f"made {posted.visibility}"]
+            raise steps.forget_post()
+        news = notice_changes(steps, posted, self._plan.visibility)
+        if not self._plan.sends_contents(steps.placement):
+            news += notice_lost_images(steps, self._plan.pictures)
+        if news:
+            raise changed_there(steps.place, placement, " and ".join(news))
 
     def _uploads(self) -> dict[str, Upload]:
         pictures = {each.digest: each for each in self._plan.pictures}
@@ -109,9 +88,9 @@ class _Send:
                 return steps.remote.upload_from_web(picture.source)
             with file.opened() as content:
                 assert file.media_type
-                return steps.remote.upload(
-                    Image(file.name, file.media_type, file.size, picture.caption, content)
-                )
+                image = Image(file.name, file.media_type, file.size, picture.caption, content)
+                is_private = self._plan.visibility == "private"
+                return steps.remote.upload(image, steps.placement.post_id, is_private=is_private)
 
         try:
             done = steps.attempt(upload, can_repeat=False)
@@ -138,6 +117,14 @@ class _Send:
                 raise
             posted = self._find_after(refusal, marker)
         self._store_sent(post, posted)
+
+    def _attach(self, uploads: Iterable[Upload]) -> None:
+        post_id = self._steps.placement.post_id
+        assert post_id
+        # An image that is not attached stays hidden from lists, and shows in the post all the same.
+        with suppress(Refusal):
+            for upload in dict.fromkeys(uploads):
+                self._steps.remote.attach(upload, post_id)
 
     def _find_after(self, failure: Refusal, marker: str) -> Posted:
         try:

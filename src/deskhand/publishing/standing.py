@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from deskhand.publishing.places import Place, places_holding
-from deskhand.publishing.tables import PLACEMENTS, PUBLICATIONS, Placement
+from deskhand.publishing.tables import IN_TRASH, PLACEMENTS, PUBLICATIONS, Placement
 from deskhand.toolkit import Context, Session
 from deskhand.writing.drafts import Draft
 from deskhand.writing.lookup import draft_named
@@ -41,10 +41,12 @@ def _view(session: Session, draft: Draft, placement: Placement, place: Place | N
         return {"to": to, "state": "outcome_unknown"}
     with session.read() as tx:
         sent_at = placement.sent_at and session.time.iso(tx, placement.sent_at)
+    is_trashed = placement.remote_change == IN_TRASH
     view = {
         "to": to,
         "url": placement.url,
-        "visibility": placement.visibility or "unknown",
+        "visibility": "private" if is_trashed else placement.visibility or "unknown",
+        "state": "trashed" if is_trashed else None,
         "at": sent_at,
         "changed_since_publishing": _has_changed(session, draft, placement, place),
     }

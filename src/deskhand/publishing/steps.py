@@ -12,7 +12,7 @@ from deskhand.publishing.destination import Posted, Visibility
 from deskhand.publishing.line import Line
 from deskhand.publishing.places import Place
 from deskhand.publishing.tables import PLACEMENTS, Placement, record_publication
-from deskhand.publishing.turns import taking_turn
+from deskhand.publishing.turns import LONGEST_WAIT_SECONDS, taking_turn
 from deskhand.toolkit import Refusal, Session
 from deskhand.writing.drafts import Draft
 
@@ -76,28 +76,32 @@ class Steps:
         has_been_public = self.placement.has_been_public or visibility == "public"
         self.store(visibility=visibility, url=posted.url, has_been_public=has_been_public)
 
-    def forget_post(self) -> None:
-        """The post was deleted at the destination."""
-        blank = Placement(draft=self.placement.draft, site=self.placement.site, connection="")
+    def forget_post(self) -> Refusal:
+        """The destination has no such post. Gives the refusal that says so."""
+        before = self.placement
+        if before.sent_at:
+            said, refusal = "Its post was deleted there.", changed_there(self.place, before, "deleted")
+        else:
+            said = f"No post with the id {before.post_id} was found there."
+            problem = f"{self.place.name} has no post with the id {before.post_id}, so nothing was sent."
+            next_step = "Name the right one with `deskhand resolve`, or publish again for a new post."
+            refusal = Refusal("not_found", problem, next_step)
+        blank = Placement(draft=before.draft, site=before.site, connection="")
         fields = {name: getattr(blank, name) for name in PLACEMENTS.fields if name != "connection"}
-        self.store(
-            **fields | {"wanted": self.placement.wanted, "remote_change": "Its post was deleted there."}
-        )
+        self.store(**fields | {"wanted": before.wanted, "remote_change": said})
+        return refusal
 
 
 @contextmanager
-def sending(session: Session, draft: Draft, place: Place) -> Iterator[Steps]:
-    """Holds the desk's turn. However the send ends, the history then says where the post stands."""
-    with taking_turn(session):
+def taking_steps(
+    session: Session, draft: Draft, place: Place, seconds: float = LONGEST_WAIT_SECONDS
+) -> Iterator[Steps]:
+    """Holds the desk's turn. However the steps end, the history then says where the post stands."""
+    with taking_turn(session, seconds):
         steps = Steps(session, draft, place)
         before = steps.placement
         try:
             yield steps
-        except Refusal as refusal:
-            if refusal.details.get("is_gone"):
-                steps.forget_post()
-                raise changed_there(place, "deleted") from None
-            raise _with_standing(refusal, steps.placement) from None
         finally:
             if steps.placement != before:
                 with session.write() as tx:
@@ -107,12 +111,25 @@ def sending(session: Session, draft: Draft, place: Place) -> Iterator[Steps]:
                         tx.delete(PLACEMENTS, steps.placement.id)
 
 
+@contextmanager
+def sending(session: Session, draft: Draft, place: Place) -> Iterator[Steps]:
+    """For steps that write to the destination. A failure says how it leaves the post."""
+    with taking_steps(session, draft, place) as steps:
+        try:
+            yield steps
+        except Refusal as refusal:
+            if refusal.details.get("is_gone"):
+                raise steps.forget_post() from None
+            raise _with_standing(refusal, steps.placement) from None
+
+
 def did_nothing(refusal: Refusal) -> bool:
     return refusal.details.get("sent") is False
 
 
-def changed_there(place: Place, how: str) -> Refusal:
-    problem = f"The post was {how} on {place.name} since it was last sent, so nothing there was changed."
+def changed_there(place: Place, placement: Placement, how: str) -> Refusal:
+    when = "unseen by this desk" if placement.is_taken_over else "since it was last sent"
+    problem = f"The post was {how} on {place.name} {when}, so nothing there was changed."
     next_step = "Publish again: the preview shows this, and a yes to it goes ahead."
     return Refusal("stale", problem, next_step, remote_change=how)
 

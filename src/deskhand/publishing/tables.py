@@ -6,6 +6,7 @@ from deskhand.publishing.destination import Visibility
 from deskhand.toolkit import Record, Table, Transaction
 
 SCOPE = "publish"
+IN_TRASH = "Its post is in the trash there. This brings it back."
 
 
 class Placement(Record):
@@ -44,6 +45,11 @@ class Placement(Record):
     """What was found there instead of either. The next manifest shows it."""
     remote_change: str | None = None
     """A sentence on anything else that was found changed there."""
+
+    @property
+    def is_taken_over(self) -> bool:
+        """Whether the person named the post, and nothing of the draft has gone into it yet."""
+        return bool(self.post_id) and not (self.sent_at or self.remote_text or self.unconfirmed_text)
 
 
 PLACEMENTS = Table(Placement, name="placements", history="operational", indexes=[["draft"]])

@@ -1,15 +1,15 @@
 """The tools for publishing."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from deskhand.publishing.destination import Visibility
+from deskhand.publishing.destination import Posted, Visibility
 from deskhand.publishing.manifests import PublishManifest, UnpublishManifest
-from deskhand.publishing.places import place_for
-from deskhand.publishing.tables import PLACEMENTS, SCOPE, Placement, record_publication
+from deskhand.publishing.places import place_for, places_holding
+from deskhand.publishing.tables import PLACEMENTS, SCOPE
+from deskhand.text.short_forms import clip
 from deskhand.toolkit import (
     EVERYONE,
     PERSON_ONLY,
@@ -62,7 +62,8 @@ def _publish(session: Session, manifest: PublishManifest) -> Sent:
     assert placement.url
     post = f"“{manifest.title}” on {plan.place.name}"
     if not has_sent:
-        summary = f"Nothing was sent: {post} is unchanged, and {plan.visibility} at {placement.url}"
+        stands = plan.visibility if plan.place.destination.can_read else f"was left {plan.visibility}"
+        summary = f"Nothing was sent: {post} is unchanged, and {stands} at {placement.url}"
     else:
         verb = "Published" if manifest.action == "create" else "Updated"
         titles = complete_tasks_of(session, plan.draft.id) if plan.visibility == "public" else []
@@ -125,14 +126,18 @@ class Resolved(Model):
     summary: str
 
 
-def _require_no_send(session: Session, arguments: Any) -> None:
+def _read_named_post(session: Session, arguments: Any) -> Posted | None:
+    from deskhand.publishing.resolving import read_named_post
     from deskhand.publishing.turns import taking_turn
 
     with taking_turn(session, seconds=0):
         refresh_draft(session, arguments)
+        if arguments.post and not arguments.absent:
+            return read_named_post(session, arguments.draft, arguments.to, arguments.post)
+    return None
 
 
-@tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_require_no_send)
+@tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_read_named_post)
 def resolve_publication(
     ctx: Context,
     draft: DraftName,
@@ -145,7 +150,9 @@ def resolve_publication(
     absent: Annotated[bool, Field(description="You have looked, and there is no such post")] = False,
 ) -> Resolved:
     """Say which post is a draft's, or that it has none: after a send whose outcome is unknown, or to take
-    over a post made some other way. Nothing is sent, and this cannot be undone."""
+    over a post made some other way. Nothing of the draft is sent, and this cannot be undone."""
+    from deskhand.publishing.resolving import take_over
+
     if bool(post) == absent:
         raise invalid(
             "post", "give either this or absent.", "Look at the site first, then say what you found."
@@ -153,26 +160,39 @@ def resolve_publication(
     tx = ctx.tx
     found = draft_named(tx, draft)
     place = place_for(tx, found.id, to)
-    known = place.placement_of(tx, found.id)
     if post is None:
-        if known.id:
-            tx.delete(PLACEMENTS, known.id)
+        if known := place.placement_of(tx, found.id).id:
+            tx.delete(PLACEMENTS, known)
         return Resolved(
             url=None, summary=f"The next publish of “{found.title}” makes a post on {place.name}."
         )
-    if (post_id := place.destination.post_id(post.strip())) is None:
-        example = place.destination.post_url(place.connection.address or "", "123")
-        raise invalid("post", "this holds no post's id.", f"Give the id, or an address such as {example}.")
-    for other in tx.find(PLACEMENTS, site=place.site, post_id=post_id):
-        if other.draft != found.id:
-            problem = f"post: that is the post of the draft {other.draft}."
-            raise Refusal("conflict", problem, "Check the id, or first mark it absent there.", field="post")
-    if post_id != known.post_id:
-        url = place.destination.post_url(place.connection.address or "", post_id)
-        blank = Placement(draft=found.id, site=place.site, connection=place.connection.name)
-        named = replace(
-            blank, id=known.id or PLACEMENTS.new_id(), post_id=post_id, url=url, wanted=known.wanted
-        )
-        known = tx.save(PLACEMENTS, named)
-        record_publication(tx, known, found.title)
-    return Resolved(url=known.url, summary=f"The next publish updates {known.url}")
+    url, posted = take_over(tx, found, place, post, ctx.refreshed).url, ctx.refreshed
+    title = f"“{clip(posted.title, 200)}” at " if posted and posted.title else ""
+    return Resolved(url=url, summary=f"The next publish updates {title}{url}")
+
+
+class Refreshed(Model):
+    readable: list[str]
+    """The connections that have the draft's post, and can be asked how it stands."""
+
+
+def _look_at_posts(session: Session, arguments: Any) -> list[str]:
+    from deskhand.publishing.looking import look
+
+    refresh_draft(session, arguments)
+    with session.read() as tx:
+        draft = draft_named(tx, arguments.draft)
+        readable = [each for each in places_holding(tx, draft.id).values() if each.destination.can_read]
+    for place in readable:
+        try:
+            look(session, draft, place)
+        except Refusal as refusal:
+            session.warn(f"The post on {place.name} may have changed unseen. {refusal.problem}")
+    return [place.connection.name for place in readable]
+
+
+@tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_look_at_posts)
+def refresh_publications(ctx: Context, draft: DraftName) -> Refreshed:
+    """Read a draft's posts back from their sites, so that the next preview shows what was edited, trashed or
+    made private there. Nothing of the draft is sent."""
+    return Refreshed(readable=ctx.refreshed)

@@ -33,7 +33,7 @@ def unpublish(session: Session, draft: Draft, place: Place) -> tuple[str, str]:
             posted = steps.read(post_id)
             if posted is None:
                 steps.forget_post()
-                return url, f"The post of “{draft.title}” had been deleted on {place.name}."
+                return url, f"The post of “{draft.title}” is no longer on {place.name}."
             if posted.is_trashed:  # Setting its visibility would bring it back.
                 steps.store(visibility="private")
                 return url, f"The post of “{draft.title}” is in the trash on {place.name}."

@@ -49,9 +49,12 @@ def differences(before: str, after: str) -> list[str]:
 
 def differences_in_html(before: str, after: str) -> list[str]:
     """In the words alone, unless only the markup differs."""
-    words = [unescape(re.sub(r"<[^<>]*>", "", each)) for each in (before, after)]
-    words = ["\n".join(filter(None, map(str.strip, each.splitlines()))) for each in words]
-    return differences(*words) or differences(before, after)
+    return differences(words_in_html(before), words_in_html(after)) or differences(before, after)
+
+
+def words_in_html(html: str) -> str:
+    lines = unescape(re.sub(r"<[^<>]*>", "", html)).splitlines()
+    return "\n".join(filter(None, map(str.strip, lines)))
 
 
 def _written(nodes: Iterable[Node]) -> str:

@@ -10,6 +10,7 @@ export interface Post {
   to: string;
   url?: string;
   visibility?: Visibility | "unknown";
+  state?: "trashed" | "outcome_unknown";
   at?: string;
   changed_since_publishing?: boolean;
 }
@@ -20,17 +21,19 @@ interface Props {
   draft: string;
   places: string[];
   posts: Post[];
+  /** The places that can be asked how a post stands. */
+  readable: string[];
   isSending: boolean;
   onSending: (isSending: boolean) => void;
   onClose: () => void;
 }
 
 /** Where a draft goes and who may read it, and then how that went. */
-export function Choices({ draft, places, posts, isSending, onSending, onClose }: Props) {
+export function Choices({ draft, places, posts, readable, isSending, onSending, onClose }: Props) {
   const [to, setTo] = useState(posts.find((each) => places.includes(each.to))?.to ?? places[0]);
-  const asLastTime = (place?: string): Visibility =>
-    posts.some((each) => each.to === place && each.visibility === "public") ? "public" : "private";
-  const [visibility, setVisibility] = useState(asLastTime(to));
+  // Until the person chooses, the desk does, and its manifest says which.
+  const [chosen, setChosen] = useState<Visibility>();
+  const [planned, setPlanned] = useState<Visibility>();
   const [isUnpublishing, setUnpublishing] = useState(false);
   const [outcome, setOutcome] = useState<Outcome>();
   const post = posts.find((each) => each.to === to);
@@ -45,7 +48,8 @@ export function Choices({ draft, places, posts, isSending, onSending, onClose }:
             value={to}
             onChange={({ currentTarget: { value } }) => {
               setTo(value);
-              setVisibility(asLastTime(value));
+              setChosen(undefined);
+              setPlanned(undefined);
             }}
           >
             {places.map((place) => (
@@ -60,8 +64,8 @@ export function Choices({ draft, places, posts, isSending, onSending, onClose }:
                 <input
                   type="radio"
                   name="visibility"
-                  checked={name === visibility}
-                  onChange={() => setVisibility(name as Visibility)}
+                  checked={name === (chosen ?? planned)}
+                  onChange={() => setChosen(name as Visibility)}
                 />
                 {title}
               </label>
@@ -73,7 +77,7 @@ export function Choices({ draft, places, posts, isSending, onSending, onClose }:
             <a href={post.url} target="_blank" rel="noopener noreferrer">
               Its post
             </a>{" "}
-            {post.visibility === "unknown" ? "may be public" : `is ${post.visibility}`}
+            {standingOf(post)}
             {post.at && `, sent ${moment(post.at)}`}.{" "}
             {post.changed_since_publishing && "The draft has changed since."}
             {post.visibility !== "private" && (
@@ -85,15 +89,22 @@ export function Choices({ draft, places, posts, isSending, onSending, onClose }:
         )}
       </fieldset>
       <Manifest
-        key={[to, visibility, isUnpublishing].join()}
+        key={[to, chosen, isUnpublishing].join()}
         tool={isUnpublishing ? "unpublish_draft" : "publish_draft"}
-        given={{ draft, to, visibility: isUnpublishing ? "private" : visibility }}
+        given={{ draft, to, visibility: isUnpublishing ? "private" : chosen }}
+        canLook={readable.some((place) => place === to)}
+        onPlanned={isUnpublishing ? undefined : setPlanned}
         onSending={onSending}
         onSent={setOutcome}
         onCancel={isUnpublishing ? () => setUnpublishing(false) : onClose}
       />
     </>
   );
+}
+
+function standingOf({ state, visibility }: Post): string {
+  if (state === "trashed") return "is in the site's trash";
+  return visibility === "unknown" ? "may be public" : `is ${visibility}`;
 }
 
 function Sent({ outcome: { summary, url, warnings }, onClose }: { outcome: Outcome; onClose: () => void }) {

@@ -15,13 +15,16 @@ interface Props {
   tool: Outward;
   /** Give it a new `key` when these change, so that the last manifest is not taken for theirs. */
   given: Given;
+  /** Whether a yes with nothing to send would still look at the post. */
+  canLook: boolean;
+  onPlanned?: (visibility: Given["visibility"]) => void;
   onSending: (isSending: boolean) => void;
   onSent: (outcome: Outcome) => void;
   onCancel: () => void;
 }
 
 /** All that would be sent, as a dry run that is kept current, and the person's yes to it. */
-export function Manifest({ tool, given, onSending, onSent, onCancel }: Props) {
+export function Manifest({ tool, given, canLook, onPlanned, onSending, onSent, onCancel }: Props) {
   const [progress, setProgress] = useState<string>();
   const [failure, setFailure] = useState<string>();
   const [asksFor, setAsksFor] = useState<string>();
@@ -35,8 +38,11 @@ export function Manifest({ tool, given, onSending, onSent, onCancel }: Props) {
   if (!isBusy) shown.current = latest;
   const { data, error } = shown.current;
   const preview = error ? undefined : (data?.preview as Preview | undefined);
-  const canSend = preview && preview.action !== "none";
+  const canSend = preview && (preview.action !== "none" || canLook);
   const isLost = error?.code === "outcome_unknown";
+
+  const planned = preview?.visibility as Given["visibility"];
+  useEffect(() => onPlanned?.(planned), [planned]);
 
   // The button that led here, or back, is gone.
   useEffect(() => {
@@ -61,7 +67,7 @@ export function Manifest({ tool, given, onSending, onSent, onCancel }: Props) {
     }
   }
 
-  const verb = tool === "unpublish_draft" ? "Unpublish" : preview?.action === "update" ? "Update" : "Publish";
+  const verb = tool === "unpublish_draft" ? "Unpublish" : verbFor(preview, canLook);
   return (
     <>
       {isLost && (
@@ -94,6 +100,11 @@ export function Manifest({ tool, given, onSending, onSent, onCancel }: Props) {
       </form>
     </>
   );
+}
+
+function verbFor(preview: Preview | undefined, canLook: boolean): string {
+  if (preview?.action === "none" && canLook) return "Look again";
+  return preview?.action === "update" ? "Update" : "Publish";
 }
 
 function Obstacles({ error }: { error: Refusal }) {

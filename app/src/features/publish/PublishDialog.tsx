@@ -13,7 +13,15 @@ export default function PublishDialog() {
   const [isSending, setSending] = useState(false);
   const heading = useRef<HTMLHeadingElement>(null);
   const connections = useTool("list_integrations", {}, ["connections"]);
-  const found = useTool("read_draft", { draft }, ["drafts", "publications"]);
+  // A post may have been trashed or edited on its site, so that is asked first.
+  const looked = useTool("refresh_publications", { draft }, []);
+  const hasLooked = Boolean(looked.data ?? looked.error);
+  const found = useTool("read_draft", hasLooked ? { draft } : null, [
+    "drafts",
+    "publications",
+    "connections",
+  ]);
+  const warnings = (looked.data as { warnings?: string[] } | undefined)?.warnings ?? [];
   // Only calendars have all-day events.
   const places = connections.data?.connections.filter(({ all_day }) => !all_day).map(({ name }) => name);
   const error = connections.error ?? found.error;
@@ -33,6 +41,12 @@ export default function PublishDialog() {
             {error.message}
           </p>
         )}
+        {!hasLooked && <p class="faint">Looking where the draft stands…</p>}
+        {warnings.map((warning) => (
+          <p class="notice" key={warning}>
+            {warning}
+          </p>
+        ))}
         {places?.length === 0 && (
           <Empty title="Nowhere to publish yet">
             <a href={href("settings", "connections")} onClick={close}>
@@ -45,6 +59,7 @@ export default function PublishDialog() {
           <Choices
             {...{ draft, places, isSending }}
             posts={(found.data.published ?? []) as unknown as Post[]}
+            readable={looked.data?.readable ?? []}
             onSending={setSending}
             onClose={close}
           />

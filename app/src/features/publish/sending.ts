@@ -7,7 +7,7 @@ export type Outward = "publish_draft" | "unpublish_draft";
 export interface Given {
   draft: string;
   to?: string;
-  visibility: "private" | "public";
+  visibility?: "private" | "public";
 }
 
 const CHANGED = "Things have changed since this was shown, so nothing was sent. Look it over again.";

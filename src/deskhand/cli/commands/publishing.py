@@ -27,6 +27,8 @@ def publish(
 ) -> None:
     """Show what would be sent of a draft, and send it if you say yes. A second time updates the post."""
     visibility = {True: "public", False: "private", None: None}[public]
+    if not dry_run:
+        call(ctx, "refresh_publications", draft=draft)
     _ask_and_send(ctx, "publish_draft", {"draft": draft, "to": to, "visibility": visibility}, dry_run)
 
 

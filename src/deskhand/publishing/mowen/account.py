@@ -20,7 +20,7 @@ class Account(Remote):
         self._line = line
         self._api = Api(line)
 
-    def upload(self, image: Image) -> Upload:
+    def upload(self, image: Image, post_id: str | None, *, is_private: bool) -> Upload:
         prepared = self._api.call("/upload/prepare", {"fileType": _IMAGE, "fileName": image.name})
         form = _within(prepared, "form")
         is_form = isinstance(form, dict) and all(isinstance(value, str) for value in form.values())

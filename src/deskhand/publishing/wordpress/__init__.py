@@ -28,7 +28,7 @@ class WordPress(Destination):
     can_read = True
     can_change_tags = True
     shares_posts = True
-    upload_notice = "Anyone who has an uploaded image's address can open it, even while the post is private."
+    upload_notice = "An image gets an address that nobody can guess. Anyone who is given it can open it."
 
     def target(self, url: str | None, username: str | None) -> Target:
         from deskhand.integrations.addresses import origin_of, web_address

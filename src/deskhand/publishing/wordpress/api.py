@@ -15,6 +15,9 @@ from deskhand.toolkit import Refusal
 _USUAL_ROOTS = ("?rest_route=/", "wp-json/", "index.php/wp-json/")
 _ADVERTISED_ROOT = re.compile(r"<([^<>\s]+)>\s*;\s*rel=\"?https://api\.w\.org/")
 _ABILITIES = {"publish_posts": "make a post public", "upload_files": "upload images"}
+_WRONG_LOGIN = frozenset({"incorrect_password", "invalid_username", "invalid_email"})
+_APPLICATION_PASSWORD = re.compile(r"(?:\s*[A-Za-z0-9]){24}\s*")
+_ONE_POST_TO_EDIT = {"context": "edit", "per_page": "1", "_fields": "id"}
 _CHECK_ADDRESS = "Connect again with the address that the site's front page ends up at in a browser."
 
 
@@ -62,11 +65,7 @@ class Api:
         self._line.log(reply)
         site, status, code = self._origin, reply.status, code_of(reply)
         if status == 401:
-            problem = f"{site} refused the user name or the application password."
-            next_step = (
-                "Connect again with the name that you sign in with, and an application password from "
-                "Users → Profile. The password that you sign in with does not work."
-            )
+            problem, next_step = self._why_not_signed_in(code)
         elif status == 403 and code:
             doing = "make a post public" if code == "rest_cannot_publish" else "do that"
             problem = f"This account may not {doing} on {site}."
@@ -97,14 +96,39 @@ class Api:
             next_step = "The desk's log has its answer. A firewall or a security plugin may be in the way."
         return declined(problem, next_step)
 
+    def _why_not_signed_in(self, code: str) -> tuple[str, str]:
+        problem = f"{self._origin} refused the user name or the application password."
+        next_step = (
+            "Connect again with the name that you sign in with, and an application password from "
+            "Users → Profile. The password that you sign in with does not work."
+        )
+        read_key = self._line.access.read_key
+        if code in _WRONG_LOGIN or not (read_key and _APPLICATION_PASSWORD.fullmatch(read_key())):
+            return problem, next_step
+        # WordPress gives one answer to a wrong password and to none.
+        return (
+            f"{self._origin} signed nobody in. Either it refused the user name or the application password, "
+            "or its host takes the Authorization header off requests before WordPress gets them.",
+            "Tools → Site Health on the site says whether that header is missing. If so, save Settings → "
+            "Permalinks once, or ask the host to pass the header on. If not, connect again with the name "
+            "that you sign in with and a new application password from Users → Profile.",
+        )
+
     @cached_property
     def _found(self) -> tuple[str, dict[str, Any]]:
-        """The API's root, and the account that is signed in."""
+        """The API's root, and what the site tells of the account that is signed in."""
         for root in self._roots():
             reply = self._line.request("GET", _address(root, "wp/v2/users/me", {"context": "edit"}))
             answer = json_of(reply)
             if reply.status == 200 and isinstance(answer, dict) and "id" in answer:
                 return root, answer
+            if reply.status != 429 and code_of(reply) not in _WRONG_LOGIN:
+                # Security plugins hide all users. Only an account that may write can list posts to edit.
+                reply = self._line.request("GET", _address(root, "wp/v2/posts", _ONE_POST_TO_EDIT))
+                if reply.status == 200 and isinstance(json_of(reply), list):
+                    return root, {}
+                if reply.status == 403 and code_of(reply) == "rest_forbidden_context":
+                    return root, {"capabilities": {}}
             if reply.status == 401 and self._has_no_passwords(root):
                 problem = f"{self._origin} has application passwords turned off."
                 raise declined(problem, "They need HTTPS, and a security plugin may have to allow them.")

@@ -1,7 +1,8 @@
 """The steps of a send, on a WordPress site."""
 
 import re
-from html import escape
+import secrets
+from html import escape, unescape
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -22,20 +23,31 @@ class Site(Remote):
         self._api = Api(line)
         self._site = line.access.address
 
-    def upload(self, image: Image) -> Upload:
+    def upload(self, image: Image, post_id: str | None, *, is_private: bool) -> Upload:
         """As raw bytes, for which PHP's default limit is four times that for a form."""
         stem = re.sub(r"[^A-Za-z0-9]+", "-", PurePosixPath(image.name).stem).strip("-") or "image"
+        if is_private:  # The web server gives the file to whoever asks for it by name.
+            stem += f"-{secrets.token_hex(12)}"
         headers = {
             "Content-Type": image.media_type,
             "Content-Disposition": f'attachment; filename="{stem}.{image.media_type.partition("/")[2]}"',
         }
         caption = image.caption[:_LONGEST_CAPTION]
         words = {"title": PurePosixPath(image.name).stem, "alt_text": caption, "caption": escape(caption)}
-        reply = self._api.request("POST", "media", words, headers, content=image.content)
+        # Anyone can list the library's files, but for private ones and those of a post that they cannot read.
+        owner = {"post": post_id} if post_id else {"status": "private"} if is_private else {}
+        reply = self._api.request("POST", "media", words | owner, headers, content=image.content)
         media = self._api.record(reply, 201)
         if not is_on_the_web(address := str(media.get("source_url"))):
             raise self._api.refusal(reply)
         return Upload(str(media["id"]), address)
+
+    def attach(self, upload: Upload, post_id: str) -> None:
+        route = f"media/{upload.id}"
+        media = self._api.record(self._api.request("GET", route, {"_fields": "id,status"}), 200)
+        if media.get("status") == "private":
+            # The API does not take `inherit`, but gives it to a file for any status that files cannot have.
+            self._api.record(self._api.request("POST", route, json={"post": post_id, "status": "draft"}), 200)
 
     def still_has(self, upload: Upload) -> bool:
         reply = self._api.request("GET", f"media/{upload.id}", {"_fields": "id"})
@@ -46,8 +58,14 @@ class Site(Remote):
         return self._posted(self._api.record(self._api.request("POST", "posts", json=fields), 201))
 
     def update(self, post_id: str, post: Post) -> Posted:
-        reply = self._api.request("POST", f"posts/{post_id}", json=self._contents(post))
-        return self._posted(self._api.record(reply, 200))
+        route, fields = f"posts/{post_id}", self._contents(post)
+        if not post.has_been_public:
+            with leading_up():
+                before = self._api.record(self._api.request("GET", route, _EDITING), 200)
+            # Or a working title would go public in the address. One that was chosen on the site stays.
+            if before.get("slug") == before.get("generated_slug") and before.get("status") == "private":
+                fields["slug"] = ""
+        return self._posted(self._api.record(self._api.request("POST", route, json=fields), 200))
 
     def set_visibility(self, post_id: str, visibility: Visibility, *, is_debut: bool) -> Posted:
         route = f"posts/{post_id}"
@@ -100,4 +118,5 @@ class Site(Remote):
             # A scheduled post goes public with no further step.
             visibility="public" if status in ("publish", "future") else "private",
             is_trashed=status == "trash",
+            title=unescape(title),
         )
