@@ -113,20 +113,41 @@ def test_refresh_tokens_rotate_and_a_spent_one_ends_the_grant(client, new_client
     second = client.refresh(first).json()
     third = client.refresh(second).json()
     assert [client.call(each).status_code for each in (second, third)] == [200, 200]
+    clock.advance(seconds=61)
     assert error(client.refresh(first)) == (400, "invalid_grant")
     assert (client.call(third).status_code, client.refresh(third).status_code) == (401, 400)
     assert desk.call("list_tokens")["tokens"] == []
 
 
-def test_of_refreshes_that_race_one_wins(client):
-    issued = client.sign_in()
+def test_windows_that_repeat_a_refresh_all_stay_signed_in_as_one_agent(client, clock, desk):
+    first = client.sign_in()
     with ThreadPoolExecutor(4) as pool:
-        assert sorted(each.status_code for each in pool.map(client.refresh, [issued] * 4)) == [
-            200,
-            400,
-            400,
-            400,
-        ]
+        windows = [each.raise_for_status().json() for each in pool.map(client.refresh, [first] * 4)]
+    [shared] = {each["refresh_token"] for each in windows}
+    clock.advance(seconds=30)
+    ahead, behind = client.refresh(windows[0]).json(), client.refresh(first).json()
+    assert behind["refresh_token"] == ahead["refresh_token"] != shared
+    assert [client.call(each).status_code for each in (*windows, ahead, behind)] == [200] * 6
+    stored = b"".join(file.read_bytes() for file in desk.path.iterdir() if file.is_file())
+    assert ahead["refresh_token"].partition(".")[2].encode() not in stored
+    clock.advance(hours=1)
+    assert client.call(client.refresh(behind).json()).status_code == 200
+    assert [each["name"] for each in desk.call("list_tokens")["tokens"]] == ["Claude (remote)"]
+
+
+def test_repeating_a_refresh_does_not_lengthen_its_grace(client, clock):
+    first = client.sign_in()
+    for _ in range(2):
+        assert client.refresh(first).status_code == 200
+        clock.advance(seconds=40)
+    assert error(client.refresh(first)) == (400, "invalid_grant")
+
+
+@pytest.mark.parametrize("ending", ["", ".guessed"])
+def test_the_grace_is_only_for_a_token_that_was_given(client, ending):
+    second = client.refresh(client.sign_in()).json()
+    made_up = {"refresh_token": second["refresh_token"].partition(".")[0] + ending}
+    assert error(client.refresh(made_up)) == (400, "invalid_grant")
 
 
 def test_a_grant_lasts_while_it_is_used(client, clock):
