@@ -58,6 +58,6 @@ def _message(agent: str, preview: dict[str, Any]) -> str:
     lines = [f"{agent} asks: {preview['summary']}", preview.get("reason")]
     if len(changes) > 1:
         lines += [f"- {each['action']} {each['kind']} “{each['title']}”" for each in changes[:_MOST_LISTED]]
-    if len(changes) > _MOST_LISTED:
-        lines.append(f"- and {len(changes) - _MOST_LISTED} more")
+    if more := len(changes[_MOST_LISTED:]) + preview.get("more_changes", 0):
+        lines.append(f"- and {more} more")
     return "\n".join(filter(None, lines))
