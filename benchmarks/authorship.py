@@ -10,21 +10,20 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+from benchmarks.calling import AGENT, PERSON, call
 from benchmarks.harness import Figure, seconds
 from deskhand import Desk
-from deskhand.toolkit import Caller, Refusal
+from deskhand.toolkit import Caller
 
 SAVES = 1_000
-PERSON, AGENT = Caller.person(), Caller.agent("claude")
 
 
 def figures() -> Iterator[Figure]:
     for name, writers in (("by the person", [PERSON]), ("in turns", [PERSON, AGENT])):
         with tempfile.TemporaryDirectory() as scratch, Desk.open(Path(scratch)) as desk:
             _write_history(desk, writers)
-            read = partial(_call, desk, PERSON, "get_authorship", draft="Long")
+            read = partial(call, desk, "get_authorship", draft="Long")
             rounds = [seconds(read) for _ in range(5)]
         yield Figure(f"Authorship of 100 KB after {SAVES:,} saves {name}", rounds, unit=" s")
 
@@ -34,11 +33,7 @@ def _write_history(desk: Desk, writers: list[Caller]) -> None:
     words = ["".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=8)) for _ in range(11_000)]
     sentences = [" ".join(words[at : at + 11]) + "." for at in range(0, len(words), 11)]
     text = "\n\n".join(" ".join(sentences[at : at + 5]) for at in range(0, len(sentences), 5))
-    _call(desk, AGENT, "create_draft", title="Long", text=text)
+    call(desk, "create_draft", AGENT, title="Long", text=text)
     for number, word in enumerate(rng.sample(words, SAVES)):
         edits = [{"find": word, "replace": word[::-1]}]
-        _call(desk, writers[number % len(writers)], "edit_draft", draft="Long", edits=edits)
-
-
-def _call(desk: Desk, caller: Caller, tool: str, **arguments: Any) -> dict[str, Any]:
-    return Refusal.raise_from(desk.executor.call(caller, tool, arguments))
+        call(desk, "edit_draft", writers[number % len(writers)], draft="Long", edits=edits)

@@ -1,7 +1,8 @@
 """Drafts: how the store grows with saves, and how a call on one draft grows with the vault.
 
-Growth: a draft of 100 KB of made-up prose is saved a thousand times through `save_draft`, each time with one
-word changed, and the store's files are measured before and after with the desk closed.
+Growth: a draft of 100 KB of real prose is saved a thousand times through `save_draft`. Of ten saves, seven
+change a word, two add a sentence and one moves a paragraph. The store's files are measured before and after,
+with the desk closed.
 
 Vaults: two desks are pointed at flat folders of 500 and 5,000 notes of 2 KB and take them up. Each round
 then times twenty calls in each, on the real disk at full durability. Listing looks at every file, so it has
@@ -14,12 +15,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
 
+from benchmarks.calling import call
 from benchmarks.harness import Figure, compare, seconds
+from benchmarks.manuscript import Manuscript
 from deskhand import Desk
 from deskhand.desk.desk import STORE_FILE
-from deskhand.toolkit import Refusal
 
 SAVES = 1_000
 SMALL_VAULT, LARGE_VAULT = 500, 5_000
@@ -32,17 +33,15 @@ def figures() -> Iterator[Figure]:
 
 
 def _growth(path: Path) -> Figure:
-    rng = random.Random(1)
-    words = _prose(rng, 100_000).split(" ")
     with Desk.open(path) as desk:
-        version = _call(desk, "create_draft", title="Long", text=" ".join(words))["version"]
+        draft = Manuscript(desk, 100_000)
     before = _store_bytes(path)
-    with Desk.open(path) as desk:
-        for _ in range(SAVES):
-            words[rng.randrange(len(words))] = _word(rng)
-            version = _call(desk, "save_draft", draft="Long", text=" ".join(words), version=version)[
-                "version"
-            ]
+    with Desk.open(path) as draft.desk:
+        for number in range(SAVES):
+            if number % 10 == 0:
+                draft.save_text(*draft.moved_paragraph())
+            else:
+                draft.save_text(draft.new_sentence() if number % 10 < 3 else draft.another_word())
     grown = (_store_bytes(path) - before) / 1e6
     return Figure(f"Store growth, {SAVES:,} saves of a 100 KB draft", [grown], at_most=5, unit=" MB")
 
@@ -50,15 +49,15 @@ def _growth(path: Path) -> Figure:
 def _vaults(scratch: Path) -> Iterator[Figure]:
     numbers = count()
     calls: dict[str, Callable[[Desk], object]] = {
-        "read_draft": lambda desk: _call(desk, "read_draft", draft="Note 7"),
-        "edit_draft": lambda desk: _call(desk, "edit_draft", draft="Note 8.md", edits=[{"append": "More."}]),
-        "create_draft": lambda desk: _call(desk, "create_draft", title=f"New {next(numbers)}"),
+        "read_draft": lambda desk: call(desk, "read_draft", draft="Note 7"),
+        "edit_draft": lambda desk: call(desk, "edit_draft", draft="Note 8.md", edits=[{"append": "More."}]),
+        "create_draft": lambda desk: call(desk, "create_draft", title=f"New {next(numbers)}"),
     }
     with _vault(scratch, SMALL_VAULT) as small, _vault(scratch, LARGE_VAULT) as large:
-        for tool, call in calls.items():
-            timers = (partial(seconds, partial(call, desk), 20) for desk in (large, small))
+        for tool, work in calls.items():
+            timers = (partial(seconds, partial(work, desk), 20) for desk in (large, small))
             yield compare(f"{tool}, {LARGE_VAULT:,} notes against {SMALL_VAULT}", *timers, at_most=2)
-        search = partial(_call, large, "find_drafts", query="note 7")
+        search = partial(call, large, "find_drafts", query="note 7")
         yield Figure(
             f"find_drafts in {LARGE_VAULT:,} notes", [seconds(search) * 1000 for _ in range(7)], unit=" ms"
         )
@@ -71,13 +70,9 @@ def _vault(scratch: Path, notes: int) -> Desk:
     for number in range(notes):
         (vault / f"Note {number}.md").write_text(_prose(rng, 2_000), encoding="utf-8")
     desk = Desk.open(scratch / f"desk of {notes}")
-    _call(desk, "update_settings", drafts_folder=str(vault))
-    assert _call(desk, "find_drafts")["total"] == notes
+    call(desk, "update_settings", drafts_folder=str(vault))
+    assert call(desk, "find_drafts")["total"] == notes
     return desk
-
-
-def _call(desk: Desk, tool: str, **arguments: Any) -> dict[str, Any]:
-    return Refusal.raise_from(desk.call(tool, arguments))
 
 
 def _store_bytes(desk: Path) -> int:

@@ -1,6 +1,7 @@
 """The way from one text to the next, as an editor's changes and as an agent's edits."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from benchmarks.histories.model import Piece
@@ -48,13 +49,13 @@ def _shared(first: str, second: str, marks: str) -> int:
     )
 
 
-def apply(text: str, changes: list[Change]) -> str:
+def apply(text: str, changes: Sequence[Change]) -> str:
     for start, end, new in reversed(changes):
         text = text[:start] + new + text[end:]
     return text
 
 
-def as_edits(text: str, changes: list[Change], *, by_block: bool) -> list[dict[str, str]]:
+def as_edits(text: str, changes: Sequence[Change], *, by_block: bool) -> list[dict[str, str]]:
     """Each quotes as little as finds its place. `by_block` makes one edit of a block's changes."""
     merged: list[Change] = []
     for change in changes:

@@ -1,12 +1,9 @@
-"""Real English prose, from `prose/anna-karenina.txt` in the folder that DESKHAND_CORPORA names."""
+"""Real English prose, cut into sentences."""
 
-import os
 import re
-from functools import cache
-from pathlib import Path
 from random import Random
 
-CORPUS = "prose/anna-karenina.txt"
+from benchmarks.prose import paragraphs, vocabulary
 
 # Only where nobody would doubt it: not after a title, an initial or dots, nor in `“Who?” Levin asked.`
 _BOUNDARY = re.compile(
@@ -18,16 +15,6 @@ _WHOLE_PARAGRAPH = re.compile(r"“?[A-Z].*[a-z][.?!]”?")
 _CLEAR = re.compile(r"[^.?!_]{25,}[.?!]”?")
 
 
-@cache
-def paragraphs() -> list[str]:
-    folder = os.environ.get("DESKHAND_CORPORA")
-    if not folder or not (Path(folder) / CORPUS).exists():
-        raise SystemExit(f"Set DESKHAND_CORPORA to a folder that holds {CORPUS}.")
-    text = (Path(folder) / CORPUS).read_text(encoding="utf-8")
-    unwrapped = (" ".join(each.split()) for each in text.split("\n\n"))
-    return [each for each in unwrapped if _WHOLE_PARAGRAPH.fullmatch(each)]
-
-
 class English:
     name = "English"
     space = " "
@@ -35,11 +22,15 @@ class English:
     changeable = re.compile("[a-z]+")
 
     def __init__(self) -> None:
-        self._paragraphs = [_BOUNDARY.split(each) for each in paragraphs() if len(each) < 700]
+        self._paragraphs = [
+            _BOUNDARY.split(each)
+            for each in paragraphs()
+            if len(each) < 700 and _WHOLE_PARAGRAPH.fullmatch(each)
+        ]
         self._sentences = [
             each for split in self._paragraphs for each in split if self.is_clear(each) and len(each) < 160
         ]
-        self._words = sorted(set(re.findall(r"(?<= )[a-z]{3,9}(?= )", " ".join(self._sentences))))
+        self._words = vocabulary()
 
     def is_clear(self, sentence: str) -> bool:
         return bool(_CLEAR.fullmatch(sentence))

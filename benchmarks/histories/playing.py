@@ -5,11 +5,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from benchmarks.calling import PERSON, call, takes_changes
 from benchmarks.histories.changes import apply, as_edits
 from benchmarks.histories.generator import History, Step
 from benchmarks.histories.world import AGENT
 from deskhand import Desk
-from deskhand.toolkit import Caller, Refusal
+from deskhand.toolkit import Caller
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,6 @@ class Player:
         self._now = datetime(2020, 1, 1, tzinfo=UTC)
         self._number = 0
         self._desk = Desk(scratch / "desk", clock=lambda: self._now)
-        # Release 0.1.0, which can be measured too, takes only a whole text.
-        saving = self._desk.executor.catalog.tools["save_draft"]
-        self._sends_changes = "changes" in saving.input_schema["properties"]
 
     def close(self) -> None:
         self._desk.close()
@@ -68,7 +66,7 @@ class Player:
             self._call("create_draft", title=Path(name).stem, text=new)
             return
         version = self._call("read_draft", draft=name)["version"]
-        if self._sends_changes:
+        if takes_changes(self._desk):
             changes = [change._asdict() for change in step.changes[name]]
             self._call("save_draft", draft=name, version=version, changes=changes)
         else:
@@ -80,6 +78,6 @@ class Player:
     def _files(self) -> dict[str, str]:
         return {file.name: file.read_bytes().decode() for file in self._folder.glob("*.md")}
 
-    def _call(self, tool: str, caller: Caller | None = None, **arguments: Any) -> dict[str, Any]:
+    def _call(self, tool: str, caller: Caller = PERSON, **arguments: Any) -> dict[str, Any]:
         self._now += timedelta(seconds=1)
-        return Refusal.raise_from(self._desk.executor.call(caller or Caller.person(), tool, arguments))
+        return call(self._desk, tool, caller, **arguments)
