@@ -1,8 +1,10 @@
 """Running the app for one desk."""
 
+import asyncio
+import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import uvicorn
 
@@ -12,6 +14,25 @@ from deskhand.toolkit import tokens
 from deskhand.web.app import create_app
 from deskhand.web.listening import LOOPBACK, SECONDS_TO_KEEP_ALIVE, address_of, listen
 from deskhand.web.watching import watch_drafts
+
+# From accepting a connection to handing it to uvicorn.
+_LOOP_TURNS_TO_ACCEPT = 3
+
+
+class _Server(uvicorn.Server):
+    """Closes every connection. In a process that goes on, one that is left is never answered again."""
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # uvicorn tells only the connections that it knows of, and so misses one that is being accepted.
+        for listener in sockets or ():
+            with suppress(NotImplementedError):
+                asyncio.get_running_loop().remove_reader(listener)
+        for _ in range(_LOOP_TURNS_TO_ACCEPT):
+            await asyncio.sleep(0)
+        await super().shutdown(sockets)
+        for overdue in list(self.server_state.connections):
+            overdue.transport.abort()
+        await asyncio.sleep(0)
 
 
 class RunningServer:
@@ -45,7 +66,7 @@ def serving(
         timeout_graceful_shutdown=5,
         timeout_keep_alive=SECONDS_TO_KEEP_ALIVE,
     )
-    server = uvicorn.Server(config)
+    server = _Server(config)
     with listen(host, port, public_url) as listener:
         running = RunningServer(desk, f"{public_url}/" if public_url else address_of(listener))
         threads = [
