@@ -1,6 +1,7 @@
 """Answering approvals, with a terminal and without."""
 
 import json
+import shlex
 import sys
 
 import pexpect
@@ -8,7 +9,7 @@ import pytest
 
 from deskhand import Desk
 from deskhand.toolkit import Caller
-from tests.support.command_line import run_process
+from tests.support.command_line import DESKHAND, run_process
 
 
 @pytest.fixture
@@ -61,3 +62,33 @@ def test_at_a_terminal_the_preview_is_shown_and_the_default_is_no(real_desk, ans
         terminal.sendline(answer)
         terminal.expect(pexpect.EOF)
     assert (terminal.exitstatus, real_desk.call("find_tasks")["total"]) == (status, left)
+
+
+@pytest.mark.parametrize("answer", ["n\n", "no", "\n", "N\ny\n", "yes and no\n", b"\xff\xfen\0"])
+def test_a_piped_answer_that_is_no_yes_approves_nothing(desk, cli, answer):
+    approval_id = waiting_to_trash(desk)
+    ran = cli("approve", approval_id, stdin=answer)
+    assert (ran.status, ran.json["error"]["code"]) == (1, "approval_required")
+    assert desk.call("find_tasks")["total"] == 1
+    cli("approve", approval_id, stdin="y\n").ok()
+    assert desk.call("find_tasks")["total"] == 0
+
+
+def test_yes_reads_no_input_and_sends_nothing_out(desk, cli, tmp_path):
+    cli("approve", waiting_to_trash(desk), "--yes", stdin="the next id\n").ok()
+    calendar = {"kind": "ics", "name": "work", "url": str(tmp_path / "work.ics")}
+    ran = cli("approve", waiting(desk, "connect_integration", calendar), "--yes")
+    assert ran.json["error"]["code"] == "forbidden"
+
+
+@pytest.mark.parametrize("piped_on", ["", " | cat"])
+def test_a_yes_that_was_typed_before_the_question_does_not_answer_it(real_desk, piped_on):
+    command = f"read go; {shlex.join([*DESKHAND, 'approve', waiting_to_trash(real_desk)])}{piped_on}"
+    with pexpect.spawn("sh", ["-c", command], encoding="utf-8", timeout=60) as terminal:
+        terminal.send("y\ny\n")
+        terminal.expect_exact("[y/N]")
+        assert "Trash task “Pitch Orbit”." in terminal.before
+        terminal.sendline("n")
+        terminal.expect_exact("still waiting")
+        terminal.expect(pexpect.EOF)
+    assert real_desk.call("find_tasks")["total"] == 1

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from getpass import getpass
 from typing import Any
 
@@ -31,10 +32,29 @@ def show_preview(preview: Mapping[str, Any]) -> None:
 
 
 def ask_yes(question: str) -> bool:
+    """Only what is typed after the question counts, so that a yes given twice does not answer the next."""
+    _discard_typed_ahead()
     try:
-        return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+        return is_yes(input(f"{question} [y/N] "))
     except EOFError:
         return False
+
+
+def is_yes(answer: str) -> bool:
+    return answer.strip().lower() in ("y", "yes")
+
+
+def _discard_typed_ahead() -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
+        import termios
+
+        with suppress(OSError, termios.error):
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
 def approve_as_person(desk: Desk, approval_id: str, preview: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import sys
 from deskhand.toolkit import Refusal
 
 MOST_BYTES = 16 * 2**20
+_MAX_ANSWER_BYTES = 100
 
 
 def read_piped(field: str) -> bytes:
@@ -13,3 +14,9 @@ def read_piped(field: str) -> bytes:
         problem = f"{field}: standard input holds more than {MOST_BYTES:,} bytes."
         raise Refusal("too_large", problem, "Send less.", field=field, limit=MOST_BYTES)
     return content
+
+
+def read_answer() -> str | None:
+    """The first line, or `None` if there is no input at all."""
+    line = sys.stdin.buffer.readline(_MAX_ANSWER_BYTES)
+    return line.decode("utf-8-sig", errors="replace") if line else None

@@ -1,5 +1,7 @@
 """Answering the calls that wait for the person."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Annotated, Any
 
 import typer
@@ -33,26 +35,35 @@ def approvals(ctx: typer.Context, desk: DeskOption = None) -> None:
 
 
 @app.command()
-def approve(ctx: typer.Context, approval_id: _ApprovalId, desk: DeskOption = None) -> None:
+def approve(
+    ctx: typer.Context,
+    approval_id: _ApprovalId,
+    yes: Annotated[bool, typer.Option("--yes", help="For a script: read no answer.")] = False,
+    desk: DeskOption = None,
+) -> None:
     """Show what a waiting call would do, and run it if you say yes.
 
-    With no terminal it runs the call unasked and prints the result as JSON, but only if the call stays
-    inside the desk.
+    With no terminal it prints the result as JSON, and runs only a call that stays inside the desk. Any
+    input but a yes then leaves the call waiting.
     """
-    from deskhand.cli.approving import approve_as_person, ask_yes, has_terminal, show_preview
+    from deskhand.cli.approving import approve_as_person, has_terminal
     from deskhand.cli.output import print_json, say, warn
     from deskhand.toolkit import Refusal
 
     executor, owner = open_desk(ctx).executor, open_desk(ctx).owner
     result: dict[str, Any]
-    if not has_terminal():
-        print_json(result := executor.approve(approval_id, by="client", owner=owner))
+    if yes or not has_terminal():
+        if yes or _script_may_go_ahead(ctx, approval_id):
+            result = executor.approve(approval_id, by="client", owner=owner)
+        else:
+            problem = "The answer was not yes. Nothing was done, and the call is still waiting."
+            next_step = f"To refuse it: deskhand deny {approval_id}"
+            result = Refusal("approval_required", problem, next_step, approval_id=approval_id).as_result()
+        print_json(result)
         raise typer.Exit(1 if "error" in result else 0)
     approval = call(ctx, "get_approval", approval_id=approval_id)
     if approval["state"] == "pending":
-        say((approval["actor"], "cyan"), f" asks to call {approval['tool']}:")
-        show_preview(approval["preview"])
-        if not ask_yes("Go ahead?"):
+        if not _ask(approval):
             say(f"Nothing was done, and the call is still waiting. To refuse it: deskhand deny {approval_id}")
             raise typer.Exit(1)
         result = approve_as_person(open_desk(ctx), approval_id, approval["preview"])
@@ -61,6 +72,31 @@ def approve(ctx: typer.Context, approval_id: _ApprovalId, desk: DeskOption = Non
     say(Refusal.raise_from(result)["summary"])
     for warning in result.get("warnings", ()):
         warn(warning)
+
+
+def _ask(approval: dict[str, Any]) -> bool:
+    from deskhand.cli.approving import ask_yes, show_preview
+    from deskhand.cli.output import say
+
+    say((approval["actor"], "cyan"), f" asks to call {approval['tool']}:")
+    show_preview(approval["preview"])
+    return ask_yes("Go ahead?")
+
+
+def _script_may_go_ahead(ctx: typer.Context, approval_id: str) -> bool:
+    """A script that gives no input has answered by naming the call."""
+    from deskhand.cli.approving import is_yes
+    from deskhand.cli.piped import read_answer
+
+    if not sys.stdin.isatty():
+        answer = read_answer()
+        return answer is None or is_yes(answer)
+    if not sys.stderr.isatty():
+        return True
+    # Only the result is piped on, so there is a person to ask.
+    approval = open_desk(ctx).call("get_approval", {"approval_id": approval_id})
+    with redirect_stdout(sys.stderr):
+        return approval.get("state") != "pending" or _ask(approval)
 
 
 @app.command()
