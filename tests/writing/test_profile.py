@@ -125,6 +125,30 @@ def test_adding_to_a_list_keeps_what_it_does_not_contradict(put, rules):
     assert rules() == [("preference", "colour -> color, gray -> grey")]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("add", [True, False])
+def test_spellings_in_words_and_a_list_of_them_stand_side_by_side(put, rules, order, add):
+    for each in [rule("spellings", "color -> colour", add=add), rule("spelling", "British", add=add)][
+        ::order
+    ]:
+        ok(put(each))
+    ok(put(rule("spelling", "Oxford's"), rule("spellings", "gray -> grey", add=True)))
+    assert sorted(rules()) == [("preference", "Oxford's"), ("preference", "color -> colour, gray -> grey")]
+
+    ok(put(remove=["preference/spelling" if add else "spelling"]))
+    assert rules() == [("preference", "color -> colour, gray -> grey")]
+
+
+def test_adding_never_erases_free_text_or_a_length(put, rules):
+    ok(put(rule("tone", "Plain"), rule("max_words", 900)))
+    for _ in range(2):
+        ok(put(rule("Tone", "Warm", add=True)))
+    error = put(rule("word_limit", 500, add=True))["error"]
+
+    assert (error["code"], "max_words: 900" in error["message"]) == ("conflict", True)
+    assert sorted(rules()) == [("preference", "900"), ("preference", "Plain; Warm")]
+
+
 def test_shipped_genres_can_be_changed_and_removed_and_that_undone(desk, put, rules):
     shipped = rules(genre="essay")
     ok(put(rule("shape", "Fragments", "genre", "Essay"), remove=["genre/essay/end_with"]))

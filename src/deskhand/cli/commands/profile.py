@@ -60,7 +60,7 @@ def add(
     limit: _Limit = False,
     desk: DeskOption = None,
 ) -> None:
-    """Add to a rule's banned phrases or spellings."""
+    """Add to a rule, and keep what it says already."""
     _store(ctx, key, value, genre, limit, add=True)
 
 

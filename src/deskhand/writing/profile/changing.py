@@ -1,5 +1,8 @@
 """Setting, extending and removing rules."""
 
+from dataclasses import replace
+
+from deskhand.text.short_forms import clip
 from deskhand.toolkit import Context, Refusal, invalid, near_names
 from deskhand.writing.profile import values
 from deskhand.writing.profile.keys import BANNED, LENGTHS, SPELLINGS, folded, may_be_free_text, topic_of
@@ -16,6 +19,8 @@ from deskhand.writing.profile.rules import (
     shipped_rules,
 )
 
+# Ends the id of a rule such as `spelling: British`, where a list of spellings has the place.
+_IN_WORDS = "_in_words"
 _HOW_TO_WRITE = {
     BANNED: 'Give phrases with commas between them, such as: delve, "at the end of the day".',
     SPELLINGS: "Give pairs with the wrong spelling first, such as: colour -> color, e-mail -> email.",
@@ -29,26 +34,18 @@ def set_rule(
     ctx: Context, key: str, value: str, layer: Layer, genre: str | None = None, field: str = "rule"
 ) -> Rule:
     """Store a rule, in place of that layer's rule on the same topic."""
-    key = _name(key, f"{field}.key")
-    genre = _genre_for(ctx, layer, genre, f"{field}.genre")
-    rule = new_rule(key, _plain_value(ctx, key, value, f"{field}.value"), layer, genre)
-    return ctx.tx.save(RULES, rule)
+    rule = _given_rule(ctx, key, value, layer, genre, field)
+    return ctx.tx.save(RULES, _make_room(ctx, rule, replaces=True))
 
 
 def extend_rule(
     ctx: Context, key: str, value: str, layer: Layer, genre: str | None = None, field: str = "rule"
 ) -> Rule:
-    """Like `set_rule`, but the layer's banned phrases or spellings stay, unless these contradict them."""
-    value = _plain_value(ctx, key, value, f"{field}.value")
-    added = read_rule(new_rule(key, value, layer, genre))
-    if stored := ctx.tx.get(RULES, added.rule.id):
-        old = read_rule(stored)
-        if old.banned:
-            key, value = stored.key, values.write_phrases([*old.banned, *added.banned])
-        elif old.spellings and added.spellings:
-            kept = [p for p in old.spellings if not any(values.contradicts(p, q) for q in added.spellings)]
-            key, value = stored.key, values.write_spellings([*kept, *added.spellings])
-    return set_rule(ctx, key, value, layer, genre, field)
+    """Like `set_rule`, but all that the layer's rule says stays, except spellings that these contradict."""
+    rule = _make_room(ctx, _given_rule(ctx, key, value, layer, genre, field), replaces=False)
+    if there := all_rules(ctx.tx).get(rule.id):
+        rule = replace(there, value=_joined(there, rule, field))
+    return ctx.tx.save(RULES, rule)
 
 
 def remove_rules(ctx: Context, name: str, field: str) -> None:
@@ -70,14 +67,63 @@ def require_possible_length(ctx: Context, rule: Rule, field: str) -> None:
             raise invalid(field, problem, "Change or remove one of the two.")
 
 
+def _given_rule(ctx: Context, key: str, value: str, layer: Layer, genre: str | None, field: str) -> Rule:
+    key = _name(key, f"{field}.key")
+    genre = _genre_for(ctx, layer, genre, f"{field}.genre")
+    return new_rule(key, _plain_value(ctx, key, value, f"{field}.value"), layer, genre)
+
+
+def _make_room(ctx: Context, rule: Rule, *, replaces: bool) -> Rule:
+    """Spellings in words and a list of them stand side by side. Gives the rule with the id that it takes."""
+    if rule.topic != SPELLINGS:
+        return rule
+    is_list, beside = read_rule(rule).is_checked, rule.id + _IN_WORDS
+    if not is_list and ctx.tx.get(RULES, beside):
+        return replace(rule, id=beside)
+    there = ctx.tx.get(RULES, rule.id)
+    if (
+        not there
+        or read_rule(there).is_checked == is_list
+        or (replaces and folded(there.key) == folded(rule.key))
+    ):
+        return rule
+    if not is_list:
+        return replace(rule, id=beside)
+    ctx.tx.save(RULES, replace(there, id=beside))
+    ctx.tx.delete(RULES, there.id)
+    return rule
+
+
+def _joined(there: Rule, added: Rule, field: str) -> str:
+    old, new = read_rule(there), read_rule(added)
+    if old.banned:
+        return values.write_phrases(values.read_phrases(f"{there.value}, {added.value}"))
+    if old.spellings:
+        kept = [p for p in old.spellings if not any(values.contradicts(p, q) for q in new.spellings)]
+        return values.write_spellings({p.wrong: p for p in (*kept, *new.spellings)}.values())
+    if added.value in (there.value, *there.value.split("; ")):
+        return there.value
+    if old.length or new.length:
+        problem = f"{field}.key: there is a rule on this already ({there.key}: {clip(there.value, 80)})."
+        raise Refusal("conflict", problem, "Change or remove that one.", field=f"{field}.key")
+    return f"{there.value}; {added.value}"
+
+
 def _rules_named(ctx: Context, name: str, field: str) -> list[Rule]:
     rules = all_rules(ctx.tx)
     *place, key = [folded(part) for part in name.split("/")]
-    if rule := rules.get("/".join([*place, topic_of(key)])):
+    rule_id = "/".join([*place, topic_of(key)])
+    beside = rules.get(rule_id + _IN_WORDS)
+    # An id means just that rule, even where it is also the other's key.
+    if rule := rules.get("/".join([*place, key])) or (
+        beside if beside and folded(beside.key) == key else rules.get(rule_id)
+    ):
         return [rule]
     if place == ["genre"] and (whole := [r for r in rules.values() if r.genre and folded(r.genre) == key]):
         return whole
     found = [rule for rule in rules.values() if rule.topic == topic_of(name)]
+    if topic_of(name) == SPELLINGS and any(rule.id.endswith(_IN_WORDS) for rule in found):
+        found = [rule for rule in found if folded(rule.key) == key] or found
     found = [rule for rule in found if ctx.tx.get(RULES, rule.id)] or found
     if len(found) == 1:
         return found

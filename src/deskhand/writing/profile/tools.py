@@ -67,7 +67,7 @@ class RuleChange(Model):
     value: Annotated[str, AnyAsText, Synonyms("text", "rule")]
     layer: Layer
     genre: Name | None = None
-    add: Annotated[bool, Field(description="Keep the phrases or spellings that the rule has")] = False
+    add: Annotated[bool, Field(description="Keep what the rule says already")] = False
 
 
 class Updated(Model):
