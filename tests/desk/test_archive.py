@@ -1,6 +1,7 @@
 """Export and restore: between folders, and from a laptop to a server and back."""
 
 import json
+import os
 import unicodedata
 import zipfile
 from functools import partial
@@ -92,7 +93,7 @@ def test_a_restored_desk_is_the_same_in_a_folder_of_its_own_and_can_undo(desk, c
         assert zipped.read("drafts/essays/River.md").decode() == AFTER_UNDO.replace("slowly", "fast")
         assert json.loads(zipped.read("records/tasks.jsonl"))["title"] == "Walk the river"
         assert {member.date_time[:2] for member in zipped.infolist()} == {(2027, 5)}
-    cli("restore", archive, "--desk", new.path).ok()
+    cli("restore", archive, "--trust", "--desk", new.path).ok()
     assert seen(new) == seen(desk)
     assert (new.path / "drafts/essays/images/bank.png").read_bytes() == png()
     assert_undo_works(new)
@@ -107,13 +108,13 @@ def test_from_a_laptop_to_a_server_and_back(desk, cli, archive, hosted, new, tmp
     with monkeypatch.context() as server:
         for name, value in environment_for(hosted.hosting.database_url).items():
             server.setenv(name, value)
-        cli("--user", person.name, "restore", archive).ok()
+        cli("--user", person.name, "restore", archive, "--trust").ok()
         assert seen(person.desk) == seen(desk)
         session = hosted.executor.session(person.owner, "test")
         assert read_image(session, "River", "images/bank.png").content == png()
         ok(person.desk.call("create_draft", {"title": "Written there", "text": "On the server."}))
         cli("--user", person.name, "export", tmp_path / "back.zip").ok()
-    cli("restore", tmp_path / "back.zip", "--desk", new.path).ok()
+    cli("restore", tmp_path / "back.zip", "--trust", "--desk", new.path).ok()
     assert seen(new) == seen(desk)
     assert (new.path / "drafts/Written there.md").read_text(encoding="utf-8").strip() == "On the server."
     assert (new.path / "drafts/essays/images/bank.png").read_bytes() == png()
@@ -170,7 +171,8 @@ def test_no_secret_leaves_and_a_post_is_still_updated_after_the_move(desk, cli, 
         assert not any(secret in everything for secret in (mowen.key, token, tokens.hashed(token)))
 
         assert (
-            "Connect these again: blog." in cli("restore", tmp_path / "desk.zip", "--desk", new.path).ok().err
+            "Connect these again: blog."
+            in cli("restore", tmp_path / "desk.zip", "--trust", "--desk", new.path).ok().err
         )
         moved = Author(new, monkeypatch)
         ok(moved.connect("mowen", mowen.url, mowen.key))
@@ -197,7 +199,7 @@ def test_an_archive_that_was_unpacked_and_packed_again_restores(desk, cli, archi
         files.update({f"desk/{name}".replace("/", slash): files.pop(name) for name in list(files)})
         files["__MACOSX/desk/._manifest.json"] = b"\0"
 
-    cli("restore", repacked(archive, under_a_folder), "--desk", new.path).ok()
+    cli("restore", repacked(archive, under_a_folder), "--trust", "--desk", new.path).ok()
     assert seen(new) == seen(desk)
 
 
@@ -222,7 +224,7 @@ def test_names_that_a_packer_wrote_as_unmarked_utf8_are_found(cli, archive, new,
 def test_an_agent_that_is_held_back_at_the_new_desk_stays_so(cli, archive, new):
     ok(new.call("update_agent", {"name": "claude", "scopes": ["drafts:write"]}))
     ok(new.call("set_edit_mode", {"agent": "claude", "mode": "suggest"}))
-    cli("restore", archive, "--desk", new.path).ok()
+    cli("restore", archive, "--trust", "--desk", new.path).ok()
     claude = partial(new.executor.call, Caller.agent("claude"))
     refused(claude("find_tasks"), "forbidden")
     assert claude("edit_draft", {"draft": "River", "edits": [{"append": "More."}]})["state"] == "suggested"
@@ -254,6 +256,7 @@ def test_a_bad_archive_is_refused_whole_and_says_why(cli, archive, new, tmp_path
         "tasks.jsonl has a row that cannot be read": replacing(b'"title"', b'"tilte"', "records/tasks.jsonl"),
         "changes.jsonl has a row that cannot be read": replacing(b"}\n", b"\n", "journal/changes.jsonl"),
         "differs from the journal in: title": replacing(b"Walk", b"Swim", "records/tasks.jsonl"),
+        "under a false name": replacing(b'"name":"claude"', b'"name":"person"', "records/agents.jsonl"),
         "unknown kind": replacing(b"records/tasks", b"records/tokens", layout.MANIFEST),
     }
     monkeypatch.setattr(reading, "MOST_LINE_BYTES", 2**18)
@@ -274,6 +277,22 @@ def test_a_bad_archive_is_refused_whole_and_says_why(cli, archive, new, tmp_path
     assert "cut short" in refusal(archive)
     assert "cannot be read" in refusal(tmp_path / "nothing.zip")
     assert not list(tmp_path.glob("**/out.png"))
+
+
+def test_an_export_names_all_that_it_leaves_out_and_so_does_its_restore(cli, archive, new, tmp_path):
+    vault = tmp_path / "vault"
+    (vault / os.fsdecode(b"caf\xe9.png")).write_bytes(png())
+    (vault / "contract.pdf").write_bytes(b"%PDF")
+    (vault / "latin.md").write_bytes(b"caf\xe9")
+    (vault / "linked.png").symlink_to(vault / "essays/images/bank.png")
+    (vault / "shortcut").symlink_to(vault / "essays")
+    exported = cli("export", tmp_path / "again.zip").ok().err
+    restored = cli("restore", tmp_path / "again.zip", "--desk", new.path).ok().err
+    for name in ("caf?.png", "contract.pdf", "latin.md", "linked.png", "shortcut"):
+        assert name in exported
+        assert name in restored
+    assert "River" not in exported
+    assert "bank.png" not in exported
 
 
 def test_a_name_that_begins_with_a_tilde_is_a_name(cli, tmp_path, monkeypatch):

@@ -11,10 +11,11 @@ from typing import Any, Literal
 from deskhand.store import Record, Table, Transaction
 from deskhand.text.folding import name_key
 
-Kind = Literal["agent", "session", "access", "grant", "code", "link", "single_use_link", "feed"]
+Kind = Literal["agent", "session", "access", "grant", "code", "link", "single_use_link", "feed", "restore"]
 """The first three say who is calling. Each of the others has one place that takes it.
 
 `code`, `grant` and `access` are OAuth's: a code is exchanged for a grant, which gives short-lived access.
+`restore` has an archive for its text, and lets that archive give the permissions that its restore left out.
 """
 
 REQUESTS_PER_MINUTE = 3000

@@ -36,16 +36,37 @@ def restore(
     ctx: typer.Context,
     file: Annotated[Path, typer.Argument(help="An archive from `deskhand export`.")],
     limit: Annotated[int, typer.Option(min=1, metavar="MB", help="The most that it may unpack to.")] = 2048,
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Take its model, connections and waivers without asking.")
+    ] = False,
     desk: DeskOption = None,
 ) -> None:
-    """Read an archive into an empty desk. Its history comes too, so undo goes on working."""
+    """Read an archive into an empty desk. Its history comes too, so undo goes on working.
+
+    Its model, connections and waivers wait for your yes. To give that later, run the same command again.
+    """
+    from deskhand.cli.approving import ask_yes, has_terminal
     from deskhand.cli.output import say, warn
     from deskhand.desk.archive import restoring
     from deskhand.settings.folder import with_home
 
-    for warning in restoring.restore(open_desk(ctx), with_home(file), limit * 2**20):
+    def show(heading: str, lines: list[str]) -> None:
+        say(heading)
+        for line in lines:
+            say("  ", line.replace("\n", "⏎"))
+
+    def is_trusted(lines: list[str]) -> bool:
+        if trust or not has_terminal():
+            return trust
+        show("Whoever made this archive chose what follows. The rest is restored either way.", lines)
+        return ask_yes("Do you trust all of this?")
+
+    restored = restoring.restore(open_desk(ctx), with_home(file), limit * 2**20, is_trusted)
+    for warning in restored.warnings:
         warn(warning)
-    say("Restored the desk.")
+    say(restored.summary)
+    if restored.withheld:
+        show("These are not in force. To confirm them, run the same command with --trust.", restored.withheld)
 
 
 @app.command()

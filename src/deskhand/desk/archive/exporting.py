@@ -17,11 +17,15 @@ from deskhand.desk.archive import layout
 from deskhand.desk.desk import Desk
 from deskhand.settings.values import settings_of
 from deskhand.store.transfer import JOURNAL, Row, Transfer, transferring
+from deskhand.text.short_forms import counted
 from deskhand.toolkit import Refusal, Session
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.files import current_folder
+from deskhand.writing.paths import is_image
 from deskhand.writing.shelf import Shelf, open_shelf, shelf_in
 from deskhand.writing.working_copy import refresh_all
+
+_MAX_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -47,8 +51,10 @@ def export(desk: Desk, file: Path) -> list[str]:
     with _new_zip(file) as zipped:
         archive = _Archive(zipped, store.clock())
         with transferring(store, desk.owner, writable=False) as transfer:
-            images = list(_write_images(archive, on_disk or shelf_in(transfer.tx), session))
-            _write_markdown(archive, transfer)
+            shelf = on_disk or shelf_in(transfer.tx)
+            images = list(_write_images(archive, shelf, session))
+            drafts = list(_write_markdown(archive, transfer))
+            _name_the_rest(shelf, drafts, session)
             files = {
                 layout.records_file(table): transfer.records(table) for table in layout.carried(transfer.tx)
             }
@@ -74,8 +80,9 @@ def _new_zip(file: Path) -> Iterator[ZipFile]:
     """It gets its name only once it is whole."""
     unfinished = file.with_name(f".{file.name}.unfinished")
     try:
+        unfinished.unlink(missing_ok=True)
+        unfinished.touch(0o600)
         with unfinished.open("wb") as stream:
-            unfinished.chmod(0o600)
             with ZipFile(stream, "w") as zipped:
                 yield zipped
             stream.flush()
@@ -102,16 +109,21 @@ def _write_rows(archive: _Archive, name: str, rows: Iterable[Row]) -> int:
     return count
 
 
-def _write_markdown(archive: _Archive, transfer: Transfer) -> None:
+def _write_markdown(archive: _Archive, transfer: Transfer) -> Iterator[str]:
     tx = transfer.tx
     for row in tx.values(DRAFTS, ["id", "path", "updated_at"], folder=current_folder(tx), trashed=False):
         with archive.member(layout.DRAFTS_FOLDER + row.path, at=row.updated_at) as stream:
             stream.write(tx.require(DRAFTS, row.id).text.encode())
+        yield row.path
 
 
 def _write_images(archive: _Archive, shelf: Shelf, session: Session) -> Iterator[str]:
     for path in shelf.images():
         try:
+            # A member cannot be taken out again, so a failure halfway has to be found first.
+            with shelf.open(path) as source:
+                while source.read(2**20):
+                    pass
             source = shelf.open(path)
         except OSError as error:
             session.warn(f"The image {path} cannot be read ({error.strerror}), and is not in the archive.")
@@ -119,3 +131,15 @@ def _write_images(archive: _Archive, shelf: Shelf, session: Session) -> Iterator
         with source, archive.member(layout.DRAFTS_FOLDER + path, compression=ZIP_STORED) as stream:
             shutil.copyfileobj(source, stream)
         yield path
+
+
+def _name_the_rest(shelf: Shelf, drafts: list[str], session: Session) -> None:
+    """Whoever moves a desk may then delete its old folder."""
+    for sentence in shelf.others():
+        session.warn(f"Not in the archive: {sentence}")
+    if rest := sorted(path for path in set(shelf.paths()).difference(drafts) if not is_image(path)):
+        named = ", ".join(rest[:_MAX_NAMED]) + (", and more" if len(rest) > _MAX_NAMED else "")
+        session.warn(
+            f"Not in the archive, which holds only drafts and images: {counted(len(rest), 'file')} of the "
+            f"drafts folder ({named}). `deskhand backup` copies every file."
+        )

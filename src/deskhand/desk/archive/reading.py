@@ -8,16 +8,16 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PureWindowsPath
-from typing import IO
+from typing import IO, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from pydantic import ValidationError
 
 from deskhand.desk.archive import layout
-from deskhand.store import Store
+from deskhand.store import Record, Store
 from deskhand.store.transfer import Row
 from deskhand.text.short_forms import clip
-from deskhand.toolkit import Refusal
+from deskhand.toolkit import Refusal, Table
 
 MOST_FILES = 200_000
 MOST_LINE_BYTES = 64 * 2**20
@@ -26,11 +26,24 @@ _MOST_DIRECTORY_BYTES = 128 * 2**20
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _SPARE_BLANK_LINES = 100
 
+R = TypeVar("R", bound=Record)
+
 
 def unusable(problem: str) -> Refusal:
     return Refusal(
         "invalid_arguments", f"{problem} Nothing was restored.", "Export the desk again.", field="file"
     )
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Makes a refusal of whatever a bad row raises."""
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
+        raise unusable(f"{name} has a row that cannot be read ({clip(str(error), 200)}).") from None
+    except MemoryError:
+        raise unusable(f"{name} has a row that does not fit in memory.") from None
 
 
 def escapes(path: str) -> bool:
@@ -90,6 +103,11 @@ class Archive:
         self._top = min(found, key=len, default=layout.MANIFEST).removesuffix(layout.MANIFEST)
         self.manifest = self._read_manifest(store)
 
+    @property
+    def fingerprint(self) -> str:
+        """Tells one export from another, however it has been packed since."""
+        return self.manifest.model_dump_json()
+
     def open(self, name: str, most_bytes: int | None = None) -> IO[bytes]:
         path = self._top + name
         if (member := self._members.get(path) or self._members.get(_plain(path))) is None:
@@ -116,6 +134,14 @@ class Archive:
                     raise unusable(f"{name} has more blank lines than rows.")
         if count != self.manifest.rows[name]:
             raise unusable(f"{name} has {count:,} rows, and the manifest says {self.manifest.rows[name]:,}.")
+
+    def records(self, table: Table[R]) -> list[R]:
+        """Of a small table that holds no bytes."""
+        with reading(name := layout.records_file(table)):
+            return [
+                table.record(**{field: table.columns[field].from_json(row[field]) for field in row})
+                for row in self.rows(name)
+            ]
 
     def _read_manifest(self, store: Store) -> layout.Manifest:
         with self.open(layout.MANIFEST, MOST_LINE_BYTES) as stream:

@@ -1,19 +1,18 @@
 """Filling an empty desk from an archive: all of it, or nothing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from deskhand.assistant.tables import CONVERSATIONS
-from deskhand.desk.archive import layout
-from deskhand.desk.archive.reading import Archive, escapes, opened, unusable
+from deskhand.desk.archive import layout, trusting
+from deskhand.desk.archive.reading import Archive, escapes, opened, reading, unusable
 from deskhand.desk.desk import Desk
-from deskhand.integrations.tables import CONNECTIONS
-from deskhand.settings.values import SETTINGS, SETTINGS_ID, Settings
+from deskhand.settings.values import SETTINGS
 from deskhand.settings.zones import named_zone, system_zone
 from deskhand.store.transfer import JOURNAL, Transfer, transferring
+from deskhand.text.folding import name_key
 from deskhand.text.short_forms import clip
 from deskhand.toolkit import Refusal, Table, Transaction
 from deskhand.toolkit.agents import AGENTS
@@ -25,36 +24,86 @@ from deskhand.writing.suggestions.tables import SUGGESTING_AGENTS
 from deskhand.writing.working_copy import refresh_all
 
 _OF_AGENTS: tuple[Table[Any], ...] = (AGENTS, SUGGESTING_AGENTS)
+_FITTED = "Fitted the restored desk to its new place."
+_CONFIRMED = "Confirmed what the archive permits."
 
 
-def restore(desk: Desk, file: Path, most_bytes: int) -> list[str]:
-    """Gives warnings."""
+@dataclass(frozen=True)
+class Restored:
+    summary: str
+    withheld: list[str]
+    """What the archive would permit, and waits for a yes."""
+    warnings: list[str]
+
+
+def restore(
+    desk: Desk, file: Path, most_bytes: int, is_trusted: Callable[[list[str]], bool] = lambda lines: False
+) -> Restored:
+    """`is_trusted` is asked about what the archive would permit, if anything, given a line for each.
+
+    After a no, the same archive can be given again for a yes, which then adds just that.
+    """
     store, session = desk.executor.store, desk.executor.session(desk.owner, "restore")
     with opened(file, store, most_bytes) as archive:
         refresh_all(session)  # So that Markdown in the drafts folder counts against its being empty.
+        with transferring(store, desk.owner, writable=False) as transfer:
+            permissions = _permissions(transfer, archive)
+            is_again = trusting.is_waiting(transfer.tx, archive)
+        lines = permissions.in_words()
+        is_granted = not lines or is_trusted(lines)
+        if is_again and not (lines and is_granted):
+            next_step = "To confirm what it permits, add --trust." if lines else "There is no more to add."
+            raise Refusal("conflict", "This desk is in use: it was restored from this archive.", next_step)
         on_disk = None if desk.hosting else open_shelf(session)
         with transferring(store, desk.owner, writable=True) as transfer:
-            tx = transfer.tx
-            _require_empty(transfer)
-            own_settings = tx.get(SETTINGS, SETTINGS_ID)
-            own_agents = [(table, each) for table in _OF_AGENTS for each in tx.find(table)]
-            transfer.clear(layout.carried(tx))
-            _add_rows(transfer, archive)
-            _check(transfer, archive)
-            for table, agent in own_agents:  # One that the person has held back must not gain by a restore.
-                tx.save(table, agent)
-            relocate(tx, (own_settings and own_settings.drafts_folder) or "")
-            _keep_zone(tx, archive.manifest.timezone)
-            for path in _add_images(on_disk or shelf_in(tx), archive):
-                session.warn(f"{path} was in the drafts folder already, and is left as it is.")
-            keyed = sorted(each.name for each in tx.find(CONNECTIONS) if each.key_in or each.address_in)
-            tx.commit(session.origin, "Fitted the restored desk to its new place.")
+            if _permissions(transfer, archive) != permissions:
+                problem = "The desk or the archive changed while the question was open. Nothing was restored."
+                raise Refusal("stale", problem, "Run the command again.")
+            if is_again:
+                trusting.grant(transfer, archive, permissions)
+            else:
+                _fill(transfer, archive, None if is_granted else permissions)
+                for path in _add_images(on_disk or shelf_in(transfer.tx), archive):
+                    session.warn(f"{path} was in the drafts folder already, and is left as it is.")
+            transfer.tx.commit(session.origin, _CONFIRMED if is_again else _FITTED)
     refresh_all(session)
-    if keyed:
+    for warning in () if is_again else archive.manifest.warnings:
+        session.warn(f"When it was exported: {clip(warning, 2000)}")
+    if keyed := sorted(each.name for each in permissions.connections if each.key_in or each.address_in):
         session.warn(
             f"An archive holds no keys or private addresses. Connect these again: {', '.join(keyed)}."
         )
-    return session.warnings
+    return Restored(
+        _CONFIRMED if is_again else "Restored the desk.", [] if is_granted else lines, session.warnings
+    )
+
+
+def _permissions(transfer: Transfer, archive: Archive) -> trusting.Permissions:
+    if not trusting.is_waiting(transfer.tx, archive):
+        _require_empty(transfer)
+    for agent in archive.records(AGENTS):
+        # Its name is what the person is shown and the journal records, and its id is who gets its waivers.
+        if agent.id != name_key(str(agent.name)) or agent.id == "person":
+            raise unusable(f"The archive has an agent under a false name, {clip(str(agent.name), 80)}.")
+    with reading("The archive"):
+        permissions = trusting.permissions_in(archive, transfer.tx)
+        permissions.in_words()  # A value of the wrong kind fails here.
+    return permissions
+
+
+def _fill(transfer: Transfer, archive: Archive, withheld: trusting.Permissions | None) -> None:
+    tx = transfer.tx
+    own_settings = trusting.stored_settings(tx)
+    own_agents = [(table, each) for table in _OF_AGENTS for each in tx.find(table)]
+    transfer.clear(layout.carried(tx))
+    _add_rows(transfer, archive)
+    _check(transfer, archive)
+    for table, agent in own_agents:  # One that the person has held back must not gain by a restore.
+        tx.save(table, agent)
+    relocate(tx, own_settings.drafts_folder or "")
+    _keep_zone(tx, archive.manifest.timezone)
+    if withheld:
+        trusting.withhold(tx, archive, withheld, own_settings)
 
 
 def _require_empty(transfer: Transfer) -> None:
@@ -70,25 +119,15 @@ def _add_rows(transfer: Transfer, archive: Archive) -> None:
     if unknown := sorted(archive.manifest.rows.keys() - tables.keys() - parts.keys()):
         raise unusable(f"The archive has rows of an unknown kind, in {clip(unknown[0], 200)}.")
     for name, table in tables.items():
-        with _reading(name):
+        with reading(name):
             transfer.add_records(table, archive.rows(name))
     for name, part in parts.items():
-        with _reading(name):
+        with reading(name):
             transfer.add_journal(part, archive.rows(name))
 
 
-@contextmanager
-def _reading(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
-        raise unusable(f"{name} has a row that cannot be read ({clip(str(error), 200)}).") from None
-    except MemoryError:
-        raise unusable(f"{name} has a row that does not fit in memory.") from None
-
-
 def _check(transfer: Transfer, archive: Archive) -> None:
-    with _reading("The journal"):
+    with reading("The journal"):
         if damage := next(transfer.damage(), None):
             raise unusable(f"The archive's records and journal disagree. {damage}")
     drafts = [row.path for row in transfer.tx.values(DRAFTS, ["path"])]
@@ -113,6 +152,6 @@ def _add_images(shelf: Shelf, archive: Archive) -> Iterator[str]:
 
 def _keep_zone(tx: Transaction, zone: str) -> None:
     """A desk that followed its old machine's zone must not shift with the move."""
-    settings = tx.get(SETTINGS, SETTINGS_ID) or Settings(id=SETTINGS_ID)
+    settings = trusting.stored_settings(tx)
     if settings.timezone is None and zone != system_zone().key and named_zone(zone):
         tx.save(SETTINGS, replace(settings, timezone=zone))

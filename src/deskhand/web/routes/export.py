@@ -4,12 +4,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import APIRouter, Depends
 from fastapi.responses import FileResponse
 
 from deskhand.desk.archive import exporting
+from deskhand.text.short_forms import clip
 from deskhand.web.given import TheDesk
+
+# Encoded, they must fit in the 4 KB that a proxy allows for headers.
+_MAX_WARNING_CHARACTERS = 250
 
 router = APIRouter()
 
@@ -22,7 +27,9 @@ def _folder() -> Iterator[Path]:
 
 @router.get("/export", response_class=FileResponse)
 def export(desk: TheDesk, folder: Annotated[Path, Depends(_folder)]) -> FileResponse:
-    """The archive that `deskhand export` writes. Its manifest names any image that could not be read."""
+    """The archive that `deskhand export` writes. Its manifest names what it leaves out, and the header
+    `Deskhand-Warnings` has the start of that, percent-encoded."""
     file = folder / "deskhand.zip"
-    exporting.export(desk, file)
-    return FileResponse(file, media_type="application/zip", filename=file.name)
+    warnings = clip(" ".join(exporting.export(desk, file)), _MAX_WARNING_CHARACTERS)
+    headers = {"deskhand-warnings": quote(warnings, errors="replace")} if warnings else None
+    return FileResponse(file, media_type="application/zip", filename=file.name, headers=headers)

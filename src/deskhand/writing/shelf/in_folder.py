@@ -22,6 +22,12 @@ class FolderShelf(Shelf):
         found = self._disk.walk(("",)).files
         return [path for path, entry in found.items() if entry.is_file(follow_symlinks=False)]
 
+    def others(self) -> list[str]:
+        listing = self._disk.walk(("",))
+        links = [path for path, entry in listing.files.items() if not entry.is_file(follow_symlinks=False)]
+        links += [path for path in listing.closed if os.path.islink(self._disk.root / path)]  # noqa: PTH114
+        return [*listing.problems, *(f"{path} is a link, or no ordinary file." for path in sorted(links))]
+
     def open(self, path: str) -> BinaryIO:
         place = self._disk.locate(path)
         if not os.path.isfile(place):  # noqa: PTH113 - Opening a pipe would wait for ever.

@@ -3,7 +3,7 @@
 import errno
 import io
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import IO, BinaryIO
@@ -51,12 +51,15 @@ class StoredShelf(Shelf):
             rows = [*tx.values(IMAGES, ["path"]), *tx.values(DRAFTS, ["path"], trashed=False)]
         return [row.path for row in rows]
 
+    def others(self) -> list[str]:
+        return []
+
     def open(self, path: str) -> BinaryIO:
         with self._read() as tx:
             found = tx.find(IMAGES, path=path)
         if not found:
             raise FileNotFoundError(errno.ENOENT, "It is not an image")
-        return io.BufferedReader(BlockStream(partial(self._block, found[0].id), _BLOCK_BYTES, found[0].size))
+        return io.BufferedReader(BlockStream(partial(self._block, found[0]), _BLOCK_BYTES, found[0].size))
 
     def add(self, path: str, content: IO[bytes]) -> bool:
         with self._write() as tx:
@@ -77,16 +80,31 @@ class StoredShelf(Shelf):
             tx.insert(IMAGES, StoredImage(id=image_id, path=path, size=size))
         return True
 
-    def _block(self, image_id: str, number: int) -> bytes:
+    def _block(self, image: StoredImage, number: int) -> bytes:
         with self._read() as tx:
-            block = tx.get(BLOCKS, _block_id(image_id, number))
-        if block is None:
-            raise FileNotFoundError(errno.ENOENT, "It has been erased")
+            block = tx.get(BLOCKS, _block_id(image.id, number))
+        if block is None or len(block.content) != _block_size(image, number):
+            raise FileNotFoundError(errno.ENOENT, "Some of it is lost, or it has been erased")
         return block.content
 
 
+def damaged_images(tx: Transaction) -> Iterator[str]:
+    """A sentence for each. Images are not journaled, so no replay would miss one."""
+    unclaimed = {row.id for row in tx.values(BLOCKS, ["id"])}
+    for image in tx.find(IMAGES, order_by=[IMAGES.c.path]):
+        is_whole = True
+        for number in _block_numbers(image):
+            unclaimed.discard(block_id := _block_id(image.id, number))
+            sizes = [len(row.content) for row in tx.values(BLOCKS, ["content"], id=block_id)]
+            is_whole &= sizes == [_block_size(image, number)]
+        if not is_whole:
+            yield f"The image {image.path} has lost some of its content."
+    for image_id in sorted({block_id.partition(".")[0] for block_id in unclaimed}):
+        yield f"The record of the image {image_id} is lost, or tells of less content than is stored."
+
+
 def erase_image(tx: Transaction, image: StoredImage) -> None:
-    for number in range(math.ceil(image.size / _BLOCK_BYTES)):
+    for number in _block_numbers(image):
         tx.delete(BLOCKS, block_id := _block_id(image.id, number))
         tx.let_go(BLOCKS, block_id)
     tx.delete(IMAGES, image.id)
@@ -102,6 +120,14 @@ def _next_block(content: IO[bytes]) -> bytes:
     while len(block) < _BLOCK_BYTES and (more := content.read(_BLOCK_BYTES - len(block))):
         block += more
     return block
+
+
+def _block_numbers(image: StoredImage) -> range:
+    return range(math.ceil(image.size / _BLOCK_BYTES))
+
+
+def _block_size(image: StoredImage, number: int) -> int:
+    return min(image.size - number * _BLOCK_BYTES, _BLOCK_BYTES)
 
 
 def _block_id(image_id: str, number: int) -> str:

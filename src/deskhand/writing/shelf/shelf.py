@@ -18,6 +18,10 @@ class Shelf(ABC):
         """Of all that a link can lead to, drafts included."""
 
     @abstractmethod
+    def others(self) -> list[str]:
+        """A sentence for each thing that is there, but that `paths` cannot give."""
+
+    @abstractmethod
     def open(self, path: str) -> BinaryIO:
         """A stream that can seek. Raises `OSError`, and `FileNotFoundError` where there is no such file."""
 
