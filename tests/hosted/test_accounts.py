@@ -1,8 +1,10 @@
 """Accounts: the `users` command, and signing in over HTTP."""
 
+import io
 from functools import partial
 
 import pytest
+import sqlalchemy as sa
 from starlette.testclient import TestClient
 
 from deskhand import Desk
@@ -14,6 +16,7 @@ from deskhand.toolkit import Refusal
 from deskhand.toolkit.caller import SERVER_OWNER
 from deskhand.web.app import create_app
 from deskhand.writing.drafts import DRAFTS
+from deskhand.writing.shelf import open_shelf
 from tests.support import ok, refused
 from tests.support.command_line import run_here
 from tests.support.hosted import PASSWORD, dump, environment_for, new_person
@@ -122,6 +125,38 @@ def test_doctor_names_the_account_whose_draft_can_no_longer_be_found(postgres_ur
 
     assert (ran.status, sound.name in ran.err) == (1, False)
     assert f"{damaged.name}: The draft {ids[1]} has a wrong value in: live_path." in ran.err
+
+
+@pytest.mark.parametrize(
+    ("damage", "finding"),
+    [
+        ("DELETE FROM image_blocks WHERE id LIKE '%.1'", "{name}: The image images/sea.png has lost some"),
+        ("UPDATE image_blocks SET content = 'x'", "{name}: The image images/sea.png has lost some"),
+        ("DELETE FROM images", "{name}: The record of the image"),
+        ("DELETE FROM accounts", "The desk {owner} has no account, but has rows in: drafts, image_blocks"),
+    ],
+)
+def test_doctor_finds_lost_images_and_lost_accounts(
+    postgres_url, clock, monkeypatch, tmp_path, damage, finding
+):
+    for name, value in environment_for(postgres_url).items():
+        monkeypatch.setenv(name, value)
+    with Desk(Hosting.from_environment(), clock=clock) as server:
+        person = new_person(server)
+        ok(person.desk.call("create_draft", {"title": "Walk"}))
+        open_shelf(person.desk.session()).add("images/sea.png", io.BytesIO(bytes(1_300_000)))
+        run_here(clock, "doctor").ok()
+        with server.executor.store.open().writing(person.owner) as connection:
+            connection.execute(sa.text(damage))
+            connection.commit()
+
+    ran = run_here(clock, "doctor")
+
+    assert ran.status == 1
+    assert finding.format(name=person.name, owner=person.owner) in ran.err
+    if "has lost some" in finding:
+        exported = run_here(clock, "--user", person.name, "export", tmp_path / "desk.zip").ok()
+        assert "The image images/sea.png cannot be read" in exported.err
 
 
 def test_a_token_from_a_laptop_is_unknown_to_a_server(cli, visitor):

@@ -12,6 +12,7 @@ from deskhand.desk.catalog import CATALOG
 from deskhand.desk.instructions import SERVER_INSTRUCTIONS
 from deskhand.desk.migrations import DESK_MIGRATIONS
 from deskhand.desk.model import DESK_MODEL
+from deskhand.desk.permissions import make_private
 from deskhand.desk.task_drafts import TaskDrafts
 from deskhand.publishing.standing import Standing
 from deskhand.settings.clock import DeskTime
@@ -19,6 +20,7 @@ from deskhand.settings.folder import DeskFolder, with_home
 from deskhand.settings.hosting import Hosting
 from deskhand.store.store import Clock, system_clock
 from deskhand.toolkit import LOCAL_OWNER, Caller, Catalog, Executor, Refusal, Session
+from deskhand.writing.files import BACKUPS_FOLDER
 
 STORE_FILE = "deskhand.db"
 LOG_FILE = "deskhand.log"
@@ -117,10 +119,13 @@ class Desk:
 def _made(folder: Path) -> Path:
     folder = with_home(folder).resolve()
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o700, parents=True, exist_ok=True)
     except OSError as error:
         problem = f"The desk's folder {folder} cannot be made ({error.strerror})."
         raise Refusal("unavailable", problem, "Choose another folder.", retry=False) from error
+    # A folder that was there may be shared, and a copy or an earlier version may have left these open.
+    for name in (STORE_FILE, f"{STORE_FILE}-wal", f"{STORE_FILE}-shm", LOG_FILE, BACKUPS_FOLDER):
+        make_private(folder / name)
     return folder
 
 
@@ -129,6 +134,8 @@ class _LogFile(logging.FileHandler):
 
     def emit(self, record: logging.LogRecord) -> None:
         try:
+            if self.stream is None:
+                Path(self.baseFilename).touch(0o600)
             super().emit(record)
         except OSError:
             self.handleError(record)

@@ -3,10 +3,12 @@
 from itertools import count
 from pathlib import Path
 
-from deskhand.desk.accounts.managing import damage_by_account
+from deskhand.desk.accounts.checking import damage_by_account
 from deskhand.desk.desk import STORE_FILE, Desk
+from deskhand.desk.permissions import make_private
 from deskhand.settings.folder import with_home
 from deskhand.toolkit import Refusal
+from deskhand.writing.files import BACKUPS_FOLDER
 from deskhand.writing.working_copy.upkeep import copy_store_and_drafts, folder_problems
 
 
@@ -32,7 +34,9 @@ def back_up(desk: Desk, folder: Path | None = None) -> tuple[Path, list[str]]:
         if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
             problem = f"{folder} exists already, and a backup overwrites nothing."
             raise Refusal("conflict", problem, "Name a new or empty folder.", field="folder")
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        for private in (folder, desk.path / BACKUPS_FOLDER):
+            make_private(private)
         return folder, copy_store_and_drafts(store, desk.path, folder / STORE_FILE)
     except OSError as error:
         problem = f"The backup could not be written to {folder} ({error.strerror})."
@@ -48,5 +52,7 @@ def _is_blank(file: Path) -> bool:
 
 def _unused_folder(desk: Desk) -> Path:
     name = f"{desk.executor.store.clock().astimezone():%Y-%m-%d-%H%M%S}"
-    folders = (desk.path / "backups" / (f"{name}-{number}" if number > 1 else name) for number in count(1))
+    folders = (
+        desk.path / BACKUPS_FOLDER / (f"{name}-{number}" if number > 1 else name) for number in count(1)
+    )
     return next(folder for folder in folders if not folder.exists())

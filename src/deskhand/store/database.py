@@ -3,6 +3,7 @@
 import hashlib
 import re
 import sqlite3
+import threading
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
@@ -25,6 +26,9 @@ _LACKING = re.compile(
     r"^(no such (table|column).*|.* has no column named .*|(column|relation) .* does not exist)"
 )
 
+# Closing a file ends all of this process's locks on it, so no thread may use one that is still being made.
+_creating = threading.Lock()
+
 
 class Database:
     """Gives connections that are inside a transaction, and roll back unless committed."""
@@ -32,6 +36,7 @@ class Database:
     def __init__(self, location: Path | str) -> None:
         self.file = location if isinstance(location, Path) else None
         if isinstance(location, Path):
+            _create_for_owner_alone(location)
             url = sa.URL.create("sqlite", database=str(location))
             # The driver must not begin transactions itself: it cannot begin an immediate one for a read.
             options = {"timeout": BUSY_SECONDS, "isolation_level": None}
@@ -96,8 +101,9 @@ class Database:
             raise Refusal("unavailable", "Only a SQLite store can be copied to a file.", "Use pg_dump.")
         unfinished = target.with_name(f"{target.name}.part")
         try:
-            target.parent.mkdir(parents=True, exist_ok=True)
+            target.parent.mkdir(0o700, parents=True, exist_ok=True)
             unfinished.unlink(missing_ok=True)
+            unfinished.touch(0o600)
             with (
                 self._translating_errors(),
                 closing(sqlite3.connect(unfinished)) as copy,
@@ -195,6 +201,12 @@ class Database:
             raise
 
 
+def _create_for_owner_alone(file: Path) -> None:
+    """Unless it exists. SQLite gives its log the same permissions, and reports an unusable place."""
+    with _creating, suppress(OSError):
+        file.touch(0o600, exist_ok=False)
+
+
 def _damaged(how: object) -> Refusal:
     return Refusal(
         "unavailable", f"The store's file is damaged ({how}).", "Go back to a backup.", retry=False
@@ -215,7 +227,7 @@ def _file_lock(path: str, seconds: float) -> Iterator[None]:
 
     with ExitStack() as held:
         try:
-            held.enter_context(FileLock(path, timeout=seconds))
+            held.enter_context(FileLock(path, timeout=seconds, mode=0o600))
         except TimeoutError:
             raise
         except OSError as error:

@@ -74,13 +74,6 @@ def deletable(store: Store, name: str) -> Account:
     return account
 
 
-def damage_by_account(store: Store) -> list[str]:
-    """The operator has to know whose desk to bring back."""
-    return store.check(SERVER_OWNER) or [
-        f"{each.name}: {finding}" for each in all_accounts(store) for finding in store.check(each.desk)
-    ]
-
-
 def _change_and_sign_out(store: Store, name: str, **changes: object) -> Account:
     """In this order: a sign-in looks at the account again once it has its token."""
     account = _change(store, name, **changes)
