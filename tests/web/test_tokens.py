@@ -8,7 +8,7 @@ import mcp_types as types
 import pytest
 
 from deskhand.desk.catalog import CATALOG
-from deskhand.toolkit import token_tools
+from deskhand.toolkit import token_tools, tokens
 from deskhand.toolkit.admission import AT_ONCE
 from tests.support import ok, refused
 from tests.support.mcp_client import ERAS, connect, over_http
@@ -86,6 +86,62 @@ def test_the_command_lists_narrows_and_revokes(cli, desk):
     assert cli("token", gone, "--revoke").ok().out == "Revoked 1 token.\n"
     assert {each["id"] for each in desk.call("list_tokens")["tokens"]} == set(kept)
     assert (cli("token", "nobody", "--revoke").status, cli("token", "--revoke").status) == (1, 2)
+
+
+def ask_to_trash(person, desk, token, title="Proofs"):
+    found = desk.call("find_tasks", {"query": title})["tasks"]
+    (task,) = found or desk.call("add_tasks", {"tasks": [{"title": title}]})["tasks"]
+    asked = person.post("/api/tools/trash_tasks", json={"ids": [task["id"]]}, headers=bearing(token))
+    return refused(asked.json(), "approval_required")["details"]["approval_id"]
+
+
+def waiting(desk):
+    return [each["approval_id"] for each in desk.call("list_approvals")["approvals"]]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("token", "script", "--revoke"),
+        ("token", "script", "--narrow", "--scopes", "tasks:read"),
+        ("agents", "script", "--revoke"),
+        ("agents", "script", "--scopes", "tasks:read"),
+    ],
+    ids=" ".join,
+)
+def test_a_request_ends_with_the_access_that_it_was_made_with(person, cli, desk, command):
+    ended, kept = (
+        ask_to_trash(person, desk, cli("token", name).ok().out.strip()) for name in ("script", "other")
+    )
+    cli(*command).ok()
+    assert waiting(desk) == [kept]
+    cli("agents", "script", "--scopes", "tasks:read,tasks:write").ok()
+    refused(person.post(f"/api/approvals/{ended}/approve", json={}).json(), "forbidden")
+    assert (
+        "lost the access" in desk.call("get_approval", {"approval_id": ended})["result"]["error"]["message"]
+    )
+    assert desk.call("find_tasks")["total"] == 1
+
+
+def test_a_token_that_ends_in_any_other_way_takes_only_its_own_requests_along(person, cli, desk):
+    first, second = (cli("token", "script").ok().out.strip() for _ in range(2))
+    ended, kept = ask_to_trash(person, desk, first), ask_to_trash(person, desk, second, "Index")
+    with desk.executor.store.transaction(desk.owner, writable=True) as tx:
+        tokens.revoke(tx, first)
+        tx.commit()
+    assert waiting(desk) == [kept]
+    assert "lost the access" in refused(desk.executor.approve(ended, by="person"), "forbidden")["message"]
+    assert ask_to_trash(person, desk, second) != ended
+    ok(desk.executor.approve(kept, by="person"))
+    assert [task["title"] for task in desk.call("find_tasks")["tasks"]] == ["Proofs"]
+
+
+def test_a_request_over_mcp_ends_with_its_token(server, cli, desk):
+    (task,) = desk.call("add_tasks", {"tasks": [{"title": "Proofs"}]})["tasks"]
+    with connect(over_http(server.address, cli("token", "claude").ok().out.strip())) as client:
+        asked = refused(client.call("trash_tasks", {"ids": [task["id"]]}), "approval_required")
+    cli("token", "claude", "--revoke").ok()
+    refused(desk.executor.approve(asked["details"]["approval_id"], by="person"), "forbidden")
 
 
 def test_a_token_whose_calls_all_hang_holds_few_threads(person, cli, desk, monkeypatch):

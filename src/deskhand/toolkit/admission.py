@@ -4,6 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from datetime import datetime, timedelta
 from weakref import WeakValueDictionary
 
@@ -76,9 +77,8 @@ class Admission:
         self._count(owner, held, now)
         if held.kind == "session":
             return Caller.person(surface, owner=owner)
-        return (
-            Caller.agent(held.agent or "", surface, owner=owner).narrowed(held.scopes).narrowed(token.scopes)
-        )
+        caller = replace(Caller.agent(held.agent or "", surface, owner=owner), token_id=held.id)
+        return caller.narrowed(held.scopes).narrowed(token.scopes)
 
     def _count(self, owner: str, token: Token, now: datetime) -> None:
         is_news = token.agent and (not token.last_used_at or now - token.last_used_at > _NOTE_USE_EVERY)

@@ -1,12 +1,15 @@
 """Agents: stored names with the scopes and waivers that the person has given them."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from deskhand.store import Record, Store, Table, Transaction
+from deskhand.store import Record, Refusal, Store, Table, Transaction
 from deskhand.text.folding import name_key
-from deskhand.toolkit.arguments import invalid
+from deskhand.toolkit import tokens
+from deskhand.toolkit.approvals import withdraw_beyond
+from deskhand.toolkit.arguments import invalid, near_names
 from deskhand.toolkit.caller import Caller, Grant
 from deskhand.toolkit.catalog import Catalog
 from deskhand.toolkit.context import Context
@@ -22,6 +25,8 @@ class Agent(Record):
     name: str
     scopes: tuple[str, ...]
     waivers: tuple[str, ...] = ()
+    has_called: bool = True
+    """False while it is only a name that the person has given scopes to."""
 
 
 AGENTS = Table(Agent, name="agents", history="operational", label="name")
@@ -39,10 +44,10 @@ class Roster:
         if caller.role == "person" or (caller.owner, caller.name) in self._stored:
             return
         with self._store.transaction(caller.owner, writable=False) as tx:
-            is_new = tx.get(AGENTS, name_key(caller.name)) is None
-        if is_new:
+            known = tx.get(AGENTS, name_key(caller.name))
+        if not (known and known.has_called):
             with self._store.transaction(caller.owner, writable=True) as tx:
-                _stored_agent(tx, caller, self._most[caller.role])
+                tx.update(AGENTS, _stored_agent(tx, caller, self._most[caller.role]).id, has_called=True)
                 tx.commit()
         self._stored.add((caller.owner, caller.name))
 
@@ -79,8 +84,33 @@ def actor_named(tx: Transaction, name: str) -> str:
 
 
 def _stored_agent(tx: Transaction, caller: Caller, scopes: list[str]) -> Agent:
-    key = name_key(caller.name)
-    return tx.get(AGENTS, key) or tx.insert(AGENTS, Agent(id=key, name=caller.name, scopes=tuple(scopes)))
+    new = Agent(id=name_key(caller.name), name=caller.name, scopes=tuple(scopes), has_called=False)
+    return tx.get(AGENTS, new.id) or tx.insert(AGENTS, new)
+
+
+def _query_name(ctx: Context, name: str, *, is_meant: bool) -> None:
+    """A client names itself, so what is set for a name that it does not use leaves it every scope."""
+    stored = ctx.tx.get(AGENTS, name_key(name))
+    if (stored and stored.has_called) or tokens.held_by_agents(ctx.tx, name):
+        return
+    called = ctx.tx.find(AGENTS, AGENTS.c.id != "assistant", has_called=True, order_by=[AGENTS.c.id])
+    names = [each.name for each in called]
+    problem = f"No agent has called as {name}."
+    if names:
+        problem += f" These have: {', '.join(names)}."
+    alike = [each for each in names if _are_alike(name, each)]
+    if alike and not (stored or is_meant):
+        next_step = f"Did you mean {' or '.join(alike)}? For an agent that has yet to call, add --new."
+        raise Refusal(
+            "not_found", f"{problem} Nothing was changed.", next_step, field="name", candidates=names
+        )
+    if not is_meant:
+        ctx.warn(f"{problem} This holds only for a client that gives exactly that name, or is started as it.")
+
+
+def _are_alike(name: str, other: str) -> bool:
+    words, others = (set(re.findall(r"[^\W\d_]{3,}", name_key(each))) for each in (name, other))
+    return bool(words & others or near_names(name, [other]))
 
 
 class AgentView(Model):
@@ -88,6 +118,7 @@ class AgentView(Model):
     scopes: list[str]
     waivers: list[str]
     first_seen: str
+    has_called: bool
 
 
 class Agents(Model):
@@ -105,6 +136,7 @@ def _view(ctx: Context, agent: Agent) -> AgentView:
         scopes=list(agent.scopes),
         waivers=list(agent.waivers),
         first_seen=ctx.time.iso(ctx.tx, agent.created_at),
+        has_called=agent.has_called,
     )
 
 
@@ -123,10 +155,13 @@ def update_agent(
         list[str] | None, Field(description="Destructive tools that it may call unasked")
     ] = None,
     clear: list[Literal["scopes", "waivers"]] | None = None,
+    new: Annotated[bool, Field(description="The name is meant, though none has called by it yet")] = False,
 ) -> AgentUpdated:
     """Set what an agent may do, from its next call on, or before its first. Clear its scopes to revoke it."""
     catalog = ctx.runtime.catalog
     caller = Caller.assistant() if name_key(name) == "assistant" else Caller.agent(name)
+    if caller.role == "agent":
+        _query_name(ctx, caller.name, is_meant=new)
     agent = _stored_agent(ctx.tx, caller, catalog.scopes_for(caller.role))
     changes: dict[str, tuple[str, ...]] = dict.fromkeys(clear or (), ())
     if scopes:
@@ -138,6 +173,8 @@ def update_agent(
             raise invalid("waivers", problem, f"Use any of: {', '.join(allowed)}.", allowed=allowed)
         changes["waivers"] = tuple(sorted(set(waivers)))
     agent = ctx.tx.update(AGENTS, agent.id, **changes)
+    if "scopes" in changes:
+        withdraw_beyond(ctx, agent.scopes, actor=agent.name)
     unasked = f" It may call {', '.join(agent.waivers)} without asking." if agent.waivers else ""
     summary = f"{agent.name} holds {', '.join(agent.scopes) or 'no scope'}.{unasked}"
     return AgentUpdated(agent=_view(ctx, agent), summary=summary)

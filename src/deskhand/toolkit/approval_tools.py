@@ -4,7 +4,7 @@ from typing import Any
 
 from deskhand.store import Refusal
 from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.approvals import APPROVALS, Approval, State, settle_if_abandoned, unsealed
+from deskhand.toolkit.approvals import APPROVALS, Approval, State, current, settle_if_abandoned, waiting_ids
 from deskhand.toolkit.context import Context
 from deskhand.toolkit.models import Model
 from deskhand.toolkit.tool import EVERYONE, PERSON_ONLY, tool
@@ -26,7 +26,7 @@ class Approvals(Model):
 
 
 def _view(ctx: Context, approval: Approval) -> ApprovalView:
-    approval = unsealed(ctx.tx, approval, ctx.runtime.sealer)
+    approval = current(ctx.tx, approval, ctx.runtime.sealer)
     state = approval.state_at(ctx.tx.now)
     return ApprovalView(
         approval_id=approval.id,
@@ -54,9 +54,5 @@ def get_approval(ctx: Context, approval_id: str) -> ApprovalView:
 @tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY)
 def list_approvals(ctx: Context) -> Approvals:
     """List the calls that are waiting for your yes, oldest first, each with its preview."""
-    columns = APPROVALS.c
-    waiting = ctx.tx.find(
-        APPROVALS, columns.expires_at > ctx.tx.now, state="pending", order_by=[columns.created_at]
-    )
-    views = (_view(ctx, approval) for approval in waiting)
+    views = (_view(ctx, ctx.tx.require(APPROVALS, each)) for each in waiting_ids(ctx.tx))
     return Approvals(approvals=[view for view in views if view.state == "pending"])

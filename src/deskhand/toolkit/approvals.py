@@ -9,8 +9,9 @@ from typing import Any, Literal
 
 from deskhand.store import Record, Refusal, Store, Table, Transaction
 from deskhand.toolkit.caller import Caller, Role
-from deskhand.toolkit.context import Session
+from deskhand.toolkit.context import Context, Session
 from deskhand.toolkit.sealing import Sealer, binding
+from deskhand.toolkit.tokens import TOKENS
 
 LIFETIME = timedelta(hours=24)
 KEPT_FOR = timedelta(days=30)
@@ -25,6 +26,8 @@ class Approval(Record):
     surface: str
     scopes: tuple[str, ...] | None
     group: str | None
+    token_id: str | None = None
+    """The token or grant that it was asked with."""
     tool: str
     fingerprint: str
     expires_at: datetime
@@ -65,7 +68,7 @@ def ask(
 ) -> Approval:
     """Store a call that needs a yes. Asking the same again gives the approval that is already waiting."""
     _clear_out(tx)
-    waiting = tx.values(
+    theirs = tx.values(
         APPROVALS,
         ["id", "tool", "fingerprint"],
         APPROVALS.c.expires_at > tx.now,
@@ -73,9 +76,9 @@ def ask(
         actor=actor,
     )
     same = next(
-        (each.id for each in waiting if (each.tool, each.fingerprint) == (name, question.fingerprint)), None
+        (each.id for each in theirs if (each.tool, each.fingerprint) == (name, question.fingerprint)), None
     )
-    if same is None and len(waiting) >= MOST_WAITING:
+    if same is None and len(theirs) >= MOST_WAITING:
         problem = f"{MOST_WAITING} calls by {actor} are already waiting for approval."
         raise Refusal("too_large", problem, "Ask the person to answer those first.", limit=MOST_WAITING)
     approval = Approval(
@@ -85,6 +88,7 @@ def ask(
         surface=caller.surface,
         scopes=None if caller.scopes is None else tuple(sorted(caller.scopes)),
         group=caller.group,
+        token_id=caller.token_id,
         tool=name,
         fingerprint=question.fingerprint,
         expires_at=tx.now + LIFETIME,
@@ -96,6 +100,48 @@ def ask(
         sealed = sealer.seal(plain, binding(APPROVALS, tx.owner, approval.id))
         approval = replace(approval, arguments=None, preview=None, sealed=sealed)
     return tx.save(APPROVALS, approval)
+
+
+def current(tx: Transaction, approval: Approval, sealer: Sealer | None) -> Approval:
+    """As it stands now. One that waits holds no more than its token does, and ends with that token."""
+    if approval.state == "pending" and approval.token_id:
+        if not _is_in_force(tx, approval.token_id):
+            ended = _withdrawn(approval.id).as_result()
+            return replace(approval, state="failed", arguments=None, preview=None, result=ended)
+        held = approval.caller(tx.owner).narrowed(tx.require(TOKENS, approval.token_id).scopes).scopes
+        approval = replace(approval, scopes=None if held is None else tuple(held))
+    return unsealed(tx, approval, sealer)
+
+
+def waiting_ids(tx: Transaction) -> list[str]:
+    """Oldest first."""
+    columns = APPROVALS.c
+    rows = tx.values(
+        APPROVALS,
+        ["id", "token_id"],
+        columns.expires_at > tx.now,
+        state="pending",
+        order_by=[columns.created_at, columns.id],
+    )
+    return [row.id for row in rows if row.token_id is None or _is_in_force(tx, row.token_id)]
+
+
+def withdraw_beyond(ctx: Context, scopes: Collection[str], **whose: Any) -> None:
+    """End the waiting calls that need more than these scopes, so that none revives if one is given back."""
+    for row in ctx.tx.values(APPROVALS, ["id", "tool"], state="pending", **whose):
+        tool = ctx.runtime.catalog.tools.get(row.tool)
+        if not scopes or (tool and tool.scope and tool.scope not in scopes):
+            settle(ctx.tx, row.id, "failed", _withdrawn(row.id).as_result())
+
+
+def _is_in_force(tx: Transaction, token_id: str) -> bool:
+    token = tx.get(TOKENS, token_id)
+    return token is not None and token.is_good_at(tx.now)
+
+
+def _withdrawn(approval_id: str) -> Refusal:
+    problem = "This request ended when its agent lost the access that it had asked with. Nothing was done."
+    return Refusal("forbidden", problem, "It must be let in again, and ask anew.", approval_id=approval_id)
 
 
 def unsealed(tx: Transaction, approval: Approval, sealer: Sealer | None) -> Approval:
@@ -110,8 +156,10 @@ def unsealed(tx: Transaction, approval: Approval, sealer: Sealer | None) -> Appr
 
 
 def pending(tx: Transaction, approval_id: str, sealer: Sealer | None) -> Approval:
-    approval = unsealed(tx, tx.require(APPROVALS, approval_id, field="approval_id"), sealer)
+    approval = current(tx, tx.require(APPROVALS, approval_id, field="approval_id"), sealer)
     state = approval.state_at(tx.now)
+    if approval.result and approval.result == _withdrawn(approval.id).as_result():
+        raise _withdrawn(approval.id)
     if state == "denied":
         raise denial(approval)
     if state != "pending":
@@ -180,6 +228,9 @@ def _clear_out(tx: Transaction) -> None:
         tx.delete(APPROVALS, old.id)
     for expired in tx.values(APPROVALS, ["id"], APPROVALS.c.expires_at <= tx.now, state="pending"):
         settle(tx, expired.id, "expired", None)
+    for row in tx.values(APPROVALS, ["id", "token_id"], APPROVALS.c.token_id.is_not(None), state="pending"):
+        if not _is_in_force(tx, row.token_id):
+            settle(tx, row.id, "failed", _withdrawn(row.id).as_result())
 
 
 def denial(approval: Approval, preview: dict[str, Any] | None = None) -> Refusal:

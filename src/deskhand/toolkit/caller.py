@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from deskhand.store import Refusal
 from deskhand.store.table import new_id
-from deskhand.text.folding import name_key
+from deskhand.text.folding import search_key
 
 Role = Literal["person", "assistant", "agent"]
 
@@ -15,6 +15,11 @@ LOCAL_OWNER = "local"
 SERVER_OWNER = "server"
 """The owner of rows that belong to no person, such as accounts and OAuth clients."""
 LONGEST_AGENT_NAME = 64
+
+# What the surfaces call the person and the assistant, by their letters alone.
+_RESERVED_NAMES = ("you", "person", "theperson", "assistant", "theassistant")
+# Cyrillic and Greek letters and digits that pass for those names' own, and the letters that show as blanks.
+_LOOKALIKES = str.maketrans("аеорѕтіуүαεορτιυγνη01l", "aeopstiyyaeoptiuynnoii", "\u115f\u1160")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +33,8 @@ class Caller:
     scopes: frozenset[str] | None = None
     """Narrows the stored scopes, and never widens them."""
     group: str | None = None
+    token_id: str | None = None
+    """The token or grant that let it in. What it has asked for ends with that."""
 
     @classmethod
     def person(cls, surface: str = "python", *, owner: str = LOCAL_OWNER) -> Self:
@@ -44,10 +51,9 @@ class Caller:
         if not name or len(name) > LONGEST_AGENT_NAME or not name.isprintable():
             problem = f"An agent's name must be 1 to {LONGEST_AGENT_NAME} printable characters."
             raise Refusal("invalid_arguments", problem, "Choose another name.", field="name")
-        if name_key(name) in ("person", "assistant"):
-            raise Refusal(
-                "forbidden", f"No agent may take the name {name}.", "Choose another name.", field="name"
-            )
+        if _passes_for_reserved(name):
+            problem = f"No agent may take the name {name}, which would pass for the person or the assistant."
+            raise Refusal("forbidden", problem, "Choose another name.", field="name")
         return cls(name=name, role="agent", surface=surface, owner=owner)
 
     def narrowed(self, scopes: Collection[str] | None) -> Self:
@@ -60,6 +66,12 @@ class Caller:
     def in_new_group(self) -> Self:
         """The same caller, whose changes from now on go back as one."""
         return replace(self, group=new_id("g"))
+
+
+def _passes_for_reserved(name: str) -> bool:
+    # A capital upsilon looks like Y, and a small one like u.
+    letters = search_key(name.replace("Υ", "Y")).translate(_LOOKALIKES)
+    return "".join(filter(str.isalnum, letters)) in _RESERVED_NAMES
 
 
 @dataclass(frozen=True)

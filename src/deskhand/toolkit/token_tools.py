@@ -9,6 +9,7 @@ from deskhand.store import Refusal, Transaction
 from deskhand.text.short_forms import counted
 from deskhand.toolkit import tokens
 from deskhand.toolkit.agents import PERSON_SCOPE
+from deskhand.toolkit.approvals import withdraw_beyond
 from deskhand.toolkit.arguments import invalid
 from deskhand.toolkit.caller import Caller
 from deskhand.toolkit.catalog import Catalog
@@ -120,13 +121,15 @@ def narrow_token(
         problem = f"this token does not hold {', '.join(more)}, and cannot be widened."
         raise invalid("scopes", problem, "Make a new one.", allowed=held)
     token = ctx.tx.update(TOKENS, token.id, scopes=tuple(kept))
+    withdraw_beyond(ctx, kept, token_id=token.id)
     return TokenNarrowed(token=_view(ctx, token), summary=f"{token.agent}'s token holds {', '.join(kept)}.")
 
 
 @tool(effect="write", idempotent=False, scope=PERSON_SCOPE, audience=PERSON_ONLY)
 def revoke_tokens(ctx: Context, ids: list[str]) -> TokensRevoked:
-    """End tokens or grants for good, from their next call on. What their agents did stays in the history."""
+    """End tokens or grants for good, with their requests that wait. What was done stays in the history."""
     found = [_require(ctx.tx, each, "ids") for each in dict.fromkeys(ids)]
     for token in found:
         tokens.end(ctx.tx, token.id)
+        withdraw_beyond(ctx, (), token_id=token.id)
     return TokensRevoked(summary=f"Revoked {counted(len(found), 'token')}.")

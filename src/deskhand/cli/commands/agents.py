@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from deskhand.cli.app import DeskOption, app, call
+from deskhand.cli.app import DeskOption, app, call, open_desk
 from deskhand.cli.options import ScopesOption, split_commas
 
 
@@ -18,6 +18,9 @@ def agents(
         typer.Option(metavar="A,B", help="The destructive tools that it may call unasked, or none."),
     ] = None,
     revoke: Annotated[bool, typer.Option("--revoke", help="Take away all its scopes and waivers.")] = False,
+    new: Annotated[
+        bool, typer.Option("--new", help="NAME is meant, though none has called by it yet.")
+    ] = False,
     desk: DeskOption = None,
 ) -> None:
     """List the agents, or set one's scopes and waivers."""
@@ -34,10 +37,11 @@ def agents(
     }
     if given and name is None:
         raise typer.BadParameter("Say which agent to change.", param_hint="NAME")
-    if given:
+    if given and name:
         cleared = [field for field, values in given.items() if values in ([], ["none"])]
         changes = {field: values for field, values in given.items() if field not in cleared}
-        say(call(ctx, "update_agent", name=name, clear=cleared, **changes)["summary"])
+        is_meant = new or _confirm_if_unknown(ctx, name)
+        say(call(ctx, "update_agent", name=name, clear=cleared, new=is_meant, **changes)["summary"])
         return
     known, held = (
         [each for each in listed if not name or name_key(each["name"]) == name_key(name)]
@@ -50,7 +54,7 @@ def agents(
     show_table(
         (
             (
-                (each["name"], "bold"),
+                (each["name"] if each["has_called"] else f"{each['name']} (has not called)", "bold"),
                 " ".join(each["scopes"]) or ("revoked", "red"),
                 " ".join(each["waivers"]),
             )
@@ -61,3 +65,23 @@ def agents(
     if known and held:
         say()
     show_tokens(held)
+
+
+def _confirm_if_unknown(ctx: typer.Context, name: str) -> bool:
+    """Whether the person was asked about the name, and means it."""
+    from deskhand.cli.approving import ask_yes, has_terminal
+    from deskhand.cli.output import fail, warn
+
+    desk = open_desk(ctx)
+    if not has_terminal():
+        return False
+    tried = desk.call("update_agent", {"name": name, "dry_run": True})
+    if names := tried.get("error", {}).get("details", {}).get("candidates"):
+        warn(f"No agent has called as {name}. These have: {', '.join(names)}.")
+    elif "warnings" in tried:
+        warn(" ".join(tried["warnings"]))
+    else:
+        return False
+    if not ask_yes("Set it for this name all the same?"):
+        fail("Nothing was changed.")
+    return True

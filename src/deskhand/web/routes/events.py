@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request, Response
 from deskhand.desk import Desk
 from deskhand.toolkit import Refusal, tokens
 from deskhand.toolkit.admission import Unauthenticated, bearer
-from deskhand.toolkit.approvals import APPROVALS
+from deskhand.toolkit.approvals import waiting_ids
 from deskhand.web.given import TheDesk
 from deskhand.web.responses import stream
 
@@ -62,6 +62,5 @@ def _look(desk: Desk, session: str, seen: int | None) -> dict[str, Any]:
                 for number in range(seen, newest)
                 for name in tx.history.change(number + 1).tables.split()
             }
-        waiting = tx.values(APPROVALS, ["id", "expires_at"], state="pending")
-        approvals = sorted(each.id for each in waiting if each.expires_at > tx.now)
+        approvals = sorted(waiting_ids(tx))
     return {"change": newest, "tables": sorted(tables), "approvals": approvals}
