@@ -5,8 +5,15 @@ import { render } from "preact";
 import { followDesk } from "./api/live";
 import { learnWayToSignIn, signIn } from "./api/session";
 import { App } from "./shell/App";
+import { ClickCover } from "./shell/repeatedClicks";
 
 Promise.all([signIn(), learnWayToSignIn()]).then(() => {
-  render(<App />, document.body);
+  render(
+    <>
+      <App />
+      <ClickCover />
+    </>,
+    document.body,
+  );
   followDesk();
 });

@@ -45,3 +45,10 @@ def test_a_request_that_no_longer_does_what_it_showed_is_not_run(page, desk):
     page.get_by_role("button", name="Close").click()
     expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
     assert "Proofs" in titles(desk)
+
+
+def test_an_agent_that_an_older_history_calls_you_is_shown_apart(page, desk):
+    task = ok(desk.call("add_tasks", {"tasks": [{"title": "Proofs"}]}))["tasks"][0]["id"]
+    desk.executor.call(Caller(name="You", role="agent", surface="mcp"), "trash_tasks", {"ids": [task]})
+    visit(page, "approvals")
+    expect(page.get_by_role("article").locator("header .chip")).to_have_text("You (an agent)")

@@ -172,3 +172,35 @@ def test_the_feeds_address_and_an_export(page, desk):
         page.get_by_role("button", name="Download the desk").click()
     with zipfile.ZipFile(download.value.path()) as archive:
         assert b"Order ink" in archive.read("records/tasks.jsonl")
+
+
+def test_adding_a_rule_keeps_those_on_the_same_topic_and_changing_one_replaces_it_alone(page, desk):
+    def save(key, value):
+        page.get_by_label("About").fill(key)
+        page.get_by_label("Rule", exact=True).fill(value)
+        page.keyboard.press("Enter")
+        expect(page.get_by_label("About")).to_have_value("")
+
+    visit(page, "settings", "profile")
+    save("banned_phrases", "delve")
+    save("banned_phrases", "tapestry")
+    save("spellings", "color -> colour")
+    save("spelling", "gray -> grey")
+    save("spelling", "British")
+    values = page.locator(".settings-list p")
+    expect(values).to_have_count(3)
+    assert sorted(values.all_inner_texts()) == ["British", "color -> colour, gray -> grey", "delve, tapestry"]
+
+    page.get_by_role("button", name="Change Banned phrases").click()
+    expect(page.get_by_label("Rule", exact=True)).to_be_focused()
+    save("banned_phrases", "tapestry")
+    expect(values.filter(has_text="tapestry")).to_have_text("tapestry")
+    assert len(desk.call("read_profile")["rules"]) == 3
+
+
+def test_an_export_says_what_it_leaves_out(page, desk):
+    ok(desk.call("create_draft", {"title": "Walk"}))
+    (desk.path / "drafts" / "合同.pdf").write_bytes(b"%PDF")
+    visit(page, "settings", "import")
+    page.get_by_role("button", name="Download the desk").click()
+    expect(page.get_by_text("1 file of the drafts folder (合同.pdf)")).to_be_visible()

@@ -56,3 +56,15 @@ def test_a_phone_is_not_told_to_press_keys(chromium, server):
         visit(page, "drafts")
         expect(page.get_by_text("Start one above")).to_be_visible()
         expect(page.locator("kbd:visible")).to_have_count(0)
+
+
+def test_the_app_gives_up_on_a_stream_that_has_gone_silent(page):
+    page.clock.install()
+    page.route("**/api/events", lambda route: None, times=1)
+    with page.expect_request("**/api/events"):
+        page.reload()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60.5)
+    page.clock.run_for(1)
+    expect(page.get_by_text("Deskhand is not answering")).to_be_visible()
+    page.clock.resume()
+    expect(page.get_by_text("Deskhand is not answering")).to_be_hidden()

@@ -9,6 +9,8 @@ interface DeskEvent {
 }
 
 const RETRY_MS = 1000;
+/** The server speaks every 25 seconds. A connection that sleep or a proxy has cut gives no other sign. */
+const MAX_SILENCE_MS = 60_000;
 
 export const isAway = signal(false);
 /** The ids of the calls that wait for a yes. */
@@ -32,12 +34,27 @@ export function announce(tables?: string[]): void {
 export async function followDesk(): Promise<never> {
   for (;;) {
     try {
-      if (session.value) for await (const event of events<DeskEvent>(await request("events"))) take(event);
+      if (session.value) await follow();
     } catch {
       // However the stream ended, the answer is the same.
     }
     isAway.value = session.value !== null;
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+async function follow(): Promise<void> {
+  const stream = new AbortController();
+  const giveUpLater = () => setTimeout(() => stream.abort(), MAX_SILENCE_MS);
+  let timer = giveUpLater();
+  try {
+    for await (const event of events<DeskEvent>(await request("events", { signal: stream.signal }))) {
+      clearTimeout(timer);
+      timer = giveUpLater();
+      take(event);
+    }
+  } finally {
+    clearTimeout(timer);
   }
 }
 

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { isHeld, isTyping } from "./repeatedKeys";
 
 export interface Command {
   title: string;
@@ -35,11 +36,6 @@ export function keysInWords(keys: string): string {
   return words.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
 }
 
-export function isTyping(target: EventTarget | null): boolean {
-  const fields = "input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable=true]";
-  return target instanceof Element && target.closest(fields) !== null;
-}
-
 let previous = { key: "", at: 0 };
 
 addEventListener("keydown", (event) => {
@@ -57,6 +53,6 @@ addEventListener("keydown", (event) => {
   previous = { key: command ? "" : key, at: event.timeStamp };
   if (command) {
     event.preventDefault();
-    command.run();
+    if (!isHeld(event)) command.run();
   }
 });

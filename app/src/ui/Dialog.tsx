@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { ClickCover } from "../shell/repeatedClicks";
 
 interface Props {
   label: string;
@@ -21,6 +22,7 @@ export function Dialog({ label, class: kind, onClose, children }: Props) {
   return (
     <dialog ref={element} class={kind} aria-label={label} onClose={closed}>
       {children}
+      <ClickCover />
     </dialog>
   );
 }

@@ -4,8 +4,12 @@ const MET = "agents met";
 /** Colours are dealt out in this order. A hash of the name would give two agents one colour too often. */
 const met: string[] = JSON.parse(localStorage.getItem(MET) ?? "[]");
 
-export const actorName = (actor: string): string =>
-  ({ person: "You", assistant: "Assistant" })[actor] ?? actor;
+export function actorName(actor: string): string {
+  if (actor === "person") return "You";
+  if (actor === "assistant") return "Assistant";
+  // No agent can take such a name, but an older history or an archive may hold one.
+  return /^\W*you\W*$/i.test(actor.normalize("NFKC")) ? `${actor} (an agent)` : actor;
+}
 
 /** A class that sets `--actor` and `--actor-tint`, the same for one name on every screen. */
 export function actorClass(actor: string): string {

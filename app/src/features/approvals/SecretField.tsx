@@ -20,6 +20,8 @@ export function SecretField({ name, isMissing, value, onInput }: Props) {
         type="password"
         autocomplete="off"
         value={value}
+        // It may have just taken the focus from an Enter, whose twin is no yes.
+        onKeyDown={(event) => event.key === "Enter" && !value && event.preventDefault()}
         onInput={(event) => onInput(event.currentTarget.value)}
       />
       <small>{isMissing && "It serves this send alone. "}No agent or model ever sees it.</small>

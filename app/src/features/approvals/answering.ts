@@ -44,6 +44,8 @@ export function whyNot(error: unknown): string {
   if (keyAskedFor(error)) return "Deskhand has no key for this site, so nothing was sent.";
   if (error.details.state === "expired") return "This request expired unanswered. Nothing was done.";
   if (error.code === "denied") return "This request has already been declined. Nothing was done.";
+  if (error.code === "forbidden" && error.details.approval_id)
+    return "This request ended when its agent lost its access. Nothing was done.";
   if (error.code !== "stale" || !error.details.approval_id) return error.message;
   if (error.details.state && error.details.state !== "stale")
     return "This request has already been answered.";

@@ -42,6 +42,11 @@ export function Agents() {
   );
 }
 
+function standing({ has_called, scopes, first_seen }: Agent): string {
+  if (!has_called) return "Nothing has called by this name yet";
+  return scopes.length ? `Here since ${day(first_seen)}` : "Revoked";
+}
+
 interface CardProps {
   agent: Agent;
   scopes: Record<string, string>;
@@ -58,18 +63,18 @@ function AgentCard({ agent, scopes, waivable, suggests, hasToken }: CardProps) {
     const [scopes, waivers] = ["scopes", "waivers"].map(
       (field) => new FormData(form).getAll(field) as string[],
     );
-    act("update_agent", { name, scopes, waivers, clear: ["scopes", "waivers"] }, { quiet: true });
+    act("update_agent", { name, new: true, scopes, waivers, clear: ["scopes", "waivers"] }, { quiet: true });
   }
 
   return (
     <section class="card agent-card" aria-label={actorName(name)}>
       <div class="row">
         <h3 class={`chip ${actorClass(name)}`}>{actorName(name)}</h3>
-        <small class="faint">{agent.scopes.length ? `Here since ${day(agent.first_seen)}` : "Revoked"}</small>
+        <small class="faint">{standing(agent)}</small>
         <button
           type="button"
           class="plain danger"
-          onClick={() => act("update_agent", { name, clear: ["scopes", "waivers"] })}
+          onClick={() => act("update_agent", { name, new: true, clear: ["scopes", "waivers"] })}
         >
           Revoke all
         </button>

@@ -106,8 +106,9 @@ function RuleForm({
   }, [rule]);
 
   async function save({ key = "", value = "", genre }: Values, form: HTMLFormElement): Promise<string> {
-    const isMoved = rule && (rule.key !== key || rule.layer !== layer || rule.genre !== genre);
-    await call("update_profile", { rules: [{ key, value, layer, genre }], remove: isMoved ? [rule.id] : [] });
+    // Only the rule that is being changed gives way. Any other on the same topic is added to.
+    const rules = [{ key, value, layer, genre, add: true }];
+    await call("update_profile", { rules, remove: rule ? [rule.id] : [] });
     for (const name of ["key", "value"]) (form.elements.namedItem(name) as HTMLInputElement).value = "";
     onDone();
     return "Saved.";

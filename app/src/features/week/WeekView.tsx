@@ -52,6 +52,7 @@ export default function WeekView() {
         class="icon"
         aria-label="Previous week"
         title="Previous week ([)"
+        data-repeatable
         onClick={previous}
       >
         <ChevronLeft />
@@ -59,7 +60,14 @@ export default function WeekView() {
       <button type="button" class="plain" onClick={() => go("week")}>
         This week
       </button>
-      <button type="button" class="icon" aria-label="Next week" title="Next week (])" onClick={next}>
+      <button
+        type="button"
+        class="icon"
+        aria-label="Next week"
+        title="Next week (])"
+        data-repeatable
+        onClick={next}
+      >
         <ChevronRight />
       </button>
       <button type="button" title="Block or release time (B)" onClick={() => setBlocking(true)}>
