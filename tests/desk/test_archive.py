@@ -184,6 +184,22 @@ def test_no_secret_leaves_and_a_post_is_still_updated_after_the_move(desk, cli, 
     refused(new.call("schedule_tasks", {"items": [{"id": task, "start": "2027-05-11 10:00"}]}), "conflict")
 
 
+def test_a_post_is_still_updated_at_a_site_that_is_connected_anew_without_trust(
+    desk, cli, new, tmp_path, monkeypatch
+):
+    with quick_mowen() as mowen:
+        for author, text in ((Author(desk, monkeypatch), "First."), (Author(new, monkeypatch), "Second.")):
+            if text == "Second.":
+                cli("export", tmp_path / "desk.zip").ok()
+                cli("restore", tmp_path / "desk.zip", "--desk", new.path).ok()
+                assert ok(new.call("list_integrations"))["connections"] == []
+            ok(author.connect("mowen", mowen.url, mowen.key))
+            author.save(f"# Walk\n\n{text}\n")
+            ok(author.publish())
+        (note,) = mowen.notes.values()
+        assert "Second." in str(note.body)
+
+
 def test_every_table_is_either_carried_or_known_to_stay_behind(desk):
     with desk.executor.store.transaction(desk.owner, writable=False) as tx:
         behind = tx.tables.keys() - {table.name for table in layout.carried(tx)}
