@@ -11,7 +11,7 @@ from deskhand.cli.app import DEFAULT_DESK
 from deskhand.desk.desk import STORE_FILE, Desk
 from deskhand.desk.model import configured_model
 from deskhand.models.choice import choose_model
-from deskhand.models.providers import reach
+from deskhand.models.connecting import reach
 from deskhand.toolkit import Refusal
 from evals.running import CASES, run_case
 from evals.surfaces import SURFACES

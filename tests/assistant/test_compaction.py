@@ -2,7 +2,7 @@ import json
 import random
 
 import pytest
-from pydantic_ai.exceptions import ModelConnectionError, ModelContextWindowExceededError
+from pydantic_ai.exceptions import ModelConnectionError, ModelContextWindowExceededError, ModelHTTPError
 
 from deskhand.assistant.compaction import NOTE_TAKING
 from tests.support.scripted_model import Call
@@ -59,11 +59,19 @@ def test_notes_are_taken_from_earlier_notes_and_with_no_tools(chat):
     assert opening.endswith(f"The person writes:]\n\n{DECISION}")
 
 
-def test_nothing_is_compacted_while_the_model_is_down(chat):
+@pytest.mark.parametrize(
+    ("failure", "reason"),
+    [
+        (ModelConnectionError("scripted", "Refused", phase="connect"), "down"),
+        (ModelConnectionError("scripted", "Reset", phase="read"), "cut_off"),
+        (ModelHTTPError(503, "scripted", retry_after=0), "server"),
+    ],
+)
+def test_nothing_is_compacted_while_the_model_is_away(chat, failure, reason):
     chat.send(DECISION, write("a", 5_000), "Done.")
-    takes_notes(chat, ModelConnectionError("scripted", "Refused", phase="connect"))
+    takes_notes(chat, failure)
 
-    assert chat.send("More").error["details"]["reason"] == "down"
+    assert chat.send("More").error["details"]["reason"] == reason
     assert chat.assistant().last_conversation().noted == 0
 
 

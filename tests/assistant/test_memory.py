@@ -33,7 +33,7 @@ def test_a_later_conversation_is_told_the_memories_and_the_desks_own_date(desk, 
 
     instructions = told(desk)
 
-    assert f"- {made['id']}: {FACT}" in instructions.splitlines()
+    assert f"[{made['id']}] You remember: {FACT}" in instructions.splitlines()
     assert "Today is Tuesday, 2027-05-11. The desk's zone is Europe/Berlin." in instructions
     assert FACT not in told(desk, scopes=["history"])
 

@@ -104,11 +104,16 @@ def test_the_limit_of_steps_ends_a_turn_and_the_next_goes_on(chat):
     assert chat.codes == [None, None]
 
 
-def test_the_briefing_is_made_anew_for_each_request_after_the_stable_part(chat):
-    chat.send("Go", put("a"), "Done.", briefing=lambda caller, _: f"{len(chat.app.cards())} cards.")
+def test_the_briefing_is_asked_for_before_each_request(chat):
+    chat.send(
+        "Go", put("a"), "Done.", briefing=lambda caller, _: {"cards": f"{len(chat.app.cards())} cards."}
+    )
 
-    told = [request.instructions for request in chat.script.requests]
-    assert told == ["Mind the cards.\n\n0 cards.", "Mind the cards.\n\n1 cards."]
+    told = [request.instructions.splitlines() for request in chat.script.requests]
+    assert [(lines[0], lines[-1]) for lines in told] == [
+        ("Mind the cards.", "[cards] 0 cards."),
+        ("Mind the cards.", "[cards] 1 cards."),
+    ]
 
 
 def test_a_failure_says_what_was_changed_and_resuming_repeats_nothing(chat):

@@ -1,9 +1,12 @@
 import pytest
+from pydantic_ai.providers import infer_provider_class
 
 from deskhand.models.choice import choose_model
+from deskhand.models.services import SERVICES
 from deskhand.toolkit import Refusal
 
 OLLAMA = "http://localhost:11434/v1"
+GEMINI = "https://generativelanguage.googleapis.com"
 
 
 @pytest.mark.parametrize(
@@ -17,6 +20,26 @@ OLLAMA = "http://localhost:11434/v1"
         ("qwen3:8b", OLLAMA, ("compatible", "qwen3:8b", OLLAMA)),
         ("openai:qwen3:8b", "http://localhost:11434/", ("compatible", "qwen3:8b", OLLAMA)),
         ("claude-x", f"{OLLAMA}/chat/completions", ("compatible", "claude-x", OLLAMA)),
+        ("ollama:qwen3:8b", None, ("compatible", "qwen3:8b", OLLAMA)),
+        ("deepseek:latest", OLLAMA, ("compatible", "deepseek:latest", OLLAMA)),
+        ("deepseek:7b", OLLAMA, ("compatible", "deepseek:7b", OLLAMA)),
+        ("gemini-x", None, ("google", "gemini-x", GEMINI)),
+        ("gemini-x", f"{GEMINI}/v1beta/openai/", ("google", "gemini-x", GEMINI)),
+        ("deepseek:deepseek-x", None, ("deepseek", "deepseek-x", "https://api.deepseek.com")),
+        (
+            "deepseek-x",
+            "http://api.deepseek.com/v1",
+            ("deepseek", "deepseek-x", "https://api.deepseek.com/v1"),
+        ),
+        ("openrouter:a/b:free", None, ("openrouter", "a/b:free", "https://openrouter.ai/api/v1")),
+        ("a/b", "https://openrouter.ai", ("openrouter", "a/b", "https://openrouter.ai/api/v1")),
+        ("openrouter:a/b", "https://gate.example/or", ("openrouter", "a/b", "https://gate.example/or")),
+        (
+            "a/b",
+            "https://openrouter.ai.example/v1",
+            ("compatible", "a/b", "https://openrouter.ai.example/v1"),
+        ),
+        ("claude-x", "https://api.anthropic.com/v1", ("anthropic", "claude-x", "https://api.anthropic.com")),
     ],
 )
 def test_the_settings_name_a_provider_a_model_and_an_address(model, url, chosen):
@@ -41,6 +64,7 @@ def test_the_environment_overrides_each_setting(monkeypatch):
         ("anthropic:", None, "model"),
         ("llama3:8b", None, "model"),
         ("gpt-oss:20b", None, "model"),
+        ("openrouter:gpt-5", None, "model"),
         ("m", "localhost:11434", "model_url"),
         ("m", "http://localhost:port", "model_url"),
         ("m", "http://me:hunter2@localhost", "model_url"),
@@ -61,3 +85,26 @@ def test_a_timeout_must_be_a_number_of_seconds(monkeypatch, seconds):
 
     with pytest.raises(Refusal, match="DESKHAND_MODEL_TIMEOUT"):
         choose_model("m", OLLAMA)
+
+
+@pytest.mark.parametrize("tokens", ["32k", "0", "100", "-4096", "4096.5"])
+def test_a_context_must_be_a_number_of_tokens(monkeypatch, tokens):
+    monkeypatch.setenv("DESKHAND_MODEL_CONTEXT", tokens)
+
+    with pytest.raises(Refusal, match="DESKHAND_MODEL_CONTEXT"):
+        choose_model("m", OLLAMA)
+
+
+@pytest.mark.parametrize("name", SERVICES)
+def test_a_service_has_the_address_and_key_variables_that_its_provider_has(name):
+    provider = infer_provider_class(name)(api_key="key")
+
+    assert provider.base_url.rstrip("/") == SERVICES[name].url
+    assert set(SERVICES[name].key_variables) <= set(provider.credential_env_vars)
+
+
+def test_a_providers_variable_is_not_read_for_model_url(monkeypatch):
+    monkeypatch.setenv("DEEPSEEK_API_KEY", "private")
+
+    assert choose_model("deepseek:deepseek-x", None).key_in_environment == "private"
+    assert choose_model("deepseek:deepseek-x", "https://gate.example").key_in_environment == ""

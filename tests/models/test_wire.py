@@ -7,33 +7,21 @@ import pytest
 
 from deskhand.toolkit import Caller
 from tests.support import ok
-from tests.support.scripted_model import Call, Raw, ScriptedServer, Status, Unfinished
+from tests.support.scripted_model import Call, Raw, Status, Unfinished
 from tests.support.wire_formats import ChatCompletions
 
 REMEMBER = Call("remember", {"fact": "喜欢 tea."})
 NOW = {"Retry-After": "0"}
-each_provider = pytest.mark.parametrize("provider", ["anthropic", "openai", "compatible"])
-
-
-@pytest.fixture
-def provider():
-    return "compatible"
-
-
-@pytest.fixture
-def server(provider, monkeypatch):
-    with ScriptedServer() as server:
-        for name, value in server.environment(provider).items():
-            monkeypatch.setenv(name, value)
-        yield server
-    assert not server.replies
+each_provider = pytest.mark.parametrize(
+    "provider", ["anthropic", "openai", "google", "deepseek", "openrouter", "compatible"]
+)
 
 
 def facts(desk):
     return [each["fact"] for each in ok(desk.call("find_memories"))["memories"]]
 
 
-@each_provider
+@pytest.mark.parametrize("provider", ["anthropic", "openai", "compatible"])
 def test_a_tool_turn_with_the_same_schemas_and_results_as_any_caller_gets(server, cli, desk):
     broken, unknown = Call("remember", '{"fact": "Cut'), Call("remembr", {})
     server.will(["One moment.", broken, unknown], REMEMBER, "Noted.")
@@ -61,8 +49,8 @@ def test_anthropic_is_asked_to_cache_the_stable_part_and_told_which_results_fail
     first, second = (request.body for request in server.requests)
     assert "cache_control" in first["tools"][-1]
     assert "cache_control" in first["system"][0]
-    assert first["system"][0] == second["system"][0]
-    assert "tea" in second["system"][1]["text"]
+    assert first["system"] == second["system"]
+    assert "cache_control" in second or "cache_control" in second["messages"][-1]["content"][-1]
     assert [block["is_error"] for block in second["messages"][-1]["content"]] == [False, True]
 
 
@@ -144,7 +132,7 @@ def test_a_failing_model_is_explained_with_what_the_turn_had_changed(server, cli
 @each_provider
 def test_a_silent_model_is_given_up_on_and_not_asked_again(server, cli, monkeypatch):
     monkeypatch.setenv("DESKHAND_MODEL_TIMEOUT", "0.5")
-    monkeypatch.setattr("deskhand.models.providers._LONGEST_ANSWER_IN_TIMEOUTS", 240)  # Only silence ends it.
+    monkeypatch.setattr("deskhand.models.providers.MAX_ANSWER_IN_TIMEOUTS", 240)  # Only silence ends it.
     asked = threading.Event()
     server.will(lambda _: asked.set() or Unfinished("Let me", "silent"))
 
@@ -298,7 +286,7 @@ def test_blank_lines_after_thinking_and_a_usage_with_gaps_are_not_shown(server, 
         (Unfinished(REMEMBER, "abort"), "broke off in the middle"),
         (Unfinished(REMEMBER, "error"), "broke off in the middle"),
         *(
-            (Raw(f"{ChatCompletions.chunk({'content': 'So'})}{error}\n\ndata: [DONE]\n\n"), "broke off")
+            (Raw(f"{ChatCompletions.chunk({'content': 'So'})}{error}\n\ndata: [DONE]\n\n"), "“No slot”")
             for error in ('error: {"message": "No slot"}', 'data: {"object": "error", "message": "No slot"}')
         ),
         (Status(400, "9000 tokens are more than the context size"), "give the model a larger context"),

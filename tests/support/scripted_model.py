@@ -6,6 +6,7 @@ also be a function from the `Request` to a reply, for a call that needs an id fr
 
 import asyncio
 import json
+import re
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -14,7 +15,16 @@ from unittest.mock import patch
 
 from deskhand.assistant.events import ApprovalNeeded
 from deskhand.desk.assistant import open_assistant
-from tests.support.wire_formats import call_numbers, halves, wire_for
+from tests.support.wire_formats import call_numbers, calls_in, halves, wire_for
+
+_BRIEFING = re.compile(r"<briefing>\n(.*?)\n</briefing>(?:\n\n)?", re.DOTALL)
+_MODELS = {
+    "anthropic": ("claude-sonnet-5-5", "ANTHROPIC_BASE_URL", "", "ANTHROPIC_API_KEY"),
+    "openai": ("gpt-6.1-terra", "OPENAI_BASE_URL", "/v1", "OPENAI_API_KEY"),
+    "google": ("gemini-flash-latest", "GOOGLE_GEMINI_BASE_URL", "", "GEMINI_API_KEY"),
+    "deepseek": ("deepseek-v4-pro", "DEEPSEEK_BASE_URL", "", "DEEPSEEK_API_KEY"),
+    "openrouter": ("anthropic/claude-sonnet-5.5", "OPENROUTER_BASE_URL", "/api/v1", "OPENROUTER_API_KEY"),
+}
 
 
 @dataclass
@@ -34,6 +44,7 @@ class Request:
     """What the model was sent, in the same form whichever way it came."""
 
     instructions: str
+    """With the latest briefing on each topic, wherever in the request that stands."""
     tools: dict
     """Input schemas by name."""
     history: list
@@ -41,6 +52,24 @@ class Request:
     body: dict = field(default_factory=dict)
     headers: dict = field(default_factory=dict)
     path: str = ""
+
+    def __post_init__(self):
+        topics = {}
+
+        def take(found):
+            named = re.split(r"(?:^|\n)\[(\w+)\] ", found[1])[1:]
+            topics.update(zip(named[::2], named[1::2], strict=True))
+            return ""
+
+        standing = _BRIEFING.sub(take, self.instructions or "")
+        for at, (kind, value) in enumerate(self.history):
+            if kind == "person":
+                self.history[at] = kind, _BRIEFING.sub(take, value)
+            elif kind == "result" and "briefing" in value[1]:
+                result = dict(value[1])
+                topics.update(result.pop("briefing"))
+                self.history[at] = kind, (value[0], result)
+        self.instructions = standing + "\n".join(f"[{topic}] {text}" for topic, text in topics.items())
 
     def all(self, kind):
         return [value for each, value in self.history if each == kind]
@@ -151,6 +180,8 @@ class Status:
     message: str = "Scripted failure"
     headers: dict = field(default_factory=dict)
     error_code: str | None = None
+    body: Any = None
+    """In place of the usual form."""
 
 
 @dataclass
@@ -172,7 +203,12 @@ class Raw:
 
 
 class ScriptedServer(Script):
-    """On loopback, streaming Anthropic's Messages, OpenAI's Responses and chat completions. Use `with`."""
+    """On loopback, streaming in the wire format that each request's path calls for. Use `with`."""
+
+    def __init__(self, *replies):
+        super().__init__(*replies)
+        self.pages = {}
+        """What it answers, by path, to requests that are not for the model."""
 
     def __enter__(self):
         self._closing = threading.Event()
@@ -188,48 +224,69 @@ class ScriptedServer(Script):
         self._server.server_close()
 
     def environment(self, provider="compatible"):
-        """The variables that point `deskhand` here, as `anthropic`, `openai` or a `compatible` server."""
+        """The variables that point `deskhand` here, as one of the services or a `compatible` server."""
         if provider == "compatible":
             return {"DESKHAND_MODEL": "scripted:1b", "DESKHAND_MODEL_URL": f"{self.url}/v1"}
-        name, path = ("claude-sonnet-5-5", "") if provider == "anthropic" else ("gpt-6.1-terra", "/v1")
+        name, url_variable, path, key_variable = _MODELS[provider]
         return {
             "DESKHAND_MODEL": f"{provider}:{name}",
-            f"{provider.upper()}_BASE_URL": self.url + path,
-            f"{provider.upper()}_API_KEY": f"sk-scripted-{provider}",
+            url_variable: self.url + path,
+            key_variable: f"sk-scripted-{provider}",
         }
+
+    def wire(self, path):
+        return wire_for(path)
+
+    def reply_to(self, request):
+        return self._next(request)
+
+    def usage(self, request):
+        """Arguments for the wire format's `end`."""
+        return {}
 
 
 class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        page = self.server.script.pages.get(self.path)
+        self._send_json(404 if page is None else 200, page or {})
+
     def do_POST(self):
+        script = self.server.script
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        wire = wire_for(self.path)
+        if self.path in script.pages:
+            self.do_GET()
+            return
+        wire = script.wire(self.path)
         headers = {name.lower(): value for name, value in self.headers.items()}
-        reply = self.server.script._next(Request(*wire.read(body), body, headers, self.path))
+        request = Request(*wire.read(body), body, headers, self.path)
+        reply = script.reply_to(request)
         if isinstance(reply, Status):
             kind = "api_error" if reply.code >= 500 else "invalid_request_error"
             error = {"type": kind, "message": reply.message, "code": reply.error_code}
-            self._begin(reply.code, {"Content-Type": "application/json", **reply.headers})
-            self.wfile.write(json.dumps({"type": "error", "error": error}).encode())
+            self._send_json(reply.code, reply.body or {"type": "error", "error": error}, reply.headers)
             return
+        self._begin(200, {"Content-Type": "text/event-stream"})
         if isinstance(reply, Raw):
-            self._begin(200, {"Content-Type": "text/event-stream"})
             self.wfile.write(reply.body.encode())
             return
         how, parts = (
             (reply.how, _parts(reply.reply)) if isinstance(reply, Unfinished) else (None, _parts(reply))
         )
-        self._begin(200, {"Content-Type": "text/event-stream"})
         self.wfile.write("".join(wire.stream(parts)).encode())
         if how == "silent":
-            self.server.script._closing.wait()
+            script._closing.wait()
         elif how == "done":
             self.wfile.write(b"data: [DONE]\n\n")
         elif how != "cut":
-            reason = how or ("calls" if any(isinstance(part, Call) for part in parts) else "stop")
-            self.wfile.write("".join(wire.end(reason)).encode())
+            reason = how or ("calls" if calls_in(parts) else "stop")
+            self.wfile.write("".join(wire.end(reason, **script.usage(request))).encode())
+
+    def _send_json(self, status, body, headers=None):
+        self._begin(status, {"Content-Type": "application/json", **(headers or {})})
+        self.wfile.write(json.dumps(body).encode())
 
     def _begin(self, status, headers):
         self.send_response(status)

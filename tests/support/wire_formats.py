@@ -1,12 +1,27 @@
-"""The providers' wire formats, for the scripted server. A reply's parts are texts and calls."""
+"""The providers' wire formats, for the scripted server. A reply's parts are texts, calls and thoughts."""
 
 import itertools
 import json
+from dataclasses import dataclass
 
 call_numbers = itertools.count(1)
 
 
+@dataclass
+class Thought:
+    text: str
+    signature: str = "signed"
+
+
+def calls_in(parts):
+    return [part for part in parts if not isinstance(part, str | Thought)]
+
+
 def wire_for(path):
+    if ":streamGenerateContent" in path:
+        return GenerateContent
+    if path.endswith("/api/chat"):
+        return OllamaChat
     return Messages if "/messages" in path else Responses if "/responses" in path else ChatCompletions
 
 
@@ -37,7 +52,7 @@ class Messages:
                     history.append(("call", block["id"]))
                 elif block["type"] == "tool_result":
                     history.append(("result", (block["tool_use_id"], json.loads(_text(block["content"])))))
-                else:
+                elif block["type"] != "thinking":
                     history.append(("person" if message["role"] == "user" else "model", block["text"]))
         tools = {tool["name"]: tool["input_schema"] for tool in body.get("tools", ())}
         return _text(body.get("system")), tools, history
@@ -53,7 +68,13 @@ class Messages:
         }
         yield _event("message_start", message=message | {"usage": {"input_tokens": 1, "output_tokens": 1}})
         for index, part in enumerate(parts):
-            if not isinstance(part, str):
+            if isinstance(part, Thought):
+                block = {"type": "thinking", "thinking": "", "signature": ""}
+                deltas = [
+                    {"type": "thinking_delta", "thinking": part.text},
+                    {"type": "signature_delta", "signature": part.signature},
+                ]
+            elif not isinstance(part, str):
                 block = {
                     "type": "tool_use",
                     "id": f"toolu_{next(call_numbers)}",
@@ -103,7 +124,9 @@ class ChatCompletions:
         for part in parts:
             if isinstance(part, str):
                 yield from (cls.chunk({"content": piece}) for piece in halves(part))
-        for index, call in enumerate(part for part in parts if not isinstance(part, str)):
+            elif isinstance(part, Thought):
+                yield cls.chunk(cls.thinking(part))
+        for index, call in enumerate(calls_in(parts)):
             opening = {
                 "id": f"call_{next(call_numbers)}",
                 "type": "function",
@@ -112,10 +135,99 @@ class ChatCompletions:
             for delta in [opening, *({"function": {"arguments": piece}} for piece in halves(call.json))]:
                 yield cls.chunk({"tool_calls": [{"index": index, **delta}]})
 
+    @staticmethod
+    def thinking(thought):
+        return {"reasoning_content": thought.text}
+
+    @classmethod
+    def end(cls, reason, prompt_tokens=None):
+        yield cls.chunk({}, "tool_calls" if reason == "calls" else reason)
+        if prompt_tokens:
+            usage = {
+                "prompt_tokens": prompt_tokens,
+                "completion_tokens": 1,
+                "total_tokens": prompt_tokens + 1,
+            }
+            yield f"data: {json.dumps({'model': 'scripted', 'choices': [], 'usage': usage})}\n\n"
+        yield "data: [DONE]\n\n"
+
+
+class OpenRouterCompletions(ChatCompletions):
+    @staticmethod
+    def thinking(thought):
+        detail = {"type": "reasoning.text", "text": thought.text, "signature": thought.signature}
+        return {"reasoning_details": [detail | {"format": "anthropic-claude-v1", "index": 0}]}
+
+
+class OllamaChat:
+    @staticmethod
+    def read(body):
+        calls = [call for message in body["messages"] for call in message.get("tool_calls", ())]
+        assert all(isinstance(call["function"]["arguments"], dict) for call in calls)
+        return ChatCompletions.read(body)
+
+    @staticmethod
+    def line(message, **more):
+        return (
+            json.dumps({"message": {"role": "assistant", "content": ""} | message} | more, ensure_ascii=False)
+            + "\n"
+        )
+
+    @classmethod
+    def stream(cls, parts):
+        for part in parts:
+            if isinstance(part, str):
+                yield from (cls.line({"content": piece}, done=False) for piece in halves(part))
+            elif isinstance(part, Thought):
+                yield cls.line({"thinking": part.text}, done=False)
+            else:
+                call = {"function": {"name": part.tool, "arguments": json.loads(part.json)}}
+                yield cls.line({"tool_calls": [call]}, done=False)
+
+    @classmethod
+    def end(cls, reason, prompt_tokens=1):
+        reason = "stop" if reason == "calls" else reason
+        yield cls.line({}, done=True, done_reason=reason, prompt_eval_count=prompt_tokens, eval_count=1)
+
+
+class GenerateContent:
+    @staticmethod
+    def read(body):
+        history = []
+        for content in body["contents"]:
+            for part in content["parts"]:
+                if call := part.get("functionCall"):
+                    history.append(("call", call["id"]))
+                elif result := part.get("functionResponse"):
+                    history.append(("result", (result["id"], result["response"])))
+                elif not part.get("thought"):
+                    history.append(("person" if content["role"] == "user" else "model", part["text"]))
+        declared = [each for tool in body.get("tools", ()) for each in tool["functionDeclarations"]]
+        tools = {each["name"]: each["parameters_json_schema"] for each in declared}
+        return _text(body["systemInstruction"]["parts"]), tools, history
+
+    @staticmethod
+    def chunk(part, **more):
+        candidate = {"content": {"role": "model", "parts": [part]}, **more}
+        return f"data: {json.dumps({'candidates': [candidate], 'modelVersion': 'scripted'})}\n\n"
+
+    @classmethod
+    def stream(cls, parts):
+        signed = {}
+        for part in parts:
+            if isinstance(part, str):
+                yield from (cls.chunk({"text": piece}) for piece in halves(part))
+            elif isinstance(part, Thought):
+                signed = {"thoughtSignature": part.signature}
+            else:
+                yield cls.chunk(
+                    {"functionCall": {"name": part.tool, "args": json.loads(part.json)}, **signed}
+                )
+
     @classmethod
     def end(cls, reason):
-        yield cls.chunk({}, "tool_calls" if reason == "calls" else reason)
-        yield "data: [DONE]\n\n"
+        reason = {"stop": "STOP", "calls": "STOP", "length": "MAX_TOKENS"}.get(reason, reason)
+        yield cls.chunk({"text": ""}, finishReason=reason)
 
 
 class Responses:

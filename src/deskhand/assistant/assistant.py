@@ -1,7 +1,7 @@
 """A catalog behind a language model, in stored conversations."""
 
 import asyncio
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 
 from pydantic_ai.messages import InstructionPart, ModelMessage
 from pydantic_ai.models import Model
@@ -11,15 +11,12 @@ from deskhand.assistant.messages import check_message
 from deskhand.assistant.tables import CONVERSATIONS, Conversation, last_conversation
 from deskhand.assistant.toolset import CatalogToolset
 from deskhand.assistant.transcript import Transcript
-from deskhand.assistant.turn import Follow, Turn
+from deskhand.assistant.turn import Briefing, Follow, Turn
 from deskhand.models.language_model import LanguageModel
 from deskhand.toolkit import Caller, Executor
 from deskhand.toolkit.caller import LOCAL_OWNER
 
 MOST_STEPS = 30
-
-Briefing = Callable[[Caller, str], str]
-"""From the turn's caller and the conversation's id: what the model should know right now. It may block."""
 
 
 class Assistant:
@@ -35,7 +32,7 @@ class Assistant:
         model: LanguageModel | Model,
         *,
         instructions: str,
-        briefing: Briefing | None = None,
+        briefing: Briefing = lambda caller, conversation_id: {},
         follow: Follow = lambda conversation, tool, result: None,
         tools: Collection[str] | None = None,
         scopes: Collection[str] | None = None,
@@ -46,7 +43,7 @@ class Assistant:
 
         Args:
             instructions: What never changes. It comes first, so that a provider can cache it.
-            briefing: Asked before every request, and never stored, so compaction cannot lose it.
+            briefing: Asked before every request. The model is told what has changed. Compaction loses none.
             follow: Keeps track of the record that the conversation is about, for the briefing.
             tools: Offer no tools but these.
             scopes: Narrows the assistant's stored scopes.
@@ -61,7 +58,7 @@ class Assistant:
         self._model = model if isinstance(model, LanguageModel) else LanguageModel.of(model)
         self._store = executor.store
         self._owner = owner
-        self._instructions = instructions
+        self._instructions = InstructionPart(instructions)
         self._briefing = briefing
         self._follow = follow
         self._most_steps = most_steps
@@ -100,11 +97,12 @@ class Assistant:
         else:
             transcript = await asyncio.to_thread(Transcript.load, self._store, self._owner, conversation_id)
         return Turn(
-            transcript, self.toolset, self._model, self._instruct, self._follow, self._most_steps, listener
+            transcript,
+            self.toolset,
+            self._model,
+            self._instructions,
+            self._briefing,
+            self._follow,
+            self._most_steps,
+            listener,
         )
-
-    def _instruct(self, caller: Caller, conversation_id: str) -> list[InstructionPart]:
-        parts = [InstructionPart(self._instructions)]
-        if self._briefing and (briefing := self._briefing(caller, conversation_id)):
-            parts.append(InstructionPart(briefing, dynamic=True))
-        return parts

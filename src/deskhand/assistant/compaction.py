@@ -16,6 +16,7 @@ from pydantic_ai.messages import (
     ModelRequestPart,
     ModelResponse,
     TextPart,
+    ThinkingPart,
     ToolCallPart,
     ToolReturnPart,
     UserPromptPart,
@@ -26,12 +27,13 @@ from deskhand.models.language_model import LanguageModel
 from deskhand.text.short_forms import clip
 from deskhand.toolkit import Refusal
 
-# Shares of the model's `history_bytes`.
+# Shares of the budget, which is the bytes of history that the model has room for.
 _KEPT_WHOLE = 1 / 4
 _QUOTED = 1 / 6
 _NOTES = 1 / 8
 _LONGEST_QUOTE = 1_000
 _LONGEST_LINE = 1_500
+_WILL_GIVE_NO_NOTES = ("too_long", "length", "declined", "rejected", "unreadable")
 
 NOTE_TAKING = """\
 You take notes on a conversation between a person and their assistant, which will go on from your notes \
@@ -72,7 +74,7 @@ def where_to_cut(transcript: Transcript, budget: int, *, must: bool) -> int | No
     With `must`, only the last exchange stays.
     """
     noted, messages = transcript.conversation.noted, transcript.messages
-    sizes = [sum(len(line.encode()) for line in _lines(message)) for message in messages[noted:]]
+    sizes = [_size(message) for message in messages[noted:]]
     before = dict(enumerate(accumulate(sizes, initial=0), noted))
     total = before[len(messages)]
     cuts = [at for at in range(noted + 1, len(messages)) if _starts_exchange(messages[at])]
@@ -85,7 +87,7 @@ def where_to_cut(transcript: Transcript, budget: int, *, must: bool) -> int | No
     return cut if before[cut] > budget * _NOTES else None
 
 
-async def take_notes(model: LanguageModel, transcript: Transcript, cut: int) -> str:
+async def take_notes(model: LanguageModel, transcript: Transcript, cut: int, budget: int) -> str:
     """Notes on everything before the cut: the model's, or if it gives none, a list of what was changed."""
     earlier, messages = (
         transcript.conversation.notes,
@@ -98,12 +100,12 @@ async def take_notes(model: LanguageModel, transcript: Transcript, cut: int) -> 
         request = ModelRequest.user_text_prompt("\n".join(lines))
         notes = ((await model.respond([request], [InstructionPart(NOTE_TAKING)])).text or "").strip()
     except Refusal as refusal:
-        # Then the turn cannot go on either, and the notes can wait for a model that answers.
-        if refusal.details.get("reason") in ("down", "key", "quota", "rate_limit"):
+        # A cut is for good, so the notes wait for a model that is only away.
+        if refusal.details.get("reason") not in _WILL_GIVE_NO_NOTES:
             raise
         notes = ""
     written = notes.splitlines() or [*earlier.splitlines(), *_changes(messages)]
-    room = int(model.history_bytes * _NOTES)
+    room = int(budget * _NOTES)
     return "\n".join(_both_ends([clip(line, room // 4) for line in written], room))
 
 
@@ -126,6 +128,11 @@ def _opening(transcript: Transcript, budget: int) -> ModelMessage:
 
 def _starts_exchange(message: ModelMessage) -> bool:
     return not any(isinstance(part, ToolReturnPart) for part in message.parts)
+
+
+def _size(message: ModelMessage) -> int:
+    thoughts = [part.content for part in message.parts if isinstance(part, ThinkingPart)]
+    return sum(len(text.encode()) for text in [*_lines(message), *thoughts])
 
 
 def _lines(message: ModelMessage) -> Iterator[str]:

@@ -1,10 +1,14 @@
 """Stored conversations. They are not journaled: what a turn changes is."""
 
+import json
 from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
 from deskhand.toolkit import Catalog, Record, Refusal, Table, Transaction
+
+BRIEFING = "briefing"
+"""The key, in an answer's metadata, of what the model was newly briefed on."""
 
 
 class Conversation(Record):
@@ -87,19 +91,38 @@ def no_such_conversation() -> Refusal:
 def erase_conversations_mentioning(tx: Transaction, record_ids: Collection[str]) -> int:
     """Delete every conversation in which one of these ids occurs, since it may quote the record.
 
-    For the transaction that erases those records. Gives the number of conversations.
+    For the transaction that erases those records. Gives the number of conversations. One whose model was
+    only briefed on a record, as each is on every memory, loses that topic and stays.
     """
     wanted = [record_id for record_id in record_ids if record_id]
     erased = 0
     for conversation in tx.values(CONVERSATIONS, ["id"]) if wanted else ():
         messages = tx.values(MESSAGES, ["id", "body"], conversation=conversation.id)
         asides = tx.find(ASIDES, conversation=conversation.id)
-        transcript = "\n".join([*(message.body for message in messages), *map(repr, asides)])
-        if any(record_id in transcript for record_id in wanted):
+        cleaned = {
+            each.id: _unbriefed(each.body, wanted) for each in messages if _mentions(each.body, wanted)
+        }
+        if _mentions("\n".join([*cleaned.values(), *map(repr, asides)]), wanted):
             for message in messages:
                 tx.delete(MESSAGES, message.id)
             for aside in asides:
                 tx.delete(ASIDES, aside.id)
             tx.delete(CONVERSATIONS, conversation.id)
             erased += 1
+        else:
+            for message_id, body in cleaned.items():
+                tx.update(MESSAGES, message_id, body=body)
     return erased
+
+
+def _mentions(text: str, record_ids: Collection[str]) -> bool:
+    return any(record_id in text for record_id in record_ids)
+
+
+def _unbriefed(body: str, record_ids: Collection[str]) -> str:
+    (message,) = json.loads(body)
+    if not (topics := (message.get("metadata") or {}).get(BRIEFING)):
+        return body
+    kept = {topic: text for topic, text in topics.items() if not _mentions(f"{topic} {text}", record_ids)}
+    message["metadata"][BRIEFING] = kept
+    return json.dumps([message], ensure_ascii=False)

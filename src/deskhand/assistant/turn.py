@@ -5,15 +5,16 @@ later calls ahead of an approval, and would answer unknown tools and broken argu
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, TypeVar
 
 from pydantic_ai.messages import InstructionPart, ModelRequest, ModelResponse, TextPart, ToolCallPart
+from pydantic_ai.tools import ToolDefinition
 
-from deskhand.assistant import compaction, loose_ends
+from deskhand.assistant import briefings, compaction, loose_ends
 from deskhand.assistant.events import (
     ApprovalNeeded,
     Changes,
@@ -28,12 +29,13 @@ from deskhand.assistant.tables import Conversation, named_subject
 from deskhand.assistant.toolset import CatalogToolset
 from deskhand.assistant.transcript import Transcript, persons_words
 from deskhand.models.failures import unavailable
-from deskhand.models.language_model import LanguageModel
+from deskhand.models.language_model import Audience, LanguageModel
 from deskhand.store.history import ChangeFilter
 from deskhand.toolkit import Caller, Refusal
 
 T = TypeVar("T")
-Instruct = Callable[[Caller, str], Sequence[InstructionPart]]
+Briefing = Callable[[Caller, str], briefings.Topics]
+"""From the turn's caller and the conversation's id: what the model should know right now. It may block."""
 Follow = Callable[[Conversation, str, Mapping[str, Any]], str | None]
 """From a tool's name and result: the id of the conversation's subject from now on, or `None` to leave it."""
 
@@ -46,7 +48,8 @@ class Turn:
         transcript: Transcript,
         toolset: CatalogToolset,
         model: LanguageModel,
-        instruct: Instruct,
+        instructions: InstructionPart,
+        briefing: Briefing,
         follow: Follow,
         most_steps: int,
         listener: Listener,
@@ -55,7 +58,8 @@ class Turn:
         self._toolset = toolset
         self._executor = toolset.executor
         self._model = model
-        self._instruct = instruct
+        self._instructions = instructions
+        self._briefing = briefing
         self._follow = follow
         self._most_steps = most_steps
         self._tell = listener
@@ -142,23 +146,36 @@ class Turn:
                 return await _finish(self._done, "answered", None)
 
     async def _respond(self) -> ModelResponse:
-        await self._compact(must=False)
+        topics, tools = await _finish(self._brief), await _finish(self._toolset.definitions)
+        budget = await self._model.room_for_history([self._instructions], tools)
+        await self._compact(budget, topics, must=False)
         try:
-            return await self._request()
+            return await self._request(budget, topics, tools)
         except Refusal as refusal:
-            if refusal.details.get("reason") != "too_long" or not await self._compact(must=True):
+            if refusal.details.get("reason") != "too_long" or not await self._compact(
+                budget, topics, must=True
+            ):
                 raise
-        return await self._request()
+        return await self._request(budget, topics, tools)
 
-    async def _request(self) -> ModelResponse:
-        instructions = await _finish(self._instruct, self._toolset.caller, self._transcript.conversation.id)
-        tools = await _finish(self._toolset.definitions)
-        messages = compaction.messages_for_model(self._transcript, self._model.history_bytes)
-        return await self._model.respond(messages, instructions, tools, self._say)
+    async def _request(
+        self, budget: int, topics: briefings.Topics, tools: list[ToolDefinition]
+    ) -> ModelResponse:
+        compacted = self._transcript.messages[: self._transcript.conversation.noted]
+        told = briefings.briefed(compaction.messages_for_model(self._transcript, budget), compacted, topics)
+        instructions = [self._instructions, *told.instructions]
+        audience = Audience(self._say, self._withdraw_text)
+        response = await self._model.respond(told.messages, instructions, tools, audience)
+        # What was erased while the model was answering must not be stored again.
+        left = await _finish(self._brief) if told.news else {}
+        return briefings.keeping(
+            response, {topic: text for topic, text in told.news.items() if topic in left}
+        )
 
-    async def _compact(self, *, must: bool) -> bool:
-        if cut := compaction.where_to_cut(self._transcript, self._model.history_bytes, must=must):
-            notes = await compaction.take_notes(self._model, self._transcript, cut)
+    async def _compact(self, budget: int, topics: briefings.Topics, *, must: bool) -> bool:
+        room = max(budget - sum(len(text.encode()) for text in topics.values()), budget // 2)
+        if cut := compaction.where_to_cut(self._transcript, room, must=must):
+            notes = await compaction.take_notes(self._model, self._transcript, cut, budget)
             await _finish(self._transcript.save, notes=notes, noted=cut)
         return bool(cut)
 
@@ -180,7 +197,15 @@ class Turn:
         self._unsaved_text.append(text)
         self._tell(Text(text))
 
+    def _withdraw_text(self) -> None:
+        if self._unsaved_text:
+            self._unsaved_text.clear()
+            self._tell(Text("\n\n(That answer does not count.)\n\n"))
+
     # The methods below block, and so are called through `_finish`.
+
+    def _brief(self) -> briefings.Topics:
+        return self._briefing(self._toolset.caller, self._transcript.conversation.id)
 
     def _call(self, call: ToolCallPart) -> dict[str, Any]:
         result = self._toolset.run(call.tool_name, call.args)

@@ -9,6 +9,7 @@ from deskhand.assistant.events import Done, Ending, Listener
 from deskhand.assistant.runs import Run
 from deskhand.assistant.tables import ASIDES, CONVERSATIONS, Aside
 from deskhand.desk.assistant import open_assistant
+from deskhand.desk.briefing import require_within_reach
 from deskhand.desk.desk import Desk
 from deskhand.desk.interpreting import ForModel, Handled, interpret
 from deskhand.text.short_forms import clip
@@ -37,6 +38,7 @@ async def answer(desk: Desk, person: Caller, run: Run, typed: Typed, listener: L
         return
     text, shown = meant.text, {"typed": typed.text.strip()}
     if typed.selection.strip() and typed.draft and meant.draft == typed.draft:
+        await asyncio.to_thread(require_within_reach, desk.executor, person.owner, typed.draft)
         text += f"\n\n{_selected(typed.draft, typed.selection)}"
         shown["quote"] = clip(typed.selection.strip(), _LONGEST_QUOTE)
     assistant = await asyncio.to_thread(open_assistant, desk)

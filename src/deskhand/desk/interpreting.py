@@ -7,7 +7,7 @@ from typing import Any
 
 from deskhand.assistant.messages import check_message, refuse_keys
 from deskhand.assistant.tables import CONVERSATIONS, Conversation, named_subject, no_such_conversation
-from deskhand.desk.briefing import draft_in_hand
+from deskhand.desk.briefing import draft_in_hand, require_within_reach
 from deskhand.desk.commands import COMMANDS, Command, Invocation
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Caller, Executor, Refusal, Transaction, invalid, near_names
@@ -75,6 +75,8 @@ def interpret(
     groups = conversation.groups if conversation else ()
     use = Invocation(executor, person.in_new_group(), groups, given.get("draft"), given.get("request", ""))
     if command.request:
+        if use.draft:
+            require_within_reach(executor, person.owner, use.draft)
         return ForModel(command.request(use.call, given), use.draft or "")
     assert command.run
     said = command.run(use)

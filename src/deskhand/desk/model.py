@@ -26,7 +26,7 @@ def configured_model(session: Session) -> LanguageModel:
     choice = chosen_model(session)
     # Only now, so that a desk with no model says so without first loading pydantic-ai.
     from deskhand.integrations.guard import AsyncGuardedTransport, guard_of
-    from deskhand.models.providers import reach
+    from deskhand.models.connecting import reach
 
     guard = guard_of(session)
     return reach(

@@ -1,1 +1,1 @@
-"""Reaching a language model. `choice` and `source` are light; the other modules load pydantic-ai."""
+"""Reaching a language model. `choice`, `services` and `source` are light; the others load pydantic-ai."""

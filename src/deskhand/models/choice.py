@@ -4,44 +4,53 @@ import math
 import os
 import re
 from dataclasses import dataclass
-from typing import Literal
 from urllib.parse import urlsplit
 
+from deskhand.models.services import SERVICES
 from deskhand.text.addresses import fault_in_model_url
 from deskhand.toolkit import Refusal, invalid
 
-Provider = Literal["anthropic", "openai", "compatible"]
+COMPATIBLE = "compatible"
 
-DEFAULT_TIMEOUT = 60.0
+# Many models send nothing while they think or compose a tool call, which may hold a whole draft.
+DEFAULT_TIMEOUT = 600.0
+DEFAULT_TIMEOUT_OF_OWN_SERVER = 1800.0
+MIN_CONTEXT = 2048
 
-_OWN_SERVICE = {"anthropic": "https://api.anthropic.com", "openai": "https://api.openai.com/v1"}
-_BARE_NAMES: dict[Provider, str] = {"anthropic": r"claude-", "openai": r"(gpt-(?!oss)|chatgpt-|o\d)[^:]*$"}
+_OLLAMA_URL = "http://localhost:11434/v1"
+_OLLAMA_TAG = re.compile(r"latest$|\d")
 _HOW_TO_SET = (
-    "Run `deskhand settings set model anthropic:NAME` or `openai:NAME`, with the key in ANTHROPIC_API_KEY or "
-    "OPENAI_API_KEY. For Ollama or another OpenAI-compatible server, set model to the name that it uses and "
-    "model_url to its address, such as http://localhost:11434/v1. DESKHAND_MODEL and DESKHAND_MODEL_URL "
-    "override the two settings."
+    "Run `deskhand settings set model anthropic:NAME`, with the key in ANTHROPIC_API_KEY; or likewise "
+    "openai:, google:, deepseek:, openrouter: or ollama:. For an OpenAI-compatible server, set model to the "
+    "name that it uses and model_url to its address, such as http://localhost:8080/v1. DESKHAND_MODEL and "
+    "DESKHAND_MODEL_URL override the two settings."
 )
 _HOW_TO_SET_HOSTED = (
-    "Under Settings, set the model to anthropic:NAME or openai:NAME, and give your key. For an "
-    "OpenAI-compatible server, give the name that it uses and its address."
+    "Under Settings, set the model to anthropic:NAME, or likewise openai:, google:, deepseek: or "
+    "openrouter:, and give your key. For an OpenAI-compatible server, give the name that it uses and its "
+    "address."
 )
 
 
 @dataclass(frozen=True)
 class ModelChoice:
-    provider: Provider
+    provider: str
+    """A key of `SERVICES`, or `COMPATIBLE`."""
     name: str
     url: str
     timeout: float = DEFAULT_TIMEOUT
     """How many seconds the model may stay silent."""
+    context: int | None = None
+    """In tokens, if the person has set it."""
     is_hosted: bool = False
     """The environment is then the operator's, and gives neither a model nor a key."""
+    key_variables: tuple[str, ...] = ()
+    """A provider's usual variables serve that provider alone, and never an address in `model_url`."""
 
     @property
     def key_variable(self) -> str | None:
-        """A provider's usual variable serves that provider alone, and never an address in `model_url`."""
-        return None if self.provider == "compatible" or self.is_hosted else f"{self.provider.upper()}_API_KEY"
+        """The one that is set, else the first."""
+        return next(iter([*filter(_variable, self.key_variables), *self.key_variables]), None)
 
     @property
     def key_in_environment(self) -> str:
@@ -64,35 +73,57 @@ def choose_model(model: str | None, url: str | None, *, is_hosted: bool = False)
 
     model, url = overridden("DESKHAND_MODEL", model), overridden("DESKHAND_MODEL_URL", url)
     how_to_set = _HOW_TO_SET_HOSTED if is_hosted else _HOW_TO_SET
-    provider, name = _split(model)
+    prefix, name = _split(model)
     if not name:
         raise Refusal("unavailable", "No model is set.", how_to_set, field="model", retry=False)
-    if url:
-        return ModelChoice("compatible", name, _chat_base(url), _timeout(), is_hosted)
-    if provider is None:
+    key_variables: tuple[str, ...] = ()
+    if url or prefix == "ollama":
+        provider, address = _served_at(_checked(url or _OLLAMA_URL, "model_url"), prefix)
+    elif provider := prefix or _known_by(name):
+        service = SERVICES[provider]
+        variable = service.url_variable or f"{provider.upper()}_BASE_URL"
+        address = _checked(overridden(variable, service.url), variable)
+        key_variables = () if is_hosted else service.key_variables
+    else:
         raise invalid("model", f"nothing says who serves {model[:80]!r}.", how_to_set)
-    variable = f"{provider.upper()}_BASE_URL"
-    address = _checked(overridden(variable, _OWN_SERVICE[provider]), variable)
-    return ModelChoice(provider, name, address, _timeout(), is_hosted)
+    if provider == "openrouter" and "/" not in name:
+        problem = "OpenRouter names each model with its maker."
+        raise invalid("model", problem, "Give one such as openrouter:deepseek/deepseek-chat.")
+    is_own_server = provider == COMPATIBLE and not is_hosted
+    timeout = _timeout(DEFAULT_TIMEOUT_OF_OWN_SERVER if is_own_server else DEFAULT_TIMEOUT)
+    context = None if is_hosted else _context()
+    return ModelChoice(provider, name, address, timeout, context, is_hosted, key_variables)
 
 
 def _variable(name: str) -> str:
     return os.environ.get(name, "").strip()
 
 
-def _split(model: str) -> tuple[Provider | None, str]:
-    """Any other colon belongs to the name, as in `qwen3:8b`."""
+def _split(model: str) -> tuple[str, str]:
+    """Any other colon belongs to the name, as in `qwen3:8b` or `deepseek:latest`."""
     prefix, colon, rest = model.partition(":")
-    for provider in _BARE_NAMES:
-        if colon and prefix.lower() == provider:
-            return provider, rest.strip()
-    return next((each for each, pattern in _BARE_NAMES.items() if re.match(pattern, model)), None), model
+    if colon and prefix.lower() in (*SERVICES, "ollama") and not _OLLAMA_TAG.match(rest):
+        return prefix.lower(), rest.strip()
+    return "", model
 
 
-def _chat_base(url: str) -> str:
-    """People give the server, its API or the endpoint itself."""
-    url = _checked(url, "model_url")
-    return url.removesuffix("/chat/completions") if urlsplit(url).path else f"{url}/v1"
+def _known_by(name: str) -> str:
+    return next((key for key, each in SERVICES.items() if each.names and re.match(each.names, name)), "")
+
+
+def _served_at(url: str, prefix: str) -> tuple[str, str]:
+    """The provider and its base address. People give the server, its API or the endpoint itself."""
+    parts = urlsplit(url)
+    own = next((key for key, each in SERVICES.items() if urlsplit(each.url).netloc == parts.netloc), None)
+    if own:  # Each needs a key, which must not travel in the clear.
+        url = parts._replace(scheme="https").geturl()
+    # Gateways serve Claude and GPT over chat completions.
+    provider = own or (COMPATIBLE if prefix in ("", "ollama", "anthropic", "openai") else prefix)
+    if provider in ("anthropic", "google"):
+        return provider, re.sub(r"/v1(beta)?(/openai)?(/chat/completions|/messages)?$", "", url)
+    if parts.path:
+        return provider, url.removesuffix("/chat/completions")
+    return provider, url + (urlsplit(SERVICES[own].url).path if own else "/v1")
 
 
 def _checked(url: str, field: str) -> str:
@@ -101,11 +132,20 @@ def _checked(url: str, field: str) -> str:
     return url.rstrip("/")
 
 
-def _timeout() -> float:
+def _timeout(default: float) -> float:
     try:
-        seconds = float(_variable("DESKHAND_MODEL_TIMEOUT") or DEFAULT_TIMEOUT)
+        seconds = float(_variable("DESKHAND_MODEL_TIMEOUT") or default)
     except ValueError:
         seconds = 0
     if not 0 < seconds < math.inf:
         raise invalid("DESKHAND_MODEL_TIMEOUT", "this is not a number of seconds.", "Give one such as 300.")
     return seconds
+
+
+def _context() -> int | None:
+    if not (given := _variable("DESKHAND_MODEL_CONTEXT")):
+        return None
+    if not re.fullmatch("[0-9]{1,9}", given) or int(given) < MIN_CONTEXT:
+        problem = f"this is not a number of tokens, from {MIN_CONTEXT} up."
+        raise invalid("DESKHAND_MODEL_CONTEXT", problem, "Give one such as 32768.")
+    return int(given)

@@ -1,5 +1,6 @@
 """What goes to, and comes from, a server that speaks OpenAI's protocol and is not OpenAI."""
 
+import json
 import re
 from collections.abc import AsyncIterator
 
@@ -7,11 +8,9 @@ import httpx2
 
 from deskhand import __version__
 
-_EVENT = re.compile(rb"[\r\n]data:")
-_END = re.compile(rb'[\r\n]data: ?\[DONE\]|"finish_reason":\s{0,8}"[^"]')
-# The SDK passes over these two forms of an error.
-_ERROR = re.compile(rb'[\r\n](error:|data: ?\{ ?"object": ?"error")')
-_LONGEST_END = 32
+_END = re.compile(rb'data: ?(\[DONE\]|.*"finish_reason":\s*"[^"])')
+# The SDK passes over these two forms of an error, which are llama.cpp's and vLLM's.
+_ERROR = re.compile(rb'(?:error: ?|data: ?(?=\{ ?"object": ?"error"))(.*)')
 
 
 def watch(http: httpx2.AsyncClient, key: str | None) -> None:
@@ -31,10 +30,30 @@ def watch(http: httpx2.AsyncClient, key: str | None) -> None:
 
     async def require_an_end(response: httpx2.Response) -> None:
         is_plain = response.headers.get("Content-Encoding", "identity") == "identity"
-        if response.is_success and is_plain and isinstance(response.stream, httpx2.AsyncByteStream):
+        is_answer = response.is_success and response.request.url.path.endswith("/chat/completions")
+        if is_answer and is_plain and isinstance(response.stream, httpx2.AsyncByteStream):
             response.stream = _Ended(response.stream)
 
     http.event_hooks = {"request": [only_own_headers], "response": [require_an_end]}
+
+
+async def lines_of(stream: httpx2.AsyncByteStream) -> AsyncIterator[bytes]:
+    """With their endings. Read as text, a line would also end at characters that JSON may hold."""
+    rest = b""
+    async for chunk in stream:
+        *lines, rest = (rest + chunk).split(b"\n")
+        for line in lines:
+            yield line + b"\n"
+    if rest:
+        yield rest
+
+
+def _as_json(error: bytes) -> bytes:
+    try:
+        json.loads(error)
+    except ValueError:
+        return json.dumps({"message": error.decode(errors="replace")}).encode()
+    return error
 
 
 class _Ended(httpx2.AsyncByteStream):
@@ -47,14 +66,14 @@ class _Ended(httpx2.AsyncByteStream):
         self._stream = stream
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        recent, has_begun, has_ended = b"\n", False, False
-        async for chunk in self._stream:
-            recent = recent[-_LONGEST_END:] + chunk
-            if _ERROR.search(recent):
-                raise httpx2.RemoteProtocolError("The stream ended in an error.")
-            has_begun = has_begun or _EVENT.search(recent) is not None
-            has_ended = has_ended or _END.search(recent) is not None
-            yield chunk
+        has_begun, has_ended = False, False
+        async for line in lines_of(self._stream):
+            if error := _ERROR.match(line):
+                yield b'data: {"error": %s}\n\n' % _as_json(error[1].strip())
+                return
+            has_begun = has_begun or line.startswith(b"data:")
+            has_ended = has_ended or _END.match(line) is not None
+            yield line
         if has_begun and not has_ended:
             raise httpx2.RemoteProtocolError("The stream stopped before its end.")
 

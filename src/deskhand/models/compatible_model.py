@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from openai.types import CompletionUsage
 from pydantic_ai.exceptions import ModelConnectionError
 from pydantic_ai.models.openai import OpenAIChatModel, OpenAIStreamedResponse
+
+from deskhand.models.context_window import count_in
 
 _GIVEN_UP = ("abort", "error")
 
@@ -20,9 +23,12 @@ class CompatibleModel(OpenAIChatModel):
 
 class _MendedStream(OpenAIStreamedResponse):
     async def validate_chunks(self) -> AsyncIterator[Any]:
-        calls = _Calls()
+        calls, counted = _Calls(), 0
         async for chunk in super().validate_chunks():
-            chunk.usage = None  # Nothing here reads it, and pydantic-ai warns of one with gaps.
+            # Some servers leave gaps in it, and some repeat it with each chunk, which would add up.
+            more = max((count_in(getattr(chunk.usage, "prompt_tokens", None)) or 0) - counted, 0)
+            chunk.usage = CompletionUsage(prompt_tokens=more, completion_tokens=0, total_tokens=more)
+            counted += more
             for choice in chunk.choices or ():
                 if choice.finish_reason in _GIVEN_UP:
                     raise ModelConnectionError(self.model_name, "The server gave up.", phase="read")

@@ -1,16 +1,36 @@
 """Saying in plain words why a model gave no answer, and what to do about it."""
 
+import json
 import re
-from collections.abc import Mapping
+import socket
+import ssl
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
+import httpx2
 from pydantic_ai import exceptions as errors
 
+from deskhand.models.context_window import ContextWindow
 from deskhand.text.short_forms import clip
 from deskhand.toolkit import Refusal
 
-_LONGEST_QUOTE = 300
-_CONTEXT = re.compile(r"context (size|length|window)", re.IGNORECASE)
+_MAX_QUOTE = 300
+_TELLING_PART_OF_KEY = 8
 _CHECK_ADDRESS = "Check the model and model_url settings."
+_CHECK_PROXY = "Check the proxy in https_proxy or all_proxy, or name the model's host in no_proxy."
+
+# Services have no common code for these, and some give them the status of something else.
+_CONTEXT = re.compile(
+    r"context (size|length|window)|prompt is too long|maximum number of tokens allowed", re.IGNORECASE
+)
+_REGION = re.compile(
+    r"\b(country|region|territory|user location)\b.*\b(support|availab)|"
+    r"\b(support|availab).*\b(country|region|territory)\b",
+    re.IGNORECASE,
+)
+_BAD_KEY = re.compile(r"API key (not valid|expired)|(invalid|incorrect) API key", re.IGNORECASE)
+_MEMORY = re.compile(r"requires more (system|GPU) memory|out of memory", re.IGNORECASE)
+_STALE_THINKING = re.compile(r"bound to a different conversation|invalid `?signature", re.IGNORECASE)
 
 
 def unavailable(label: str, reason: str, what: str, next_step: str, *, retry: bool) -> Refusal:
@@ -21,36 +41,69 @@ def cut_off(label: str) -> Refusal:
     return unavailable(label, "cut_off", "broke off in the middle of its answer", "Try again.", retry=True)
 
 
-def explain(error: Exception, label: str, key: str | None, where_key_goes: str) -> Refusal:
+def too_long(label: str, window: ContextWindow, what: str = "cannot read this much at once") -> Refusal:
+    next_step = f"Send less, as in a new conversation or with fewer tools, or {window.how_to_widen}."
+    return unavailable(label, "too_long", what, next_step, retry=False)
+
+
+def is_passing(error: errors.ModelAPIError) -> bool:
+    """Whether the same request may well succeed in a moment."""
+    said, status = _message(error), _status(error)
+    if isinstance(error, errors.ModelQuotaExceededError) or _MEMORY.search(said) or _CONTEXT.search(said):
+        return False
+    return isinstance(error, errors.ModelUnavailableError) or status == 429 or status >= 500
+
+
+def is_about_stale_thinking(error: errors.ModelAPIError) -> bool:
+    return _status(error) == 400 and _STALE_THINKING.search(_message(error)) is not None
+
+
+def explain(
+    error: Exception, label: str, window: ContextWindow, key: str | None, where_key_goes: str
+) -> Refusal:
     """Of the error's own text, only the server's message is passed on, and that without the key."""
-    if refusal := _own_refusal(error):
+    # One that the transport raised, which the SDK has wrapped.
+    if refusal := next((each for each in _causes(error) if isinstance(each, Refusal)), None):
         return refusal
-    status = error.status_code if isinstance(error, errors.ModelHTTPError) else None
-    said = _quote(error, key)
-    if isinstance(error, errors.ModelAuthenticationError) or status in (401, 403):
-        # Servers quote part of a wrong key, which no search for the whole key would find.
+    if refusal := _explain_connection(error, label):
+        return refusal
+    status, message = _status(error), _message(error)
+    said = f": “{clip(_without_key(message, key), _MAX_QUOTE)}”" if message else ""
+    if status in (400, 403, 451) and _REGION.search(message):
+        next_step = "The key is not at fault. Choose a model that is offered where you are."
+        return unavailable(label, "region", f"is not offered in your region{said}", next_step, retry=False)
+    if isinstance(error, errors.ModelQuotaExceededError):
+        what = f"has no credit or quota left{said}"
+        return unavailable(label, "quota", what, "Check your account there.", retry=False)
+    is_unauthenticated = isinstance(error, errors.ModelAuthenticationError) and status != 403
+    if is_unauthenticated or status == 401 or _BAD_KEY.search(message):
         what = "did not accept the key" if key else "wants a key"
         return unavailable(label, "key", what, f"Put a valid one in {where_key_goes}.", retry=False)
-    if isinstance(error, errors.ModelQuotaExceededError):
-        return unavailable(label, "quota", "has no credit left", "Check your account there.", retry=False)
+    if status == 403:
+        next_step = (
+            "Check that your account may use this model, that it is offered in your region, and that "
+            f"{where_key_goes} has the right key."
+        )
+        return unavailable(label, "forbidden", f"did not allow the request{said}", next_step, retry=False)
     if isinstance(error, errors.ModelRateLimitError):
         wait = f"{error.retry_after:.0f} seconds" if error.retry_after else "a minute"
-        return unavailable(label, "rate_limit", "is over its rate limit", f"Try again in {wait}.", retry=True)
-    # Local servers have no common code for it.
-    if isinstance(error, errors.ModelContextWindowExceededError) or (status == 400 and _CONTEXT.search(said)):
-        next_step = "Start a new conversation, offer fewer tools, or give the model a larger context."
-        return unavailable(label, "too_long", "cannot read this much at once", next_step, retry=False)
-    if isinstance(error, errors.ModelConnectionError) and error.phase == "connect":
-        next_step = f"Check that its server is running and that you are online. {_CHECK_ADDRESS}"
-        return unavailable(label, "down", "cannot be reached", next_step, retry=True)
-    if isinstance(error, errors.ModelTimeoutError | errors.ModelRequestTimeout):
-        next_step = "Try again, or allow it more seconds in DESKHAND_MODEL_TIMEOUT."
-        return unavailable(label, "slow", "took too long to answer", next_step, retry=True)
-    if isinstance(error, errors.ModelConnectionError):
-        return cut_off(label)
+        what = f"is over its rate limit{said}"
+        return unavailable(label, "rate_limit", what, f"Try again in {wait}.", retry=True)
+    if isinstance(error, errors.ModelContextWindowExceededError) or status == 413 or _CONTEXT.search(message):
+        return too_long(label, window)
+    if _MEMORY.search(message):
+        next_step = "Choose a smaller model, or set DESKHAND_MODEL_CONTEXT to fewer tokens, such as 16384."
+        return unavailable(label, "memory", f"does not fit in memory{said}", next_step, retry=False)
     if status == 404:
         return unavailable(label, "not_found", f"was not found{said}", _CHECK_ADDRESS, retry=False)
-    if isinstance(error, errors.ModelServerError | errors.ModelUnavailableError) or (status or 0) >= 500:
+    if isinstance(error, errors.ModelOverloadedError):
+        return unavailable(label, "server", "is overloaded", "Try again in a minute.", retry=True)
+    has_given_up = isinstance(error, errors.ModelAPIError) and error.in_stream and not status
+    if (
+        isinstance(error, errors.ModelServerError | errors.ModelUnavailableError)
+        or status >= 500
+        or has_given_up
+    ):
         return unavailable(label, "server", f"is having trouble{said}", "Try again in a minute.", retry=True)
     if status or said:
         next_step = "Check that it is a model that can call tools, and that model_url is right."
@@ -59,18 +112,60 @@ def explain(error: Exception, label: str, key: str | None, where_key_goes: str) 
     return unavailable(label, "unreadable", what, _CHECK_ADDRESS, retry=False)
 
 
-def _own_refusal(error: BaseException | None) -> Refusal | None:
-    """One that the transport raised, which the SDK has wrapped."""
-    while error is not None and not isinstance(error, Refusal):
-        error = error.__cause__
-    return error
+def _explain_connection(error: Exception, label: str) -> Refusal | None:
+    causes = list(_causes(error))
+    if _status(error) == 407 or any(isinstance(each, httpx2.ProxyError) for each in causes):
+        return unavailable(label, "down", "cannot be reached through the proxy", _CHECK_PROXY, retry=True)
+    if any(isinstance(each, ssl.SSLCertVerificationError) for each in causes):
+        next_step = "If your network signs its own certificates, name its authority's in SSL_CERT_FILE."
+        return unavailable(label, "down", "has a certificate that is not trusted", next_step, retry=False)
+    if any(isinstance(each, ssl.SSLError) and each.reason == "WRONG_VERSION_NUMBER" for each in causes):
+        next_step = "Try its address with http:// in place of https://."
+        return unavailable(label, "down", "does not speak HTTPS", next_step, retry=False)
+    if any(isinstance(each, socket.gaierror) for each in causes):
+        what, next_step = "cannot be reached, as its host was not found", "Check that you are online."
+        return unavailable(label, "down", what, f"{next_step} {_CHECK_ADDRESS}", retry=True)
+    if isinstance(error, errors.ModelConnectionError) and error.phase == "connect":
+        next_step = f"Check that its server is running and that you are online. {_CHECK_ADDRESS}"
+        return unavailable(label, "down", "cannot be reached", next_step, retry=True)
+    if isinstance(error, errors.ModelTimeoutError | errors.ModelRequestTimeout):
+        next_step = "Try again, or allow it more seconds in DESKHAND_MODEL_TIMEOUT."
+        return unavailable(label, "slow", "took too long to answer", next_step, retry=True)
+    return cut_off(label) if isinstance(error, errors.ModelConnectionError) else None
 
 
-def _quote(error: Exception, key: str | None) -> str:
-    said = error.body if isinstance(error, errors.ModelAPIError) else None
-    while isinstance(said, Mapping):
-        said = said.get("error") or said.get("message") or said.get("detail")
-    if not isinstance(said, str) or not said.strip():
-        return ""
-    said = said.replace(key, "[key]") if key else said
-    return f": “{clip(' '.join(said.split()), _LONGEST_QUOTE)}”"
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _status(error: Exception) -> int:
+    return error.status_code if isinstance(error, errors.ModelHTTPError) else 0
+
+
+def _message(error: Exception) -> str:
+    return " ".join(_innermost(error.body).split()) if isinstance(error, errors.ModelAPIError) else ""
+
+
+def _innermost(body: object) -> str:
+    """Gemini wraps an error in a list, and OpenRouter hands on another service's as JSON text."""
+    if isinstance(body, str):
+        with suppress(ValueError, RecursionError):
+            return _innermost(json.loads(body))
+        return body
+    if isinstance(body, list):
+        return next(filter(None, map(_innermost, body)), "")
+    if isinstance(body, Mapping):
+        return _innermost([body.get(each) for each in ("metadata", "raw", "error", "message", "detail")])
+    return ""
+
+
+def _without_key(message: str, key: str | None) -> str:
+    """Servers also quote part of a key, which no search for the whole of it would find."""
+    if not key:
+        return message
+    size = min(len(key), _TELLING_PART_OF_KEY)
+    parts = [key[at : at + size] for at in range(len(key) - size + 1)]
+    words = message[: _MAX_QUOTE * 10].replace(key, "[key]").split()
+    return " ".join("[key]" if "***" in word or any(p in word for p in parts) else word for word in words)

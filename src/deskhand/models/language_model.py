@@ -2,13 +2,13 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Self
 
 from pydantic_ai.direct import model_request_stream
-from pydantic_ai.exceptions import ModelHTTPError
+from pydantic_ai.exceptions import ModelAPIError
 from pydantic_ai.messages import (
     InstructionPart,
     ModelMessage,
@@ -24,13 +24,17 @@ from pydantic_ai.messages import (
     ToolReturnPart,
 )
 from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
-from deskhand.models import failures
+from deskhand.models import failures, prefix
+from deskhand.models.context_window import ContextWindow
+from deskhand.models.prompt import Prompt, estimate_tokens
+from deskhand.models.truncation import was_cut
 from deskhand.toolkit import Refusal
 
+MAX_WAIT_SECONDS = 3
 _SECONDS_BETWEEN_TRIES = (0.5, 1.5)
-_LONGEST_WAIT = 3
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,17 @@ class Line:
     """A model that is ready for one request, and the key that must be kept out of its errors."""
 
     model: Model
+    settings: ModelSettings | None = None
     key: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Audience:
+    """Who follows an answer as it comes."""
+
+    on_text: Callable[[str], None] = lambda text: None
+    on_withdrawal: Callable[[], None] = lambda: None
+    """The text so far no longer counts."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +61,11 @@ class LanguageModel:
     open: Callable[[], AbstractAsyncContextManager[Line]]
     """Called for each request, so that no key is held between them."""
     _: KW_ONLY
+    window: ContextWindow = field(default_factory=ContextWindow)
     history_bytes: int = 240_000
-    """How much of a conversation to send before it is compacted."""
+    """How much of a conversation to send, if the size of the context cannot be learned."""
+    binds_thinking: bool = False
+    """Whether it takes its thinking back only after the very prompt that led to it."""
     has_error_flag: bool = False
     """Whether its wire format can mark a tool's result as an error."""
     where_key_goes: str = "the model's settings"
@@ -56,84 +73,124 @@ class LanguageModel:
     @classmethod
     def of(cls, model: Model) -> Self:
         """Any pydantic-ai model that can stream."""
-        return cls(model.model_name, lambda: nullcontext(Line(model)))
+        return cls(
+            model.model_name,
+            lambda: nullcontext(Line(model)),
+            window=ContextWindow(model.context_window),
+            binds_thinking="claude" in model.model_name,
+        )
+
+    async def room_for_history(
+        self, instructions: Sequence[InstructionPart], tools: Sequence[ToolDefinition]
+    ) -> int:
+        """How many bytes of a conversation fit beside these."""
+        if not self.window.is_learned:
+            async with self.open():
+                pass
+        tokens = self.window.tokens
+        return Prompt((), instructions, tools).room_for_history(tokens) if tokens else self.history_bytes
 
     async def respond(
         self,
         messages: Sequence[ModelMessage],
         instructions: Sequence[InstructionPart],
         tools: Sequence[ToolDefinition] = (),
-        on_text: Callable[[str], None] = lambda text: None,
+        audience: Audience | None = None,
     ) -> ModelResponse:
-        """Raises `unavailable`, with a `reason` among its details."""
-        parameters = ModelRequestParameters(function_tools=list(tools), instruction_parts=list(instructions))
+        """Raises `unavailable`, with a `reason` among its details. Keep the answer whole, metadata too."""
         if not self.has_error_flag:
             messages = [_unflagged(message) for message in messages]
+        prompt, audience, window = Prompt(messages, instructions, tools), audience or Audience(), self.window
         async with self.open() as line:
+            if window.may_be_cut and window.tokens and estimate_tokens(prompt.text) > window.tokens:
+                what = f"cannot read this much at once, in its context of {window.tokens:,} tokens"
+                raise failures.too_long(self.label, window, what)
             try:
-                response = await _with_retries(line.model, messages, parameters, on_text)
+                response = await self._with_valid_thinking(line, prompt, audience)
             except _ListenerFailed as failed:
                 raise failed.error from None
             except Exception as error:  # noqa: BLE001 - A server can send anything, so an SDK can raise anything.
-                raise failures.explain(error, self.label, line.key, self.where_key_goes) from None
+                raise failures.explain(error, self.label, window, line.key, self.where_key_goes) from None
+        if window.may_be_cut and was_cut(prompt, response, window.tokens):
+            audience.on_withdrawal()
+            read = response.usage.input_tokens
+            what = f"was given only {read:,} tokens of the request by its server, so its answer was not used"
+            raise failures.too_long(self.label, window, what)
         if refusal := self._why_unfinished(response):
             raise refusal
         return _with_distinct_ids(response, messages)
 
+    async def _with_valid_thinking(self, line: Line, prompt: Prompt, audience: Audience) -> ModelResponse:
+        end = len(prompt.messages)
+        start = prefix.start_of_valid_thinking(prompt) if self.binds_thinking else 0
+        try:
+            response = await _with_retries(line, prefix.without_thinking(prompt, start), audience)
+        except ModelAPIError as error:
+            # Something on the way, such as a gateway, may change the prompt as well.
+            if start == end or not failures.is_about_stale_thinking(error):
+                raise
+            start = end
+            response = await _with_retries(line, prefix.without_thinking(prompt, end), audience)
+        return prefix.stamped(response, prompt, is_afresh=start == end)
+
     def _why_unfinished(self, response: ModelResponse) -> Refusal | None:
         """No call of an unfinished answer may run: its arguments could be cut short and still be valid."""
         if response.finish_reason == "length":
-            what, next_step = "ran out of room for its answer", "Ask for less at a time."
+            otherwise = f", or {self.window.how_to_widen}" if self.window.may_be_cut else ""
+            what, next_step = "ran out of room for its answer", f"Ask for less at a time{otherwise}."
             return failures.unavailable(self.label, "length", what, next_step, retry=False)
         if response.finish_reason == "content_filter":
             what, next_step = "declined to answer", "Put it another way."
             return failures.unavailable(self.label, "declined", what, next_step, retry=False)
-        return None if response.state == "complete" else failures.cut_off(self.label)
+        is_whole = response.state == "complete" and response.finish_reason != "error"
+        return None if is_whole else failures.cut_off(self.label)
 
 
 @dataclass
 class _ListenerFailed(Exception):
-    """Carries an error of `on_text`, such as a closed pipe, past the handling of the model's own."""
+    """Carries an error of the audience's, such as a closed pipe, past the handling of the model's own."""
 
     error: Exception
 
 
-async def _with_retries(
-    model: Model,
-    messages: Sequence[ModelMessage],
-    parameters: ModelRequestParameters,
-    on_text: Callable[[str], None],
-) -> ModelResponse:
+@contextmanager
+def _listener() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise _ListenerFailed(error) from error
+
+
+async def _with_retries(line: Line, prompt: Prompt, audience: Audience) -> ModelResponse:
     """The SDKs' own retries would repeat a timeout, and wait a minute when told to."""
     for seconds in _SECONDS_BETWEEN_TRIES:
         try:
-            return await _stream(model, messages, parameters, on_text)
-        except ModelHTTPError as error:
+            return await _stream(line, prompt, audience)
+        except ModelAPIError as error:
             wait = seconds if error.retry_after is None else error.retry_after
-            is_passing = error.status_code == 429 or error.status_code >= 500
-            if error.in_stream or not is_passing or wait > _LONGEST_WAIT:
+            if not failures.is_passing(error) or wait > MAX_WAIT_SECONDS:
                 raise
+        with _listener():
+            audience.on_withdrawal()
         await asyncio.sleep(wait)
-    return await _stream(model, messages, parameters, on_text)
+    return await _stream(line, prompt, audience)
 
 
-async def _stream(
-    model: Model,
-    messages: Sequence[ModelMessage],
-    parameters: ModelRequestParameters,
-    on_text: Callable[[str], None],
-) -> ModelResponse:
-    async with model_request_stream(model, messages, model_request_parameters=parameters) as stream:
+async def _stream(line: Line, prompt: Prompt, audience: Audience) -> ModelResponse:
+    parameters = ModelRequestParameters(
+        function_tools=list(prompt.tools), instruction_parts=list(prompt.instructions)
+    )
+    async with model_request_stream(
+        line.model, prompt.messages, model_settings=line.settings, model_request_parameters=parameters
+    ) as stream:
         async for event in stream:
             match event:
                 case (
                     PartStartEvent(part=TextPart(content=text))
                     | PartDeltaEvent(delta=TextPartDelta(content_delta=text))
                 ) if text:
-                    try:
-                        on_text(_whole_characters(text))
-                    except Exception as error:
-                        raise _ListenerFailed(error) from error
+                    with _listener():
+                        audience.on_text(_whole_characters(text))
         response = stream.get()
     return replace(response, parts=[_encodable(part) for part in response.parts])
 

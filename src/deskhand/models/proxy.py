@@ -1,0 +1,48 @@
+"""Reaching a model on this machine directly, and any other through the proxy that is set."""
+
+import socket
+from contextlib import suppress
+from ipaddress import IPv6Address, ip_address
+from urllib.request import getproxies, proxy_bypass
+
+import httpx2
+
+from deskhand.toolkit import Refusal
+
+
+def transport_to(address: str) -> httpx2.AsyncBaseTransport:
+    """httpx2 by itself would hand loopback to a proxy, and fail at an odd one that it need not use."""
+    url, proxies = httpx2.URL(address), getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or _is_this_machine(url.host) or proxy_bypass(url.netloc.decode("ascii")):
+        return httpx2.AsyncHTTPTransport()
+    scheme, _, place = proxy.rpartition("://")
+    # GNOME writes socks:// for SOCKS 5.
+    scheme = {"": "http", "socks": "socks5"}.get(scheme.lower(), scheme)
+    try:
+        return _Proxied(proxy=f"{scheme}://{place}")
+    except (ValueError, httpx2.InvalidURL):
+        problem = f"The proxy in {url.scheme}_proxy or all_proxy is not one that Deskhand can use."
+        next_step = "Give an address that starts with http://, https:// or socks5://."
+        raise Refusal("unavailable", problem, next_step, reason="down", retry=False) from None
+
+
+def _is_this_machine(host: str) -> bool:
+    """Servers print their address as 0.0.0.0, which leads here too."""
+    with suppress(OSError):
+        host = socket.inet_ntoa(socket.inet_aton(host))  # Such as 127.1.
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host.removesuffix(".").rpartition(".")[2] == "localhost"
+    address = (isinstance(address, IPv6Address) and address.ipv4_mapped) or address
+    return address.is_loopback or address.is_unspecified
+
+
+class _Proxied(httpx2.AsyncHTTPTransport):
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        try:
+            return await super().handle_async_request(request)
+        except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
+            # It is the proxy that was called, and not the model's server.
+            raise httpx2.ProxyError("No connection was made.") from error
