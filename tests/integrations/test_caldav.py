@@ -1,14 +1,27 @@
 """CalDAV, against a real Radicale on loopback."""
 
+import hashlib
+import secrets
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from urllib.request import parse_http_list, parse_keqv_list
 
 import httpx2
 import pytest
 
-from tests.integrations.support import DENTIST, INTERVIEW, calendar, connect, event, starts, titles, warnings
+from tests.integrations.support import (
+    DENTIST,
+    INTERVIEW,
+    ask,
+    calendar,
+    connect,
+    event,
+    starts,
+    titles,
+    warnings,
+)
 from tests.support import ok, refused
 from tests.support.ports import free_port
 
@@ -127,3 +140,101 @@ def test_a_link_to_another_origin_gets_no_request(desk, server, other_server):
 def test_xml_that_is_broken_or_defines_entities_is_refused(desk, server, body):
     server.serve(body, 207)
     assert "CalDAV" in refused(connect(desk, server.url, kind="caldav"), "invalid_arguments")["message"]
+
+
+def relayed(radicale, request):
+    """Radicale's answer, as Ann."""
+    headers = {"Depth": request.headers["Depth"], "Content-Type": request.headers["Content-Type"]}
+    answer = radicale.request(request.command, request.path, headers=headers, content=request.body)
+    return answer.text, answer.status_code
+
+
+def in_front_with_digest(radicale, algorithm):
+    """Takes nothing but a right answer to its challenge (RFC 7616), and each count of its nonce once."""
+    nonce, used = secrets.token_hex(8), set()
+
+    def hashed(*parts):
+        return hashlib.new(algorithm.replace("-", ""), ":".join(parts).encode()).hexdigest()
+
+    def answer(request):
+        scheme, _, fields = request.headers.get("Authorization", "").partition(" ")
+        given = parse_keqv_list(parse_http_list(fields)) if scheme == "Digest" else {}
+        count = given.get("nc", ""), given.get("cnonce", "")
+        secret, target = hashed("ann", "dav", PASSWORD), hashed(request.command, request.path)
+        if given.get("response") == hashed(secret, nonce, *count, "auth", target) and count not in used:
+            used.add(count)
+            request.reply(*relayed(radicale, request))
+        else:
+            challenge = f'Digest realm="dav", qop="auth", nonce="{nonce}", algorithm={algorithm}'
+            request.reply(status=401, WWW_Authenticate=challenge)
+
+    return answer
+
+
+@pytest.mark.parametrize("algorithm", ["MD5", "SHA-256"])
+def test_a_server_that_wants_digest_gets_it(desk, radicale, server, system_keyring, algorithm):
+    server.answer = in_front_with_digest(radicale, algorithm)
+    ok(connect(desk, server.origin, kind="caldav", username="ann", secret=PASSWORD))
+    assert titles(desk) == ["Dentist", "Interview"]
+    assert [each.headers["Authorization"].split()[0] for each in server.requests].count("Basic") == 1
+    wrong = connect(desk, server.origin, kind="caldav", username="ann", secret="wrong")
+    assert "refused access" in refused(wrong, "unavailable")["message"]
+
+
+@pytest.mark.parametrize(
+    ("challenge", "said"),
+    [
+        ('Bearer realm="a, Basic b"', "takes no password"),
+        ("Negotiate, NTLM", "takes no password"),
+        ('Negotiate, Basic realm="dav"', "refused access"),
+        ("Digest nonsense", "refused access"),
+    ],
+)
+def test_only_a_server_that_takes_passwords_is_said_to_refuse_one(desk, server, challenge, said):
+    server.serve(status=401, WWW_Authenticate=challenge)
+    connected = connect(desk, server.url, kind="caldav", username="ann", secret=PASSWORD)
+    assert said in refused(connected, "unavailable")["message"]
+
+
+def as_icloud(radicale, home_host):
+    """It signs in at one host, and has the calendars on another alone."""
+
+    def answer(request):
+        if request.headers["Authorization"] != radicale.get("/").request.headers["Authorization"]:
+            request.reply(status=401, WWW_Authenticate='Basic realm="MMCalDav"')
+        elif request.headers["Host"] == home_host:
+            request.reply(*relayed(radicale, request))
+        else:
+            home = f"<c:calendar-home-set><href>https://{home_host}:443/ann/</href></c:calendar-home-set>"
+            request.reply(multistatus("/", home), 207)
+
+    return answer
+
+
+def test_iclouds_calendars_are_read_from_the_accounts_own_host(
+    desk, radicale, tunnel, secure_server, system_keyring, monkeypatch
+):
+    monkeypatch.setenv("https_proxy", f"http://{tunnel.address}")
+    secure_server.answer = as_icloud(radicale, "p42-caldav.icloud.com")
+    given = {"kind": "caldav", "url": "https://caldav.icloud.com", "username": "ann"}
+    assert "the other calendar hosts of icloud.com" in ask(desk.call, name="work", **given)["preview"]["key"]
+    ok(connect(desk, **given, secret=PASSWORD))
+    ok(desk.call("refresh_integrations"))
+    assert (titles(desk), warnings(desk)) == (["Dentist", "Interview"], "")
+    assert "app-specific" in refused(connect(desk, **given, secret="wrong"), "unavailable")["message"]
+
+
+@pytest.mark.parametrize(
+    ("first", "home"),
+    [
+        ("caldav.icloud.com", "www.icloud.com"),
+        ("caldav.icloud.com", "p42-caldav.icloud.com.calendar.test"),
+        ("dav.calendar.test", "p42-caldav.icloud.com"),
+    ],
+)
+def test_no_other_host_gets_the_password(desk, radicale, tunnel, secure_server, monkeypatch, first, home):
+    monkeypatch.setenv("https_proxy", f"http://{tunnel.address}")
+    secure_server.answer = as_icloud(radicale, home)
+    connected = connect(desk, f"https://{first}", kind="caldav", username="ann", secret=PASSWORD)
+    assert home in refused(connected, "unavailable")["message"]
+    assert set(tunnel.asked_for) == {first}

@@ -1,6 +1,8 @@
 """When a calendar is read again, and what happens when that goes wrong."""
 
 import gzip
+import re
+from functools import partial
 
 import pytest
 from httpx2 import URL
@@ -121,8 +123,36 @@ def test_a_feed_with_no_key_may_move_and_its_old_address_stays_behind(desk, serv
 
 
 @pytest.mark.parametrize(
-    ("link", "said"), [("http://feeds.example/a", "not secure"), ("https://127.0.0.1/a", "this machine")]
+    ("link", "said"),
+    [
+        ("http://feeds.example/a", "not secure"),
+        *(
+            (f"https://{host}/a", "this machine")
+            for host in ("127.0.0.1", "127.1", "0.0.0.0", "a.localhost.", "[::ffff:127.0.0.1]")
+        ),
+    ],
 )
 def test_a_link_leads_neither_to_plain_http_nor_from_outside_to_this_machine(link, said):
     with pytest.raises(Refusal, match=said):
         Client(Limits(1, 1), None, None).follow(URL("https://feeds.example/"), link)
+
+
+def as_microsoft_365(request, is_shared=True):
+    """Some tenants turn away every user agent that does not name a browser."""
+    if request.path.startswith("/owa/auth/errorfe.aspx"):
+        request.reply("<html>Something went wrong</html>", 500)
+    elif is_shared and re.match(r"Mozilla/5\.0 \(.+\).* Chrome/\d+", request.headers["User-Agent"]):
+        request.reply(calendar(INTERVIEW))
+    else:
+        request.reply(status=302, Location="/owa/auth/errorfe.aspx?httpCode=500")
+
+
+def test_a_calendar_that_is_given_only_to_browsers_is_read(desk, server, clock):
+    server.answer = as_microsoft_365
+    ok(connect(desk, server.url))
+    clock.advance(hours=1)
+    assert (titles(desk), warnings(desk)) == (["Interview"], "")
+    assert all("Deskhand/" in each.headers["User-Agent"] for each in server.requests)
+    server.answer = partial(as_microsoft_365, is_shared=False)
+    clock.advance(hours=1)
+    assert "still shared" in warnings(desk)

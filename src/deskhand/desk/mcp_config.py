@@ -1,12 +1,15 @@
 """How an MCP client is to start this desk's server."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from deskhand.integrations.session_bus import BUS_VARIABLE
 
 SERVER_NAME = "deskhand"
 
@@ -24,9 +27,14 @@ def mcp_config(desk: Path, options: Sequence[str] = ()) -> McpConfig:
     is_bundle = getattr(sys, "frozen", False)
     arguments = [*([] if is_bundle else ["-m", "deskhand"]), "--desk", str(desk), "mcp", *options]
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    server: dict[str, object] = {"command": sys.executable, "args": arguments}
+    variables = []
+    # They also pass on few variables, and the keyring needs this one.
+    if bus := os.environ.get(BUS_VARIABLE):
+        server["env"], variables = {BUS_VARIABLE: bus}, ["--env", f"{BUS_VARIABLE}={bus}"]
     return McpConfig(
-        join(["claude", "mcp", "add", SERVER_NAME, "--", sys.executable, *arguments]),
-        json.dumps({"mcpServers": {SERVER_NAME: {"command": sys.executable, "args": arguments}}}, indent=2),
+        join(["claude", "mcp", "add", SERVER_NAME, *variables, "--", sys.executable, *arguments]),
+        json.dumps({"mcpServers": {SERVER_NAME: server}}, indent=2),
     )
 
 

@@ -10,13 +10,17 @@ from httpx2 import URL
 
 from deskhand.integrations.addresses import origin_of, web_address
 from deskhand.integrations.guard import AddressGuard, guard_of
-from deskhand.integrations.http import Client, Credential, Limits, unavailable
-from deskhand.integrations.secrets import from_environment, or_set, secret_of
+from deskhand.integrations.http import Client, Limits
+from deskhand.integrations.secrets import Place, Secret, from_environment, or_set, secret_of
+from deskhand.integrations.signing_in import Credential
 from deskhand.integrations.tables import Connection
 from deskhand.toolkit import Refusal, Session
 
 # Hiding a shorter one would garble ordinary words, and show by the gaps what it is.
 _SHORTEST_HIDDEN = 8
+
+NO_SECRET = "no_secret"
+"""The `reason` of a refusal that holds for this process alone."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,9 @@ class Access:
 
     def client(self, limits: Limits, *, with_key: bool = True) -> Client:
         """Signs in with the user name and the key, or with the key alone as a bearer token."""
-        signs_in = with_key and self.read_key
-        credential = Credential(origin_of(self.address), self._authorization) if signs_in else None
-        return Client(limits, credential, self.guard)
+        login = None if self.username is None else self._login
+        credential = Credential(origin_of(self.address), self._authorization, login)
+        return Client(limits, credential if with_key and self.read_key else None, self.guard)
 
     def redactor(self) -> Callable[[str], str]:
         """Takes the secrets out of text from the service, which may echo them."""
@@ -50,7 +54,11 @@ class Access:
         assert self.read_key
         if self.username is None:
             return f"Bearer {self.read_key()}"
-        return "Basic " + b64encode(f"{self.username}:{self.read_key()}".encode(errors="replace")).decode()
+        return "Basic " + b64encode(":".join(self._login()).encode()).decode()
+
+    def _login(self) -> tuple[str, str]:
+        assert self.read_key
+        return self.username or "", self.read_key().encode(errors="replace").decode()
 
 
 def access_to(session: Session, connection: Connection) -> Access:
@@ -70,15 +78,15 @@ def require_key(session: Session, connection: Connection) -> None:
 
 
 def _key(session: Session, connection: Connection) -> str:
-    if key := secret_of(session, connection.name, connection.origin).read():
+    secret = secret_of(session, connection.name, connection.origin)
+    if key := secret.read():
         return key
     typed = (session.secret or "").strip()
     if typed and typed.isascii() and typed.isprintable():
         return typed
     problem = f"This process has no key for “{connection.name}”."
-    next_step = f"Connect again{or_set(session, connection.name)}."
-    asks_for = f"Key for {connection.origin}"
-    raise Refusal("unavailable", problem, next_step, retry=False, sent=None, asks_for=asks_for)
+    otherwise = or_set(session, connection.name)
+    raise _missing(secret, connection.key_in, problem, otherwise, asks_for=f"Key for {connection.origin}")
 
 
 def _private_address(session: Session, connection: Connection) -> str:
@@ -94,4 +102,13 @@ def _private_address(session: Session, connection: Connection) -> str:
         return kept
     problem = f"This process does not have its private address at {connection.origin}."
     otherwise = "" if connection.key_in else or_set(session, connection.name)
-    raise unavailable(problem, f"Connect again{otherwise}.", retry=False)
+    raise _missing(secret, place, problem, otherwise)
+
+
+def _missing(secret: Secret, place: Place | None, problem: str, otherwise: str, **details: str) -> Refusal:
+    next_step = "Connect again"
+    if place == "keyring" and (obstacle := secret.obstacle()):
+        problem, next_step = f"{problem} {obstacle.problem}", obstacle.next_step
+    return Refusal(
+        "unavailable", problem, f"{next_step}{otherwise}.", retry=False, reason=NO_SECRET, **details
+    )

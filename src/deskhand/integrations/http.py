@@ -4,7 +4,7 @@ import logging
 import ssl
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -13,11 +13,14 @@ import httpx2
 from httpx2 import URL
 
 from deskhand import __version__
-from deskhand.integrations.addresses import is_loopback, is_safe_for_keys, origin_of
+from deskhand.integrations.addresses import is_safe_for_keys, is_this_machine, origin_of
 from deskhand.integrations.guard import AddressGuard, GuardedTransport
+from deskhand.integrations.proxy import transport_to
+from deskhand.integrations.signing_in import Credential, Digest, icloud_domain, schemes_asked_for
 from deskhand.toolkit import Refusal
 
 MOST_REDIRECTS = 5
+USER_AGENT = f"Deskhand/{__version__}"
 
 _ONLY_READ = frozenset({"GET", "HEAD", "PROPFIND", "REPORT"})
 _THREAD = "deskhand-http"
@@ -34,13 +37,6 @@ class Limits:
     seconds: float
     megabytes: int
     """Of answers, after decompression."""
-
-
-@dataclass(frozen=True)
-class Credential:
-    origin: str
-    authorization: Callable[[], str]
-    """Gives the header's value, at the moment a request to `origin` fires."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +57,7 @@ class Client:
         self._deadline = time.monotonic() + limits.seconds
         self._bytes_left = limits.megabytes * 2**20
         self._pools: dict[str, httpx2.Client] = {}
+        self._digests: dict[str, Digest] = {}
 
     def request(
         self, method: str, address: URL | str, headers: Mapping[str, str] | None = None, **body: Any
@@ -68,7 +65,7 @@ class Client:
         """`body` is httpx2's `content`, `json`, `data` or `files`. Only a read follows redirects."""
         url = URL(address)
         for _ in range(MOST_REDIRECTS + 1):
-            reply = self._within_deadline(method, url, {**(headers or {}), **self._authorization(url)}, body)
+            reply = self._signed_in(method, url, headers or {}, body)
             if not (method in _ONLY_READ and 300 <= reply.status < 400 and "location" in reply.headers):
                 return reply
             url = self.follow(url, reply.headers["location"])
@@ -79,10 +76,10 @@ class Client:
         origin = origin_of(source)
         try:
             target = source.join(link).copy_with(username="", password="")
-            leads_here = is_loopback(target) and not is_loopback(source)
+            leads_here = is_this_machine(target) and not is_this_machine(source)
         except (httpx2.InvalidURL, ValueError):
             raise unavailable(f"{origin} points to something that is no address.", retry=False) from None
-        if origin_of(target) == origin:
+        if origin_of(target) == origin or (self._credential and self._credential.is_for(target)):
             return target
         if self._credential:
             reason = "and its key is sent nowhere else"
@@ -102,12 +99,23 @@ class Client:
         for pool in list(self._pools.values()):
             pool.close()
 
-    def _authorization(self, url: URL) -> dict[str, str]:
-        if self._credential is None or self._credential.origin != origin_of(url):
-            return {}
+    def _signed_in(self, method: str, url: URL, headers: Mapping[str, str], body: dict[str, Any]) -> Reply:
+        def send(authorization: str) -> Reply:
+            return self._within_deadline(method, url, {**headers, "Authorization": authorization}, body)
+
+        credential = self._credential
+        if credential is None or not credential.is_for(url):
+            return self._within_deadline(method, url, dict(headers), body)
         if not is_safe_for_keys(url):
             raise unavailable("A key is not sent over plain HTTP.", "Use https://.", retry=False)
-        return {"Authorization": self._credential.authorization()}
+        digest = self._digests.get(origin_of(url))
+        reply = send((digest and digest.authorization(method, url)) or credential.authorization())
+        # Only a read is sure to have a body that can be sent twice.
+        if reply.status == 401 and credential.login and method in _ONLY_READ:
+            digest = self._digests[origin_of(url)] = Digest(credential.login())
+            if answer := digest.authorization(method, url, reply.headers):
+                return send(answer)
+        return reply
 
     def _within_deadline(self, method: str, url: URL, headers: dict[str, str], body: dict[str, Any]) -> Reply:
         """A socket's timeout starts again at every byte and does not cover DNS, so a thread is timed."""
@@ -130,12 +138,11 @@ class Client:
             raise self._explain(error, origin_of(url)) from None
 
     def _pool(self, url: URL) -> httpx2.Client:
-        """One for each origin, so that no cookie crosses. Loopback is never reached through a proxy."""
+        """One for each origin, so that no cookie crosses."""
         origin = origin_of(url)
         if origin not in self._pools:
-            agent = {"User-Agent": f"Deskhand/{__version__}"}
-            direct = httpx2.HTTPTransport() if is_loopback(url) and not self._guard else None
-            transport = GuardedTransport(self._guard) if self._guard else direct
+            agent = {"User-Agent": USER_AGENT}
+            transport = GuardedTransport(self._guard) if self._guard else transport_to(url)
             self._pools[origin] = httpx2.Client(headers=agent, transport=transport)
         return self._pools[origin]
 
@@ -151,12 +158,12 @@ class Client:
         return b"".join(chunks)
 
     def _explain(self, error: Exception, origin: str) -> Refusal:
+        if _has_bad_certificate(error):
+            return unavailable(f"The certificate of {origin} cannot be trusted.", retry=False, sent=False)
         if isinstance(error, Refusal):
             return error
         if isinstance(error, TimeoutError | httpx2.TimeoutException):
             return unavailable(f"{origin} took longer than the limit of {self._limits.seconds:g} seconds.")
-        if _has_bad_certificate(error):
-            return unavailable(f"The certificate of {origin} cannot be trusted.", retry=False, sent=False)
         if isinstance(error, httpx2.ConnectError):
             return unavailable(f"{origin} cannot be reached.", sent=False)
         return unavailable(f"The exchange with {origin} broke off ({type(error).__name__}).")
@@ -173,8 +180,13 @@ def unavailable(
 def refusal_for(reply: Reply) -> Refusal:
     """An unwanted status, in plain words."""
     origin, status = origin_of(reply.url), reply.status
+    if status == 401 and (asked := schemes_asked_for(reply.headers)) and not asked & {"basic", "digest"}:
+        problem = f"{origin} takes no password: it wants a way of signing in that Deskhand does not have."
+        return unavailable(problem, "Use the calendar's private ics address, if it has one.", retry=False)
     if status in (401, 403):
         next_step = "Connect again, with the right address, user name and password."
+        if icloud_domain(origin):
+            next_step += " iCloud takes an app-specific password, and not the one that you sign in with."
         return unavailable(f"{origin} refused access (HTTP {status}).", next_step, retry=False)
     if status in (404, 410):
         return unavailable(f"{origin} has nothing at that address (HTTP {status}).", retry=False)

@@ -4,9 +4,14 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from deskhand.integrations.secrets import Place, Secret, variable_for
+from deskhand.integrations.secrets import Obstacle, Place, Secret, variable_for
+from deskhand.integrations.session_bus import BUS_VARIABLE, find_session_bus, lacks_session_bus
 from deskhand.text.short_forms import digest
+
+if TYPE_CHECKING:
+    from keyring.backend import KeyringBackend
 
 _SERVICE = "Deskhand"
 
@@ -24,18 +29,25 @@ class LocalSecret(Secret):
             with suppress(OSError):
                 return self.file.read_text(encoding="utf-8")
             return None
-        import keyring
-
         # Each system's backend fails in its own way when it is locked or absent.
         with suppress(Exception):
-            return keyring.get_password(_SERVICE, self._account)
+            return _keyring().get_password(_SERVICE, self._account)
         return None
 
-    def keep(self, value: str) -> bool:
-        import keyring
-
+    def obstacle(self) -> Obstacle | None:
         with suppress(Exception):
-            keyring.set_password(_SERVICE, self._account, value)
+            _keyring().get_password(_SERVICE, self._account)
+            return None
+        if lacks_session_bus():
+            return Obstacle(
+                f"It cannot reach the system keyring, since it was started without {BUS_VARIABLE}.",
+                "For an MCP client, use the set-up that `deskhand mcp --print-config` gives on the desktop",
+            )
+        return Obstacle("The system keyring is locked, or does not answer.", "Unlock it")
+
+    def keep(self, value: str) -> bool:
+        with suppress(Exception):
+            _keyring().set_password(_SERVICE, self._account, value)
         return self.read_from("keyring") == value
 
     def keep_in_file(self, value: str) -> None:
@@ -52,11 +64,8 @@ class LocalSecret(Secret):
         with suppress(Exception):
             if place == "file":
                 self.file.unlink(missing_ok=True)
-            elif place == "keyring":
-                import keyring
-
-                if keyring.get_password(_SERVICE, self._account) is not None:
-                    keyring.delete_password(_SERVICE, self._account)
+            elif place == "keyring" and _keyring().get_password(_SERVICE, self._account) is not None:
+                _keyring().delete_password(_SERVICE, self._account)
             return True
         return False
 
@@ -69,3 +78,10 @@ class LocalSecret(Secret):
     @property
     def _account(self) -> str:
         return f"{self.title} at {self.desk}"
+
+
+def _keyring() -> "KeyringBackend":
+    find_session_bus()  # First, since the library picks its backend once.
+    import keyring
+
+    return keyring.get_keyring()

@@ -75,10 +75,14 @@ def _asks_for(target: Target) -> str | None:
 
 
 def _what_is_sent(target: Target, variable: str | None, *, is_kept: bool) -> str:
+    from deskhand.integrations.signing_in import icloud_domain
+
     source = f"whatever {variable} holds if that is set, else what you type" if variable else "what you type"
     if target.address is None:
         return f"The address is {source}."
     if target.key is None:
         return "None is asked for or sent."
     kept = ", else the one already kept for it" if is_kept else ""
-    return f"Your {target.key} will be sent to {target.origin}: {source}{kept}."
+    domain = icloud_domain(target.origin or "")
+    others = f" and the other calendar hosts of {domain}" if domain else ""
+    return f"Your {target.key} will be sent to {target.origin}{others}: {source}{kept}."

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from deskhand.settings.folder import DeskFolder
 from deskhand.settings.hosting import hosting_of
@@ -18,6 +18,12 @@ MODEL_KEY = "model"
 
 def variable_for(name: str) -> str:
     return "DESKHAND_SECRET_" + re.sub(r"\W", "_", name.upper())
+
+
+class Obstacle(NamedTuple):
+    problem: str
+    next_step: str
+    """With no full stop, so that another can be offered after it."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,10 @@ class Secret(ABC):
     @abstractmethod
     def remove_from(self, place: Place | None) -> bool:
         """Whether it is gone."""
+
+    def obstacle(self) -> Obstacle | None:
+        """What keeps this process from reading the secret's home, if anything does."""
+        return None
 
     @property
     def title(self) -> str:

@@ -7,11 +7,16 @@ from deskhand.integrations.access import Access
 from deskhand.integrations.addresses import origin_of
 from deskhand.integrations.calendars import file_stamp
 from deskhand.integrations.feeds.outline import MOST_MEGABYTES, MOST_SECONDS, Fetched, outline
-from deskhand.integrations.http import Limits, refusal_for
+from deskhand.integrations.http import USER_AGENT, Client, Limits, Reply, refusal_for, unavailable
 from deskhand.toolkit import Refusal
 
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 _NOT_MODIFIED = 304
+# Some Microsoft 365 tenants give a published calendar only to what names a browser.
+_AS_A_BROWSER = {
+    "User-Agent": "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) "
+    f"Chrome/139.0.0.0 Safari/537.36 {USER_AGENT}"
+}
 
 
 def read_file(address: str, version: str | None) -> Fetched | None:
@@ -40,7 +45,10 @@ def download(access: Access, version: str | None) -> Fetched | None:
         condition, _, value = version.partition(": ")
         headers[condition] = value
     with access.client(Limits(MOST_SECONDS, MOST_MEGABYTES)) as client:
-        reply = client.request("GET", access.address, headers)
+        reply = _get(client, access.address, headers) or _get(client, access.address, headers | _AS_A_BROWSER)
+    if reply is None:
+        problem = f"{origin_of(access.address)} redirects to a web page or an error, in place of a calendar."
+        raise unavailable(problem, "Check that the calendar is still shared, and copy its address anew.")
     if version and reply.status == _NOT_MODIFIED:
         return None
     if reply.status != 200:
@@ -52,6 +60,13 @@ def download(access: Access, version: str | None) -> Fetched | None:
         if name in reply.headers and reply.headers[name].isascii() and _can_tell(name, reply.headers)
     )
     return Fetched(outline(reply.body, origin_of(access.address), redact), next(versions, None))
+
+
+def _get(client: Client, address: str, headers: Mapping[str, str]) -> Reply | None:
+    """`None` if the request was turned away, by a redirect to some page."""
+    reply = client.request("GET", address, headers)
+    is_page = reply.status >= 500 or b"<html" in reply.body[:2000].lower().partition(b"begin:vcalendar")[0]
+    return None if is_page and reply.url != address else reply
 
 
 def _can_tell(name: str, headers: Mapping[str, str]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, cast
 
-from deskhand.integrations.access import Access, access_to
+from deskhand.integrations.access import NO_SECRET, Access, access_to
 from deskhand.integrations.calendars import stamp_now, usual_years
 from deskhand.integrations.feeds.kinds import CALENDAR_KINDS, CalendarKind
 from deskhand.integrations.feeds.outline import Document
@@ -78,7 +78,8 @@ def update(session: Session, connection_id: str, wanted: Collection[int], *, fet
             state = replace(state, years=years)
     with session.write() as tx:
         current = tx.get(CALENDAR_STATES, connection_id)
-        is_overtaken = current != before
+        # A failure has nothing that a reading which began before it should give way to.
+        is_overtaken = current != before and not (current and _only_failed(before, current))
         if current and not is_overtaken:
             tx.save(CALENDAR_STATES, state)
             if documents is not None and rows is not None:
@@ -88,13 +89,20 @@ def update(session: Session, connection_id: str, wanted: Collection[int], *, fet
         update(session, connection_id, wanted, fetch=False)
 
 
+def _only_failed(before: CalendarState, after: CalendarState) -> bool:
+    return (after.read_at, after.version, after.years) == (before.read_at, before.version, before.years)
+
+
 def _fetch(
     session: Session, connection: Connection, state: CalendarState, now: datetime
 ) -> tuple[CalendarState, list[Document] | None]:
-    state = replace(state, tried_at=now, file_stamp=stamp_now(session, state))
+    before, state = state, replace(state, tried_at=now, file_stamp=stamp_now(session, state))
     try:
         fetched = CALENDAR_KINDS[connection.kind].fetch(access_to(session, connection), state.version)
     except Refusal as refusal:
+        if refusal.details.get("reason") == NO_SECRET:
+            # It stays due, for a process that has the secret.
+            return replace(before, due_at=min(before.due_at, now), failure=str(refusal)), None
         wait = min(_FIRST_WAIT * 2 ** min(state.failures, 10), LONGEST_WAIT)
         return replace(state, due_at=now + wait, failure=str(refusal), failures=state.failures + 1), None
     state = replace(state, read_at=now, due_at=now + FRESH_FOR, failure=None, failures=0)
