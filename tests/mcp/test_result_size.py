@@ -193,3 +193,10 @@ def test_a_long_preview_is_counted_right_and_read_with_get_approval(crowd, clien
     with mcp_client.connect(server, on_question=lambda text: questions.append(text) or "accept") as asking:
         assert size_of(ok(asking.call("trash_tasks", {"ids": ids}))) <= LIMIT
     assert questions[0].endswith("- and 350 more")
+
+
+@pytest.mark.parametrize(("count", "is_said"), [(50, False), (51, True)])
+def test_a_plan_says_when_it_lists_only_some_tasks_without_an_estimate(crowd, client, count, is_said):
+    crowd.me.call("add_tasks", tasks=[{"title": f"Task {number}"} for number in range(count)])
+    plan = ok(client.call("plan_tasks"))
+    assert (len(plan["unplaced"]), "find_tasks gives them all" in str(plan.get("warnings"))) == (50, is_said)

@@ -95,6 +95,12 @@ class PlanRequest:
             return []
         return list(ids) if len(replace(self, ids=ids).plan(tx).late(tx)) < len(late) else []
 
+    def passes_over_some(self, tx: Transaction) -> bool:
+        """Whether more tasks lack an estimate than a plan looks at."""
+        no_estimate = TASKS.c.estimate_minutes.is_(None)
+        found = tx.values(TASKS, ["id"], no_estimate, state="open", limit=_MOST_WITHOUT_ESTIMATE + 1)
+        return not self.only and len(found) > _MOST_WITHOUT_ESTIMATE
+
     def _can_wait(self, work: Work) -> bool:
         """Next month's invoices are not this week's work."""
         return work.earliest >= self.end or (work.repeats and work.due is not None and work.due > self.end)

@@ -125,6 +125,10 @@ def _view(ctx: Context, request: PlanRequest, plan: Plan) -> Planned:
     }
     if len(unplaced) > _MOST_UNPLACED:
         ctx.warn(f"Only the first {_MOST_UNPLACED} unplaced tasks are listed.")
+    if request.passes_over_some(tx):
+        ctx.warn(
+            "More tasks may lack an estimate than are counted or listed here. find_tasks gives them all."
+        )
     if plan.gave_up:
         ctx.warn("The planner gave up its search. A plan with shorter blocks may still meet every deadline.")
     if plan.departs:
