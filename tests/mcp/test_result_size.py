@@ -34,7 +34,7 @@ class Crowd(Scene):
     """Each method puts more on the desk than a result can hold, and gives a call's arguments."""
 
     def tasks(self, *then):
-        ids = [each["id"] for each in self.agent.call("add_tasks", tasks=TASKS)["tasks"]]
+        ids = [each["id"] for each in self.me.call("add_tasks", tasks=TASKS)["tasks"]]
         for tool in then:
             self.me.call(tool, ids=ids)
         return {"ids": ids}

@@ -37,6 +37,8 @@ def call_within_limit(
         result = call({name: value for name, value in given.items() if name != "cursor"} if found else given)
         return shortened(result) if "error" in result else _page(result, int(found[1]) if found else 0)
     result = call(given)
+    if _fits(result):
+        return result
     if not can_repeat or "error" in result:
         return shortened(result)
     if "limit" not in takes:
