@@ -26,7 +26,7 @@ _ONLY_READ = frozenset({"GET", "HEAD", "PROPFIND", "REPORT"})
 _THREAD = "deskhand-http"
 
 # The library logs whole addresses, and a program that embeds a desk may have logging turned on.
-for _logger in ("httpx2", "httpcore2.http11"):
+for _logger in ("httpx2", "httpcore2.http11", "httpcore2.proxy", "httpcore2.socks"):
     logging.getLogger(_logger).addFilter(lambda record: record.threadName != _THREAD)
 
 
