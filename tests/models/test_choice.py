@@ -23,6 +23,8 @@ GEMINI = "https://generativelanguage.googleapis.com"
         ("ollama:qwen3:8b", None, ("compatible", "qwen3:8b", OLLAMA)),
         ("deepseek:latest", OLLAMA, ("compatible", "deepseek:latest", OLLAMA)),
         ("deepseek:7b", OLLAMA, ("compatible", "deepseek:7b", OLLAMA)),
+        ("openai:7b", OLLAMA, ("compatible", "7b", OLLAMA)),
+        ("openrouter:01-ai/yi", None, ("openrouter", "01-ai/yi", "https://openrouter.ai/api/v1")),
         ("gemini-x", None, ("google", "gemini-x", GEMINI)),
         ("gemini-x", f"{GEMINI}/v1beta/openai/", ("google", "gemini-x", GEMINI)),
         ("deepseek:deepseek-x", None, ("deepseek", "deepseek-x", "https://api.deepseek.com")),

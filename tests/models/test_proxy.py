@@ -103,3 +103,23 @@ def test_a_proxy_that_fails_is_named_without_its_password(server, cli, monkeypat
 
     assert said in ran.err
     assert "hunter2" not in str(ran)
+
+
+def test_a_proxy_that_does_not_speak_socks_is_named(server, socks, cli, monkeypatch):
+    def answer_in_http(handler):
+        handler.request.recv(512)
+        handler.wfile.write(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+
+    monkeypatch.setattr(_Socks, "handle", answer_in_http)
+    monkeypatch.setenv("DESKHAND_MODEL_URL", f"http://{FAR}")
+    monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{socks.server_address[1]}")
+
+    assert "through the proxy" in cli("ask", "Hello").err
+
+
+@pytest.mark.parametrize("host", ["999.1.1.1", "☃_☃"])
+def test_a_host_that_cannot_be_one_is_refused(server, cli, monkeypatch, host):
+    monkeypatch.setenv("DESKHAND_MODEL_URL", f"http://{host}")
+    monkeypatch.setenv("http_proxy", server.url)
+
+    assert "model_url: this is not a web address" in cli("ask", "Hello").err

@@ -154,6 +154,16 @@ def test_a_conversation_that_the_server_finds_too_long_is_compacted(server, cli)
     assert "THE NOTES" in server.requests[-1].all("person")[0]
 
 
+def test_an_outage_during_that_compaction_is_named_and_cuts_nothing(server, cli):
+    server.will("Noted.", Status(400, "Over the context size"), *[Status(503, headers=NOW)] * 3, "Hello.")
+    cli("ask", "Go").ok()
+
+    assert "is having trouble" in cli("ask", "--continue", "Hello").err
+
+    cli("ask", "--continue").ok()
+    assert server.requests[-1].all("model") == ["Noted."]
+
+
 @each_provider
 def test_a_passing_failure_is_tried_again(server, cli):
     server.will(Status(429, headers=NOW), Status(529, headers=NOW), "Hello.")

@@ -18,7 +18,7 @@ DEFAULT_TIMEOUT_OF_OWN_SERVER = 1800.0
 MIN_CONTEXT = 2048
 
 _OLLAMA_URL = "http://localhost:11434/v1"
-_OLLAMA_TAG = re.compile(r"latest$|\d")
+_TAGGED_NAME = re.compile(r"(?!anthropic:|openai:|ollama:)\w+:(latest|\d[^/]*)", re.IGNORECASE)
 _HOW_TO_SET = (
     "Run `deskhand settings set model anthropic:NAME`, with the key in ANTHROPIC_API_KEY; or likewise "
     "openai:, google:, deepseek:, openrouter: or ollama:. For an OpenAI-compatible server, set model to the "
@@ -102,7 +102,7 @@ def _variable(name: str) -> str:
 def _split(model: str) -> tuple[str, str]:
     """Any other colon belongs to the name, as in `qwen3:8b` or `deepseek:latest`."""
     prefix, colon, rest = model.partition(":")
-    if colon and prefix.lower() in (*SERVICES, "ollama") and not _OLLAMA_TAG.match(rest):
+    if colon and prefix.lower() in (*SERVICES, "ollama") and not _TAGGED_NAME.fullmatch(model):
         return prefix.lower(), rest.strip()
     return "", model
 

@@ -39,13 +39,15 @@ def watch(http: httpx2.AsyncClient, key: str | None) -> None:
 
 async def lines_of(stream: httpx2.AsyncByteStream) -> AsyncIterator[bytes]:
     """With their endings. Read as text, a line would also end at characters that JSON may hold."""
-    rest = b""
+    pieces: list[bytes] = []
     async for chunk in stream:
-        *lines, rest = (rest + chunk).split(b"\n")
-        for line in lines:
-            yield line + b"\n"
-    if rest:
-        yield rest
+        *ends, rest = chunk.split(b"\n")
+        for end in ends:
+            yield b"".join([*pieces, end, b"\n"])
+            pieces.clear()
+        pieces.append(rest)
+    if any(pieces):
+        yield b"".join(pieces)
 
 
 def _as_json(error: bytes) -> bytes:

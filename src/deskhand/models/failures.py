@@ -14,6 +14,7 @@ from deskhand.models.context_window import ContextWindow
 from deskhand.text.short_forms import clip
 from deskhand.toolkit import Refusal
 
+_MAX_MESSAGE = 3_000
 _MAX_QUOTE = 300
 _TELLING_PART_OF_KEY = 8
 _CHECK_ADDRESS = "Check the model and model_url settings."
@@ -62,10 +63,7 @@ def explain(
     error: Exception, label: str, window: ContextWindow, key: str | None, where_key_goes: str
 ) -> Refusal:
     """Of the error's own text, only the server's message is passed on, and that without the key."""
-    # One that the transport raised, which the SDK has wrapped.
-    if refusal := next((each for each in _causes(error) if isinstance(each, Refusal)), None):
-        return refusal
-    if refusal := _explain_connection(error, label):
+    if refusal := _own_refusal(error) or _explain_connection(error, label):
         return refusal
     status, message = _status(error), _message(error)
     said = f": “{clip(_without_key(message, key), _MAX_QUOTE)}”" if message else ""
@@ -134,7 +132,15 @@ def _explain_connection(error: Exception, label: str) -> Refusal | None:
     return cut_off(label) if isinstance(error, errors.ModelConnectionError) else None
 
 
+def _own_refusal(error: BaseException | None) -> Refusal | None:
+    """One that the transport raised, which the SDK has wrapped."""
+    while error is not None and not isinstance(error, Refusal):
+        error = error.__cause__
+    return error
+
+
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    """httpcore2 raises its own errors from none, so the socket's is only their context."""
     while error is not None:
         yield error
         error = error.__cause__ or error.__context__
@@ -145,7 +151,8 @@ def _status(error: Exception) -> int:
 
 
 def _message(error: Exception) -> str:
-    return " ".join(_innermost(error.body).split()) if isinstance(error, errors.ModelAPIError) else ""
+    said = _innermost(error.body) if isinstance(error, errors.ModelAPIError) else ""
+    return " ".join(said.split())[:_MAX_MESSAGE]
 
 
 def _innermost(body: object) -> str:
@@ -167,5 +174,5 @@ def _without_key(message: str, key: str | None) -> str:
         return message
     size = min(len(key), _TELLING_PART_OF_KEY)
     parts = [key[at : at + size] for at in range(len(key) - size + 1)]
-    words = message[: _MAX_QUOTE * 10].replace(key, "[key]").split()
+    words = message.replace(key, "[key]").split()
     return " ".join("[key]" if "***" in word or any(p in word for p in parts) else word for word in words)
