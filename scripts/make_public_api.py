@@ -54,7 +54,8 @@ MEMBERS = {
     "Record": "id revision created_at updated_at",
     "Refusal": "__init__ code problem next_step details as_result raise_from",
     "Resources": "__init__",
-    "Session": "read write aside lock now caller grant time service warn log secret is_approved progress",
+    "Session": "read write aside lock now caller grant time service warn log secret is_approved progress"
+    " for_agent unrestricted",
     "Sync": "__init__",
     "Synonyms": "__init__",
     "Table": "__init__ c name fields links read_scope new_id",
@@ -63,7 +64,7 @@ MEMBERS = {
     "Timekeeper": "zone read_past iso words",
     "Tool": "name description effect input_schema output_schema describe function",
     "Transaction": "get require find values count largest subquery insert update splice save delete erase"
-    " let_go now tables effects change_number past once until_write",
+    " let_go now tables effects change_number past once until_write hides",
     "Verb": "plain past",
     "WordCount": "words cjk_characters other_words characters characters_without_spaces code_words",
 }

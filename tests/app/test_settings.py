@@ -157,6 +157,28 @@ def test_the_profile_an_agents_scopes_memories_and_the_trash(page, desk, claude)
     expect(page.get_by_text("The trash is empty")).to_be_visible()
 
 
+def test_private_folders_and_what_is_set_aside(page, desk, claude, tmp_path):
+    ok(desk.call("create_draft", {"title": "Diary"}))
+    (tmp_path / "Notes/Journal").mkdir(parents=True)
+    (tmp_path / "Notes/Journal/Monday.md").write_bytes(b"Rain.")
+    ok(desk.call("update_settings", {"drafts_folder": str(tmp_path / "Notes")}))
+    assert ok(claude("find_drafts"))["total"] == 1
+
+    visit(page, "settings")
+    page.get_by_label("Private folders").fill("Journal")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    assert ok(claude("find_drafts"))["total"] == 0
+
+    page.get_by_role("link", name="Trash").click()
+    expect(page.get_by_role("region", name="Set aside")).to_contain_text("Diary.md")
+    assert_accessible(page)
+    page.get_by_role("button", name="Erase “Diary”").click()
+    page.get_by_role("dialog").get_by_role("button", name="Erase").click()
+    expect(page.get_by_role("region", name="Set aside")).to_be_hidden()
+    assert (desk.path / "drafts/Diary.md").exists()
+
+
 def test_the_feeds_address_and_an_export(page, desk):
     ok(desk.call("add_tasks", {"tasks": [{"title": "Order ink", "deadline": "friday"}]}))
     visit(page, "settings", "connections")

@@ -169,6 +169,7 @@ SAMPLES = {
     # The desk
     "empty_trash": lambda scene: {"ids": [scene.task("trash_tasks")]},
     "find_memories": after(Scene.memory),
+    "find_set_aside": {},
     "forget_memories": lambda scene: {"ids": [scene.memory()]},
     "get_settings": {},
     "remember": {"fact": "Writes in the morning."},

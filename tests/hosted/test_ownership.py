@@ -14,15 +14,7 @@ from deskhand.store.transfer import JOURNAL, transferring
 from deskhand.toolkit import Caller, Refusal
 from tests.support import ok, refused
 from tests.support.hosted import new_person
-
-NOBODYS = "t00000000"
-# Arguments that must make sense before a tool gets as far as looking for an id.
-SENSIBLE = {
-    "start": "2027-05-13T10:00",
-    "end": "2027-05-13T11:00",
-    "draft": "Common",
-    "edits": [{"append": "More."}],
-}
+from tests.support.schemas import NOBODYS, least, with_an_id
 
 
 def furnish(person, word):
@@ -60,32 +52,6 @@ def ids_of(person):
     # Changes are numbered within each desk, so it takes one more than the stranger has made.
     change_id = ok(person.desk.call("add_tasks", {"tasks": [{"title": "One more"}]}))["change_id"]
     return [*dict.fromkeys([*ids, tokens[0]["id"], change_id])]
-
-
-def least(schema, name=""):
-    """The smallest values that fit a schema: one for each choice that it requires."""
-    if name in SENSIBLE:
-        return [SENSIBLE[name]]
-    if "enum" in schema:
-        return schema["enum"]
-    if schema["type"] == "object":
-        names = schema.get("required", [])
-        choices = product(*(least(schema["properties"][each], each) for each in names))
-        return [dict(zip(names, values, strict=True)) for values in choices]
-    if schema["type"] == "array":
-        return [[each] for each in least(schema["items"])]
-    return [{"string": "x", "boolean": False}.get(schema["type"], 1)]
-
-
-def with_an_id(schema):
-    """For each place that takes free text: its name, and a least value with NOBODYS in that place."""
-    if schema["type"] == "string" and "enum" not in schema:
-        yield "", NOBODYS
-    elif schema["type"] == "array":
-        yield from ((place, [value]) for place, value in with_an_id(schema["items"]))
-    elif schema["type"] == "object":
-        for (name, inner), rest in product(schema.get("properties", {}).items(), least(schema)):
-            yield from ((f".{name}{place}", rest | {name: value}) for place, value in with_an_id(inner))
 
 
 def code_of(person, tool, arguments, an_id, *, dry_run=False):

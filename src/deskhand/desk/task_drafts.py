@@ -22,12 +22,19 @@ class TaskDrafts:
     def id_of(self, tx: Transaction, name: str, field: str) -> str:
         return open_draft(tx, name, field).id
 
-    def progress(self, tx: Transaction, draft_id: str) -> DraftProgress:
-        [draft] = tx.values(DRAFTS, ["title", "target_words", "trashed", "digest"], id=draft_id)
+    def progress(self, tx: Transaction, draft_id: str) -> DraftProgress | None:
+        """`None` for a draft that the caller cannot see."""
+        rows = tx.values(DRAFTS, ["title", "target_words", "live_path", "digest"], id=draft_id)
+        if not rows:
+            return None
+        [draft] = rows
         digest, words = self._counted.get(draft_id, (None, 0))
         if digest != draft.digest:
             words = deskhand.text.count_words(tx.require(DRAFTS, draft_id).text).words
             self._counted[draft_id] = (draft.digest, words)
         return DraftProgress(
-            title=draft.title, words=words, target_words=draft.target_words, trashed=draft.trashed or None
+            title=draft.title,
+            words=words,
+            target_words=draft.target_words,
+            trashed=not draft.live_path or None,
         )

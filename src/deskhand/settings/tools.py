@@ -4,13 +4,14 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from deskhand.settings.folder import DeskFolder
 from deskhand.settings.hosting import hosting_of
 from deskhand.settings.hours import WorkingHours
+from deskhand.settings.private_folders import carried_over, read_folders, unknown_folders
 from deskhand.settings.values import SETTINGS, Settings, settings_of
 from deskhand.settings.zones import named_zone, zone_names
 from deskhand.text.addresses import fault_in_model_url
@@ -26,7 +27,7 @@ from deskhand.toolkit import (
     tool,
 )
 
-Key = Literal["timezone", "working_hours", "drafts_folder", "model", "model_url"]
+Key = Literal["timezone", "working_hours", "drafts_folder", "private_folders", "model", "model_url"]
 Short = Annotated[str, Field(max_length=1_000)]
 
 _OVERRIDES = {"model": "DESKHAND_MODEL", "model_url": "DESKHAND_MODEL_URL"}
@@ -37,6 +38,7 @@ class SettingsInForce(Model):
     working_hours: str
     drafts_folder: str | None
     """`None` on a hosted server, which keeps drafts in its database alone."""
+    private_folders: list[str] | None
     model: str | None
     model_url: str | None
 
@@ -45,6 +47,30 @@ class SettingsInForce(Model):
 def get_settings(ctx: Context) -> SettingsInForce:
     """Show the settings that are in force, with the default for each one that is not set."""
     return _in_force(ctx, settings_of(ctx.tx))
+
+
+class _Folders(NamedTuple):
+    drafts: str | None
+    private: tuple[str, ...]
+    """Empty if they stay as they are."""
+
+
+def _find_folders(session: Session, arguments: Any) -> _Folders:
+    drafts, cleared = _find_drafts_folder(session, arguments), arguments.clear or ()
+    if hosting_of(session):
+        return _Folders(drafts, read_folders(arguments.private_folders or (), None))
+    with session.read() as tx:
+        before = settings_of(tx)
+    after = replace(
+        before, drafts_folder=None if "drafts_folder" in cleared else drafts or before.drafts_folder
+    )
+    old_root, root = (session.service(DeskFolder).drafts(each) for each in (before, after))
+    private = read_folders(arguments.private_folders or (), root)
+    for warning in unknown_folders(root, private):
+        session.warn(warning)
+    if not private and root != old_root and "private_folders" not in cleared:
+        private = carried_over(before.private_folders, old_root, root)
+    return _Folders(drafts, private)
 
 
 def _find_drafts_folder(session: Session, arguments: Any) -> str | None:
@@ -61,29 +87,33 @@ def _find_drafts_folder(session: Session, arguments: Any) -> str | None:
     raise invalid("drafts_folder", f"{given[:200]!r} is not a folder.", "Name one that exists.")
 
 
-@tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_find_drafts_folder)
+@tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_find_folders)
 def update_settings(
     ctx: Context,
     timezone: Annotated[Short | None, Synonyms("zone", "tz")] = None,
     working_hours: Annotated[Short | None, Synonyms("hours")] = None,
     drafts_folder: Annotated[Short | None, Synonyms("folder")] = None,
+    private_folders: list[Short] | None = None,
     model: Short | None = None,
     model_url: Annotated[Short | None, Synonyms("url", "base_url")] = None,
     clear: list[Key] | None = None,
 ) -> SettingsInForce:
     """Change settings; `clear` puts one back to its default. `timezone` is a name such as Europe/Berlin,
     `working_hours` reads like "Mon-Fri 09:00-12:30,13:30-17:00; Sat 10:00-12:00", and `model_url` is the
-    address of an OpenAI-compatible server. Settings are in the history, but undo leaves them alone."""
+    address of an OpenAI-compatible server. No agent can see into `private_folders`, which are given from the
+    drafts folder and replace the list. Settings are in the history, but undo leaves them alone."""
     readers: dict[str, tuple[str | None, Callable[[str], str]]] = {
         "timezone": (timezone, _zone_name),
         "working_hours": (working_hours, lambda text: str(WorkingHours.parse(text))),
-        "drafts_folder": (ctx.refreshed, str),
+        "drafts_folder": (ctx.refreshed.drafts, str),
         "model": (model, _model_name),
         "model_url": (model_url, _server_address),
     }
     changes: dict[str, Any] = {
         key: read(text.strip()) for key, (text, read) in readers.items() if text and text.strip()
     }
+    if ctx.refreshed.private:
+        changes["private_folders"] = ctx.refreshed.private
     for key in set(clear or ()):
         if key in changes:
             raise invalid("clear", f"{key} is both set and cleared.", "Do one or the other.")
@@ -102,6 +132,7 @@ def _in_force(ctx: Context, settings: Settings) -> SettingsInForce:
         timezone=str(settings.zone),
         working_hours=settings.working_hours,
         drafts_folder=None if hosting_of(ctx) else str(ctx.service(DeskFolder).drafts(settings)),
+        private_folders=list(settings.private_folders) or None,
         **{key: _overriding(ctx, variable) or getattr(settings, key) for key, variable in _OVERRIDES.items()},
     )
 

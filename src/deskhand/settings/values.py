@@ -15,6 +15,8 @@ class Settings(Record):
     timezone: str | None = None
     working_hours: str = "Mon-Fri 09:00-17:00"
     drafts_folder: str | None = None
+    private_folders: tuple[str, ...] = ()
+    """Within the drafts folder, with forward slashes."""
     model: str | None = None
     model_url: str | None = None
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property, reduce
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from deskhand.store.effects import Effect
 from deskhand.store.errors import Misuse, Refusal
-from deskhand.store.rules import violations
+from deskhand.store.rules import out_of_sight, violations
 from deskhand.store.table import R, Table
 from deskhand.text.passages import Passage, apply_passages
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from deskhand.store.journal import Journal
     from deskhand.store.past import Past
     from deskhand.store.prepared import Query
+    from deskhand.store.visibility import Visibility
 
 T = TypeVar("T")
 
@@ -55,6 +57,7 @@ class Transaction:
         now: datetime,
         *,
         writable: bool,
+        for_agent: bool = False,
         last_change: Query | None = None,
         known: Mapping[tuple[str, str], Any] | None = None,
     ) -> None:
@@ -63,6 +66,8 @@ class Transaction:
         self.owner = owner
         self.now = now
         self.writable = writable
+        self.for_agent = for_agent
+        """Then a record that its table's `agents_see` leaves out does not exist, nor does its history."""
         self.is_lent = False
         """While a tool has it, only the executor may commit, or a dry run and an approval would not bind."""
         self._connection = connection
@@ -130,7 +135,20 @@ class Transaction:
 
     def subquery(self, table: Table[Any], name: str, /, *conditions: Any) -> Any:
         """One column's values, for a condition's `in_`."""
-        return table.sql.subquery(self.owner, name, conditions)
+        return table.sql.subquery(self.owner, name, [*conditions, *self._in_sight(table)])
+
+    def hides(self, table: Table[Any], record_id: str) -> bool:
+        """Whether a record, be it one that was removed, is out of this caller's sight."""
+        return self.for_agent and self._visibility.hides(table.name, record_id)
+
+    @contextmanager
+    def unrestricted(self) -> Iterator[None]:
+        """Read every record for a while, as a rule about all of them must. Pass on nothing that is read."""
+        for_agent, self.for_agent = self.for_agent, False
+        try:
+            yield
+        finally:
+            self.for_agent = for_agent
 
     def once(self, read: Callable[[Transaction], T]) -> T:
         """What `read` gives, worked out once for this transaction."""
@@ -148,7 +166,7 @@ class Transaction:
 
     def insert(self, table: Table[R], record: R) -> R:
         _require_fitting(table, vars(record))
-        if record.id and self.get(table, record.id):
+        if record.id and self._current(table, record.id):
             raise Refusal("conflict", f"The {table.noun} {record.id!r} exists already.", "Update it instead.")
         record = _stamped(record, id=record.id or table.new_id(), created_at=self.now)
         return self._write(table, None, record)
@@ -174,7 +192,7 @@ class Transaction:
     def save(self, table: Table[R], record: R) -> R:
         """Insert the record, or replace the one with its id."""
         _require_fitting(table, vars(record))
-        current = self.get(table, record.id)
+        current = self._current(table, record.id)
         return self._write(
             table, current, _stamped(record, created_at=current.created_at if current else self.now)
         )
@@ -185,13 +203,13 @@ class Transaction:
     def erase(self, table: Table[R], record_id: str) -> None:
         """Remove a record and all its history, for good. It may be one that is already deleted."""
         self._require_writable(table)
-        if current := self.get(table, record_id):
+        if current := self._current(table, record_id):
             self._put(table, record_id, current, None)
         self.journal.erase(table, record_id)
 
     def restore(self, table: Table[R], record_id: str, record: R | None) -> None:
         """Make a record exactly so, or absent. This is how undo writes."""
-        current = self.get(table, record_id)
+        current = self._current(table, record_id)
         if record is None:
             self._put(table, record_id, current, None)
         else:
@@ -249,7 +267,26 @@ class Transaction:
     def history(self) -> History:
         from deskhand.store.history import History
 
-        return History(self._connection, self.owner)
+        return History(self._connection, self.owner, lambda: self._visibility if self.for_agent else None)
+
+    @cached_property
+    def _visibility(self) -> Visibility:
+        from deskhand.store.visibility import Visibility
+
+        return Visibility(self, self._connection)
+
+    def _in_sight(self, table: Table[Any]) -> list[Any]:
+        if not (self.for_agent and (table.agents_see or table.links)):
+            return []
+        condition = self._visibility.condition(table)
+        return [] if condition is None else [condition]
+
+    def _current(self, table: Table[R], record_id: str) -> R | None:
+        """What a write is about to replace."""
+        record = self.get(table, record_id)
+        if record is None and self.hides(table, record_id):
+            raise out_of_sight(table)
+        return record
 
     def _select(
         self,
@@ -265,9 +302,18 @@ class Transaction:
         if isinstance(order_by, str) or not isinstance(order_by, Sequence):
             raise Misuse("Give order_by as a list of columns, such as [TABLE.c.id].")
         query, parameters = table.sql.select(self.owner, what, equal)
+        in_sight = self._in_sight(table)
         if not (conditions or order_by or offset) and limit is None:
-            return query.rows(self._connection, parameters)
-        statement = query.statement.where(*conditions).order_by(*order_by).limit(limit).offset(offset or None)
+            if not in_sight:
+                return query.rows(self._connection, parameters)
+            if prepared := table.sql.narrowed(query, *in_sight):
+                return prepared[0].rows(self._connection, prepared[1] | parameters)
+        statement = (
+            query.statement.where(*conditions, *in_sight)
+            .order_by(*order_by)
+            .limit(limit)
+            .offset(offset or None)
+        )
         return self._connection.execute(statement, parameters).all()
 
     def _write(self, table: Table[R], current: R | None, record: R) -> R:
@@ -284,7 +330,8 @@ class Transaction:
         earlier = self._effects.get((table.name, record.id))
         original = earlier.before if earlier else current
         if original and not Effect(table, record.id, original, record).changed_fields:
-            record = table.detached(original)
+            noted = {name: values[name] for name in table.unjournaled}
+            record = _stamped(table.detached(original), **noted)
         else:
             revision = self.journal.number if table.journaled else 0
             record = _stamped(record, revision=revision, updated_at=self.now)
@@ -308,6 +355,8 @@ class Transaction:
             return
         self._checked = False
         self._unchanged.clear()
+        if self.for_agent:
+            self._visibility.forget()
         key = {"_owner": self.owner, "_id": record_id}
         if record is None:
             table.sql.delete.run(self._connection, key)

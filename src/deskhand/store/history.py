@@ -1,15 +1,20 @@
 """Reading one owner's journal."""
 
+from __future__ import annotations
+
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
 from deskhand.store.change import Change, ChangeKind
 from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries
+
+if TYPE_CHECKING:
+    from deskhand.store.visibility import Visibility
 
 _CHANGE_ID = re.compile(r"c([0-9]{1,15})")
 _ENTRY_COLUMNS = [entries.c[each.name] for each in fields(Entry)]
@@ -40,7 +45,15 @@ class ChangeFilter:
 
 
 class History:
-    def __init__(self, connection: sa.Connection, owner: str) -> None:
+    """For an agent, a hidden record has no entries, and a change that touched one cannot be looked up."""
+
+    def __init__(
+        self,
+        connection: sa.Connection,
+        owner: str,
+        visibility: Callable[[], Visibility | None] = lambda: None,
+    ) -> None:
+        self._visibility = visibility
         self._connection = connection
         self._owner = owner
         self._changes: dict[int, Change] = {}
@@ -53,7 +66,17 @@ class History:
 
     def change_by_id(self, change_id: str) -> Change | None:
         match = _CHANGE_ID.fullmatch(change_id.strip().lower())
-        return next(iter(self._find(changes.c.number == int(match[1]))), None) if match else None
+        found = self._find(changes.c.number == int(match[1])) if match else []
+        return next((change for change in found if not self.is_hidden(change)), None)
+
+    def is_hidden(self, change: Change) -> bool:
+        """Whether it touched a record that the caller cannot see. Its summary may quote that record."""
+        visibility = self._visibility()
+        if visibility is None or not any(map(visibility.governs, change.tables.split())):
+            return False
+        touched = _OF_CHANGE.with_only_columns(entries.c.table, entries.c.record)
+        rows = self._connection.execute(touched, {"owner": self._owner, "number": change.number}).all()
+        return any(visibility.hides(*row) for row in rows)
 
     def last_number(self, until: datetime | None = None) -> int:
         """The number of the newest change, or of the newest made by a time; 0 if there is none."""
@@ -62,7 +85,8 @@ class History:
 
     def matching(self, wanted: ChangeFilter) -> list[Change]:
         """Every change that matches, newest first."""
-        return self._find(*self._conditions(wanted))
+        # One record's story must have no gaps, whatever else its changes touched.
+        return self._find(*self._conditions(wanted), *([] if wanted.record else self._in_sight()))
 
     def page(self, wanted: ChangeFilter, *, below: int | None, limit: int) -> tuple[list[Change], int]:
         """Some changes, newest first, and how many match. A run of autosaves shows as its last."""
@@ -72,7 +96,7 @@ class History:
             later.c.run == sa.func.coalesce(changes.c.run, changes.c.number),
             later.c.number > changes.c.number,
         )
-        conditions = self._conditions(wanted)
+        conditions = [*self._conditions(wanted), *self._in_sight()]
         if not conditions:
             # Changes are numbered without gaps.
             total = self.last_number() - self._count(changes.c.run.is_not(None))
@@ -122,24 +146,34 @@ class History:
         undoing = sa.select(entries.c.change).where(
             entries.c.owner == self._owner, entries.c.record.in_(records), entries.c.edit.in_(edits)
         )
-        return self._find(
+        undos = self._find(
             changes.c.kind == "undo", changes.c.number > change.number, changes.c.number.in_(undoing)
         )
+        return [undo for undo in undos if not self.is_hidden(undo)]
 
     def removed(self, table: str) -> dict[str, dict[str, Any]]:
         """The records of a table that only the journal still holds, each as it last was."""
+        found = self.removed_records([table])
+        return {record: values for (_, record), values in found.items() if not self._hides(table, record)}
+
+    def removed_records(
+        self, tables: Collection[str], record: str | None = None
+    ) -> dict[tuple[str, str], dict[str, Any]]:
+        """Like `removed`, by table and id, and with the hidden ones."""
         query = _ENTRIES.where(
-            entries.c.table == table, entries.c.field == EXISTENCE, entries.c.after.is_(None)
+            entries.c.table.in_(tables), entries.c.field == EXISTENCE, entries.c.after.is_(None)
         )
+        if record is not None:
+            query = query.where(entries.c.record == record)
         later = entries.alias("later")
         returned = sa.exists().where(
             later.c.owner == entries.c.owner,
             later.c.record == entries.c.record,
-            later.c.table == table,
+            later.c.table == entries.c.table,
             sa.tuple_(later.c.change, later.c.position) > sa.tuple_(entries.c.change, entries.c.position),
         )
         rows = self._connection.execute(query.where(~returned), {"owner": self._owner})
-        return {row.record: row.before for row in rows}
+        return {(row.table, row.record): row.before for row in rows}
 
     def records_changed(
         self, table: str, *, not_by: str | None = None, since: datetime | None = None
@@ -154,20 +188,21 @@ class History:
             *conditions,
         )
         of_table = (entries.c.owner == self._owner, entries.c.table == table, entries.c.change.in_(numbers))
-        return set(self._connection.scalars(sa.select(entries.c.record).where(*of_table)))
+        found = set(self._connection.scalars(sa.select(entries.c.record).where(*of_table)))
+        return {record for record in found if not self._hides(table, record)}
 
     def actors(self) -> list[str]:
         query = sa.select(changes.c.actor).where(changes.c.owner == self._owner).distinct()
         return sorted(self._connection.scalars(query))
 
     def entries_of(self, number: int) -> list[Entry]:
-        return [
-            Entry(*row)
-            for row in self._connection.execute(_OF_CHANGE, {"owner": self._owner, "number": number})
-        ]
+        rows = self._connection.execute(_OF_CHANGE, {"owner": self._owner, "number": number}).all()
+        return [Entry(*row) for row in rows if not self._hides(row.table, row.record)]
 
     def outline(self, table: str, record: str) -> list[Entry]:
         """A record's entries, oldest first and without values: `after` only says whether there is one."""
+        if self._hides(table, record):
+            return []
         parameters = {"owner": self._owner, "table": table, "record": record}
         return [Entry(*row) for row in self._connection.execute(_OUTLINE, parameters)]
 
@@ -179,6 +214,19 @@ class History:
         )
         span = (first.change, first.position), (last.change, last.position)
         return [Entry(*row) for row in rows if span[0] <= (row.change, row.position) <= span[1]]
+
+    def _hides(self, table: str, record: str) -> bool:
+        visibility = self._visibility()
+        return visibility is not None and visibility.hides(table, record)
+
+    def _in_sight(self) -> list[Any]:
+        """`is_hidden`, turned round and as conditions."""
+        visibility = self._visibility()
+        touching = sa.select(entries.c.change).where(entries.c.owner == self._owner)
+        return [
+            changes.c.number.not_in(touching.where(entries.c.table == table, entries.c.record.in_(ids)))
+            for table, ids in (visibility.hidden_ids() if visibility else ())
+        ]
 
     def _conditions(self, wanted: ChangeFilter) -> list[Any]:
         conditions: list[Any] = [

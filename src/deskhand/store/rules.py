@@ -24,15 +24,18 @@ class Violation(NamedTuple):
     because_of: Record | None = None
 
 
-def violations(tx: Transaction, effects: Iterable[Effect[Any]]) -> Iterator[Violation]:
-    for effect in list(effects):
-        changed = set(effect.changed_fields)
-        if effect.after is not None:
-            yield from _dangling_links(tx, effect, changed)
-            yield from _duplicates(tx, effect, changed)
-            yield from _broken_guards(tx, effect, changed)
-        elif changed:
-            yield from _still_linked(tx, effect)
+def violations(tx: Transaction, effects: Iterable[Effect[Any]]) -> list[Violation]:
+    effects = list(effects)
+    # A rule holds among all records, whichever of them the caller can see.
+    with tx.unrestricted():
+        broken = [violation for effect in effects for violation in _broken_by(tx, effect)]
+    if not tx.for_agent:
+        return broken
+    return [*_put_out_of_sight(tx, effects), *(_without_hidden(tx, each) for each in broken)]
+
+
+def out_of_sight(table: Table[Any]) -> Refusal:
+    return Refusal("forbidden", f"The {table.noun} would be out of agents' reach.", "Leave it to the person.")
 
 
 def label_of(tx: Transaction, table: Table[Any], record: Record) -> str:
@@ -44,6 +47,34 @@ def label_of(tx: Transaction, table: Table[Any], record: Record) -> str:
         if linked := tx.last_known(target, value):
             return label_of(tx, target, linked)
     return str(value or "")
+
+
+def _broken_by(tx: Transaction, effect: Effect[Any]) -> Iterator[Violation]:
+    changed = set(effect.changed_fields)
+    if effect.after is not None:
+        yield from _dangling_links(tx, effect, changed)
+        yield from _duplicates(tx, effect, changed)
+        yield from _broken_guards(tx, effect, changed)
+    elif changed:
+        yield from _still_linked(tx, effect)
+
+
+def _put_out_of_sight(tx: Transaction, effects: Iterable[Effect[Any]]) -> Iterator[Violation]:
+    """An agent could not take back a change to a record that it no longer sees."""
+    for effect in (each for each in effects if each.table.agents_see and each.after):
+        fields = [name for name in effect.changed_fields if name not in effect.table.prose]
+        if fields and not tx.count(effect.table, id=effect.id):
+            yield Violation(effect, fields, out_of_sight(effect.table))
+
+
+def _without_hidden(tx: Transaction, violation: Violation) -> Violation:
+    other = violation.because_of
+    if other and any(tx.hides(each, other.id) for each in tx.tables.values() if each.record is type(other)):
+        refusal = Refusal(
+            "conflict", "Something out of agents' reach is in the way.", "Leave it to the person."
+        )
+        return violation._replace(refusal=refusal, because_of=None)
+    return violation
 
 
 def _dangling_links(tx: Transaction, effect: Effect[Any], changed: set[str]) -> Iterator[Violation]:

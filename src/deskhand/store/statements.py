@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
@@ -107,6 +107,7 @@ class Statements:
         self.update = Prepared(self.table.update().where(*one_row).values(values))
         self.delete = Prepared(self.table.delete().where(*one_row))
         self._select = cache(self._build_select)
+        self.narrowed = lru_cache(maxsize=256)(_narrowed)
         self._names = tuple(declared.columns)
 
     def by_id(self, owner: str, record_id: str) -> Query:
@@ -137,3 +138,12 @@ class Statements:
         if what.startswith("max("):
             return sa.func.max(self.table.c[what[4:-1]])
         return self.table.c[what]
+
+
+def _narrowed(query: Prepared, condition: Any) -> tuple[Prepared, dict[str, Any]] | None:
+    """A query with one more condition, and that condition's values. `None` if it cannot be prepared."""
+    statement = query.statement.where(condition)
+    compiled = statement.compile()
+    if any(each.expanding or each.literal_execute for each in compiled.binds.values()):
+        return None
+    return Prepared(statement), compiled.params

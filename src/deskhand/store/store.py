@@ -61,7 +61,12 @@ class Store:
 
     @contextmanager
     def transaction(
-        self, owner: str, *, writable: bool, needing: Sequence[tuple[Table[Any], str]] = ()
+        self,
+        owner: str,
+        *,
+        writable: bool,
+        for_agent: bool = False,
+        needing: Sequence[tuple[Table[Any], str]] = (),
     ) -> Iterator[Transaction]:
         """Rolls back on leaving, unless `commit` was called.
 
@@ -81,7 +86,14 @@ class Store:
             }
             now = self.clock().astimezone(UTC)
             tx = Transaction(
-                connection, self.tables, owner, now, writable=writable, last_change=last, known=known
+                connection,
+                self.tables,
+                owner,
+                now,
+                writable=writable,
+                for_agent=for_agent,
+                last_change=last,
+                known=known,
             )
             yield tx
         if writable and tx.journal.erased:

@@ -131,19 +131,27 @@ class Table(Generic[R]):
     record's name, as in `Moved “Proofs” to Friday`. Where it gives `None`, the usual words are used."""
     quiet: Collection[str] = ()
     """Fields whose values mean nothing to a reader, so that a summary leaves them out."""
+    unjournaled: Collection[str] = ()
+    """Fields that note what was seen outside the store. Setting one is nobody's change."""
+    agents_see: Callable[[Transaction, Any], Any] | None = None
+    """From the table's columns, the condition that a record must meet to exist for anyone but the person.
+
+    It binds every read of theirs, the history too, and the records that have a required link to this one.
+    """
 
     def __post_init__(self) -> None:
         if mend := next(self._mends(), None):
             raise TypeError(f"The table {self.name} is not well defined. {mend}.")
         self.noun = self.noun or self.record.__name__.lower()
-        self.fields = [each.name for each in fields(self.record) if each.name not in _BOOKKEEPING]
+        declared = [each.name for each in fields(self.record) if each.name not in _BOOKKEEPING]
+        self.fields = [name for name in declared if name not in self.unjournaled]
         self.journaled = self.history != "operational"
         if self.journaled and not (self.read_scope and self.write_scope):
             raise TypeError(f"The table {self.name} is journaled, so it needs read_scope and write_scope.")
-        named = [self.label or "id", *self.prose, *self.links, *self.verbs, *self.quiet]
+        named = [self.label or "id", *self.prose, *self.links, *self.verbs, *self.quiet, *self.unjournaled]
         for group in (*self.together, *self.unique, *self.indexes, *(each.fields for each in self.guards)):
             named += group
-        if unknown := set(named) - {*self.fields, *_BOOKKEEPING, *self.derived}:
+        if unknown := set(named) - {*declared, *_BOOKKEEPING, *self.derived}:
             raise TypeError(f"The table {self.name} names fields that its record lacks: {sorted(unknown)}.")
 
         if self.part_of and self.part_of not in self.links:
@@ -180,8 +188,8 @@ class Table(Generic[R]):
             yield "Give it one of these histories: undoable, recorded, operational"
         if any(isinstance(group, str) for group in (*self.together, *self.unique, *self.indexes)):
             yield 'Give each of `together`, `unique` and `indexes` as a list of lists, such as [["name"]]'
-        if isinstance(self.prose, str) or isinstance(self.quiet, str):
-            yield 'Give `prose` and `quiet` as lists, such as ["notes"]'
+        if any(isinstance(names, str) for names in (self.prose, self.quiet, self.unjournaled)):
+            yield 'Give `prose`, `quiet` and `unjournaled` as lists, such as ["notes"]'
         if not all(isinstance(target, str) for target in self.links.values()):
             yield 'Give `links` the names of tables, such as {"book": "books"}'
         if not all(isinstance(each, Guard) and not isinstance(each.fields, str) for each in self.guards):

@@ -87,6 +87,16 @@ class Session(_Call):
     progress: Callable[[str], None] = lambda sentence: None
     """Tells whoever approved how a long send is getting on."""
     last_change_id: str | None = field(default=None, init=False)
+    is_unrestricted: bool = False
+
+    @property
+    def for_agent(self) -> bool:
+        """Whether its transactions see only what the tables' `agents_see` lets them."""
+        return self.caller.role != "person" and not self.is_unrestricted
+
+    def unrestricted(self) -> Session:
+        """One that sees every record, for keeping them all in step. Pass on nothing that it reads."""
+        return replace(self, is_unrestricted=True)
 
     @property
     def log(self) -> logging.Logger:
@@ -101,12 +111,12 @@ class Session(_Call):
         return self.runtime.store.open().lock(self.caller.owner, name, seconds)
 
     def read(self) -> AbstractContextManager[Transaction]:
-        return self.runtime.store.transaction(self.caller.owner, writable=False)
+        return self.runtime.store.transaction(self.caller.owner, writable=False, for_agent=self.for_agent)
 
     @contextmanager
     def write(self, origin: Origin | None = None) -> Iterator[Transaction]:
         """Commits on leaving, as a change of the caller's unless `origin` says whose it is."""
-        with self.runtime.store.transaction(self.caller.owner, writable=True) as tx:
+        with self.runtime.store.transaction(self.caller.owner, writable=True, for_agent=self.for_agent) as tx:
             yield tx
             change_id = tx.commit(origin or self.origin, Wording(tx, self.time).sentence(tx.effects))
         self.last_change_id = change_id or self.last_change_id

@@ -63,6 +63,7 @@ class Run:
         with self._runtime.store.transaction(
             self._caller.owner,
             writable=changes_data or bool(approval),
+            for_agent=self._caller.role != "person",
             needing=self._roster.records_of(self._caller),
         ) as tx:
             if approval:
@@ -89,7 +90,8 @@ class Run:
         session = self._session(grant, secret)
         if isinstance(output, Manifest):
             session.progress = progress or session.progress
-            return self._send(session, output)
+            # The person has said yes, and what goes out must be recorded whatever is hidden meanwhile.
+            return self._send(session.unrestricted(), output)
         self._push(session, effects)
         return self._with_warnings(result)
 

@@ -1,16 +1,28 @@
 """The table of drafts."""
 
 import hashlib
-from typing import Annotated
+from functools import lru_cache
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from deskhand.settings.private_folders import private_keys
 from deskhand.text.folding import name_key, search_key
 from deskhand.toolkit import Guard, Record, Refusal, Synonyms, Table, Transaction, Verb
+from deskhand.writing.files import FILES, current_folder
 from deskhand.writing.paths import stem_of
 
 MOST_BYTES = 5 * 1024 * 1024
 FIRST_STATUS = "draft"
+TRASHED, AWAY = "trashed", "away"
+
+Absence = Literal["away", "deleted", "trashed"]
+"""Why a draft's file has gone.
+
+away: a drive or a Git checkout took it.
+deleted: nothing explains it, so the draft shows in the person's trash.
+trashed: the same, but the history has it as a change, which set `trashed`.
+"""
 
 DraftName = Annotated[str, Field(max_length=1_000), Synonyms("id", "draft_id", "name", "path", "file")]
 """An argument that takes an id, a path or a title."""
@@ -32,6 +44,33 @@ class Draft(Record):
     trashed: bool = False
     text: str = ""
     """Exactly what its file holds: byte order mark, line endings and front matter included."""
+    absence: Absence | None = None
+
+    @property
+    def is_waiting(self) -> bool:
+        """For its file to return. No other is written meanwhile."""
+        return self.absence in ("away", "deleted")
+
+    @property
+    def is_live(self) -> bool:
+        return not (self.trashed or self.is_waiting)
+
+
+def status_of(draft: Any) -> str:
+    """As tools show it. `draft` may be a row with `trashed`, `absence` and `status`."""
+    if draft.trashed or draft.absence == "deleted":
+        return TRASHED
+    return AWAY if draft.absence == "away" else str(draft.status)
+
+
+def live() -> Any:
+    """`Draft.is_live`, as a condition."""
+    return DRAFTS.c.live_path.is_not(None)
+
+
+def in_trash() -> Any:
+    # Long text lies before `absence` in a row, so it is read only for the few that are not live.
+    return ~live() & (DRAFTS.c.trashed | (DRAFTS.c.absence == "deleted"))
 
 
 def digest_of(text: str) -> str:
@@ -48,6 +87,41 @@ def _within_limit(tx: Transaction, draft: Draft) -> None:
     check_size(draft.text, "text")
 
 
+def _not_locked(tx: Transaction, draft: Draft) -> None:
+    file = tx.get(FILES, draft.id)
+    # A change that came from the file itself has been noted there too.
+    if not (file and file.read_only) or file.version == draft.revision:
+        return
+    if draft.trashed or digest_of(draft.text) != file.digest:
+        problem = f"The file {file.path} is read-only."
+        raise Refusal("forbidden", problem, "The person can make it writable.", field="draft")
+
+
+def _agents_see(tx: Transaction, draft: Any) -> Any:
+    """What is in the folder in use, or was trashed at the desk, unless it lies in a private folder."""
+    facts = current_folder(tx), private_keys(tx)
+    return _rows_in_reach(*facts) if draft is DRAFTS.c else _in_reach(draft, *facts)
+
+
+@lru_cache(maxsize=64)
+def _rows_in_reach(folder: str, private: tuple[str, ...]) -> Any:
+    """The store compiles a query anew only for a condition that it has not been given before."""
+    return _in_reach(DRAFTS.c, folder, private)
+
+
+def _in_reach(draft: Any, folder: str, private: tuple[str, ...]) -> Any:
+    from sqlalchemy import and_, exists
+
+    # A draft whose creation was undone has no `absence`, but its file's record still tells.
+    has_left = exists().where(FILES.c.owner == draft.owner, FILES.c.id == draft.id, FILES.c.missing)
+    return and_(
+        draft.folder == folder,
+        draft.live_path.is_not(None) | draft.absence.is_(None),
+        ~has_left,
+        *(~(draft.path_key + "/").startswith(key, autoescape=True) for key in private),
+    )
+
+
 DRAFTS = Table(
     Draft,
     name="drafts",
@@ -57,7 +131,7 @@ DRAFTS = Table(
     label="title",
     prose=["text"],
     derived={
-        "live_path": lambda draft: None if draft.trashed else draft.path,
+        "live_path": lambda draft: draft.path if draft.is_live else None,
         "path_key": lambda draft: name_key(draft.path),
         "title_key": lambda draft: name_key(draft.title),
         "stem_key": lambda draft: name_key(stem_of(draft.path)),
@@ -66,7 +140,9 @@ DRAFTS = Table(
     },
     unique=[["live_path", "folder"]],
     indexes=[["path_key"], ["title_key"], ["stem_key"], ["digest"]],
-    guards=[Guard(["text"], _within_limit)],
+    guards=[Guard(["text"], _within_limit), Guard(["text", "trashed"], _not_locked)],
     verbs={"trashed": (Verb("trash", "trashed"), Verb("restore", "restored"))},
     quiet=["folder"],
+    unjournaled=["absence"],
+    agents_see=_agents_see,
 )

@@ -23,6 +23,8 @@ class Folder(Record):
     """Its device and inode when it last held files."""
     in_use: bool = False
     """Whether it was the last to be opened."""
+    reflog_size: int = 0
+    """How long Git's log of its repository was when the folder was last looked over."""
 
 
 class DraftFile(Record):
@@ -41,6 +43,10 @@ class DraftFile(Record):
     inode: str = ""
     base: str | None = None
     """The file's text, held only from a merge until the merged text is written."""
+    device: str = ""
+    read_only: bool = False
+    missing: bool = False
+    """It has gone from `path`. The rest is kept, so that it can take what it is owed if it returns."""
 
 
 FOLDERS = Table(Folder, name="draft_folders", history="operational")

@@ -8,12 +8,12 @@ from pydantic import Field
 
 from deskhand.text.folding import name_key
 from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, invalid, tool
-from deskhand.writing.drafts import DRAFTS, FIRST_STATUS, Draft, DraftName, Prose, check_size
+from deskhand.writing.drafts import DRAFTS, FIRST_STATUS, TRASHED, Draft, DraftName, Prose, check_size, live
 from deskhand.writing.files import current_folder
 from deskhand.writing.lookup import draft_named, ids_named, open_draft, require_in_use
 from deskhand.writing.paths import file_name_for, new_path, numbered
-from deskhand.writing.reading_tools import TRASHED
 from deskhand.writing.working_copy import open_copy, refresh_named
+from deskhand.writing.working_copy.absence import stop_waiting
 from deskhand.writing.working_copy.copy import WorkingCopy
 
 Title = Annotated[str, Field(max_length=500), Synonyms("name")]
@@ -52,7 +52,7 @@ def create_draft(
     that exists, use edit_draft."""
     check_size(text, "text")
     title = _one_line(title, "title")
-    if ctx.tx.count(DRAFTS, title_key=name_key(title), folder=current_folder(ctx.tx), trashed=False):
+    if ctx.tx.count(DRAFTS, live(), title_key=name_key(title), folder=current_folder(ctx.tx)):
         ctx.warn(f"Another draft is titled “{title}”, so refer to this one by its id.")
     draft = Draft(
         title=title,
@@ -124,9 +124,12 @@ def trash_drafts(ctx: Context, drafts: DraftNames) -> FiledMany:
 def _before_restoring(session: Session, arguments: Any) -> Neighbours:
     copy = refresh_named(session, arguments.drafts)
     with session.read() as tx:
-        ids = [each for name in arguments.drafts for each in ids_named(tx, name, trashed=True)]
-        paths = [row.path for each in ids for row in tx.values(DRAFTS, ["path"], id=each)]
-    return _neighbours(copy, paths)
+        named = [ids_named(tx, name, trashed=True) for name in arguments.drafts]
+        drafts = [tx.require(DRAFTS, ids[0]) for ids in named if len(ids) == 1]
+        waiting = [each.id for each in drafts if each.is_waiting and each.folder == current_folder(tx)]
+    if waiting and not arguments.dry_run:
+        stop_waiting(session, waiting)
+    return _neighbours(copy, [each.path for each in drafts])
 
 
 @tool(effect="write", idempotent=True, scope="drafts:write", audience=EVERYONE, refresh=_before_restoring)
@@ -135,10 +138,12 @@ def restore_drafts(ctx: Context, drafts: DraftNames) -> FiledMany:
     restore_from."""
     restored = []
     for draft in _all_named(ctx, drafts, prefer_trashed=True):
-        path = _free_path(ctx, draft.path) if draft.trashed else draft.path
+        path = draft.path if draft.is_live else _free_path(ctx, draft.path)
+        if draft.is_waiting:
+            ctx.warn(f"The file of “{draft.title}” is gone, and would be written anew.")
         if path != draft.path:
             ctx.warn(f"Another file is named {draft.path} now, so “{draft.title}” returns as {path}.")
-        restored.append(_filed(ctx.tx.update(DRAFTS, draft.id, trashed=False, path=path)))
+        restored.append(_filed(ctx.tx.update(DRAFTS, draft.id, trashed=False, path=path, absence=None)))
     return FiledMany(drafts=restored)
 
 
@@ -163,7 +168,7 @@ def _neighbours(copy: WorkingCopy | None, paths: Sequence[str]) -> Neighbours:
 def _holders(ctx: Context, path: str) -> set[str]:
     """The drafts and files that would clash with this path where letter case is ignored."""
     key = name_key(path)
-    rows = ctx.tx.values(DRAFTS, ["path"], path_key=key, folder=current_folder(ctx.tx), trashed=False)
+    rows = ctx.tx.values(DRAFTS, ["path"], live(), path_key=key, folder=current_folder(ctx.tx))
     return {row.path for row in rows} | ({ctx.refreshed[key]} if key in ctx.refreshed else set())
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from deskhand.text.folding import name_key, search_key
 from deskhand.toolkit import Refusal, Transaction, near_names
-from deskhand.writing.drafts import DRAFTS, Draft
+from deskhand.writing.drafts import DRAFTS, TRASHED, Draft, live, status_of
 from deskhand.writing.files import current_folder
 from deskhand.writing.paths import is_markdown, leaves_folder, plain_path
 
@@ -13,12 +13,16 @@ _MOST_CANDIDATES = 10
 
 
 def ids_named(tx: Transaction, name: str, *, trashed: bool = False) -> list[str]:
-    """The drafts that fit a name best. An id finds any draft; a path or title, those of the folder in use."""
+    """The drafts that fit a name best. An id finds any draft; a path or title, those of the folder in use.
+
+    With `trashed`, those that are not live: in the trash, or waiting for their files.
+    """
     if tx.count(DRAFTS, id=name.strip()):
         return [name.strip()]
     folder = current_folder(tx)
     for reading in _readings(name):
-        if rows := tx.values(DRAFTS, ["id", "path"], folder=folder, trashed=trashed, **reading):
+        named = tx.values(DRAFTS, ["id", "path", "live_path"], folder=folder, **reading)
+        if rows := [row for row in named if (row.live_path is None) == trashed]:
             # Some systems let two files differ in letter case alone.
             exact = [row for row in rows if row.path == plain_path(name)]
             return [row.id for row in exact or rows]
@@ -50,9 +54,13 @@ def open_draft(tx: Transaction, name: str, field: str = "draft") -> Draft:
 
 def require_open(tx: Transaction, draft: Draft, field: str) -> Draft:
     require_in_use(tx, draft, field)
-    if draft.trashed:
+    if status_of(draft) == TRASHED:
         problem = f"{field}: the draft “{draft.title}” is in the trash."
         raise Refusal("not_found", problem, "Bring it back with restore_drafts.", field=field, id=draft.id)
+    if draft.is_waiting:
+        problem = f"{field}: the file of the draft “{draft.title}” is away, on another drive or Git branch."
+        next_step = "Bring the file back, or have it written anew with restore_drafts."
+        raise Refusal("unavailable", problem, next_step, field=field, id=draft.id, retry=False)
     return draft
 
 
@@ -74,7 +82,7 @@ def _readings(name: str) -> Iterator[dict[str, Any]]:
 
 
 def _near(tx: Transaction, name: str) -> list[str]:
-    rows = tx.values(DRAFTS, ["id", "title", "path"], folder=current_folder(tx), trashed=False)
+    rows = tx.values(DRAFTS, ["id", "title", "path"], live(), folder=current_folder(tx))
     titles = near_names(name, (row.title for row in rows))
     key = search_key(name)
     return [row.id for row in rows if row.title in titles or key in search_key(f"{row.title} {row.path}")]

@@ -5,6 +5,9 @@ import re
 from deskhand.toolkit import Context, Refusal, Transaction, invalid
 from deskhand.writing.drafts import DRAFTS, Draft
 
+PAST_SCOPE = "history"
+"""What was cut from a draft is no longer part of it, so reading it takes more than the scope for drafts."""
+
 
 def text_at(tx: Transaction, draft_id: str, version: int) -> str | None:
     return tx.past.text_at(DRAFTS, draft_id, "text", version)
@@ -23,6 +26,7 @@ def text_of_version(tx: Transaction, draft: Draft, version: int, field: str = "v
 
 def draft_as_of(ctx: Context, draft: Draft, when: str, field: str) -> tuple[int, str]:
     """The version and the text at a time, or just after a change."""
+    ctx.grant.require(PAST_SCOPE, f"{field}: an earlier text")
     past = ctx.tx.past
     if numbered := re.fullmatch(r"c([0-9]{1,15})|([0-9]{1,7})", when.strip().lower()):
         number = int(numbered[1] or numbered[2])

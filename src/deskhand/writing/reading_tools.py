@@ -15,6 +15,7 @@ from deskhand.toolkit import (
     Limit,
     Model,
     Page,
+    Refusal,
     Session,
     Synonyms,
     invalid,
@@ -22,10 +23,10 @@ from deskhand.toolkit import (
     read_cursor,
     tool,
 )
-from deskhand.writing.drafts import DRAFTS, DraftName
+from deskhand.writing.drafts import DRAFTS, TRASHED, DraftName, in_trash, live, status_of
 from deskhand.writing.files import current_folder
 from deskhand.writing.lookup import draft_named
-from deskhand.writing.past import draft_as_of, text_of_version
+from deskhand.writing.past import PAST_SCOPE, draft_as_of, text_of_version
 from deskhand.writing.published import published_at
 from deskhand.writing.search import conditions_for, relevance, snippet, terms_of
 from deskhand.writing.sections import find_section, section_names
@@ -35,7 +36,6 @@ from deskhand.writing.working_copy.disk import BadFile
 
 # Some clients refuse a result of more than 25,000 tokens. Bytes track tokens better than characters do.
 PAGE_BYTES = 48_000
-TRASHED = "trashed"
 
 _MAX_HEADINGS = 300
 _MAX_OUTLINE_CHARACTERS = 18_000
@@ -111,12 +111,13 @@ def find_drafts(
         images = [Image(path=path) for path in paths[offset : offset + limit]]
         return Found(images=images, total=len(paths), next_cursor=next_cursor(offset, limit, len(paths)))
     status = name_key(status or "")
-    wanted: dict[str, Any] = {"folder": current_folder(ctx.tx), "trashed": status == TRASHED}
+    wanted: dict[str, Any] = {"folder": current_folder(ctx.tx)}
     if status not in ("", TRASHED):
         _warn_if_unused(ctx, status, wanted["folder"])
         wanted["status"] = status
     order = [DRAFTS.c.revision.desc(), DRAFTS.c.path]
-    rows = list(ctx.tx.values(DRAFTS, ["id", "title"], *conditions_for(terms), order_by=order, **wanted))
+    conditions = [in_trash() if status == TRASHED else live(), *conditions_for(terms)]
+    rows = list(ctx.tx.values(DRAFTS, ["id", "title"], *conditions, order_by=order, **wanted))
     if terms:
         rows.sort(key=lambda row: relevance(row.title, terms), reverse=True)
     drafts = [_found(ctx, row.id, terms) for row in rows[offset : offset + limit]]
@@ -150,6 +151,9 @@ def read_draft(
     if cursor:
         # Every page comes from the version that the first did, whatever has been written since.
         version, start, end = map(read_cursor, [*cursor.split(":", 2), "", ""][:3])
+        if version < found.revision and not ctx.grant.holds(PAST_SCOPE):
+            problem = "cursor: the draft has changed since the first page was read."
+            raise Refusal("stale", problem, "Start again without one.", field="cursor")
         whole = text_of_version(ctx.tx, found, version, "cursor")
         if not 0 < start < end <= len(whole):
             raise invalid("cursor", "this is not a place in this draft.", "Start again without one.")
@@ -163,7 +167,7 @@ def read_draft(
         path=found.path,
         title=found.title,
         version=version,
-        status=TRASHED if found.trashed else found.status,
+        status=status_of(found),
         genre=found.genre,
         brief=found.brief,
         target_words=found.target_words,
@@ -181,13 +185,13 @@ def read_draft(
 
 
 def _found(ctx: Context, draft_id: str, terms: list[str]) -> FoundDraft:
-    names = ["title", "path", "status", "trashed", "genre", "updated_at", *(["text"] if terms else [])]
+    names = ["title", "path", "status", "live_path", "genre", "updated_at", *(["text"] if terms else [])]
     [row] = ctx.tx.values(DRAFTS, names, id=draft_id)
     return FoundDraft(
         id=draft_id,
         title=row.title,
         path=row.path,
-        status=TRASHED if row.trashed else row.status,
+        status=row.status if row.live_path else TRASHED,
         genre=row.genre,
         updated=ctx.time.iso(ctx.tx, row.updated_at),
         snippet=snippet(row.text, terms) if terms else None,
@@ -195,7 +199,7 @@ def _found(ctx: Context, draft_id: str, terms: list[str]) -> FoundDraft:
 
 
 def _warn_if_unused(ctx: Context, status: str, folder: str) -> None:
-    used = {row.status for row in ctx.tx.values(DRAFTS, ["status"], folder=folder, trashed=False)}
+    used = {row.status for row in ctx.tx.values(DRAFTS, ["status"], live(), folder=folder)}
     if status not in used:
         ctx.warn(f"No draft has the status {status[:80]!r}. Try: {', '.join([*sorted(used), TRASHED])}.")
 

@@ -3,6 +3,7 @@ import { isHosted } from "../../api/session";
 import { useTool } from "../../api/useTool";
 import { Empty } from "../../ui/Empty";
 import { Confirm } from "./Confirm";
+import { SetAside } from "./SetAside";
 
 const TRASHED = { status: "trashed", limit: 200 } as const;
 const GOES_TOO = "So does its history, its logged time, and any conversation that mentions it.";
@@ -11,6 +12,7 @@ export function Trash() {
   return (
     <>
       <Trashed />
+      <SetAside />
       {isHosted.value && <UnusedImages />}
     </>
   );

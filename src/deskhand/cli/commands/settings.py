@@ -1,6 +1,6 @@
 """Reading and changing the desk's settings."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -26,9 +26,9 @@ def get(
 
     values = call(ctx, "get_settings")
     if key is None:
-        show_table(((name, "bold"), values.get(name, ("not set", "dim"))) for name in _keys())
+        show_table(((name, "bold"), _shown(values, name) or ("not set", "dim")) for name in _keys())
     else:
-        say(values.get(_known(key), ""))
+        say(_shown(values, _known(key)))
 
 
 @settings.command("set")
@@ -45,8 +45,14 @@ def set_(
     key = _known(key)
     if key == "drafts_folder" and value:
         value = str(with_home(value).absolute())
-    result = call(ctx, "update_settings", **{key: value} if value else {"clear": [key]})
-    say(f"{key} is {result.get(key, 'not set')}.")
+    given = [value] if key == "private_folders" else value
+    result = call(ctx, "update_settings", **{key: given} if value else {"clear": [key]})
+    say(f"{key} is {_shown(result, key) or 'not set'}.")
+
+
+def _shown(values: dict[str, Any], key: str) -> str:
+    value = values.get(key, "")
+    return ",".join(value) if isinstance(value, list) else str(value)
 
 
 def _keys() -> list[str]:

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from deskhand.toolkit import PERSON_SCOPE, Context, Model, Record, Table, Verb
 from deskhand.writing.drafts import Draft, digest_of
+from deskhand.writing.past import PAST_SCOPE
 
 Verdict = Literal["ready", "revise", "rewrite"]
 Severity = Literal["high", "medium", "low"]
@@ -70,4 +71,9 @@ def last_review(ctx: Context, draft: Draft) -> ReviewView | None:
     """Of two that overlapped, the one that read the later text."""
     order = [REVIEWS.c.version.desc(), REVIEWS.c.created_at.desc(), REVIEWS.c.revision.desc()]
     found = ctx.tx.find(REVIEWS, draft=draft.id, order_by=order, limit=1)
-    return ReviewView.of(ctx, found[0], draft) if found else None
+    if not found:
+        return None
+    view = ReviewView.of(ctx, found[0], draft)
+    if view.changed_since and not ctx.grant.holds(PAST_SCOPE):
+        view.overview, view.findings = None, []  # They may quote what has been cut since.
+    return view

@@ -4,16 +4,18 @@ import os
 import time
 from collections.abc import Collection
 from contextlib import AbstractContextManager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from deskhand.settings.private_folders import is_private, private_keys
 from deskhand.text.merging import merge
 from deskhand.toolkit import Origin, Session, Transaction
-from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft, digest_of
+from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft, digest_of, live
 from deskhand.writing.files import BACKUPS_FOLDER, FILES, DraftFile
 from deskhand.writing.past import text_at
-from deskhand.writing.paths import file_name_for, numbered, stem_of
-from deskhand.writing.working_copy.disk import BadFile, Disk, File
+from deskhand.writing.paths import file_name_for, is_markdown, numbered, stem_of
+from deskhand.writing.working_copy.disk import AgentDisk, BadFile, Disk, File
 from deskhand.writing.working_copy.folders import open_folder
 from deskhand.writing.working_copy.likeness import resemble
 from deskhand.writing.working_copy.lock import holding_lock
@@ -22,7 +24,6 @@ from deskhand.writing.working_copy.lock import holding_lock
 SAVE_GAP_SECONDS = 0.1
 
 CHANGED_ON_DISK = Origin("person", "disk", "change_file", undo="when_named", autosave=True)
-DELETED_ON_DISK = Origin("person", "disk", "delete_file", destructive=True, undo="when_named")
 TAKEN_UP = Origin("person", "disk", "take_up_file", undo="never")
 
 # Taking in, giving way, moving and writing each take a round, and the disk may change between them.
@@ -33,14 +34,36 @@ class WorkingCopy:
     """The drafts folder in use. Whatever may change a file or a record needs `locked`."""
 
     def __init__(self, session: Session, desk: Path) -> None:
-        folder, root = open_folder(session, desk)
-        self.session = session
-        self.folder = folder
-        self.disk = Disk(root, left_out=desk / BACKUPS_FOLDER)
-        self._desk = desk
+        self.session = session.unrestricted()
+        """Every draft is kept in step, whoever is calling."""
+        self.folder, root = open_folder(self.session, desk)
+        self.files = Disk(root, left_out=desk / BACKUPS_FOLDER)
+        self.disk = (
+            AgentDisk(root, left_out=desk / BACKUPS_FOLDER, hides=self.hides)
+            if session.for_agent
+            else self.files
+        )
+        """The folder as the caller may see it."""
+        self.desk = desk
+        self._for_agent = session.for_agent
+
+    def hides(self, path: str) -> bool:
+        """Whether the caller must hear nothing of this path."""
+        is_hidden_note = is_markdown(path) and "/." in f"/{path}"
+        return self._for_agent and (is_hidden_note or is_private(path, self.private))
+
+    def warn(self, sentence: str, *paths: str) -> None:
+        """Tell the caller something about these paths, if they may hear of them."""
+        if not any(map(self.hides, paths)):
+            self.session.warn(sentence)
+
+    @cached_property
+    def private(self) -> tuple[str, ...]:
+        with self.session.read() as tx:
+            return private_keys(tx)
 
     def locked(self) -> AbstractContextManager[None]:
-        return holding_lock(self._desk)
+        return holding_lock(self.desk)
 
     def is_in_step(self, draft_id: str) -> bool:
         """Reads the file every time: an edit need not change its size or its times."""
@@ -49,8 +72,8 @@ class WorkingCopy:
             wanted = tx.values(DRAFTS, ["live_path", "digest"], id=draft_id)
         if known is None or [tuple(row) for row in wanted] != [(known.path, known.digest)]:
             return False
-        file = self.disk.read(known.path) if known.folder == self.folder.id else None
-        return file is not None and file.digest == known.digest
+        file = self.files.read(known.path) if known.folder == self.folder.id else None
+        return file is not None and (file.digest, file.read_only) == (known.digest, known.read_only)
 
     def reconcile(self, draft_id: str, *, has_scanned: bool = False) -> bool:
         """Take in what changed on disk, then write what is owed. False if the file may be elsewhere now."""
@@ -59,20 +82,21 @@ class WorkingCopy:
                 draft, known = tx.get(DRAFTS, draft_id), tx.get(FILES, draft_id)
             if (either := draft or known) is None or either.folder != self.folder.id:
                 return True
+            if known.missing if known else draft and draft.is_waiting:
+                return self._goes_on_waiting(draft, (known or either).path)
             if known is None:
                 if draft is None or draft.trashed or self._create(draft):
                     return True
             elif (file := self._read_between_saves(known)) is None:
                 return False
             elif file.digest != known.digest:
-                if (
-                    not has_scanned
-                    and draft
-                    and file.inode != known.inode
-                    and not resemble(draft.text, file.text)
-                ):
+                # Its inode proves nothing: Git gives the next file the one that it has just freed.
+                if not has_scanned and draft and not resemble(draft.text, file.text):
                     return False
                 self.take_in(draft_id, file)
+            elif file.read_only != known.read_only:
+                with self.session.write() as tx:
+                    tx.update(FILES, draft_id, read_only=file.read_only)
             elif self._write_out(draft_id, draft, file):
                 return True
         problem = f"The file of the draft {draft_id} keeps changing."
@@ -87,7 +111,7 @@ class WorkingCopy:
                 if known:
                     tx.delete(FILES, draft_id)
                 return
-            changes: dict[str, Any] = {}
+            changes: dict[str, Any] = {"absence": None} if draft.absence else {}
             if file.path not in (known.path, draft.path):
                 changes |= moved_to(draft, file.path)
             if file.digest != known.digest and not _is_our_write(tx, draft, known.version, file):
@@ -97,6 +121,8 @@ class WorkingCopy:
             self.remember(tx, tx.update(DRAFTS, draft_id, **changes), file)
 
     def remember(self, tx: Transaction, draft: Draft, file: File) -> None:
+        if draft.absence:
+            tx.update(DRAFTS, draft.id, absence=None)
         record = DraftFile(
             id=draft.id,
             folder=draft.folder,
@@ -106,6 +132,8 @@ class WorkingCopy:
             signature=file.signature,
             inode=file.inode,
             base=None if file.text == draft.text else file.text,
+            device=self.files.device(file.path),
+            read_only=file.read_only,
         )
         tx.save(FILES, record)
 
@@ -115,11 +143,21 @@ class WorkingCopy:
         )
 
     def _read_between_saves(self, known: DraftFile) -> File | None:
-        file = self.disk.read(known.path)
-        if file and not file.text and file.digest != known.digest:
+        file = self.files.read(known.path)
+        if file and file.digest != known.digest and (not file.text or self.files.is_half_written(file.path)):
             time.sleep(SAVE_GAP_SECONDS)
-            return self.disk.read(known.path)
+            self.files.require_finished(known.path)
+            return self.files.read(known.path)
         return file
+
+    def _goes_on_waiting(self, draft: Draft | None, path: str) -> bool:
+        """False if a file has turned up in its place, which a scan must look at."""
+        if draft and not draft.absence:  # Its creation was undone and redone meanwhile.
+            with self.session.write() as tx:
+                tx.update(DRAFTS, draft.id, absence="away")
+        with self.session.read() as tx:
+            is_anothers = tx.count(FILES, path=path, folder=self.folder.id, missing=False)
+        return bool(is_anothers) or not os.path.lexists(self.files.root / path)
 
     def _merged(self, tx: Transaction, draft: Draft, known: DraftFile, file: File) -> str:
         if tx.count(DRAFTS, id=draft.id, digest=known.digest):
@@ -132,15 +170,19 @@ class WorkingCopy:
             if merged.conflicts or not fits
             else ""
         )
-        self.session.warn(f"{file.path} changed on disk at the same time, and the two were merged.{kept}")
+        self.warn(
+            f"{file.path} changed on disk at the same time, and the two were merged.{kept}",
+            file.path,
+            draft.path,
+        )
         return merged.text if fits else file.text
 
     def _create(self, draft: Draft) -> bool:
         self._make_room(draft)
-        if self.disk.write(draft.path, draft.text, over=None, key=draft.id):
+        if self.files.write(draft.path, draft.text, over=None, key=draft.id):
             return self._written(draft)
         try:
-            file = self.disk.read(draft.path)
+            file = self.files.read(draft.path)
         except BadFile:
             file = None
         with self.session.read() as tx:
@@ -155,7 +197,7 @@ class WorkingCopy:
     def _write_out(self, draft_id: str, draft: Draft | None, file: File) -> bool:
         """False if the disk has changed under us, and must be looked at again."""
         if draft is None or draft.trashed:
-            if is_removed := self.disk.remove(file):
+            if is_removed := self.files.remove(file):
                 with self.session.write() as tx:
                     tx.delete(FILES, draft_id)
             return is_removed
@@ -168,16 +210,16 @@ class WorkingCopy:
             with self.session.write() as tx:
                 self.remember(tx, draft, file)
             return True
-        return self.disk.write(file.path, draft.text, over=file, key=draft_id) and self._written(draft)
+        return self.files.write(file.path, draft.text, over=file, key=draft_id) and self._written(draft)
 
     def _written(self, draft: Draft) -> bool:
-        file = File(draft.path, draft.text, digest_of(draft.text), None, self.disk.inode(draft.path))
+        file = File(draft.path, draft.text, digest_of(draft.text), None, self.files.inode(draft.path))
         with self.session.write() as tx:
             self.remember(tx, draft, file)
         return True
 
     def _move(self, draft_id: str, path: str, to: str) -> bool:
-        if is_moved := self.disk.move(path, to):
+        if is_moved := self.files.move(path, to):
             with self.session.write() as tx:
                 tx.update(FILES, draft_id, path=to, signature=None)
         return is_moved
@@ -185,10 +227,12 @@ class WorkingCopy:
     def _make_room(self, draft: Draft) -> None:
         """Move aside the file of another draft that has given up this path, and has yet to be told."""
         with self.session.read() as tx:
-            others = tx.find(FILES, FILES.c.id != draft.id, path=draft.path, folder=self.folder.id)
+            others = tx.find(
+                FILES, FILES.c.id != draft.id, path=draft.path, folder=self.folder.id, missing=False
+            )
             aside = self._free_path(tx, draft.path) if others else ""
         for other in others:
-            if os.path.lexists(self.disk.locate(other.path)):
+            if os.path.lexists(self.files.locate(other.path)):
                 self._move(other.id, other.path, aside)
             else:
                 with self.session.write() as tx:
@@ -198,10 +242,10 @@ class WorkingCopy:
         """A file that we do not know has the draft's name, so the draft takes another."""
         with self.session.write(CHANGED_ON_DISK) as tx:
             path = tx.update(DRAFTS, draft.id, path=self._free_path(tx, draft.path)).path
-        self.session.warn(f"Another file is named {draft.path}, so “{draft.title}” is in {path}.")
+        self.warn(f"Another file is named {draft.path}, so “{draft.title}” is in {path}.", path)
 
     def _free_path(self, tx: Transaction, wanted: str) -> str:
-        free = (path for path in numbered(wanted) if not os.path.lexists(self.disk.root / path))
+        free = (path for path in numbered(wanted) if not self.files.is_taken(path))
         return next(path for path in free if not self.draft_at(tx, path))
 
 
@@ -211,8 +255,8 @@ def owed(tx: Transaction, folder: str) -> Collection[str]:
 
     alike = (DRAFTS.c[name] == FILES.c[name] for name in ("owner", "id", "folder", "digest"))
     has_its_like = exists().where(*alike, DRAFTS.c.live_path == FILES.c.path)
-    unwritten = tx.values(DRAFTS, ["id"], ~has_its_like, folder=folder, trashed=False)
-    outdated = tx.values(FILES, ["id"], ~has_its_like, folder=folder)
+    unwritten = tx.values(DRAFTS, ["id"], live(), ~has_its_like, folder=folder)
+    outdated = tx.values(FILES, ["id"], ~has_its_like, folder=folder, missing=False)
     return sorted({row.id for row in (*unwritten, *outdated)})
 
 

@@ -3,10 +3,11 @@
 import hashlib
 import io
 import os
+import posixpath
 import shutil
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +16,9 @@ from typing import IO
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Refusal, invalid
 from deskhand.writing.drafts import MOST_BYTES
+from deskhand.writing.working_copy.attributes import copy_attributes
+from deskhand.writing.working_copy.placeholders import is_evicted, real_name
+from deskhand.writing.working_copy.writers import is_open_for_writing, looks_unfinished
 
 # FAT keeps times to two seconds. A file newer than this can change again without its times showing it.
 _SETTLES_IN_NS = 2_500_000_000
@@ -35,15 +39,25 @@ class File:
     digest: str
     signature: str | None
     inode: str
+    read_only: bool = False
+    """Locked by itself. Where its folder is read-only too, a change waits as it does for a full disk."""
 
 
 @dataclass
 class Listing:
     files: dict[str, os.DirEntry[str]] = field(default_factory=dict)
-    """Links are listed too, so that one in a draft's place is not taken for its deletion."""
+    """Links and placeholders are listed too, so that one in a draft's place is not taken for its deletion."""
     closed: list[str] = field(default_factory=list)
-    """Folders that could not be read, or are links. Each ends with a slash."""
-    problems: list[str] = field(default_factory=list)
+    """Folders that could not be read, are links, or are in the cloud alone. Each ends with a slash."""
+    problems: dict[str, str] = field(default_factory=dict)
+    """Sentences, each with the path that it is about."""
+    linked_folders: list[str] = field(default_factory=list)
+
+    @property
+    def warnings(self) -> dict[str, str]:
+        """`problems`, and the links."""
+        said = "The folder {} is a symbolic link, which is not followed, so its files are no drafts."
+        return self.problems | {said.format(path): path for path in self.linked_folders}
 
 
 def signature_of(status: os.stat_result) -> str:
@@ -68,11 +82,24 @@ class Disk:
                     raise BadFile("too_large", problem, "Split it.", field="draft", limit=MOST_BYTES)
                 is_settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLES_IN_NS
                 content = place.read_bytes()
+                is_locked = _is_read_only(status) and not _is_read_only(place.parent.stat())
             except (FileNotFoundError, NotADirectoryError):
+                if is_evicted(self.root, path):
+                    raise _evicted(path) from None
                 return None
         signature = signature_of(status) if is_settled else None
         digest = hashlib.sha256(content).hexdigest()
-        return File(path, _decoded(content, path), digest, signature, str(status.st_ino))
+        return File(path, _decoded(content, path), digest, signature, str(status.st_ino), is_locked)
+
+    def require_finished(self, path: str) -> None:
+        """Refuse a file that has changed, if another program is still writing it."""
+        if self.is_half_written(path):
+            raise _being_written(path)
+
+    def is_half_written(self, path: str) -> bool:
+        place = self.root / path
+        is_open = is_open_for_writing(place, self.root)
+        return looks_unfinished(place) if is_open is None else is_open
 
     def write(self, path: str, text: str | IO[bytes], *, over: File | None, key: str) -> bool:
         """Put the text in place atomically, unless the file is no longer `over`, or is there unexpectedly.
@@ -87,12 +114,12 @@ class Disk:
             try:
                 with temporary.open("xb") as stream:
                     if over:
-                        shutil.copymode(target, temporary)
+                        copy_attributes(target, temporary)
                     shutil.copyfileobj(io.BytesIO(text.encode()) if isinstance(text, str) else text, stream)
                     stream.flush()
                     os.fsync(stream.fileno())
                 # Flushing is the slow part, so the last look comes after it.
-                is_free = self._is_still(over) if over else not os.path.lexists(target)
+                is_free = self._may_replace(over) if over else not self.is_taken(path)
                 if is_free:
                     temporary.replace(target)
                     _flush_folder(target.parent)
@@ -105,7 +132,8 @@ class Disk:
         with self._reporting(path, "moved", Unwritable):
             source, target = self.locate(path), self.locate(to)
             # Where names ignore case, a change of case alone finds the file itself in the way.
-            if os.path.lexists(target) and not (name_key(path) == name_key(to) and source.samefile(target)):
+            is_itself = name_key(path) == name_key(to) and target.exists() and source.samefile(target)
+            if self.is_taken(to) and not is_itself:
                 return False
             self._make_parents(to)
             source.replace(target)
@@ -115,7 +143,7 @@ class Disk:
     def remove(self, file: File) -> bool:
         """Delete a file, unless it has changed since it was read."""
         with self._reporting(file.path, "removed", Unwritable):
-            if is_unchanged := self._is_still(file):
+            if is_unchanged := self._may_replace(file):
                 place = self.locate(file.path)
                 place.unlink()
                 _flush_folder(place.parent)
@@ -141,6 +169,16 @@ class Disk:
         except OSError:
             return ""
 
+    def device(self, path: str) -> str:
+        """Of the nearest folder around this path that exists."""
+        for parent in Path(path).parents:
+            with suppress(OSError):
+                return str((self.root / parent).stat().st_dev)
+        return ""
+
+    def is_taken(self, path: str) -> bool:
+        return os.path.lexists(self.root / path) or is_evicted(self.root, path)
+
     def check_room_for(self, path: str, field: str) -> None:
         """Refuse a path that passes through a link, or through a file."""
         self.locate(path, field)
@@ -154,7 +192,7 @@ class Disk:
                 names = os.listdir(self.root / folder)  # noqa: PTH208
             except FileNotFoundError:
                 return []
-        return [f"{folder}/{name}" for name in names] if folder else names
+        return [posixpath.join(folder, real_name(name)) for name in names]
 
     def walk(self, suffixes: tuple[str, ...]) -> Listing:
         """The files with these endings, outside hidden folders."""
@@ -163,28 +201,52 @@ class Disk:
             folder = folders.pop()
             try:
                 with os.scandir(self.root / folder) as found:
-                    entries = [entry for entry in found if not entry.name.startswith(".")]
+                    entries = list(found)
             except OSError as error:
                 listing.closed.append(folder)
-                listing.problems.append(
-                    f"The folder {folder or self.root} cannot be read ({error.strerror})."
-                )
+                problem = f"The folder {folder or self.root} cannot be read ({error.strerror})."
+                listing.problems[problem] = folder
                 continue
             for entry in entries:
-                path, is_folder = folder + entry.name, _is_folder(entry)
-                if not (is_folder or path.lower().endswith(suffixes)):
-                    continue
-                if (shown := path.encode(errors="replace").decode()) != path:
-                    listing.problems.append(f"The name of {shown} is not UTF-8. Rename it.")
-                elif not is_folder:
-                    listing.files[path] = entry
-                elif self.root / path != self._left_out:
-                    (listing.closed if _is_link(self.root / path) else folders).append(f"{path}/")
+                folders += self._list(listing, folder, entry, suffixes)
         return listing
 
-    def _is_still(self, file: File) -> bool:
+    def _list(
+        self, listing: Listing, folder: str, entry: os.DirEntry[str], suffixes: tuple[str, ...]
+    ) -> list[str]:
+        """Gives the entry's path, if it is a folder to go into."""
+        is_folder = _is_folder(entry)
+        name = entry.name if is_folder else real_name(entry.name)
+        path = folder + name
+        if name.startswith("."):
+            return []
+        if not (is_folder or path.lower().endswith(suffixes)):
+            if name != entry.name:
+                listing.closed.append(f"{path}/")
+        elif (shown := path.encode(errors="replace").decode()) != path:
+            listing.problems[f"The name of {shown} is not UTF-8. Rename it."] = path
+        elif not is_folder:
+            if name == entry.name or path not in listing.files:
+                listing.files[path] = entry
+        elif _is_link(self.root / path):
+            listing.closed.append(f"{path}/")
+            listing.linked_folders.append(path)
+        elif self.root / path != self._left_out:
+            return [f"{path}/"]
+        return []
+
+    def _may_replace(self, file: File) -> bool:
+        """False if it has changed since it was read."""
         now = self.read(file.path)
-        return now is not None and now.digest == file.digest
+        if now is None or now.digest != file.digest:
+            return False
+        if _is_read_only((self.root / file.path).stat()):
+            problem = f"The file {file.path} is read-only."
+            raise Unwritable("unavailable", problem, "It takes the change once it is writable.", retry=True)
+        # That program would go on writing into a file that no longer has a name.
+        if is_open_for_writing(self.root / file.path, self.root):
+            raise _being_written(file.path)
+        return True
 
     def _make_parents(self, path: str) -> None:
         # One by one, so that a drafts folder that has just gone missing is never made anew.
@@ -201,6 +263,25 @@ class Disk:
             raise kind("unavailable", problem, next_step, retry=True) from error
 
 
+class AgentDisk(Disk):
+    """The folder without what is closed to agents, whether or not such a file exists."""
+
+    def __init__(self, root: Path, *, left_out: Path, hides: Callable[[str], bool]) -> None:
+        super().__init__(root, left_out=left_out)
+        self._hides = hides
+
+    def locate(self, path: str, field: str = "draft") -> Path:
+        if self._hides(path):
+            raise BadFile(
+                "forbidden", f"The path {path} is out of agents' reach.", "Use another.", field=field
+            )
+        return super().locate(path, field)
+
+    def walk(self, suffixes: tuple[str, ...]) -> Listing:
+        found = super().walk(suffixes).files
+        return Listing({path: entry for path, entry in found.items() if not self._hides(path)})
+
+
 def _decoded(content: bytes, path: str) -> str:
     try:
         if b"\0" not in content:
@@ -209,6 +290,20 @@ def _decoded(content: bytes, path: str) -> str:
         pass
     problem = f"The file {path} is not UTF-8 text, and was left untouched."
     raise BadFile("invalid_arguments", problem, "Save it as UTF-8, with no NUL bytes.", field="draft")
+
+
+def _evicted(path: str) -> Unwritable:
+    problem = f"The file {path} is in the cloud alone, and may be newer than its draft."
+    return Unwritable("unavailable", problem, "It takes any changes once it is downloaded.", retry=True)
+
+
+def _being_written(path: str) -> Unwritable:
+    problem = f"Another program is writing the file {path}."
+    return Unwritable("unavailable", problem, "The two are merged once it has finished.", retry=True)
+
+
+def _is_read_only(status: os.stat_result) -> bool:
+    return not status.st_mode & stat.S_IWUSR
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

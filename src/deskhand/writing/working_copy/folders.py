@@ -5,6 +5,9 @@ from pathlib import Path
 
 from deskhand.toolkit import Refusal, Session, Transaction
 from deskhand.writing.files import FILES, FOLDERS, Folder, folder_setting, root_of, unused_folder_id
+from deskhand.writing.paths import MARKDOWN_SUFFIXES
+from deskhand.writing.working_copy.absence import note_missing
+from deskhand.writing.working_copy.disk import Disk
 from deskhand.writing.working_copy.nesting import BROUGHT_ALONG, bring_along
 
 
@@ -20,6 +23,8 @@ def open_folder(session: Session, desk: Path) -> tuple[Folder, Path]:
             new = Folder(id=unused_folder_id(tx), setting=setting)
             known = _recognized(tx, desk, setting) or tx.insert(FOLDERS, new)
             check_folder(tx, known, root)
+            if known.identity != identity:
+                _await_files(tx, known, root)
             for previous in tx.find(FOLDERS, in_use=True):
                 tx.update(FOLDERS, previous.id, in_use=False)
             folder = tx.update(FOLDERS, known.id, setting=setting, identity=identity, in_use=True)
@@ -31,19 +36,20 @@ def check_folder(tx: Transaction, folder: Folder | None, root: Path, *, may_make
     """Gives the identity of a folder that can be used."""
 
     def had_files() -> bool:
-        return bool(folder and tx.values(FILES, ["id"], folder=folder.id, limit=1))
+        return bool(folder and tx.values(FILES, ["id"], folder=folder.id, missing=False, limit=1))
 
     try:
         if may_make and not os.path.lexists(root) and not had_files():
             root.mkdir(exist_ok=True)
         status = root.stat()
-        with os.scandir(root) as entries:
-            identity = f"{status.st_dev}:{status.st_ino}"
-            # A drive that is not mounted leaves an empty folder in its place.
-            if folder and folder.identity != identity and not any(entries) and had_files():
-                raise folder_away(root, "an empty folder stands in its place")
+        os.scandir(root).close()
     except OSError as error:
         raise folder_away(root, error.strerror or "it cannot be read") from error
+    identity = f"{status.st_dev}:{status.st_ino}"
+    # A drive that is not mounted leaves another folder in its place, which may collect a stray file or two.
+    is_another = folder and folder.identity != identity and had_files()
+    if is_another and not Disk(root, left_out=root).walk(MARKDOWN_SUFFIXES).files:
+        raise folder_away(root, "a folder with no drafts stands in its place")
     return identity
 
 
@@ -51,6 +57,15 @@ def folder_away(root: Path, reason: str) -> Refusal:
     problem = f"The drafts folder {root} cannot be used ({reason}). No draft was lost."
     next_step = "Bring it back, or set drafts_folder to where it is now."
     return Refusal("unavailable", problem, next_step, retry=True)
+
+
+def _await_files(tx: Transaction, folder: Folder, root: Path) -> None:
+    """Another folder in this one's place, with none of its files, is no sign that they were deleted."""
+    files = tx.values(FILES, ["id", "path"], folder=folder.id, missing=False)
+    disk = Disk(root, left_out=root)
+    if not any(disk.is_taken(each.path) for each in files):
+        for each in files:
+            note_missing(tx, each.id, "away")
 
 
 def _recognized(tx: Transaction, desk: Path, setting: str) -> Folder | None:
@@ -63,6 +78,6 @@ def _recognized(tx: Transaction, desk: Path, setting: str) -> Folder | None:
 
 
 def _has_moved(tx: Transaction, folder: Folder, old: Path, new: Path) -> bool:
-    paths = [row.path for row in tx.values(FILES, ["path"], folder=folder.id)]
+    paths = [row.path for row in tx.values(FILES, ["path"], folder=folder.id, missing=False)]
     moved = sum(os.path.lexists(new / path) and not os.path.lexists(old / path) for path in paths)
     return moved * 2 > len(paths)

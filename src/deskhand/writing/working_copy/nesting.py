@@ -15,12 +15,12 @@ def bring_along(tx: Transaction, desk: Path, folder: Folder, root: Path) -> None
         old_root = root_of(desk, other.setting or "")
         if not (old_root.is_relative_to(root) or root.is_relative_to(old_root)):
             continue
-        for draft in tx.values(DRAFTS, ["id", "path", "trashed"], folder=other.id):
+        for draft in tx.values(DRAFTS, ["id", "path", "live_path"], folder=other.id):
             file = tx.get(FILES, draft.id)
             on_disk = _seen_from(root, old_root / (file or draft).path, desk)
             # The two differ while a move is owed.
             path = on_disk and (_seen_from(root, old_root / draft.path, desk) or on_disk)
-            if path and (draft.trashed or not tx.count(DRAFTS, live_path=path, folder=folder.id)):
+            if path and (not draft.live_path or not tx.count(DRAFTS, live_path=path, folder=folder.id)):
                 tx.update(DRAFTS, draft.id, folder=folder.id, path=path)
                 if file:
                     tx.update(FILES, draft.id, folder=folder.id, path=on_disk)

@@ -1,6 +1,5 @@
 """Reading files before a call that uses their drafts, and writing them after one that changes them."""
 
-import os
 from collections.abc import Collection, Iterable
 from typing import Any
 
@@ -12,6 +11,7 @@ from deskhand.writing.lookup import ids_named
 from deskhand.writing.paths import is_markdown, plain_path
 from deskhand.writing.working_copy.copy import WorkingCopy, owed
 from deskhand.writing.working_copy.disk import BadFile, Unwritable
+from deskhand.writing.working_copy.drives import drive_warnings
 from deskhand.writing.working_copy.scan import Scan
 
 _MOST_WARNINGS = 10
@@ -37,13 +37,13 @@ def refresh_named(session: Session, names: Iterable[str]) -> WorkingCopy | None:
         return None
     with session.read() as tx:
         found = {name: ids_named(tx, name) for name in names}
-    if unknown := [name for name, ids in found.items() if not ids]:
-        _scan(copy)
-        with session.read() as tx:
-            still_unknown = [name for name in unknown if not ids_named(tx, name)]
-        for name in still_unknown:
-            _explain_absence(copy, name)
-    for bad in _bring_in_step(copy, [draft_id for ids in found.values() for draft_id in ids]):
+    ids = [draft_id for each in found.values() for draft_id in each]
+    if unknown := [name for name, each in found.items() if not each]:
+        # A task may point at a draft that the caller cannot see, and that is no reason to scan.
+        hidden = _known(copy.session, unknown)
+        ids += hidden
+        _look_for(session, copy, [name for name in unknown if name not in hidden])
+    for bad in _bring_in_step(session, copy, ids):
         if not isinstance(bad, Unwritable):
             raise bad
         session.warn(str(bad))
@@ -52,22 +52,19 @@ def refresh_named(session: Session, names: Iterable[str]) -> WorkingCopy | None:
 
 def refresh_all(session: Session) -> None:
     if copy := open_copy(session):
-        _warn(session, _scan(copy))
+        _warn(session, [*([] if session.for_agent else drive_warnings(copy.desk)), *_scan(copy)])
 
 
 def _pull(session: Session, ids: Collection[str] | None) -> None:
     if ids is None:
         refresh_all(session)
-        return
-    with session.read() as tx:
-        ids = [each for each in ids if tx.count(DRAFTS, id=each) or tx.count(FILES, id=each)]
-    if ids and (copy := open_copy(session)):
-        _warn(session, map(str, _bring_in_step(copy, ids)))
+    elif (ids := _known(session.unrestricted(), ids)) and (copy := open_copy(session)):
+        _warn(session, map(str, _bring_in_step(session, copy, ids)))
 
 
 def _push(session: Session, ids: Collection[str]) -> None:
     if copy := open_copy(session):
-        for bad in _bring_in_step(copy, ids):
+        for bad in _bring_in_step(session, copy, ids):
             raise bad
 
 
@@ -78,34 +75,53 @@ def _resume(session: Session) -> None:
         _push(session, ids)
 
 
-def _bring_in_step(copy: WorkingCopy, ids: Iterable[str]) -> list[BadFile]:
-    """One file that cannot be used does not hold up the others."""
-    problems, astray = [], False
+def _known(session: Session, ids: Iterable[str]) -> list[str]:
+    with session.read() as tx:
+        return [each for each in ids if tx.count(DRAFTS, id=each) or tx.count(FILES, id=each)]
+
+
+def _bring_in_step(session: Session, copy: WorkingCopy, ids: Iterable[str]) -> list[BadFile]:
+    """One file that cannot be used does not hold up the others. Gives what the caller may hear of."""
+    problems, astray = {}, False
     for draft_id in ids:
         try:
             if not copy.is_in_step(draft_id):
                 with copy.locked():
                     astray |= not copy.reconcile(draft_id)
         except BadFile as bad:
-            problems.append(bad)
+            problems[draft_id] = bad
     if astray:
         _scan(copy)
-    return problems
+    if not problems:
+        return []
+    with session.read() as tx:
+        return [bad for draft_id, bad in problems.items() if not tx.hides(DRAFTS, draft_id)]
 
 
 def _scan(copy: WorkingCopy) -> list[str]:
     scan = Scan(copy)
     with copy.locked():
         scan.run()
-    return list(dict.fromkeys(scan.problems))
+    return [sentence for sentence, path in scan.problems.items() if not copy.hides(path)]
+
+
+def _look_for(session: Session, copy: WorkingCopy, names: Collection[str]) -> None:
+    if names:
+        _scan(copy)
+        with session.read() as tx:
+            still_unknown = [name for name in names if not ids_named(tx, name)]
+        for name in still_unknown:
+            _explain_absence(copy, name)
 
 
 def _explain_absence(copy: WorkingCopy, name: str) -> None:
     """Refuse a name that leads to a link or to a file that cannot be a draft, saying why."""
     if path := plain_path(name):
         path = path if is_markdown(path) else f"{path}.md"
-        if os.path.lexists(copy.disk.locate(path)) and not any(part[0] == "." for part in path.split("/")):
-            copy.disk.read(path)
+        if "/." not in f"/{path}" and not copy.hides(path):
+            copy.disk.locate(path)
+            if copy.disk.is_taken(path):
+                copy.disk.read(path)
 
 
 def _warn(session: Session, problems: Iterable[str]) -> None:

@@ -5,6 +5,8 @@ import shutil
 from pathlib import Path
 
 from deskhand.settings.folder import DEFAULT_DRAFTS_FOLDER
+from deskhand.settings.private_folders import unknown_folders
+from deskhand.settings.values import settings_of
 from deskhand.store import Store
 from deskhand.toolkit import LOCAL_OWNER, Origin, Refusal
 from deskhand.writing.drafts import DRAFTS
@@ -20,6 +22,7 @@ from deskhand.writing.files import (
 from deskhand.writing.paths import MARKDOWN_SUFFIXES
 from deskhand.writing.working_copy.copy import owed
 from deskhand.writing.working_copy.disk import BadFile, Disk
+from deskhand.writing.working_copy.drives import drive_warnings
 from deskhand.writing.working_copy.folders import check_folder
 from deskhand.writing.working_copy.lock import holding_lock
 
@@ -37,7 +40,9 @@ def copy_store_and_drafts(store: Store, desk: Path, store_copy: Path) -> list[st
                 setting, folder = folder_setting(tx), current_folder(tx)
                 is_needed = bool(tx.get(FOLDERS, folder))
                 warnings = _copy_folder(root_of(desk, setting), drafts_copy, desk, is_needed=is_needed)
-                for file in tx.values(FILES, ["id", "path"], folder=folder) if warnings else ():
+                for file in (
+                    tx.values(FILES, ["id", "path"], folder=folder, missing=False) if warnings else ()
+                ):
                     if not (drafts_copy / file.path).is_file():
                         tx.delete(FILES, file.id)  # So the copy writes it out, and sees no deletion.
                 relocate(tx, "")
@@ -50,7 +55,11 @@ def copy_store_and_drafts(store: Store, desk: Path, store_copy: Path) -> list[st
 
 
 def folder_problems(store: Store, desk: Path) -> list[str]:
-    """What the person should know about the drafts folder. None of it is damage, and nothing is changed."""
+    """What the person should know about the desk's folders. None of it is damage, and nothing is changed."""
+    return [*drive_warnings(desk), *_file_problems(store, desk)]
+
+
+def _file_problems(store: Store, desk: Path) -> list[str]:
     with store.transaction(LOCAL_OWNER, writable=False) as tx:
         setting, folder = folder_setting(tx), tx.get(FOLDERS, current_folder(tx))
         root = root_of(desk, setting)
@@ -61,15 +70,17 @@ def folder_problems(store: Store, desk: Path) -> list[str]:
         except Refusal as refusal:
             return [str(refusal)]
         unwritten = [tx.get(DRAFTS, each) or tx.require(FILES, each) for each in owed(tx, current_folder(tx))]
+        private = settings_of(tx).private_folders
     disk = Disk(root, left_out=desk / BACKUPS_FOLDER)
     listing = disk.walk(MARKDOWN_SUFFIXES)
+    problems = list(listing.warnings)
     for path in sorted(listing.files):
         try:
             disk.read(path)
         except BadFile as bad:
-            listing.problems.append(str(bad))
+            problems.append(str(bad))
     behind = [f"The file {each.path} has yet to get its draft's last change." for each in unwritten]
-    return listing.problems + behind
+    return [*problems, *behind, *unknown_folders(root, private)]
 
 
 def _copy_folder(root: Path, target: Path, desk: Path, *, is_needed: bool) -> list[str]:

@@ -1,0 +1,117 @@
+"""Which records exist for an agent, worked out from what the tables declare in `agents_see`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import sqlalchemy as sa
+
+from deskhand.store.history import History
+from deskhand.store.table import Table
+
+if TYPE_CHECKING:
+    from deskhand.store.gate import Transaction
+
+
+class Visibility:
+    """A record is hidden if its table's rule says so, or if it cannot exist without one that is.
+
+    One that only the journal still holds is judged as it last was.
+    """
+
+    def __init__(self, tx: Transaction, connection: sa.Connection) -> None:
+        self._tx = tx
+        self._connection = connection
+        self._journal = History(connection, tx.owner)
+        self._conditions: dict[str, Any] = {}
+        self._judged: dict[tuple[str, str], bool] = {}
+
+    def forget(self) -> None:
+        """After a write, which may have changed what a rule read."""
+        self._conditions.clear()
+
+    def governs(self, name: str) -> bool:
+        table = self._tx.tables.get(name)
+        return table is not None and bool(table.agents_see or any(self._parents(table)))
+
+    def condition(self, table: Table[Any]) -> Any:
+        """What a row must meet to be seen, or `None` if all are."""
+        if table.name not in self._conditions:
+            self._conditions[table.name] = None  # So a rule that reads its own table reads all of it.
+            parts = [table.agents_see(self._tx, table.c)] if table.agents_see else []
+            parts += (
+                _has_parent(table, name, parent, self.condition(parent))
+                for name, parent in self._parents(table)
+            )
+            self._conditions[table.name] = sa.and_(*parts) if parts[1:] else next(iter(parts), None)
+        return self._conditions[table.name]
+
+    def hides(self, name: str, record_id: str) -> bool:
+        """False for a record that never was."""
+        if not self.governs(name):
+            return False
+        if (name, record_id) not in self._judged:
+            table = self._tx.tables[name]
+            query = sa.select(self._is_hidden(table)).select_from(table.sql.table)
+            hidden = self._connection.scalar(
+                query.where(table.c.owner == self._tx.owner, table.c.id == record_id)
+            )
+            if hidden is None:
+                removed = self._journal.removed_records([name], record_id)
+                hidden = any(self._hides_removed(*key, values) for key, values in removed.items())
+            self._judged[name, record_id] = bool(hidden)
+        return self._judged[name, record_id]
+
+    def hidden_ids(self) -> Iterator[tuple[str, Any]]:
+        """Journaled tables' names, each with a query or a list for `in_`. A name may come twice."""
+        tables = [each for each in self._tx.tables.values() if each.journaled and self.governs(each.name)]
+        removed = self._journal.removed_records([each.name for each in tables]) if tables else {}
+        gone = [key for key, values in removed.items() if self._hides_removed(*key, values)]
+        for table in tables:
+            yield table.name, table.sql.subquery(self._tx.owner, "id", [self._is_hidden(table)])
+            if ids := [record_id for name, record_id in gone if name == table.name]:
+                yield table.name, ids
+
+    def _is_hidden(self, table: Table[Any]) -> Any:
+        return sa.case((self.condition(table), sa.false()), else_=sa.true())
+
+    def _hides_removed(self, name: str, record_id: str, values: Mapping[str, Any]) -> bool:
+        table = self._tx.tables[name]
+        if any(self.hides(parent.name, values.get(link, "")) for link, parent in self._parents(table)):
+            return True
+        if table.agents_see is None:
+            return False
+        row = _Literals(table, self._tx.owner, table.from_json(record_id, values))
+        return not self._connection.scalar(sa.select(table.agents_see(self._tx, row)))
+
+    def _parents(self, table: Table[Any]) -> Iterator[tuple[str, Table[Any]]]:
+        for name, target in table.links.items():
+            if (
+                not table.columns[name].optional
+                and self._tx.tables[target].agents_see
+                and target != table.name
+            ):
+                yield name, self._tx.tables[target]
+
+
+@lru_cache(maxsize=256)
+def _has_parent(table: Table[Any], link: str, parent: Table[Any], condition: Any) -> Any:
+    is_parent = (parent.c.owner == table.c.owner, parent.c.id == table.c[link])
+    return sa.exists().where(*is_parent, condition).correlate(table.sql.table)
+
+
+class _Literals:
+    """Stands in for a table's columns, with the values of one record."""
+
+    def __init__(self, table: Table[Any], owner: str, record: Any) -> None:
+        self._table = table
+        self._record = record
+        self._values = vars(record) | {"owner": owner}
+
+    def __getattr__(self, name: str) -> Any:
+        derive, kind = self._table.derived.get(name), self._table.c[name].type
+        return sa.cast(sa.literal(derive(self._record) if derive else self._values[name], kind), kind)
+
+    __getitem__ = __getattr__

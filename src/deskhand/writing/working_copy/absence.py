@@ -1,0 +1,38 @@
+"""Drafts whose files have gone. A file's going is nobody's change, so none of it is in the history."""
+
+from collections.abc import Iterable
+
+from deskhand.toolkit import Origin, Session, Transaction
+from deskhand.writing.drafts import DRAFTS, Absence
+from deskhand.writing.files import FILES
+
+DELETED_ON_DISK = Origin("person", "disk", "delete_file", destructive=True, undo="when_named")
+
+
+def note_missing(tx: Transaction, draft_id: str, absence: Absence) -> None:
+    if tx.count(DRAFTS, id=draft_id, trashed=False):
+        tx.update(FILES, draft_id, missing=True, signature=None)
+        tx.update(DRAFTS, draft_id, absence=absence)
+    else:
+        tx.delete(FILES, draft_id)  # It was owed its removal.
+
+
+def stop_waiting(session: Session, ids: Iterable[str]) -> None:
+    """Put drafts in the trash as a change, so that restoring them is one too, and can be undone."""
+    with session.write(DELETED_ON_DISK) as tx:
+        for draft_id in ids:
+            tx.update(DRAFTS, draft_id, trashed=True, absence="trashed")
+            forget_file(tx, draft_id)
+
+
+def forget_file(tx: Transaction, draft_id: str) -> None:
+    """A file that turns up afterwards is owed nothing, least of all its removal."""
+    if tx.get(FILES, draft_id):
+        tx.delete(FILES, draft_id)
+
+
+def note_old_deletions(tx: Transaction) -> None:
+    """For rows of release 0.1.0, where only the history tells a deleted file from a trashed draft."""
+    for draft in tx.values(DRAFTS, ["id"], trashed=True, absence=None):
+        if tx.past.change(tx.past.numbers(DRAFTS, draft.id, "trashed")[-1]).tool == DELETED_ON_DISK.tool:
+            tx.update(DRAFTS, draft.id, absence="trashed")

@@ -1,0 +1,32 @@
+"""The stubs that cloud drives leave in the place of a file, or a folder, that they have evicted."""
+
+import os
+from pathlib import Path
+
+# What iCloud, Nextcloud, ownCloud, Resilio Sync and odrive put before and after the name.
+_FORMS = (
+    (".", ".icloud"),
+    ("", ".nextcloud"),
+    ("", ".owncloud"),
+    ("", ".rsls"),
+    ("", ".cloud"),
+    ("", ".cloudf"),
+)
+_ENDINGS = tuple(after for _, after in _FORMS)
+
+
+def real_name(name: str) -> str:
+    """The name that a placeholder stands for. Any other comes back as it is."""
+    for before, after in _FORMS if name.endswith(_ENDINGS) else ():
+        if name.startswith(before) and name.endswith(after):
+            return name[len(before) : -len(after)] or name
+    return name
+
+
+def is_evicted(root: Path, path: str) -> bool:
+    """Whether a placeholder stands for this path, or for a folder around it."""
+    for name in path.split("/"):
+        if not os.path.lexists(root / name):
+            return any(os.path.lexists(f"{root}/{before}{name}{after}") for before, after in _FORMS)
+        root /= name
+    return False

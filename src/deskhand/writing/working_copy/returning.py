@@ -1,0 +1,96 @@
+"""Knowing a file again when it comes back, from a checkout, a drive, the bin or a slow save."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from deskhand.toolkit import Transaction
+from deskhand.writing.drafts import DRAFTS, live
+from deskhand.writing.files import FILES, DraftFile
+from deskhand.writing.past import text_at
+from deskhand.writing.working_copy.copy import CHANGED_ON_DISK, WorkingCopy, moved_to
+from deskhand.writing.working_copy.disk import File
+from deskhand.writing.working_copy.likeness import resemble
+
+
+class _Gone(NamedTuple):
+    id: str
+    path: str
+    digest: str
+
+
+class Awaited:
+    """The files that have gone from the folder in use."""
+
+    def __init__(self, copy: WorkingCopy) -> None:
+        self._copy = copy
+        self.returned: set[str] = set()
+        """The ids of the drafts that have their files again, and may owe them something."""
+
+    def bring_back(self, files: Sequence[File]) -> list[File]:
+        """Gives the files that are no draft's."""
+        fits: Callable[[_Gone, File], bool]
+        for fits in (_is_as_it_was, _was_renamed, self._was_edited) if self._gone else ():
+            files = [file for file in files if not self._claim(file, fits)]
+        return list(files)
+
+    @cached_property
+    def _gone(self) -> dict[str, list[_Gone]]:
+        """By path and by digest, the most recently changed first."""
+        with self._copy.session.read() as tx:
+            folder, newest = self._copy.folder.id, [DRAFTS.c.revision.desc()]
+            absent = ~live() & DRAFTS.c.absence.is_not(None)
+            rows = [
+                *tx.values(DRAFTS, _Gone._fields, absent, folder=folder, order_by=newest),
+                *tx.values(FILES, _Gone._fields, folder=folder, missing=True),
+            ]
+        found = defaultdict(list)
+        # Where a file has a record of its own, that counts: the draft may have changed since.
+        for gone in {row.id: _Gone(*row) for row in rows}.values():
+            found[gone.path].append(gone)
+            found[gone.digest].append(gone)
+        return dict(found)
+
+    def _claim(self, file: File, fits: Callable[[_Gone, File], bool]) -> bool:
+        for gone in (*self._gone.get(file.path, ()), *self._gone.get(file.digest, ())):
+            if gone.id not in self.returned and fits(gone, file) and self._take_back(gone.id, file):
+                self.returned.add(gone.id)
+                return True
+        return False
+
+    def _was_edited(self, gone: _Gone, file: File) -> bool:
+        if gone.path != file.path:
+            return False
+        with self._copy.session.read() as tx:
+            draft, known = tx.get(DRAFTS, gone.id), tx.get(FILES, gone.id)
+            old = as_last_seen(tx, known).text if known else draft.text if draft else ""
+        # A fresh start from the same template must not be given the old text as its past.
+        return draft is not None and len(file.text) * 2 >= len(old) and resemble(old, file.text)
+
+    def _take_back(self, draft_id: str, file: File) -> bool:
+        with self._copy.session.write(CHANGED_ON_DISK) as tx:
+            draft, known = tx.get(DRAFTS, draft_id), tx.get(FILES, draft_id)
+            if self._copy.draft_at(tx, file.path) or not (draft or known):
+                return False
+            if draft is None:  # Its creation was undone meanwhile, so the file is owed its removal.
+                tx.update(FILES, draft_id, missing=False, path=file.path)
+            elif known is None:
+                changes = {"trashed": False, "absence": None, "text": file.text} | moved_to(draft, file.path)
+                self._copy.remember(tx, tx.update(DRAFTS, draft_id, **changes), file)
+        if draft and known:
+            self._copy.take_in(draft_id, file)
+        return True
+
+
+def as_last_seen(tx: Transaction, known: DraftFile) -> File:
+    text = text_at(tx, known.id, known.version) if known.base is None else known.base
+    return File(known.path, text or "", known.digest, None, known.inode)
+
+
+def _is_as_it_was(gone: _Gone, file: File) -> bool:
+    return (gone.path, gone.digest) == (file.path, file.digest)
+
+
+def _was_renamed(gone: _Gone, file: File) -> bool:
+    return gone.digest == file.digest and bool(file.text.strip())
