@@ -270,6 +270,15 @@ def test_files_that_a_checkout_puts_under_other_names_are_moves(desk, folder, gi
     assert "text" not in str([each["summary"] for each in ok(desk.call("list_changes"))["changes"]])
 
 
+def test_two_files_that_are_much_alike_can_be_swapped(folder, read, paths):
+    first, second = f"{STORY}One.".encode(), f"{STORY}Two.".encode()
+    write(folder, {"a.md": first, "b.md": second})
+    draft = read("a.md")["id"]
+    write(folder, {"a.md": second, "b.md": first})
+    paths()
+    assert read(draft)["path"] == "b.md"
+
+
 def test_an_older_copy_saved_over_another_file_is_no_move(folder, read):
     write(folder, {"Essay.md": STORY.encode(), "Backup.md": OTHER.encode()})
     drafts = [read(path)["id"] for path in ("Essay.md", "Backup.md")]

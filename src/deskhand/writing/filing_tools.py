@@ -2,15 +2,16 @@
 
 import posixpath
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from deskhand.text.folding import name_key
-from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, invalid, tool
+from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, Transaction, invalid, tool
 from deskhand.writing.drafts import DRAFTS, FIRST_STATUS, TRASHED, Draft, DraftName, Prose, check_size, live
 from deskhand.writing.files import current_folder
-from deskhand.writing.lookup import draft_named, ids_named, open_draft, require_in_use
+from deskhand.writing.lookup import draft_named, open_draft, require_in_use
 from deskhand.writing.paths import file_name_for, new_path, numbered
 from deskhand.writing.working_copy import open_copy, refresh_named
 from deskhand.writing.working_copy.absence import stop_waiting
@@ -117,17 +118,16 @@ def _before_trashing(session: Session, arguments: Any) -> None:
 def trash_drafts(ctx: Context, drafts: DraftNames) -> FiledMany:
     """Move drafts to the trash, which removes their files. restore_drafts brings them back. To cut only some
     text, use edit_draft."""
-    found = _all_named(ctx, drafts, prefer_trashed=False)
+    found = _all_named(ctx.tx, drafts, prefer_trashed=False)
     return FiledMany(drafts=[_filed(ctx.tx.update(DRAFTS, each.id, trashed=True)) for each in found])
 
 
 def _before_restoring(session: Session, arguments: Any) -> Neighbours:
     copy = refresh_named(session, arguments.drafts)
-    with session.read() as tx:
-        named = [ids_named(tx, name, trashed=True) for name in arguments.drafts]
-        drafts = [tx.require(DRAFTS, ids[0]) for ids in named if len(ids) == 1]
-        waiting = [each.id for each in drafts if each.is_waiting and each.folder == current_folder(tx)]
-    if waiting and not arguments.dry_run:
+    drafts = []
+    with suppress(Refusal), session.read() as tx:  # The tool refuses in its turn.
+        drafts = _all_named(tx, arguments.drafts, prefer_trashed=True)
+    if (waiting := [each.id for each in drafts if each.is_waiting]) and not arguments.dry_run:
         stop_waiting(session, waiting)
     return _neighbours(copy, [each.path for each in drafts])
 
@@ -137,7 +137,7 @@ def restore_drafts(ctx: Context, drafts: DraftNames) -> FiledMany:
     """Bring drafts back from the trash, with their files. For an earlier text, use edit_draft's
     restore_from."""
     restored = []
-    for draft in _all_named(ctx, drafts, prefer_trashed=True):
+    for draft in _all_named(ctx.tx, drafts, prefer_trashed=True):
         path = draft.path if draft.is_live else _free_path(ctx, draft.path)
         if draft.is_waiting:
             ctx.warn(f"The file of “{draft.title}” is gone, and would be written anew.")
@@ -147,11 +147,11 @@ def restore_drafts(ctx: Context, drafts: DraftNames) -> FiledMany:
     return FiledMany(drafts=restored)
 
 
-def _all_named(ctx: Context, names: Sequence[str], *, prefer_trashed: bool) -> list[Draft]:
+def _all_named(tx: Transaction, names: Sequence[str], *, prefer_trashed: bool) -> list[Draft]:
     found = {}
     for at, name in enumerate(names):
-        draft = draft_named(ctx.tx, name, f"drafts[{at}]", prefer_trashed=prefer_trashed)
-        require_in_use(ctx.tx, draft, f"drafts[{at}]")
+        draft = draft_named(tx, name, f"drafts[{at}]", prefer_trashed=prefer_trashed)
+        require_in_use(tx, draft, f"drafts[{at}]")
         found[draft.id] = draft
     return list(found.values())
 

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from deskhand.text.batching import batches
@@ -102,35 +103,36 @@ class Scan:
         """Those whose names have gone to other files: an archived log, a swap, chapters numbered anew."""
         if not changed:
             return []
-        with self._session.read() as tx:
-            texts = ((known, as_last_seen(tx, known).text, file.text) for known, file in changed.items())
-            # If the two are alike, a copy of the old one is only the backup that an editor kept.
-            replaced = {known for known, old, new in texts if old.strip() and not resemble(old, new)}
-            gone = tx.values(FILES, ["path", "digest"], folder=self._copy.folder.id, missing=True)
-        if not (replaced or look.lost or gone):
-            return []
-        others = [*changed.values(), *(self._read(look.new_paths) if replaced else ())]
-        standing = {file.digest for file in others}
-        # Of two that are swapped, each has the other's text, however alike they are.
-        swaps = {(known.digest, file.digest) for known, file in changed.items()}
-        moved = {
-            known
-            for known, file in changed.items()
-            if (file.digest, known.digest) in swaps
-            or (
-                known in replaced
-                and known.digest in standing
-                and (file.text.strip() or file.inode != known.inode)
-            )
-        }
+        moved = self._moved_on(changed, look.new_paths)
         homeless = {each.digest for each in (*moved, *look.lost)}
-        returned = set(map(tuple, gone))
-        return [
-            known
-            for known, file in changed.items()
-            if known in moved
-            or (file.text.strip() and (file.digest in homeless or (file.path, file.digest) in returned))
-        ]
+        with self._session.read() as tx:
+            gone = tx.values(FILES, ["path", "digest"], folder=self._copy.folder.id, missing=True)
+        awaited = set(map(tuple, gone))
+
+        def is_anothers(file: File) -> bool:
+            return bool(file.text.strip()) and (
+                file.digest in homeless or (file.path, file.digest) in awaited
+            )
+
+        return [known for known, file in changed.items() if known in moved or is_anothers(file)]
+
+    def _moved_on(self, changed: Mapping[DraftFile, File], new_paths: Sequence[str]) -> set[DraftFile]:
+        """Those whose old text now stands, whole, under another name."""
+        with self._session.read() as tx:
+            # If the two are alike, a copy of the old one is only the backup that an editor kept.
+            replaced = [
+                known
+                for known, file in changed.items()
+                if (file.text.strip() or file.inode != known.inode)
+                and (old := as_last_seen(tx, known).text).strip()
+                and not resemble(old, file.text)
+            ]
+        standing = {
+            file.digest for file in chain(changed.values(), self._read(new_paths if replaced else ()))
+        }
+        steps = {(known.digest, file.digest) for known, file in changed.items()}
+        swapped = {known for known, file in changed.items() if (file.digest, known.digest) in steps}
+        return swapped | {known for known in replaced if known.digest in standing}
 
     def _follow(self, lost: Sequence[DraftFile], new_paths: Sequence[str]) -> set[str]:
         """Find where lost files went, and wait for the rest. Gives the paths accounted for."""
