@@ -12,6 +12,7 @@ from deskhand import Desk
 from deskhand.desk.archive import layout, reading
 from deskhand.toolkit import Caller, tokens
 from deskhand.writing.images import read_image, store_image
+from deskhand.writing.working_copy.absence import note_missing
 from tests.publishing.support import Author
 from tests.support import ok, refused
 from tests.support.hosted import environment_for, new_person
@@ -244,6 +245,45 @@ def test_an_agent_that_is_held_back_at_the_new_desk_stays_so(cli, archive, new):
     claude = partial(new.executor.call, Caller.agent("claude"))
     refused(claude("find_tasks"), "forbidden")
     assert claude("edit_draft", {"draft": "River", "edits": [{"append": "More."}]})["state"] == "suggested"
+
+
+def test_the_private_folders_of_both_desks_hold(desk, cli, archive, new, tmp_path):
+    ok(desk.call("update_settings", {"private_folders": ["diary"]}))
+    cli("export", tmp_path / "again.zip").ok()
+    ok(new.call("update_settings", {"private_folders": ["essays"]}))
+    cli("restore", tmp_path / "again.zip", "--desk", new.path).ok()
+    assert new.call("get_settings")["private_folders"] == ["diary", "essays"]
+    refused(new.executor.call(Caller.agent("claude"), "read_draft", {"draft": "River"}), "not_found")
+
+
+def test_a_deleted_file_is_not_exported_and_an_evicted_one_is_not_lost(desk, cli, archive, new, tmp_path):
+    vault = tmp_path / "vault"
+    ok(desk.call("create_draft", {"title": "Diary", "text": "Mine alone."}))
+    (vault / "Diary.md").unlink()
+    for path in ("essays/River.md", "essays/images/bank.png"):
+        (file := vault / path).unlink()
+        file.with_name(f".{file.name}.icloud").touch()
+    assert "essays/images/bank.png" in cli("export", tmp_path / "again.zip").ok().err
+    with zipfile.ZipFile(tmp_path / "again.zip") as zipped:
+        assert [name for name in zipped.namelist() if name.startswith("drafts/")] == [
+            "drafts/essays/River.md"
+        ]
+    cli("restore", tmp_path / "again.zip", "--desk", new.path).ok()
+    assert [file.name for file in (new.path / "drafts").rglob("*.md")] == ["River.md"]
+
+
+def test_a_draft_whose_file_is_away_is_named_and_can_be_written_anew(desk, cli, archive, new, tmp_path):
+    river = ok(desk.call("read_draft", {"draft": "River"}))["id"]
+    (tmp_path / "vault/essays/River.md").unlink()
+    with desk.session().write() as tx:
+        note_missing(tx, river, "away")
+    cli("export", tmp_path / "again.zip").ok()
+    assert (
+        "have none here: essays/River.md"
+        in cli("restore", tmp_path / "again.zip", "--desk", new.path).ok().err
+    )
+    ok(new.call("restore_drafts", {"drafts": [river]}))
+    assert "freezing" in (new.path / "drafts/essays/River.md").read_text(encoding="utf-8")
 
 
 def test_nothing_is_overwritten(desk, cli, archive, new):

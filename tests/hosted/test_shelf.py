@@ -2,10 +2,11 @@
 
 import io
 import random
+from functools import partial
 
 import pytest
 
-from deskhand.toolkit import Refusal
+from deskhand.toolkit import Caller, Refusal
 from deskhand.writing.images import read_image, store_image
 from deskhand.writing.shelf import in_store, open_shelf, shelf_in
 from tests.support import ok
@@ -103,3 +104,16 @@ def test_an_erased_draft_takes_along_the_images_that_nothing_else_could_show(hos
     assert shelf.images() == sorted(f"images/{name}" for name in needed)
     with person.desk.session().read() as tx:
         assert tx.count(in_store.BLOCKS) == len(needed)
+
+
+def test_an_image_in_a_private_folder_is_out_of_agents_reach(either):
+    agent = partial(either.executor.call, Caller.agent("claude", owner=either.owner))
+    for path in ("Diary/scan.png", "sea.png"):
+        open_shelf(either.session()).add(path, io.BytesIO(PNG))
+    ok(either.call("update_settings", {"private_folders": ["Diary"]}))
+
+    assert ok(agent("find_drafts", {"kind": "images"}))["images"] == [{"path": "sea.png"}]
+    assert len(ok(either.call("find_drafts", {"kind": "images"}))["images"]) == 2
+    ok(agent("create_draft", {"title": "Links", "text": "![A](Diary/scan.png)\n\n![B](Diary/none.png)\n"}))
+    there, not_there = ok(agent("check_draft", {"draft": "Links"}))["findings"]
+    assert there["message"].replace("scan", "none") == not_there["message"]

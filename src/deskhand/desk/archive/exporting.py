@@ -19,7 +19,7 @@ from deskhand.settings.values import settings_of
 from deskhand.store.transfer import JOURNAL, Row, Transfer, transferring
 from deskhand.text.short_forms import counted
 from deskhand.toolkit import Refusal, Session
-from deskhand.writing.drafts import DRAFTS
+from deskhand.writing.drafts import DRAFTS, in_trash
 from deskhand.writing.files import current_folder
 from deskhand.writing.paths import is_image
 from deskhand.writing.shelf import Shelf, open_shelf, shelf_in
@@ -111,7 +111,11 @@ def _write_rows(archive: _Archive, name: str, rows: Iterable[Row]) -> int:
 
 def _write_markdown(archive: _Archive, transfer: Transfer) -> Iterator[str]:
     tx = transfer.tx
-    for row in tx.values(DRAFTS, ["id", "path", "updated_at"], folder=current_folder(tx), trashed=False):
+    rows = tx.values(
+        DRAFTS, ["id", "path", "updated_at", "live_path"], ~in_trash(), folder=current_folder(tx)
+    )
+    # A draft whose file is away gives way to one that has taken its path.
+    for row in {row.path: row for row in sorted(rows, key=lambda row: bool(row.live_path))}.values():
         with archive.member(layout.DRAFTS_FOLDER + row.path, at=row.updated_at) as stream:
             stream.write(tx.require(DRAFTS, row.id).text.encode())
         yield row.path

@@ -16,8 +16,8 @@ from deskhand.text.folding import name_key
 from deskhand.text.short_forms import clip
 from deskhand.toolkit import Refusal, Table, Transaction
 from deskhand.toolkit.agents import AGENTS
-from deskhand.writing.drafts import DRAFTS
-from deskhand.writing.files import relocate
+from deskhand.writing.drafts import AWAY, DRAFTS
+from deskhand.writing.files import current_folder, relocate
 from deskhand.writing.paths import is_image, is_markdown
 from deskhand.writing.shelf import Shelf, open_shelf, shelf_in
 from deskhand.writing.suggestions.tables import SUGGESTING_AGENTS
@@ -69,6 +69,16 @@ def restore(
     refresh_all(session)
     for warning in () if is_again else archive.manifest.warnings:
         session.warn(f"When it was exported: {clip(warning, 2000)}")
+    with session.read() as tx:
+        away = sorted(
+            row.path for row in tx.values(DRAFTS, ["path"], absence=AWAY, folder=current_folder(tx))
+        )
+    if away and not is_again:
+        named = clip(", ".join(away), 2000)
+        session.warn(
+            f"These drafts' files were away at the export, so they have none here: {named}. "
+            "restore_drafts writes them from the history."
+        )
     if keyed := sorted(each.name for each in permissions.connections if each.key_in or each.address_in):
         session.warn(
             f"An archive holds no keys or private addresses. Connect these again: {', '.join(keyed)}."
@@ -102,6 +112,7 @@ def _fill(transfer: Transfer, archive: Archive, withheld: trusting.Permissions |
         tx.save(table, agent)
     relocate(tx, own_settings.drafts_folder or "")
     _keep_zone(tx, archive.manifest.timezone)
+    _keep_private(tx, own_settings.private_folders)
     if withheld:
         trusting.withhold(tx, archive, withheld, own_settings)
 
@@ -155,3 +166,10 @@ def _keep_zone(tx: Transaction, zone: str) -> None:
     settings = trusting.stored_settings(tx)
     if settings.timezone is None and zone != system_zone().key and named_zone(zone):
         tx.save(SETTINGS, replace(settings, timezone=zone))
+
+
+def _keep_private(tx: Transaction, folders: tuple[str, ...]) -> None:
+    """What the person has closed to agents at the new desk must not open by a restore."""
+    settings = trusting.stored_settings(tx)
+    if more := tuple(each for each in folders if each not in settings.private_folders):
+        tx.save(SETTINGS, replace(settings, private_folders=settings.private_folders + more))

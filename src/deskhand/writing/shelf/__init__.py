@@ -14,7 +14,9 @@ __all__ = ["Shelf", "open_shelf", "shelf_in"]
 def open_shelf(session: Session) -> Shelf:
     """For use outside any transaction. Its streams stay usable for as long as they are open."""
     copy = open_copy(session)
-    return FolderShelf(copy.disk) if copy else StoredShelf(session.read, session.write)
+    if copy:
+        return FolderShelf(copy.disk)
+    return StoredShelf(session.read, session.write, for_agent=session.for_agent)
 
 
 def shelf_in(tx: Transaction) -> Shelf:

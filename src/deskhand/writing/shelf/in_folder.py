@@ -25,7 +25,7 @@ class FolderShelf(Shelf):
     def others(self) -> list[str]:
         listing = self._disk.walk(("",))
         links = [path for path, entry in listing.files.items() if not entry.is_file(follow_symlinks=False)]
-        links += [path for path in listing.closed if os.path.islink(self._disk.root / path)]  # noqa: PTH114
+        links += listing.linked_folders
         return [*listing.problems, *(f"{path} is a link, or no ordinary file." for path in sorted(links))]
 
     def open(self, path: str) -> BinaryIO:

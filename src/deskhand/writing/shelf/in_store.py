@@ -8,10 +8,12 @@ from contextlib import AbstractContextManager
 from functools import partial
 from typing import IO, BinaryIO
 
+from deskhand.settings.private_folders import is_private, private_keys
 from deskhand.toolkit import Record, Refusal, Table, Transaction
-from deskhand.writing.drafts import DRAFTS
+from deskhand.writing.drafts import DRAFTS, live
 from deskhand.writing.shelf.block_stream import BlockStream
 from deskhand.writing.shelf.shelf import Shelf
+from deskhand.writing.working_copy.disk import BadFile
 
 MOST_BYTES_A_DESK = 2**30
 
@@ -38,24 +40,27 @@ BLOCKS = Table(Block, name="image_blocks", history="operational")
 
 
 class StoredShelf(Shelf):
-    def __init__(self, read: Begin, write: Begin) -> None:
+    def __init__(self, read: Begin, write: Begin, *, for_agent: bool = False) -> None:
         self._read = read
         self._write = write
+        self._for_agent = for_agent
 
     def has(self, path: str) -> bool:
         with self._read() as tx:
+            self._require_in_reach(tx, path)
             return _has(tx, path)
 
     def paths(self) -> list[str]:
         with self._read() as tx:
-            rows = [*tx.values(IMAGES, ["path"]), *tx.values(DRAFTS, ["path"], trashed=False)]
-        return [row.path for row in rows]
+            rows = [*tx.values(IMAGES, ["path"]), *tx.values(DRAFTS, ["path"], live())]
+            return [row.path for row in rows if not self._hides(tx, row.path)]
 
     def others(self) -> list[str]:
         return []
 
     def open(self, path: str) -> BinaryIO:
         with self._read() as tx:
+            self._require_in_reach(tx, path)
             found = tx.find(IMAGES, path=path)
         if not found:
             raise FileNotFoundError(errno.ENOENT, "It is not an image")
@@ -63,6 +68,7 @@ class StoredShelf(Shelf):
 
     def add(self, path: str, content: IO[bytes]) -> bool:
         with self._write() as tx:
+            self._require_in_reach(tx, path)
             if _has(tx, path):
                 return False
             room = MOST_BYTES_A_DESK - sum(row.size for row in tx.values(IMAGES, ["size"]))
@@ -79,6 +85,16 @@ class StoredShelf(Shelf):
                 tx.let_go(BLOCKS, block_id)
             tx.insert(IMAGES, StoredImage(id=image_id, path=path, size=size))
         return True
+
+    def _hides(self, tx: Transaction, path: str) -> bool:
+        return self._for_agent and is_private(path, private_keys(tx))
+
+    def _require_in_reach(self, tx: Transaction, path: str) -> None:
+        """Whether or not there is such an image, so that the answer tells nothing."""
+        if self._hides(tx, path):
+            raise BadFile(
+                "forbidden", f"The path {path} is out of agents' reach.", "Use another.", field="draft"
+            )
 
     def _block(self, image: StoredImage, number: int) -> bytes:
         with self._read() as tx:
