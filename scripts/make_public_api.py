@@ -48,7 +48,7 @@ MEMBERS = {
     "Page": "total next_cursor",
     "Passage": "start old new",
     "Past": "change last_number numbers changed_ids removed as_added is_as_added"
-    " values_set text_at text_edits",
+    " values_set text_at document_at text_edits",
     "Prompt": "__init__",
     "PromptArgument": "name description required",
     "Record": "id revision created_at updated_at",

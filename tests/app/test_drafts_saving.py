@@ -28,13 +28,13 @@ def test_a_conflict_keeps_both_wordings(page, desk, claude):
         page.keyboard.insert_text("raw")  # At once, so that no save begins within the word.
         wait_for_save()
         claude("edit_draft", edit(editor.id, "cold", "icy"))
-    expect(editor.text.locator("del")).to_have_text("icy")
-    expect(editor.text.locator("ins")).to_have_text("raw")
-    assert editor.saved() == "icy days\n"
+    expect(editor.text.locator("del")).to_have_text("raw")
+    expect(editor.text.locator("ins")).to_have_text("icy")
+    assert editor.saved() == "raw days\n"
     editor.press("Control+]")
     expect(page.get_by_role("region", name="Suggestion")).to_be_visible()
     editor.press("Control+Enter")
-    editor.shows("raw days\n")
+    editor.shows("icy days\n")
 
 
 def test_outside_changes_appear_in_place_and_are_not_saved_back(page, desk, claude):

@@ -21,7 +21,7 @@ def test_a_passage_that_was_changed_again_is_kept_and_names_who_changed_it(app):
     app.b.set(text="It costs 275. It is blue. It is there.")
     (kept,) = app.a.undo()["kept"]
     assert app.value("text") == "It costs 275. It is red. It is there."
-    assert (kept["passage"], kept["changed_by"]) == ("275", "person")
+    assert (kept["passage"], kept["changed_by"]) == ("It costs 275.", "person")
 
     app.person.undo(correction)
     assert app.a.undo(edit)["kept"] == []

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from deskhand.text.alignment import align
-from deskhand.text.merging import merge
-from deskhand.text.passages import apply_passages, changed_passages, invert_passages
+from deskhand.text.lineage.merging import merge
+from deskhand.text.passages import Passage, apply_passages, changed_passages, invert_passages
 
 
 def undo(before, after, now):
@@ -53,7 +53,6 @@ def test_separate_changes_both_hold(before, after, now, expected):
         ("Pi is 3.14 here.", "Pi is 3.15 here.", "Pi is 4.15 here."),
         ("So it's late.", "So it'd late.", "So he'd late."),
         ("A 👩‍👩‍👧 came.", "A 👩‍👩‍👦 came.", "A 👨‍👩‍👦 came."),
-        ("a red car", "a car", "a blue car"),
         ("a red car", "a car", "a red truck"),
         ("One.", "One. A new sentence here.", "One. A fine sentence here."),
         ("Keep. The sea was calm.", "Keep. The sea was wild.", "Keep."),
@@ -66,11 +65,26 @@ def test_a_passage_that_both_changed_stays_as_it_is(before, after, now):
     assert len(merged.conflicts) == 1
 
 
-def test_a_conflict_gives_the_three_versions_and_the_rest_still_merges():
+def test_a_conflict_gives_the_other_sides_sentence_and_the_rest_still_merges():
     merged = undo("It costs 100. Red.", "It costs 250. Blue.", "It costs 275. Blue.")
-    (conflict,) = merged.conflicts
-    assert (conflict.base, conflict.current, conflict.incoming) == ("250", "275", "100")
+    assert merged.conflicts == [Passage(0, "It costs 275.", "It costs 100.")]
     assert merged.text == "It costs 275. Red."
+
+
+@pytest.mark.parametrize(
+    ("base", "current", "incoming", "expected"),
+    [
+        ("a car", "a blue car", "a red car", "a blue red car"),
+        ("One.", "One. Mine.", "One. Theirs.", "One. Theirs. Mine."),
+        ("One.\n", "One. And I we\n", "One.\n\nTheirs.\n", "One. And I we\n\nTheirs.\n"),
+        ("", "Mine.", "Theirs.", "Mine.\n\nTheirs."),
+        ("One.", "One. Both.", "One. Both. Theirs.", "One. Both. Theirs."),
+    ],
+)
+def test_two_insertions_at_one_place_both_stay(base, current, incoming, expected):
+    merged = merge(base, current, incoming)
+    assert (merged.text, merged.conflicts) == (expected, [])
+    assert apply_passages(current, merged.passages) == expected
 
 
 PIECES = [

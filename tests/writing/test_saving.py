@@ -19,10 +19,11 @@ def test_a_conflict_keeps_both_wordings(desk, essay, edit, read):
     file = essay("It cost 100. We paid.")
     loaded = read()["version"]
     ok(edit({"find": "100", "replace": "250"}))
-    [mine] = save(desk, "It cost 275. We left.", loaded)["suggestions"]
-    assert file.read_bytes() == b"It cost 250. We left."
-    ok(desk.call("resolve_suggestions", {"suggestions": [{"id": mine, "action": "accept"}]}))
+    [theirs] = save(desk, "It cost 275. We left.", loaded)["suggestions"]
     assert file.read_bytes() == b"It cost 275. We left."
+    assert ok(desk.call("find_suggestions"))["suggestions"][0]["author"] == "claude"
+    ok(desk.call("resolve_suggestions", {"suggestions": [{"id": theirs, "action": "accept"}]}))
+    assert file.read_bytes() == b"It cost 250. We left."
 
 
 def test_an_unchanged_editor_does_not_save_over_a_change_on_disk(desk, essay, read):

@@ -4,14 +4,11 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import ModuleType
 
 from deskhand.integrations.secrets import Obstacle, Place, Secret, variable_for
 from deskhand.integrations.session_bus import BUS_VARIABLE, find_session_bus, lacks_session_bus
 from deskhand.text.short_forms import digest
-
-if TYPE_CHECKING:
-    from keyring.backend import KeyringBackend
 
 _SERVICE = "Deskhand"
 
@@ -31,7 +28,8 @@ class LocalSecret(Secret):
             return None
         # Each system's backend fails in its own way when it is locked or absent.
         with suppress(Exception):
-            return _keyring().get_password(_SERVICE, self._account)
+            found: str | None = _keyring().get_password(_SERVICE, self._account)
+            return found
         return None
 
     def obstacle(self) -> Obstacle | None:
@@ -80,8 +78,8 @@ class LocalSecret(Secret):
         return f"{self.title} at {self.desk}"
 
 
-def _keyring() -> "KeyringBackend":
+def _keyring() -> ModuleType:
     find_session_bus()  # First, since the library picks its backend once.
     import keyring
 
-    return keyring.get_keyring()
+    return keyring

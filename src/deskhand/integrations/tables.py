@@ -31,6 +31,7 @@ CONNECTIONS = Table(
     Connection,
     name="connections",
     history="recorded",
+    undo_warnings=lambda tx, connection: [f"“{connection.name}” is still connected."],
     read_scope=SCOPE,
     write_scope=SCOPE,
     label="name",

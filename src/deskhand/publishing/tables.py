@@ -67,6 +67,11 @@ class Publication(Record):
     sent_at: datetime | None
 
 
+def _still_there(tx: Transaction, post: Publication) -> list[str]:
+    state = "still public" if post.visibility == "public" else "still there, though not public"
+    return [f"The post “{post.title}” on {post.connection} is {state}."]
+
+
 PUBLICATIONS = Table(
     Publication,
     name="publications",
@@ -76,6 +81,7 @@ PUBLICATIONS = Table(
     noun="post",
     label="title",
     quiet=["draft", "post_id"],
+    undo_warnings=_still_there,
 )
 
 

@@ -11,11 +11,15 @@ import sqlalchemy as sa
 
 from deskhand.store.audit_rows import UNREADABLE, Owned, bad_journal_rows, bad_records
 from deskhand.store.effects import Effect
+from deskhand.store.fingerprints import is_orphan
 from deskhand.store.gate import Transaction
-from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries, metadata
+from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries, metadata, sentences
+from deskhand.store.lineage_audit import lineage_faults
 from deskhand.store.table import Table
 from deskhand.store.versions import passages_of
 from deskhand.text.passages import apply_passages
+
+_REBUILD = "It can be rebuilt from the history."
 
 
 class _Damage(Exception):
@@ -38,6 +42,8 @@ def audit(
         return
     yield from _missing_changes(connection, owned)
     yield from bad_journal_rows(connection, owned)
+    if connection.scalar(sa.select(sa.exists().select_from(sentences).where(owned(sentences), is_orphan()))):
+        yield f"The lineage has fingerprints of text that the journal lacks. {_REBUILD}"
     # Most tables are empty, and one question about them all is cheaper than several about each.
     in_use = connection.execute(sa.select(*(_has_rows(each, owned) for each in tables.values()))).one()
     for table in compress(tables.values(), in_use):
@@ -117,6 +123,13 @@ def _disagreement(tx: Transaction, table_name: str, history: list[Entry]) -> Ite
             yield f"The {table.noun} {record_id} differs from the journal in: {', '.join(differing)}."
         else:
             yield f"The {table.noun} {record_id} {'is missing' if expected else 'should be gone'}."
+    for field in table.prose if any(each.lineage or each.delta is not None for each in history) else ():
+        try:
+            faults = list(lineage_faults(tx.history, table_name, record_id, field))
+        except UNREADABLE:
+            faults = ["it cannot be read"]
+        for fault in faults:
+            yield f"The lineage of the {table.noun} {record_id} is wrong: {fault}. {_REBUILD}"
 
 
 def _replay(history: Iterable[Entry]) -> dict[str, Any] | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -17,10 +17,11 @@ from deskhand.store.history import History
 from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries
 from deskhand.store.prepared import Prepared, Query, channel
 from deskhand.store.table import Table
-from deskhand.text.passages import Passage, changed_passages
+from deskhand.text.passages import Passage, changed_passages, refined
 
 if TYPE_CHECKING:
     from deskhand.store.gate import Origin
+    from deskhand.store.lineage_links import Traced
 
 CHECKPOINT_EVERY = 100
 AUTOSAVE_PAUSE = timedelta(minutes=10)
@@ -30,6 +31,13 @@ _LAST_NUMBER = Prepared(
     sa.select(sa.func.max(changes.c.number)).where(changes.c.owner == sa.bindparam("owner"))
 )
 _INSERT_CHANGE, _INSERT_ENTRY = Prepared(changes.insert()), Prepared(entries.insert())
+_ARE_CHECKPOINTS = (
+    sa.select(entries.c.after.is_not(None))
+    .where(*(entries.c[name] == sa.bindparam(name) for name in ("owner", "record", "table")))
+    .where(entries.c.field.in_((sa.bindparam("field"), EXISTENCE)))
+    .order_by(entries.c.change.desc(), entries.c.position.desc())
+    .limit(CHECKPOINT_EVERY - 1)
+)
 
 
 def last_change(owner: str) -> Query:
@@ -43,6 +51,8 @@ class Attempt:
     kind: ChangeKind
     targets: Sequence[Change]
     entries: Sequence[Entry]
+    """Of those for one prose field, only the last has `after`."""
+    tables: Mapping[str, Table[Any]]
 
 
 class Journal:
@@ -55,6 +65,7 @@ class Journal:
         self._owner = owner
         self._now = now
         self.erased: set[tuple[str, str]] = set()
+        self._has_erased_prose = False
         self.attempt: Attempt | None = None
         self.splices: dict[tuple[str, str, str], list[Sequence[Passage]]] = {}
         """By table, record and field: the edits that the caller says it made."""
@@ -75,6 +86,7 @@ class Journal:
         self._blank_summaries(*of_record)
         self._connection.execute(entries.delete().where(*of_record))
         self.erased.add((table.name, record_id))
+        self._has_erased_prose |= bool(table.prose)
 
     def forget_links(self, table: Table[Any], field: str) -> None:
         """Forget the summaries of changes to a link that led to an erased record, since they name it."""
@@ -109,10 +121,7 @@ class Journal:
         tables = {effect.table.name for effect in effects} | {name for name, _ in self.erased}
         undoable = not self.erased and any(effect.table.history == "undoable" for effect in effects)
         if self.attempt:
-            rows = list(self.attempt.entries)
             tables.update(name for target in self.attempt.targets for name in target.tables.split())
-        else:
-            rows = [entry for effect in effects for entry in self._entries(effect)]
         change = Change(
             owner=self._owner,
             number=self.number,
@@ -128,28 +137,63 @@ class Journal:
             tables=f" {' '.join(sorted(tables))} ",
             summary=summary,
         )
-        self._insert(change, rows)
+        if self.attempt:
+            self._insert(change, self.attempt.entries, self.attempt.tables)
+        else:
+            self._insert_edit(change, effects)
+        if self._has_erased_prose:
+            from deskhand.store.fingerprints import Fingerprints
+
+            Fingerprints(self._connection, self._owner).forget_erased()
         return change.id
 
-    def _insert(self, change: Change, rows: Sequence[Entry]) -> None:
+    def _insert_edit(self, change: Change, effects: Sequence[Effect[Any]]) -> None:
+        rows: list[Entry] = []
+        edits: list[Traced] = []
+        for effect in effects:
+            came_or_went = effect.before is None or effect.after is None
+            for field in [EXISTENCE] if came_or_went else effect.table.with_companions(effect.changed_fields):
+                place = self.number, len(rows), effect.table.name, effect.id, field
+                entry = Entry(*place, self.number, True, "stands", *self._values(effect, field))
+                if _writes_prose(entry, effect.table):
+                    from deskhand.store.lineage_writing import traced
+
+                    texts = (getattr(record, field, "") for record in (effect.before, effect.after))
+                    entry, found = traced(entry, effect.table, *texts)
+                    edits += found
+                rows.append(entry)
+        self._insert(change, rows, {effect.table.name: effect.table for effect in effects}, edits)
+
+    def _values(self, effect: Effect[Any], field: str) -> tuple[Any, Any, Any]:
+        if field not in effect.table.prose:
+            return entry_values(effect, field)
+        before, after = getattr(effect.before, field), getattr(effect.after, field)
+        if edits := self.splices.get((effect.table.name, effect.id, field)):
+            from deskhand.text.lineage.document import composed
+
+            # The tool may have set the field again since.
+            if (known := composed(before, edits)).text == after:
+                return None, refined(known.passages()), after
+        return None, changed_passages(before, after), after
+
+    def _insert(
+        self,
+        change: Change,
+        rows: Sequence[Entry],
+        tables: Mapping[str, Table[Any]],
+        edits: Sequence[Traced] = (),
+    ) -> None:
         _INSERT_CHANGE.run(self._connection, vars(change))
-        stored = [
-            vars(entry) | {"owner": self._owner, "position": position}
-            for position, entry in enumerate(self._thinned(rows))
-        ]
-        _INSERT_ENTRY.run(self._connection, *stored)
+        rows = list(self._thinned(rows))
+        _INSERT_ENTRY.run(self._connection, *(vars(entry) | {"owner": self._owner} for entry in rows))
+        if prose := [(each, tables[each.table]) for each in rows if _writes_prose(each, tables[each.table])]:
+            from deskhand.store.lineage_writing import complete
+
+            complete(self._connection, self._owner, prose, edits)
         if self.attempt:
             tried = {"owner": self._owner, "change": change.number, "actor": change.actor}
             targets = [tried | {"target": target.number} for target in self.attempt.targets]
             self._connection.execute(attempts.insert(), targets)
-
-    def _entries(self, effect: Effect[Any]) -> Iterator[Entry]:
-        came_or_went = effect.before is None or effect.after is None
-        for field in [EXISTENCE] if came_or_went else effect.table.with_companions(effect.changed_fields):
-            values = entry_values(effect, field)
-            yield Entry(
-                self.number, 0, effect.table.name, effect.id, field, self.number, True, "stands", *values
-            )
 
     def _thinned(self, rows: Sequence[Entry]) -> Iterator[Entry]:
         """The entries, with prose's whole text dropped except where a checkpoint is due."""
@@ -157,21 +201,13 @@ class Journal:
         for entry in rows:
             if entry.delta is not None:
                 key = (entry.table, entry.record, entry.field)
-                if key not in deltas:
-                    deltas[key] = self._deltas_since_checkpoint(entry)
-                deltas[key] = (deltas[key] + 1) % CHECKPOINT_EVERY
-                entry = replace(entry, after=None) if deltas[key] else entry
+                deltas[key] += 1 if key in deltas else self._deltas_since_checkpoint(entry) + 1
+                entry = entry if deltas[key] >= CHECKPOINT_EVERY else replace(entry, after=None)
             yield entry
 
     def _deltas_since_checkpoint(self, entry: Entry) -> int:
-        newest_first = (
-            sa.select(entries.c.after.is_not(None))
-            .where(entries.c.owner == self._owner, entries.c.record == entry.record)
-            .where(entries.c.table == entry.table, entries.c.field.in_((entry.field, EXISTENCE)))
-            .order_by(entries.c.change.desc(), entries.c.position.desc())
-            .limit(CHECKPOINT_EVERY - 1)
-        )
-        return [*self._connection.scalars(newest_first), True].index(True)
+        given = {"owner": self._owner, "record": entry.record, "table": entry.table, "field": entry.field}
+        return [*self._connection.scalars(_ARE_CHECKPOINTS, given), True].index(True)
 
     def _run_continued(self, effects: Sequence[Effect[Any]], origin: Origin) -> int | None:
         if len(effects) != 1 or effects[0].before is None:
@@ -190,8 +226,14 @@ class Journal:
         return (last.run or last.number) if same_fields else None
 
 
+def _writes_prose(entry: Entry, table: Table[Any]) -> bool:
+    if entry.field != EXISTENCE:
+        return entry.delta is not None
+    return bool(table.prose and entry.after) and any(map(entry.after.get, table.prose))
+
+
 def entry_values(effect: Effect[Any], field: str) -> tuple[Any, Any, Any]:
-    """An entry's `before`, `delta` and `after`."""
+    """The `before`, `delta` and `after` of an entry that is not about prose."""
     table = effect.table
     if field == EXISTENCE:
         return (
@@ -200,6 +242,4 @@ def entry_values(effect: Effect[Any], field: str) -> tuple[Any, Any, Any]:
             effect.after and table.to_json(effect.after),
         )
     before, after = getattr(effect.before, field), getattr(effect.after, field)
-    if field in table.prose:
-        return None, changed_passages(before, after), after
     return table.columns[field].to_json(before), None, table.columns[field].to_json(after)

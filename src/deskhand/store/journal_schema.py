@@ -74,6 +74,7 @@ entries = sa.Table(
     sa.Column("before", _Packed),
     sa.Column("delta", _Packed),
     sa.Column("after", _Packed),
+    sa.Column("lineage", _Packed),
 )
 owner_index(entries, "record", "change", "position")
 
@@ -86,6 +87,16 @@ attempts = sa.Table(
     sa.Column("actor", sa.Text, nullable=False),
 )
 
+sentences = sa.Table(
+    "journal_sentences",
+    metadata,
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("fingerprint", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("change", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("position", sa.BigInteger, primary_key=True, autoincrement=False),
+    sqlite_with_rowid=False,
+)
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -93,7 +104,8 @@ class Entry:
 
     A *write* is one edit's change to one field. `edit` names the edit whose write this entry makes,
     takes back (`forward` is false) or makes again, and `standing` is what is left of it afterwards.
-    Prose has `delta` in place of `before`, and `after` only at checkpoints.
+    Prose has `delta` in place of `before`, and `after` only at checkpoints. `lineage.py` describes
+    `lineage`.
     """
 
     change: int
@@ -107,3 +119,4 @@ class Entry:
     before: Any = None
     delta: Any = None
     after: Any = None
+    lineage: Any = None

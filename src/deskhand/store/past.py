@@ -1,17 +1,24 @@
 """What tools may ask about the past. The answers show nothing of how the journal is laid out."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from deskhand.store.change import Change
 from deskhand.store.history import ChangeFilter, History
 from deskhand.store.journal_schema import EXISTENCE
 from deskhand.store.ledger import Ledger
 from deskhand.store.table import R, Table
-from deskhand.store.versions import Versions, passages_of
+from deskhand.store.versions import Versions
 from deskhand.text.passages import Passage, changed_passages
+
+if TYPE_CHECKING:
+    from deskhand.store.lineage import Lineage
+    from deskhand.text.lineage.document import Document
+    from deskhand.text.lineage.ids import Ids
 
 
 class TextEdit(NamedTuple):
@@ -21,6 +28,8 @@ class TextEdit(NamedTuple):
     before: str
     after: str
     passages: list[Passage]
+    ids: Ids
+    """Those of `after`."""
 
 
 class Past:
@@ -29,6 +38,7 @@ class Past:
     def __init__(self, history: History) -> None:
         self._history = history
         self._versions = lru_cache(maxsize=1)(partial(Versions, history))
+        self._lineage = lru_cache(maxsize=1)(self._new_lineage)
 
     def change(self, number: int) -> Change:
         return self._history.change(number)
@@ -77,12 +87,22 @@ class Past:
         """A prose field once that change had been made; `None` if the record did not exist."""
         return self._versions(table.name, record_id, field).at(number)
 
+    def document_at(self, table: Table[Any], record_id: str, field: str, number: int) -> Document:
+        """Like `text_at`, with each character's id. It is empty if the record did not exist."""
+        return self._lineage(table.name, record_id, field).as_of((number + 1, -1))
+
     def text_edits(self, table: Table[Any], record_id: str, field: str) -> Iterator[TextEdit]:
         """Every change to a prose field, oldest first. A record that was removed comes back as it was."""
         changes = {each.number: each for each in self._history.matching(ChangeFilter(record=record_id))}
         before = ""
-        for entry, after in Versions(self._history, table.name, record_id, field).replay():
-            if after is not None and after != before:
-                passages = changed_passages(before, after) if entry.delta is None else passages_of(entry)
-                yield TextEdit(changes[entry.change], entry.edit, before, after, passages)
-                before = after
+        for version in self._new_lineage(table.name, record_id, field).since():
+            entry, after = version.entry, version.after
+            if after.text != before and (entry.field != EXISTENCE or entry.after is not None):
+                passages = changed_passages(before, after.text) if entry.delta is None else version.passages
+                yield TextEdit(changes[entry.change], entry.edit, before, after.text, passages, after.ids)
+                before = after.text
+
+    def _new_lineage(self, *key: str) -> Lineage:
+        from deskhand.store.lineage import Lineage
+
+        return Lineage(self._history, *key)

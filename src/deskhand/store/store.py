@@ -125,6 +125,15 @@ class Store:
         with self.open().reading() as connection:
             return list(dict.fromkeys(audit(connection, self.tables, self.clock(), owner)))
 
+    def rebuild_lineage(self, owner: str) -> None:
+        """Work it out again from the texts in the journal."""
+        from deskhand.store.lineage_writing import rebuild
+        from deskhand.store.prepared import channel
+
+        with self.open().writing(owner) as connection:
+            rebuild(connection, self.tables, owner)
+            channel(connection).commit()
+
     def copy_to(self, target: Path) -> None:
         self.open().copy_to(target)
 
@@ -144,7 +153,7 @@ class Store:
 
         database = Database(self.location)
         try:
-            upgrade(database, self.migrations, self.clock())
+            upgrade(database, self.migrations, self.clock(), self.tables)
             if self._unmigrated:
                 grow(database, self._unmigrated)
         except BaseException:

@@ -10,13 +10,14 @@ import sqlalchemy as sa
 
 from deskhand.store.audit import audit
 from deskhand.store.gate import Transaction
-from deskhand.store.journal_schema import attempts, changes, entries
+from deskhand.store.journal_schema import attempts, changes, entries, sentences
+from deskhand.store.lineage_writing import rebuild
 from deskhand.store.store import Store
 from deskhand.store.table import Table
 from deskhand.store.values import Column, moment_from_text, moment_to_text
 from deskhand.text.batching import batches
 
-JOURNAL = {"changes": changes, "entries": entries, "attempts": attempts}
+JOURNAL = {"changes": changes, "entries": entries, "attempts": attempts, "sentences": sentences}
 Row = dict[str, Any]
 
 _BATCH_ROWS = 500
@@ -66,6 +67,11 @@ class Transfer:
             return {**row, "at": moment_from_text(row["at"])} if table is changes else row
 
         self._insert(table, rows, stored)
+        if table is sentences and not self._connection.scalar(
+            sa.select(sa.exists().where(table.c.owner == self.tx.owner))
+        ):
+            # They come last. A journal that has none is from before text had a lineage.
+            rebuild(self._connection, self.tx.tables, self.tx.owner)
 
     def has_history_beyond(self, table: Table[Any]) -> bool:
         others = sa.exists().where(entries.c.owner == self.tx.owner, entries.c.table != table.name)

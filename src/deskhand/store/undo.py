@@ -5,11 +5,11 @@ docs/undo.md has the rules.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from deskhand.store.change import Change, ChangeKind
 from deskhand.store.effects import Effect
@@ -20,20 +20,20 @@ from deskhand.store.journal_schema import EXISTENCE, Entry, Standing
 from deskhand.store.ledger import Ledger
 from deskhand.store.rules import Violation, violations
 from deskhand.store.table import Record, Table
-from deskhand.store.versions import Versions
-from deskhand.text.merging import Conflict, merge
-from deskhand.text.passages import Passage, changed_passages
+from deskhand.text.passages import changed_lines
+
+if TYPE_CHECKING:
+    from deskhand.store.undo_text import KeptPassage, TextUndo
 
 _Key = tuple[str, str]
 
 
 @dataclass(frozen=True)
 class Step:
-    """One entry that was reversed."""
+    """One entry that was reversed, and the entry that says so. That has yet to be given its place."""
 
     source: Entry
-    effect: Effect[Any]
-    standing: Standing
+    entry: Entry
 
 
 @dataclass(frozen=True)
@@ -47,30 +47,71 @@ class Kept:
     """The change that stands in the way."""
     problem: str | None = None
     """The rule that reversing it would break."""
-    conflict: Conflict | None = None
+    passage: KeptPassage | None = None
 
 
 @dataclass
 class Reversal:
+    records: dict[_Key, Record | None]
+    """As it leaves them."""
     steps: list[Step] = field(default_factory=list)
     kept: list[Kept] = field(default_factory=list)
+    effects: dict[int, dict[_Key, Effect[Any]]] = field(default_factory=dict)
+    """What reversing each change does, for its summary. Of prose they hold only the lines that change."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A reversal that was worked out ahead, so that others need not wait while it is."""
+
+    sources: Sequence[Entry]
+    last_change: int
+    reversal: Reversal
+
+    def holds(self, tx: Transaction, sources: Sequence[Entry]) -> bool:
+        since = (
+            each
+            for number in range(self.last_change, tx.journal.number)
+            for each in tx.history.entries_of(number + 1)
+        )
+        is_affected = (
+            (each.table, each.record) in self.reversal.records
+            or any("from" in found for found in (each.lineage or {}).values())
+            for each in since
+        )
+        return sources == self.sources and not any(is_affected)
+
+
+def plan(tx: Transaction, sources: Sequence[Entry], anyway: Collection[str] = ()) -> Plan:
+    """Needs no more than a transaction that reads."""
+    return Plan(sources, tx.journal.number - 1, _Planner(tx, sources, anyway).plan())
 
 
 def reverse(
-    tx: Transaction, kind: ChangeKind, targets: Sequence[Change], sources: Sequence[Entry]
+    tx: Transaction,
+    kind: ChangeKind,
+    targets: Sequence[Change],
+    sources: Sequence[Entry],
+    anyway: Collection[str] = (),
+    ahead: Plan | None = None,
 ) -> Reversal:
-    """Reverse `sources`, the entries of `targets`, as far as can be. The caller commits."""
-    planner = _Planner(tx, sorted(sources, key=lambda entry: (entry.change, entry.position), reverse=True))
+    """Reverse `sources`, the entries of `targets`, as far as can be. The caller commits.
+
+    `anyway` has the ids of kept passages that are to go back all the same.
+    """
+    planner = _Planner(tx, sources, anyway)
+    reversal = ahead.reversal if ahead and ahead.holds(tx, sources) else planner.plan()
     while True:
-        reversal = planner.apply()
+        for (table, record_id), record in reversal.records.items():
+            tx.restore(tx.tables[table], record_id, record)
         # Rules are checked on the end state. Holding one record back can break another, so go round again.
         broken = [*violations(tx, tx.effects), *_parts_of_kept(tx, reversal)]
         if not broken:
             break
         planner.hold_back(broken)
+        reversal = planner.plan()
     if reversal.steps or reversal.kept:
-        rows = [_entry(tx.journal.number, position, step) for position, step in enumerate(reversal.steps)]
-        tx.journal.attempt = Attempt(kind, targets, rows)
+        tx.journal.attempt = Attempt(kind, targets, _entries(tx.journal.number, reversal), tx.tables)
     return reversal
 
 
@@ -89,38 +130,68 @@ def _parts_of_kept(tx: Transaction, reversal: Reversal) -> Iterator[Violation]:
         for each in reversal.kept
         if each.source.field == EXISTENCE
     }
-    for step in reversal.steps if kept else ():
-        effect, table = step.effect, step.effect.table
-        if table.part_of and effect.after is None:
-            target = tx.tables[table.links[table.part_of]]
-            if whole := kept.get((step.source.edit, target.name, getattr(effect.before, table.part_of))):
+    for source, entry in ((step.source, step.entry) for step in reversal.steps) if kept else ():
+        table = tx.tables[source.table]
+        if table.part_of and entry.field == EXISTENCE and entry.after is None:
+            target, part = tx.tables[table.links[table.part_of]], table.from_json(entry.record, entry.before)
+            if whole := kept.get((source.edit, target.name, getattr(part, table.part_of))):
                 refusal = Refusal("conflict", f"It stays with its {target.noun}.", "Undo that first.")
-                yield Violation(effect, [], refusal, whole)
+                yield Violation(Effect(table, entry.record, part, None), [], refusal, whole)
 
 
-def _entry(change: int, position: int, step: Step) -> Entry:
-    before, delta, after = entry_values(step.effect, step.source.field)
-    return replace(
-        step.source,
-        change=change,
-        position=position,
-        forward=not step.source.forward,
-        standing=step.standing,
-        before=before,
-        delta=delta,
-        after=after,
-    )
+def _entries(change: int, reversal: Reversal) -> list[Entry]:
+    rows = [replace(step.entry, change=change, position=at) for at, step in enumerate(reversal.steps)]
+    together: dict[tuple[int, int, str], list[Entry]] = {}
+    last: dict[_Key, dict[str, int]] = {}
+    for step, row in zip(reversal.steps, rows, strict=True):
+        if row.delta is not None:
+            together.setdefault((step.source.change, step.source.position, row.field), []).append(row)
+            last.setdefault((row.table, row.record), {})[row.field] = row.position
+    for group in together.values():
+        # One step that changes several texts has moved words between them.
+        for row in group:
+            others = [
+                [change, each.position, each.record] for each in group if each is not row and each.delta
+            ]
+            links = {"from": others, "to": others} if others and row.delta else {}
+            rows[row.position] = replace(row, lineage={row.field: row.lineage | links})
+    for key, positions in last.items():
+        for name, at in positions.items() if reversal.records[key] else ():
+            rows[at] = replace(rows[at], after=getattr(reversal.records[key], name))
+    return rows
 
 
 class _Planner:
-    def __init__(self, tx: Transaction, sources: Sequence[Entry]) -> None:
+    def __init__(self, tx: Transaction, sources: Sequence[Entry], anyway: Collection[str]) -> None:
         self._tx = tx
-        self._sources = sources
-        keys = dict.fromkeys((entry.table, entry.record) for entry in sources)
-        self._outlines = {key: tx.history.outline(*key) for key in keys}
-        self._originals = {key: tx.get(tx.tables[key[0]], key[1]) for key in keys}
+        self._sources = sorted(sources, key=lambda entry: (entry.change, entry.position), reverse=True)
+        self._anyway = anyway
         self._held_back: dict[tuple[_Key, str], Violation] = {}
-        self._versions = lru_cache(maxsize=None)(lambda *key: Versions(tx.history, *key))
+
+    @cached_property
+    def _text(self) -> TextUndo | None:
+        if not any(each.delta is not None or each.lineage for each in self._sources):
+            return None
+        from deskhand.store.undo_text import TextUndo
+
+        return TextUndo(self._tx, self._sources, self._anyway)
+
+    @cached_property
+    def _outlines(self) -> dict[_Key, list[Entry]]:
+        keys = [
+            *((entry.table, entry.record) for entry in self._sources),
+            *(self._text.records if self._text else ()),
+        ]
+        return {key: self._tx.history.outline(*key) for key in dict.fromkeys(keys)}
+
+    @cached_property
+    def _originals(self) -> dict[_Key, Record | None]:
+        """A plan that was made ahead may have been written already."""
+        written = {(each.table.name, each.id): each.before for each in self._tx.effects}
+        return {
+            key: written[key] if key in written else self._tx.get(self._tx.tables[key[0]], key[1])
+            for key in self._outlines
+        }
 
     def hold_back(self, broken: Sequence[Violation]) -> None:
         held = set(self._held_back)
@@ -134,44 +205,78 @@ class _Planner:
         if len(self._held_back) == len(held):
             raise broken[0].refusal
 
-    def apply(self) -> Reversal:
-        """Work the reversal out afresh from the original records, and write its end state."""
-        reversal = Reversal()
-        records = dict(self._originals)
-        ledgers = {key: Ledger(outline) for key, outline in self._outlines.items()}
-        for source in self._sources:
-            key = (source.table, source.record)
-            if ledgers[key].is_reversed(source):
-                continue
-            for outcome in self._reverse(source, records[key], ledgers[key]):
-                if isinstance(outcome, Kept):
-                    reversal.kept.append(outcome)
-                    continue
-                records[key] = outcome.effect.after
-                number, position = self._tx.journal.number, len(reversal.steps)
-                ledgers[key].add(replace(source, change=number, position=position, standing=outcome.standing))
-                reversal.steps.append(outcome)
-        for (table, record_id), record in records.items():
-            self._tx.restore(self._tx.tables[table], record_id, record)
+    def plan(self) -> Reversal:
+        """Work the reversal out afresh from the original records."""
+        reversal = self._pass()
+        while self._text and self._text.needs_another_pass():
+            reversal = self._pass()
+        if unknown := sorted(self._text.unknown if self._text else self._anyway):
+            problem = (
+                f"anyway: no passage that would be kept has the id {unknown[0][:80]!r}. It may have changed."
+            )
+            raise Refusal("stale", problem, "Use the ids of a new dry run.", field="anyway")
         return reversal
 
-    def _reverse(self, source: Entry, record: Record | None, ledger: Ledger) -> Iterator[Step | Kept]:
-        table = self._tx.tables[source.table]
+    def _pass(self) -> Reversal:
+        reversal = Reversal(dict(self._originals))
+        ledgers = {key: Ledger(outline) for key, outline in self._outlines.items()}
+        if self._text:
+            self._text.begin()
+        for number, sources in groupby(self._sources, key=lambda entry: entry.change):
+            before, first = dict(reversal.records), len(reversal.steps)
+            for source in sources:
+                ledger = ledgers[source.table, source.record]
+                for entry in () if ledger.is_reversed(source) else self._reverse(source, reversal, ledger):
+                    placed = replace(entry, change=self._tx.journal.number, position=len(reversal.steps))
+                    ledgers[entry.table, entry.record].add(placed)
+                    reversal.steps.append(Step(source, entry))
+            keys = dict.fromkeys((step.entry.table, step.entry.record) for step in reversal.steps[first:])
+            if keys:
+                reversal.effects[number] = {
+                    key: self._effect(key, before[key], reversal.records[key]) for key in keys
+                }
+        return reversal
+
+    def _effect(self, key: _Key, before: Record | None, after: Record | None) -> Effect[Any]:
+        table = self._tx.tables[key[0]]
+        if before and after and table.prose:
+            lines = {name: changed_lines(getattr(before, name), getattr(after, name)) for name in table.prose}
+            old: dict[str, Any] = {name: each.old for name, each in lines.items()}
+            new: dict[str, Any] = {name: each.new for name, each in lines.items()}
+            before, after = replace(before, **old), replace(after, **new)
+        return Effect(table, key[1], before, after)
+
+    def _reverse(self, source: Entry, reversal: Reversal, ledger: Ledger) -> Iterator[Entry]:
+        """Changes the reversal's records, and gives the entries that say so."""
+        table, key = self._tx.tables[source.table], (source.table, source.record)
+        record = reversal.records[key]
         if table.history != "undoable" or self._tx.history.change(source.edit).undo == "never":
-            yield Kept(source, record, problem="This kind of change cannot be undone.")
+            reversal.kept.append(Kept(source, record, problem="This kind of change cannot be undone."))
         elif obstacle := self._obstacle(table, source, record, ledger):
-            yield Kept(source, record, by=self._change(obstacle))
-        elif violation := self._held_back.get(((source.table, source.record), source.field)):
+            reversal.kept.append(Kept(source, record, by=self._change(obstacle)))
+        elif violation := self._violation(source):
             by = self._change(violation.because_of.revision) if violation.because_of else None
-            yield Kept(source, record, by=by, problem=violation.refusal.problem)
-        elif source.delta is not None:
-            assert record is not None
-            yield from self._reverse_prose(table, source, record, ledger)
+            reversal.kept.append(Kept(source, record, by=by, problem=violation.refusal.problem))
         else:
-            restored = self._restored(table, source, record, ledger)
-            yield Step(
-                source, Effect(table, source.record, record, restored), "gone" if source.forward else "stands"
-            )
+            for name in self._text.fields(table, source) if self._text and record else ():
+                yield from self._reverse_prose(source, name, reversal, ledger)
+            if source.delta is None:
+                record = reversal.records[key]
+                restored = reversal.records[key] = self._restored(table, source, record, ledger)
+                before, _, after = entry_values(Effect(table, source.record, record, restored), source.field)
+                yield _reversing(source, before=before, after=after)
+
+    def _violation(self, source: Entry) -> Violation | None:
+        """If a text that words would go to is held back, so are all that they could come from."""
+        if source.delta is None or self._text is None:
+            return self._held_back.get(((source.table, source.record), source.field))
+        own = {(each.table, each.record) for each in self._sources} if self._held_back else ()
+        held = (
+            violation
+            for (key, name), violation in self._held_back.items()
+            if (key[0], name) == (source.table, source.field) and (key[1] == source.record or key not in own)
+        )
+        return next(held, None)
 
     def _restored(
         self, table: Table[Any], source: Entry, record: Record | None, ledger: Ledger
@@ -195,53 +300,31 @@ class _Planner:
             None if source.delta is not None else ledger.overwritten_by(source)
         )
 
-    def _reverse_prose(
-        self, table: Table[Any], source: Entry, record: Record, ledger: Ledger
-    ) -> Iterator[Step | Kept]:
-        versions = self._versions(source.table, source.record, source.field)
-        before, after = versions.around(source)
-        current = getattr(record, source.field)
-        merged = merge(after, current, before)
-        conflicts = merged.conflicts
-        is_in_parts = "partly" in (source.standing, ledger.standing(source))
-        if merged.text == current and not (conflicts or is_in_parts) and ledger.overwritten_by(source):
-            # Someone got there first. Those words are theirs, and if they go, this can be tried again.
-            conflicts = [Conflict(p.start, p.old, p.new, p.new) for p in changed_passages(after, before)]
-        if merged.text != current or not conflicts:
-            standing = "partly" if conflicts else ledger.standing_once_reversed(source)
-            changes: dict[str, Any] = {source.field: merged.text}
-            yield Step(source, Effect(table, source.record, record, replace(record, **changes)), standing)
-        if conflicts:
-            writers = self._last_writers(versions, source, after, conflicts)
-            for conflict in conflicts:
-                yield Kept(source, record, by=writers.get(conflict), conflict=conflict)
-
-    def _last_writers(
-        self, versions: Versions, source: Entry, base: str, conflicts: Sequence[Conflict]
-    ) -> dict[Conflict, Change]:
-        """Who last changed each passage, found by stepping back through the writers' turns at the text."""
-        later = [
-            self._tx.history.change(each.change) for each in versions.entries if each.change > source.change
-        ]
-        turns = [list(turn) for _, turn in groupby(later, key=lambda change: change.actor)]
-        # The target's own later edits may be going back in this same undo, so others are asked first.
-        own = self._tx.history.change(source.change).actor
-        writers: dict[Conflict, Change] = {}
-        for turn in sorted(turns, key=lambda turn: (turn[0].actor == own, -turn[0].number)):
-            texts = (versions.at(number) or "" for number in (turn[0].number - 1, turn[-1].number))
-            found, left = (changed_passages(base, text) for text in texts)
-            for conflict in conflicts:
-                if _within(conflict, found) != _within(conflict, left):
-                    writers.setdefault(conflict, turn[-1])
-            if len(writers) == len(conflicts):
-                break
-        return writers
+    def _reverse_prose(self, source: Entry, name: str, reversal: Reversal, ledger: Ledger) -> Iterator[Entry]:
+        assert self._text
+        records = reversal.records
+        texts, kept, own, is_whole = self._text.reverse(source, name, records)
+        for each in texts:
+            changes: dict[str, Any] = {name: each.text}
+            record = records[source.table, each.record]
+            assert record
+            records[source.table, each.record] = replace(record, **changes)
+            entry = _reversing(source, record=each.record, field=name, delta=each.delta, lineage=each.lineage)
+            if each.record == source.record and source.delta is not None:
+                entry = replace(entry, standing=ledger.standing_once_reversed(source))
+            if each.record in own and not is_whole:
+                entry = replace(entry, standing="partly")
+            yield entry
+        for passage in kept:
+            record = records[source.table, passage.record]
+            reversal.kept.append(Kept(source, record, self._change(passage.by or 0), passage=passage))
 
     def _change(self, number: int) -> Change | None:
         """`None` for the change that is being made now."""
         return self._tx.history.change(number) if 0 < number < self._tx.journal.number else None
 
 
-def _within(conflict: Conflict, passages: Sequence[Passage]) -> list[Passage]:
-    end = conflict.start + len(conflict.base)
-    return [passage for passage in passages if passage.start <= end and passage.end >= conflict.start]
+def _reversing(source: Entry, **values: Any) -> Entry:
+    standing: Standing = "gone" if source.forward else "stands"
+    blank = replace(source, before=None, delta=None, after=None, lineage=None)
+    return replace(blank, forward=not source.forward, standing=standing, **values)

@@ -1,6 +1,6 @@
 """Bringing a store's schema up to date."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -8,21 +8,33 @@ import sqlalchemy as sa
 
 from deskhand.store.database import Database
 from deskhand.store.errors import Refusal
+from deskhand.store.journal_schema import entries, sentences
 from deskhand.store.migrations import Migrations
+from deskhand.store.table import Table
 
 
-def upgrade(database: Database, histories: Sequence[Migrations], now: datetime) -> None:
+def upgrade(
+    database: Database,
+    histories: Sequence[Migrations],
+    now: datetime,
+    tables: Mapping[str, Table[Any]] | None = None,
+) -> None:
     """Run the missing revisions in one transaction, after a backup. Refuse a store from a later release."""
     with database.reading() as connection:
         if not _behind(connection, histories):
             return
     with database.migrating() as connection:
         behind = _behind(connection, histories)
-        if behind and database.file and sa.inspect(connection).get_table_names():
+        present = sa.inspect(connection).get_table_names()
+        if behind and database.file and present:
             name = f"before-upgrade-{now:%Y%m%d-%H%M%S}-{database.file.name}"
             database.copy_to(database.file.parent / "backups" / name)
         for history in behind:
             _run(connection, history)
+        if tables and entries.name in present and sentences.name not in present:
+            from deskhand.store.lineage_writing import rebuild
+
+            rebuild(connection, tables)
         connection.commit()
 
 

@@ -1,7 +1,6 @@
 """Past versions of a prose field, rebuilt from checkpoints and deltas."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from deskhand.text.passages import Passage, apply_passages, invert_passages
@@ -38,12 +37,6 @@ class Versions:
         before = apply_passages(after, invert_passages(passages_of(self._entry(index))))
         self._cursor = (index - 1, before)
         return before, after
-
-    def replay(self) -> Iterator[tuple["Entry", str | None]]:
-        """Each entry with its values, oldest first, and the text that it left."""
-        for index in range(len(self.entries)):
-            text = self._text(index)
-            yield self._entry(index), text
 
     def _text(self, index: int) -> str | None:
         start, text = self._nearest(index)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deskhand.text.alignment import Gap, align
 
@@ -12,6 +12,7 @@ Splitter = Callable[[str], list[str]]
 
 # A line takes the blank lines after it along, so that blank lines never pair off with each other.
 _LINE = re.compile(r"[^\n]+\s*|\s+")
+_LINE_START = re.compile(r"\n(?=\S)")
 _SENTENCE = re.compile(r".+?(?:[.!?]\s+|[。！？] *|\n|\Z)", re.DOTALL)
 
 
@@ -30,14 +31,36 @@ class Passage(NamedTuple):
 def changed_passages(before: str, after: str) -> list[Passage]:
     """The passages that turn `before` into `after`, in order. No word or emoji is split."""
     passages: list[Passage] = []
-    splitters = (_LINE.findall, _SENTENCE.findall, _word_splitter())
+    splitters = (_LINE.findall, _SENTENCE.findall, word_pattern().findall)
     run: list[Passage] = []
-    for passage in _refine(Passage(0, before, after), splitters):
+    for passage in _refine(changed_lines(before, after), splitters):
         if run and before[run[-1].end : passage.start].strip(" \t"):
             passages.append(_join(before, run))
             run = []
         run.append(passage)
     return [*passages, _join(before, run)] if run else passages
+
+
+def changed_lines(before: str, after: str) -> Passage:
+    """One passage of whole lines, outside which the two are the same."""
+    from rapidfuzz.distance import Postfix, Prefix  # Slow to load, and most commands compare no text.
+
+    same = Prefix.similarity(before, after)
+    # A line has the white space after it, so the cuts are made where one begins with something else.
+    head = before.rfind("\n", 0, len(before[:same].rstrip())) + 1
+    tail = Postfix.similarity(before[same:], after[same:])
+    following = _LINE_START.search(before, len(before) - tail)
+    tail = len(before) - following.end() if following else 0
+    return Passage(head, before[head : len(before) - tail], after[head : len(after) - tail])
+
+
+def refined(passages: Iterable[Passage]) -> list[Passage]:
+    """The same change, without the words that a passage only repeats."""
+    return [
+        part._replace(start=passage.start + part.start)
+        for passage in passages
+        for part in changed_passages(passage.old, passage.new)
+    ]
 
 
 def apply_passages(text: str, passages: Iterable[Passage], start: int = 0, end: int | None = None) -> str:
@@ -96,10 +119,11 @@ def _gaps(old: list[str], new: list[str], stem: Callable[[str], str]) -> Iterato
 
 
 @cache
-def _word_splitter() -> Splitter:
+def word_pattern() -> Any:
+    """Finds every word, mark, emoji, Chinese character and run of spaces."""
     import regex  # Slow to load, and most commands compare no text.
 
     letter = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]"
     # "it's" and "1,250.50" are one word each: merging halves of them would make up a word or a number.
     joint = rf"['’](?={letter})|(?<=\d)[.,:](?=\d)"
-    return regex.compile(rf"{letter}(?:{letter}|\p{{M}}|{joint})*|[^\S\r\n]+|\X", regex.V1).findall
+    return regex.compile(rf"{letter}++(?:{letter}++|\p{{M}}|{joint})*+|[^\S\r\n]++|\X", regex.V1)

@@ -19,6 +19,9 @@ Actor = Annotated[
     str | None, Field(description="person, assistant, or an agent's name"), Synonyms("agent", "by")
 ]
 ChangeIds = Annotated[list[str] | None, Synonyms("ids", "changes")]
+PassageIds = Annotated[
+    list[str] | None, Field(description="Each a passage_id under kept, to reverse all the same")
+]
 
 
 class Changes(Page):
@@ -76,35 +79,40 @@ def list_changes(
     )
 
 
-def _pull_for_undo(session: Session, arguments: Any) -> None:
-    from deskhand.toolkit.reverting import Request, pull_targets
+def _prepare_undo(session: Session, arguments: Any) -> Any:
+    from deskhand.toolkit.reverting import Request, prepare
 
-    pull_targets(session, Request("undo", arguments.change_ids, arguments.actor, arguments.since))
-
-
-def _pull_for_redo(session: Session, arguments: Any) -> None:
-    from deskhand.toolkit.reverting import Request, pull_targets
-
-    pull_targets(session, Request("redo", arguments.change_ids))
+    request = Request("undo", arguments.change_ids, arguments.actor, arguments.since, arguments.anyway or ())
+    return prepare(session, request)
 
 
-@tool(effect="write", idempotent=False, scope=HISTORY_SCOPE, audience=EVERYONE, refresh=_pull_for_undo)
+def _prepare_redo(session: Session, arguments: Any) -> Any:
+    from deskhand.toolkit.reverting import Request, prepare
+
+    return prepare(session, Request("redo", arguments.change_ids, anyway=arguments.anyway or ()))
+
+
+@tool(effect="write", idempotent=False, scope=HISTORY_SCOPE, audience=EVERYONE, refresh=_prepare_undo)
 def undo_changes(
-    ctx: Context, change_ids: ChangeIds = None, actor: Actor = None, since: str | None = None
+    ctx: Context,
+    change_ids: ChangeIds = None,
+    actor: Actor = None,
+    since: str | None = None,
+    anyway: PassageIds = None,
 ) -> Undone:
     """Take back your last change, or those in change_ids, or all of one actor's since a time. Use this
     rather than editing back by hand. What others have changed since stays, and is listed under kept: tell
     the person. Undoing someone else's change waits for approval."""
     from deskhand.toolkit.reverting import Request, revert
 
-    report = revert(ctx, Request("undo", change_ids, actor, since))
+    report = revert(ctx, Request("undo", change_ids, actor, since, anyway or ()))
     return Undone(undone=report.reversed, kept=report.kept, summary=report.remark)
 
 
-@tool(effect="write", idempotent=False, scope=HISTORY_SCOPE, audience=EVERYONE, refresh=_pull_for_redo)
-def redo_changes(ctx: Context, change_ids: ChangeIds = None) -> Redone:
+@tool(effect="write", idempotent=False, scope=HISTORY_SCOPE, audience=EVERYONE, refresh=_prepare_redo)
+def redo_changes(ctx: Context, change_ids: ChangeIds = None, anyway: PassageIds = None) -> Redone:
     """Bring back what your last undo took back, or what the undos in change_ids did. Later work is kept."""
     from deskhand.toolkit.reverting import Request, revert
 
-    report = revert(ctx, Request("redo", change_ids))
+    report = revert(ctx, Request("redo", change_ids, anyway=anyway or ()))
     return Redone(redone=report.reversed, kept=report.kept, summary=report.remark)

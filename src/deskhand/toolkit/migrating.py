@@ -8,7 +8,8 @@ import sqlalchemy as sa
 from alembic import op
 
 from deskhand.store import Migrations
-from deskhand.store.journal_schema import EXISTENCE, entries
+from deskhand.store.fingerprints import is_orphan
+from deskhand.store.journal_schema import EXISTENCE, entries, sentences
 from deskhand.store.revising import missing_steps, write_revision
 from deskhand.toolkit.built_in import BUILT_IN
 from deskhand.toolkit.catalog import Catalog
@@ -38,14 +39,18 @@ def rename_field(table: str, old: str, new: str) -> None:
         return record and {new if name == old else name: value for name, value in record.items()}
 
     key = (entries.c.owner, entries.c.change, entries.c.position)
-    whole_records = sa.select(entries.c.before, entries.c.after, *key)
-    for before, after, *values in connection.execute(
-        whole_records.where(of_table, entries.c.field == EXISTENCE)
-    ).all():
-        this = (column == value for column, value in zip(key, values, strict=True))
-        connection.execute(entries.update().where(*this).values(before=renamed(before), after=renamed(after)))
+    of_field = entries.c.field.in_((EXISTENCE, new))
+    rows = sa.select(entries.c.field, entries.c.before, entries.c.after, entries.c.lineage, *key)
+    for field, before, after, lineage, *values in connection.execute(rows.where(of_table, of_field)).all():
+        changed = {"lineage": renamed(lineage)} if lineage else {}
+        if field == EXISTENCE:
+            changed |= {"before": renamed(before), "after": renamed(after)}
+        if changed:
+            this = (column == value for column, value in zip(key, values, strict=True))
+            connection.execute(entries.update().where(*this).values(changed))
 
 
 def forget_field(table: str, name: str) -> None:
     """In a revision that drops a column: drop the journal's changes to it, which nothing could undo."""
     op.get_bind().execute(entries.delete().where(entries.c.table == table, entries.c.field == name))
+    op.get_bind().execute(sentences.delete().where(is_orphan()))

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
-from deskhand.store import Refusal, Transaction
+from deskhand.store import Refusal, Table, Transaction
 from deskhand.store.change import REVERSED_BY, Change, ChangeKind
 from deskhand.store.history import ChangeFilter
 from deskhand.store.journal_schema import Entry
-from deskhand.store.undo import Reversal, is_spent, reverse
+from deskhand.store.undo import Plan, Reversal, is_spent, plan, reverse
 from deskhand.text.folding import name_key
 from deskhand.toolkit.agents import AGENTS, actor_named
 from deskhand.toolkit.arguments import invalid
@@ -25,6 +25,7 @@ class Request:
     change_ids: Sequence[str] | None
     actor: str | None = None
     since: str | None = None
+    anyway: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -32,33 +33,56 @@ class _Selection:
     kind: ChangeKind
     targets: list[Change]
     entries: list[Entry]
+    lasting: list[Entry]
+    """Of what was asked for, the acts that no undo reaches, such as a post."""
 
 
-def pull_targets(session: Session, request: Request) -> None:
-    """Journal what changed outside first, so that it is kept like any other later change."""
-    syncs = session.runtime.catalog.syncs
-    if not syncs:
-        return
+def prepare(session: Session, request: Request) -> Plan | None:
+    """Journal what changed outside, so that it is kept like any other later change. Then do the long work on
+    text, while others can still write."""
     with session.read() as tx:
         entries = _select(tx, session.grant, session.time, request).entries
-    for sync in syncs:
-        if ids := dict.fromkeys(entry.record for entry in entries if entry.table == sync.table.name):
-            sync.pull(session, list(ids))
+    for sync in session.runtime.catalog.syncs:
+        if own := [entry for entry in entries if entry.table == sync.table.name]:
+            sync.pull(session, list(dict.fromkeys(entry.record for entry in own)))
+            with session.read() as tx:
+                may_have_moved = _was_rewritten(tx, [entry for entry in own if entry.delta is not None])
+            if may_have_moved:
+                sync.pull(session, None)
+    if not any(entry.delta is not None for entry in entries):
+        return None
+    with session.read() as tx:
+        return plan(tx, _select(tx, session.grant, session.time, request).entries, request.anyway)
+
+
+def _was_rewritten(tx: Transaction, sources: Sequence[Entry]) -> bool:
+    """Whether any of these texts has been changed since by what is not being reversed."""
+    own = {(entry.change, entry.position) for entry in sources}
+    first = {(entry.table, entry.record, entry.field): min(own)[0] for entry in sources}
+    return any(
+        each.field == field and each.change > number and (each.change, each.position) not in own
+        for (table, record, field), number in first.items()
+        for each in tx.history.outline(table, record)
+    )
 
 
 def revert(ctx: Context, request: Request) -> Report:
     selection = _select(ctx.tx, ctx.grant, ctx.time, request)
-    reversal = reverse(ctx.tx, selection.kind, selection.targets, selection.entries)
-    if reason := next(_reasons_to_ask(ctx, reversal), None):
+    reversal = reverse(
+        ctx.tx, selection.kind, selection.targets, selection.entries, request.anyway, ctx.refreshed
+    )
+    if reason := next(_reasons_to_ask(ctx, request, reversal), None):
         ctx.require_approval(reason)
     for effect in ctx.tx.effects:
         if effect.after and effect.table.undo_warnings and ctx.grant.holds(effect.table.read_scope):
             for warning in effect.table.undo_warnings(ctx.tx, effect.after):
                 ctx.warn(warning)
-    return report(ctx, selection.kind, selection.targets, reversal)
+    return report(ctx, selection.kind, selection.targets, reversal, selection.lasting)
 
 
-def _reasons_to_ask(ctx: Context, reversal: Reversal) -> Iterator[str]:
+def _reasons_to_ask(ctx: Context, request: Request, reversal: Reversal) -> Iterator[str]:
+    if request.anyway:
+        yield "It takes back passages that were worked on since."
     for source in (step.source for step in reversal.steps):
         target, edit = ctx.tx.history.change(source.change), ctx.tx.history.change(source.edit)
         for change in (target, edit) if source.forward else (target,):
@@ -79,6 +103,10 @@ def _select(tx: Transaction, grant: Grant, time: Timekeeper, request: Request) -
         found = [(change, None) for change in _edits_by(tx, request.actor or grant.actor, since)]
     else:
         found = [(change, None) for change in _last(tx, grant.actor, REVERSED_BY[kind])]
+    outward = [change for change, _ in found if _is_outward(tx, change)]
+    # One that was not asked for by its own id is no target, and needs no scope.
+    named = {each.strip().lower() for each in request.change_ids or ()}
+    found = [each for each in found if each[0].undo != "never" or each[0].id in named]
     targets = {change.number: change for change, _ in found}
     for change in targets.values():
         for table in (tx.tables[name] for name in change.tables.split()):
@@ -91,9 +119,21 @@ def _select(tx: Transaction, grant: Grant, time: Timekeeper, request: Request) -
         for entry in tx.history.entries_of(change.number)
         if only_edit in (None, entry.edit)
     }
+    lasting = [entry for change in outward for entry in tx.history.entries_of(change.number)]
+    in_order = [targets[number] for number in sorted(targets, reverse=True)]
+    reachable = [each for each in entries.values() if each not in lasting]
     return _Selection(
-        kind, [targets[number] for number in sorted(targets, reverse=True)], list(entries.values())
+        kind, in_order, reachable, [each for each in lasting if _is_lasting(tx.tables[each.table])]
     )
+
+
+def _is_outward(tx: Transaction, change: Change) -> bool:
+    return change.undo == "never" and any(_is_lasting(tx.tables[name]) for name in change.tables.split())
+
+
+def _is_lasting(table: Table[Any]) -> bool:
+    """Posts and connections are. Settings are never undone either, but there is no act to report."""
+    return table.history == "recorded" and table.label is not None
 
 
 def _named(
@@ -105,7 +145,7 @@ def _named(
         if change := tx.history.change_by_id(given):
             named += tx.history.run_up_to(change)
         elif group := tx.history.matching(ChangeFilter(group=given.strip())):
-            named += [each for each in group if each.kind != "undo" and each.undo != "never"] or group
+            named += [each for each in group if each.kind != "undo"] or group
         else:
             problem = f"change_ids[{at}]: no change has the id {given[:80]!r}."
             raise Refusal("not_found", problem, "Find it with list_changes.", field=f"change_ids[{at}]")
@@ -133,7 +173,7 @@ def _edits_by(tx: Transaction, name: str, since: datetime | None) -> list[Change
         next_step = f"Use one of: {', '.join(known)}." if known else "There is nothing to undo yet."
         problem = f"actor: nobody named {name[:80]!r} has worked here."
         raise Refusal("not_found", problem, next_step, field="actor", candidates=known)
-    return [change for change in changes if change.kind == "edit" and change.undo != "never"]
+    return [change for change in changes if change.kind == "edit"]
 
 
 def _last(tx: Transaction, actor: str, kinds: Sequence[ChangeKind]) -> list[Change]:
@@ -141,4 +181,4 @@ def _last(tx: Transaction, actor: str, kinds: Sequence[ChangeKind]) -> list[Chan
     if last is None or last.group is None:
         return tx.history.run_up_to(last) if last else []
     group = tx.history.matching(ChangeFilter(actor=actor, group=last.group))
-    return [change for change in group if change.kind in kinds and change.undo == "always"]
+    return [change for change in group if change.kind in kinds and change.undo != "when_named"]

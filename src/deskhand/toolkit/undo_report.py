@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from deskhand.store import Effect, Table
+from deskhand.store import Table
 from deskhand.text.short_forms import clip, counted
 from deskhand.toolkit.context import Context
 from deskhand.toolkit.models import Model
@@ -15,9 +14,17 @@ from deskhand.toolkit.wording import Wording
 
 if TYPE_CHECKING:
     from deskhand.store.change import Change
-    from deskhand.store.undo import Kept, Reversal, Step
+    from deskhand.store.journal_schema import Entry
+    from deskhand.store.undo import Kept, Reversal
 
-_LONGEST_PASSAGE = 300
+_MAX_PASSAGE = 1_000
+_DID = {
+    "reworked": "changed this passage",
+    "moved": "moved this passage again",
+    "put back": "put this passage back",
+    "removed": "removed this passage",
+    "no place": "removed the text around this passage",
+}
 
 
 class ChangeView(Model):
@@ -38,6 +45,9 @@ class KeptView(Model):
     passage: str | None
     changed_by: str | None
     reason: str
+    would_be: str | None = None
+    passage_id: str | None = None
+    record: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -55,31 +65,47 @@ def change_view(ctx: Context, change: Change, summary: str) -> ChangeView:
     )
 
 
-def report(ctx: Context, kind: str, targets: Sequence[Change], reversal: Reversal) -> Report:
-    wording = Wording(ctx.tx, ctx.time, (step.effect for step in reversal.steps))
-    steps: defaultdict[int, list[Step]] = defaultdict(list)
-    for step in reversal.steps:
-        steps[step.source.change].append(step)
-    reversed_ = [change for change in targets if change.number in steps]
-    views = [
-        change_view(
-            ctx, change, wording.sentence(_net(steps[change.number]), done=not ctx.dry_run) or "No effect."
-        )
-        for change in reversed_
-    ]
+def report(
+    ctx: Context, kind: str, targets: Sequence[Change], reversal: Reversal, lasting: Sequence[Entry]
+) -> Report:
+    effects = reversal.effects
+    wording = Wording(ctx.tx, ctx.time, (effect for each in effects.values() for effect in each.values()))
+    reversed_ = [change for change in targets if change.number in effects]
+    views = []
+    for change in reversed_:
+        own = [effect for effect in effects[change.number].values() if effect.changed_fields]
+        views.append(change_view(ctx, change, wording.sentence(own, done=not ctx.dry_run) or "No effect."))
     # Fields that go together, and several changes to one field, are kept for one reason: say it once.
     kept: dict[object, KeptView] = {}
-    for view in (_kept_view(ctx, wording, each) for each in reversal.kept):
-        kept.setdefault((view.id, view.field, view.passage, view.reason), view)
-    return Report(views, list(kept.values()), _remark(ctx, kind, reversed_, len(kept)))
+    for each in reversal.kept:
+        view = _kept_view(ctx, wording, each)
+        if each.passage and (same := kept.get(each.passage.id)):
+            view = same.model_copy(update={"would_be": view.would_be})  # The oldest edit goes back furthest.
+        kept[each.passage.id if each.passage else (view.id, view.field, view.reason)] = view
+    acts = list({entry.record: _lasting_view(ctx, wording, entry) for entry in lasting[::-1]}.values())
+    remark = _remark(ctx, kind, reversed_, len(kept)) if reversed_ or kept or not acts else ""
+    if acts:
+        outcome = f"Partly {kind}ne" if reversed_ else f"Not {kind}ne"
+        remark = f"{remark} {outcome}: {' '.join(dict.fromkeys(each.reason for each in acts))}".strip()
+    return Report(views, [*kept.values(), *acts], remark)
 
 
-def _net(steps: Iterable[Step]) -> list[Effect[Any]]:
-    effects: dict[tuple[str, str], Effect[Any]] = {}
-    for effect in (step.effect for step in steps):
-        key = (effect.table.name, effect.id)
-        effects[key] = replace(effects.get(key, effect), after=effect.after)
-    return [effect for effect in effects.values() if effect.changed_fields]
+def _lasting_view(ctx: Context, wording: Wording, entry: Entry) -> KeptView:
+    """An act outside the desk. Its table's `undo_warnings` say how it stands."""
+    table = ctx.tx.tables[entry.table]
+    record = ctx.tx.get(table, entry.record) if ctx.grant.holds(table.read_scope) else None
+    warnings = table.undo_warnings(ctx.tx, record) if record and table.undo_warnings else ()
+    return KeptView(
+        change_id=f"c{entry.change}",
+        kind=table.noun,
+        id=entry.record,
+        title=record and wording.label(table, record),
+        field=None,
+        passage=None,
+        changed_by=None,
+        reason=" ".join(warnings) or f"What was done to a {table.noun} cannot be undone.",
+        record=table.to_json(record) if record and ctx.caller.role == "person" else None,
+    )
 
 
 def _remark(ctx: Context, kind: str, changes: Sequence[Change], kept: int) -> str:
@@ -97,15 +123,18 @@ def _remark(ctx: Context, kind: str, changes: Sequence[Change], kept: int) -> st
 def _kept_view(ctx: Context, wording: Wording, kept: Kept) -> KeptView:
     table = ctx.tx.tables[kept.source.table]
     readable = ctx.grant.holds(table.read_scope)
+    passage = kept.passage if readable else None
     return KeptView(
         change_id=f"c{kept.source.change}",
         kind=table.noun,
-        id=kept.source.record,
+        id=kept.passage.record if kept.passage else kept.source.record,
         title=wording.label(table, kept.record) if kept.record and readable else None,
-        field=" and ".join(_fields_to_name(table, kept)) or None,
-        passage=clip(kept.conflict.current, _LONGEST_PASSAGE) or None if kept.conflict and readable else None,
+        field=kept.passage.field if kept.passage else " and ".join(_fields_to_name(table, kept)) or None,
+        passage=passage and clip(passage.text, _MAX_PASSAGE),
         changed_by=kept.by.actor if kept.by else None,
         reason=_reason(ctx, kept),
+        would_be=passage and clip(passage.old, _MAX_PASSAGE),
+        passage_id=passage.id if passage and passage.why != "removed" else None,
     )
 
 
@@ -123,8 +152,8 @@ def _reason(ctx: Context, kept: Kept) -> str:
         return "It has been changed since." if kept.record else "It no longer exists."
     if kept.record is None:
         did = "removed it"
-    elif kept.conflict:
-        did = "changed this passage"
+    elif kept.passage:
+        did = _DID[kept.passage.why]
     else:
         did = "changed this" if kept.source.field else "worked on it"
     who = "The person" if kept.by.actor == "person" else kept.by.actor

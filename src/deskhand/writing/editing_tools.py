@@ -5,13 +5,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from deskhand.text.merging import merge
-from deskhand.text.passages import Passage, apply_passages, changed_passages
-from deskhand.toolkit import EVERYONE, PERSON_ONLY, PERSON_SCOPE, Context, KeepBlank, Model, Synonyms, tool
-from deskhand.writing.drafts import DRAFTS, Draft, DraftName, Prose, check_size
+from deskhand.text.passages import Passage, apply_passages
+from deskhand.toolkit import EVERYONE, Context, Model, Synonyms, tool
+from deskhand.writing.drafts import DRAFTS, Draft, DraftName, check_size
 from deskhand.writing.edits import Edit, Editor
 from deskhand.writing.lookup import open_draft
-from deskhand.writing.past import text_of_version
 from deskhand.writing.suggestions.making import must_suggest, suggest
 from deskhand.writing.working_copy import refresh_draft
 
@@ -24,14 +22,6 @@ class Edited(Model):
     version: int
     suggestions: list[str] | None = None
     summary: str = ""
-
-
-class Saved(Model):
-    id: str
-    version: int
-    text: str | None
-    """Given if it is not what was sent."""
-    suggestions: list[str] | None
 
 
 @tool(effect="write", idempotent=False, scope="drafts:write", audience=EVERYONE, refresh=refresh_draft)
@@ -54,39 +44,14 @@ def edit_draft(
     if must_suggest(ctx, found.id):
         ids = _suggest_each(ctx, found, editor, edits, reason or "No reason was given.")
         return Edited(id=found.id, state="suggested", version=found.revision, suggestions=ids)
+    made = []
     for at, edit in enumerate(edits):
-        text = apply_passages(text, [editor.passage_for(text, edit, f"edits[{at}]")])
+        made.append([editor.passage_for(text, edit, f"edits[{at}]")])
+        text = apply_passages(text, made[-1])
         check_size(text, f"edits[{at}]")
-    edited = ctx.tx.update(DRAFTS, found.id, text=text)
+    edited = ctx.tx.splice(DRAFTS, found.id, "text", *made)
     remark = f"Reason: {reason}" if reason and text != found.text else ""
     return Edited(id=found.id, state="applied", version=edited.revision, summary=remark)
-
-
-@tool(
-    effect="write",
-    idempotent=True,
-    scope=PERSON_SCOPE,
-    audience=PERSON_ONLY,
-    refresh=refresh_draft,
-    autosave=True,
-)
-def save_draft(ctx: Context, draft: DraftName, text: Annotated[Prose, KeepBlank], version: Version) -> Saved:
-    """Save an editor's whole text, given the version that it began from. It is merged with whatever was
-    written since, and then the result has the merged `text`. Where both changed a passage, the stored words
-    stay and the editor's wait as a suggestion."""
-    check_size(text, "text")
-    found = open_draft(ctx.tx, draft)
-    base = text_of_version(ctx.tx, found, version)
-    merged = merge(base, found.text, text)
-    saved = ctx.tx.update(DRAFTS, found.id, text=merged.text)
-    left_out = changed_passages(merged.text, merge(base, text, found.text).text) if merged.conflicts else []
-    reason = "You wrote this while the same passage was being changed."
-    return Saved(
-        id=saved.id,
-        version=saved.revision,
-        text=None if saved.text == text else saved.text,
-        suggestions=[suggest(ctx, saved, passage, reason) for passage in left_out] or None,
-    )
 
 
 def _suggest_each(

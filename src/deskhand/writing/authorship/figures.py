@@ -47,12 +47,12 @@ def authorship_of(tx: Transaction, draft: Draft) -> Authorship:
     from deskhand.writing.authorship.measuring import authors
     from deskhand.writing.authorship.trace import trace_of
 
-    ink = trace_of(tx, draft).ink
-    passages, quoted = ink.passages(), []
+    trace = trace_of(tx, draft)
+    passages, quoted = trace.authors.by_actor(trace.document), []
     for span, actor in passages[:_MOST_PASSAGES]:
-        text = span.of(ink.text).lstrip()
-        line = line_number(ink.text, span.end - len(text))
+        text = span.of(draft.text).lstrip()
+        line = line_number(draft.text, span.end - len(text))
         quoted.append(QuotedPassage(actor=actor, line=line, text=clip(text.rstrip(), _LONGEST_QUOTE)))
     return Authorship(
-        authors=authors(ink), passages=quoted, more_passages=len(passages) - len(quoted) or None
+        authors=authors(trace), passages=quoted, more_passages=len(passages) - len(quoted) or None
     )

@@ -6,8 +6,8 @@ from deskhand.text.diffing import comparable, compute_diff
 from deskhand.text.front_matter import split_front_matter
 from deskhand.writing.authorship.baseline import OWN, Baseline
 from deskhand.writing.authorship.figures import Author, EditShare
-from deskhand.writing.authorship.ink import Ink
 from deskhand.writing.authorship.spans import Span, runs_in, words_in
+from deskhand.writing.authorship.trace import Trace
 
 
 def edit_share(baseline: Baseline) -> EditShare | None:
@@ -30,10 +30,10 @@ def edit_share(baseline: Baseline) -> EditShare | None:
     )
 
 
-def authors(ink: Ink) -> list[Author]:
+def authors(trace: Trace) -> list[Author]:
     """Whoever wrote most comes first."""
     words: Counter[str] = Counter()
-    for hand, count in ink.words().items():
+    for hand, count in trace.authors.words(trace.document).items():
         words[hand.actor] += count
     total = words.total()
     return [

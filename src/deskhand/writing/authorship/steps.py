@@ -3,67 +3,79 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from deskhand.text.passages import Passage, apply_passages, changed_passages
+from deskhand.text.lineage.document import Document
+from deskhand.text.lineage.ids import birth
+from deskhand.text.lineage.tracing import trace
+from deskhand.text.passages import Passage, apply_passages, changed_passages, refined
 from deskhand.toolkit import Change, Transaction
 from deskhand.writing.drafts import DRAFTS, Draft
-from deskhand.writing.suggestions.following import Follower
+from deskhand.writing.suggestions.placing import Placer, appended
 from deskhand.writing.suggestions.tables import SUGGESTIONS, Suggestion
 
-_TIDYING_TOOL = "tidy_draft"
+TIDYING_TOOL = "tidy_draft"
+ACCEPTING_TOOL = "resolve_suggestions"
+UNJOURNALED = 2**23
+"""From here on, the position in an id is that of one of `by_suggestion`'s steps."""
 
 
 @dataclass(frozen=True)
 class Step:
     change: Change
-    edit: int
-    """The change that this one makes, takes back or makes again."""
     actor: str
     """For an accepted suggestion, whoever made it."""
     is_tidying: bool
     before: str
-    after: str
+    after: Document
     passages: list[Passage]
 
 
 def steps_of(tx: Transaction, draft: Draft) -> Iterator[Step]:
     tidyings: set[int] = set()
-    for change, original, before, after, passages in tx.past.text_edits(DRAFTS, draft.id, "text"):
-        is_tidying = change.tool == _TIDYING_TOOL or original in tidyings
-        whole = Step(change, original, change.actor, is_tidying, before, after, passages)
-        steps = list(_by_suggestion(tx, draft, whole))
+    for edit in tx.past.text_edits(DRAFTS, draft.id, "text"):
+        change, after = edit.change, Document(edit.after, edit.ids)
+        is_tidying = change.tool == TIDYING_TOOL or edit.original in tidyings
+        whole = Step(change, change.actor, is_tidying, edit.before, after, edit.passages)
+        steps = by_suggestion(tx, draft.id, change) if change.tool == ACCEPTING_TOOL else []
+        steps = [*steps[:-1], replace(steps[-1], after=after)] if steps else [whole]
         if all(step.is_tidying for step in steps):
-            tidyings.add(original)
+            tidyings.add(edit.original)
         yield from steps
 
 
-def _by_suggestion(tx: Transaction, draft: Draft, whole: Step) -> Iterator[Step]:
-    """Each suggestion that a change took in, as it was worded, and then the person's amendments."""
-    taken = [each for each in _suggestions_taken(tx, whole.change) if each.draft == draft.id]
-    if len(taken) == 1 and taken[0].outcome == "accepted":
-        yield replace(whole, actor=taken[0].author, is_tidying=_is_tidying(tx, taken[0]))
-        return
-    text = whole.before
-    for each in taken:
-        follower = Follower(tx, replace(draft, text=text, revision=whole.change.number))
-        if passage := follower.passage_for(each, each.new):
-            step = _between(whole, text, apply_passages(text, [passage]))
-            yield replace(step, actor=each.author, is_tidying=_is_tidying(tx, each))
-            text = step.after
-    if text != whole.after:
-        yield _between(whole, text, whole.after) if taken else whole
+def by_suggestion(tx: Transaction, draft_id: str, change: Change) -> list[Step]:
+    """Each suggestion that a change took in, as it was worded, and then the person's amendments.
+
+    In these steps' texts, each new word's id names its step.
+    """
+    document, final = (tx.past.document_at(DRAFTS, draft_id, "text", change.number + at) for at in (-1, 0))
+    draft = Draft(id=draft_id, title="", folder="", path="", text=document.text, revision=change.number - 1)
+    placer = Placer(tx, draft)
+    steps: list[Step] = []
+    taken = [each for each in suggestions_taken(tx, change) if each.draft == draft_id]
+    placed = [(None if each.appends else placer.passage_for(each, each.new), each) for each in taken]
+    # From the end, so that each is still where it was placed.
+    for passage, each in sorted(placed, key=lambda pair: -pair[0].start if pair[0] else 1):
+        passage = appended(document.text, each, each.new) if each.appends else passage
+        if passage and document.text.startswith(passage.old, passage.start) and passage.old != passage.new:
+            made = tx.past.change(tx.past.numbers(SUGGESTIONS, each.id)[0])
+            step = _step(change, document, refined([passage]), len(steps))
+            steps.append(replace(step, actor=each.author, is_tidying=made.tool == TIDYING_TOOL))
+            document = step.after
+    if steps and document.text != final.text:
+        steps.append(_step(change, document, changed_passages(document.text, final.text), len(steps)))
+    return steps
 
 
-def _between(whole: Step, before: str, after: str) -> Step:
-    return replace(whole, before=before, after=after, passages=changed_passages(before, after))
-
-
-def _suggestions_taken(tx: Transaction, change: Change) -> Iterator[Suggestion]:
-    outcomes = tx.past.values_set(SUGGESTIONS, "outcome", change.number) if change.kind == "edit" else {}
-    for suggestion_id, outcome in outcomes.items():
+def suggestions_taken(tx: Transaction, change: Change) -> Iterator[Suggestion]:
+    for suggestion_id, outcome in tx.past.values_set(SUGGESTIONS, "outcome", change.number).items():
         if outcome != "rejected":
             # The suggestion itself may have been undone since.
-            yield replace(tx.past.as_added(SUGGESTIONS, suggestion_id), outcome=outcome)
+            yield tx.past.as_added(SUGGESTIONS, suggestion_id)
 
 
-def _is_tidying(tx: Transaction, suggestion: Suggestion) -> bool:
-    return tx.past.change(tx.past.numbers(SUGGESTIONS, suggestion.id)[0]).tool == _TIDYING_TOOL
+def _step(change: Change, before: Document, passages: list[Passage], index: int) -> Step:
+    text = apply_passages(before.text, passages)
+    ids = before.ids.after(
+        trace(before.text, text, passages).pieces, birth(change.number, UNJOURNALED + index)
+    )
+    return Step(change, change.actor, False, before.text, Document(text, ids), passages)

@@ -71,8 +71,11 @@ def get_authorship(ctx: Context, draft: DraftName) -> DraftAuthorship:
         id=found.id,
         title=found.title,
         version=found.revision,
-        authors=authors(trace.ink),
-        passages=[AuthoredPassage(actor=actor, **span._asdict()) for span, actor in trace.ink.passages()],
+        authors=authors(trace),
+        passages=[
+            AuthoredPassage(actor=actor, **span._asdict())
+            for span, actor in trace.authors.by_actor(trace.document)
+        ],
         edit_share=edit_share(trace.baseline),
     )
 

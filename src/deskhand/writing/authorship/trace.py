@@ -1,13 +1,15 @@
-"""One pass through a draft's history, from which every figure here is read."""
+"""One pass through a draft's history, from which the edit share and the words of each day are read."""
 
 from collections import Counter
-from collections.abc import Callable
 from datetime import date, datetime
 
 from deskhand.settings.values import settings_of
+from deskhand.text.lineage.document import Document
+from deskhand.text.lineage.ids import Ids, origin_of
+from deskhand.text.passages import invert_passages
 from deskhand.toolkit import Transaction
+from deskhand.writing.authorship.authors import Authors, Hand
 from deskhand.writing.authorship.baseline import AGENTS, OWN, Baseline
-from deskhand.writing.authorship.ink import Hand, Ink
 from deskhand.writing.authorship.selection import PERSON
 from deskhand.writing.authorship.spans import Span
 from deskhand.writing.authorship.steps import Step, steps_of
@@ -16,12 +18,14 @@ from deskhand.writing.drafts import Draft
 
 class Trace:
     def __init__(self, tx: Transaction, draft: Draft, *, count_from: date = date.max) -> None:
-        self.ink = Ink()
+        self.authors = tx.once(Authors)
+        self.document = Document("", Ids())
         self.baseline = Baseline()
         self.written: Counter[Hand] = Counter()
         """For each day from `count_from`, the words written on it that still stood at its end."""
         self.last_agent_edit: datetime | None = None
-        self._sides: dict[int, str] = {}
+        self._last_side = OWN
+        self._changes: set[int] = set()
         self._untouched: tuple[int, int] | None = None
         """How much of the text's start and end the writer has left alone in the turn that is under way."""
         zone, today = settings_of(tx).zone, date.min
@@ -30,40 +34,59 @@ class Trace:
             if day != today and today >= count_from:
                 self._count(today)
             today = day
-            self._take(step, day)
+            self._take(step)
         self._end_turn()
         if today >= count_from:
             self._count(today)
 
-    def _take(self, step: Step, day: date) -> None:
-        if step.actor == PERSON and not step.is_tidying:
+    def _take(self, step: Step) -> None:
+        self._changes.add(step.change.number)
+        if step.actor == PERSON and not step.is_tidying and not self._brings_agents_text(step):
             head, tail = self._untouched or (len(step.before), len(step.before))
             first, last = step.passages[0], step.passages[-1]
             self._untouched = min(head, first.start), min(tail, len(step.before) - last.end)
-            self.ink.take(step, day)
+            self.document, self._last_side = step.after, OWN
             return
         self._end_turn()
-        self.ink.take(step, day)
+        self.document, self._last_side = step.after, AGENTS
         if step.is_tidying:
-            self.baseline.take_tidying(step.passages, self._authors())
+            self.baseline.take_tidying(step.passages, self._sides)
         else:
-            self.baseline.take_edit(step.passages, self._authors())
+            self.baseline.take_edit(step.passages, self._sides)
             self.last_agent_edit = step.change.at
+
+    def _brings_agents_text(self, step: Step) -> bool:
+        """Whether the writer moved or copied it here from another draft."""
+        for passage in invert_passages(step.passages) if step.change.kind == "edit" else ():
+            runs = step.after.ids.runs(passage.start, passage.end)
+            if any(origin_of(first)[0] not in self._changes for first, size in runs if size > 1):
+                hands = self.authors.hands(step.after, Span(passage.start, passage.end))
+                if any(
+                    hand and hand.actor != PERSON and span.of(step.after.text).strip() for span, hand in hands
+                ):
+                    return True
+        return False
 
     def _end_turn(self) -> None:
         if self._untouched:
-            (head, tail), text = self._untouched, self.ink.text
-            self.baseline.take_turn(text, Span(head, len(text) - tail), self._authors())
+            (head, tail), text = self._untouched, self.document.text
+            self.baseline.take_turn(text, Span(head, len(text) - tail), self._sides)
         self._untouched = None
 
-    def _authors(self) -> Callable[[Span], str]:
-        if len(self._sides) < len(self.ink.hands):
-            hands = self.ink.hands.items()
-            self._sides = {ord(mark): OWN if hand.actor == PERSON else AGENTS for mark, hand in hands}
-        return lambda span: span.of(self.ink.mask).translate(self._sides)
+    def _sides(self, within: Span) -> str:
+        """Whose each character is. White space and repairs go with the words among which they stand."""
+        text = self.document.text
+        marks: list[tuple[int, str | None]] = []
+        for span, hand in self.authors.hands(self.document, within):
+            mark = (
+                None if hand is None or span.of(text).isspace() else OWN if hand.actor == PERSON else AGENTS
+            )
+            marks.append((span.end - span.start, mark))
+        side = next((mark for _, mark in marks if mark), self._last_side)
+        return "".join((side := mark or side) * size for size, mark in marks)
 
     def _count(self, day: date) -> None:
-        for hand, words in self.ink.words().items():
+        for hand, words in self.authors.words(self.document).items():
             if hand.day == day:
                 self.written[hand] = words
 

@@ -5,7 +5,7 @@ from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, Model, tool
 from deskhand.writing.drafts import DraftName
 from deskhand.writing.editor.comparing import ChangedPassage, passages_between
 from deskhand.writing.lookup import draft_named
-from deskhand.writing.suggestions.following import Follower
+from deskhand.writing.suggestions.placing import Placer
 from deskhand.writing.suggestions.tables import SUGGESTING_DRAFTS, SUGGESTIONS, Suggestion
 from deskhand.writing.working_copy import refresh_draft
 
@@ -41,10 +41,10 @@ def survey_draft(ctx: Context, draft: DraftName) -> Survey:
     """Place a draft's headings and waiting suggestions in its text, for an editor. `start` and `end` count
     code points. A suggestion's passages are the words that it would change; a stale one has no place."""
     found = draft_named(ctx.tx, draft)
-    follower = Follower(ctx.tx, found)
+    placer = Placer(ctx.tx, found)
     as_made = [SUGGESTIONS.c.revision, SUGGESTIONS.c.start]
     made = ctx.tx.find(SUGGESTIONS, draft=found.id, waiting="yes", order_by=as_made)
-    waiting = [_placed(each, follower) for each in made]
+    waiting = [_placed(each, placer) for each in made]
     return Survey(
         id=found.id,
         version=found.revision,
@@ -57,8 +57,8 @@ def survey_draft(ctx: Context, draft: DraftName) -> Survey:
     )
 
 
-def _placed(suggestion: Suggestion, follower: Follower) -> PlacedSuggestion:
-    passage = follower.passage_for(suggestion, suggestion.new)
+def _placed(suggestion: Suggestion, placer: Placer) -> PlacedSuggestion:
+    passage = placer.passage_for(suggestion, suggestion.new)
     return PlacedSuggestion(
         id=suggestion.id,
         author=suggestion.author,

@@ -23,11 +23,12 @@ def suggest(
     *,
     appends: bool = False,
     section: str | None = None,
+    author: str | None = None,
 ) -> str:
     """Gives the suggestion's id. Making the same one again, as a retry does, adds nothing."""
     values: dict[str, Any] = {
         "draft": draft.id,
-        "author": ctx.grant.actor,
+        "author": author or ctx.grant.actor,
         "base_version": draft.revision,
         "start": passage.start,
         "old": passage.old,

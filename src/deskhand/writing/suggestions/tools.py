@@ -1,13 +1,11 @@
 """The person's tools for suggestions."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from deskhand.text.folding import name_key
-from deskhand.text.passages import apply_passages
 from deskhand.toolkit import (
     PAGE_SIZE,
     PERSON_ONLY,
@@ -19,7 +17,6 @@ from deskhand.toolkit import (
     Model,
     Page,
     Record,
-    Refusal,
     Session,
     Synonyms,
     Table,
@@ -31,14 +28,14 @@ from deskhand.toolkit import (
 )
 from deskhand.writing.drafts import DRAFTS, MOST_BYTES, DraftName
 from deskhand.writing.files import current_folder
-from deskhand.writing.lookup import draft_named, open_draft
+from deskhand.writing.lookup import draft_named
 from deskhand.writing.matching import line_number
-from deskhand.writing.suggestions.following import Follower
+from deskhand.writing.suggestions.placing import Placer
+from deskhand.writing.suggestions.resolving import Resolving
 from deskhand.writing.suggestions.tables import (
     SUGGESTING_AGENTS,
     SUGGESTING_DRAFTS,
     SUGGESTIONS,
-    Outcome,
     SuggestingAgent,
     SuggestingDraft,
     Suggestion,
@@ -121,9 +118,9 @@ def find_suggestions(
     order = [SUGGESTIONS.c.revision, SUGGESTIONS.c.start]
     found = tx.find(SUGGESTIONS, of_live, order_by=order, limit=limit, offset=offset, **wanted)
     total = tx.count(SUGGESTIONS, of_live, **wanted)
-    follower = cache(lambda draft_id: Follower(tx, tx.require(DRAFTS, draft_id)))
+    placer = cache(lambda draft_id: Placer(tx, tx.require(DRAFTS, draft_id)))
     return Suggestions(
-        suggestions=[_view(ctx, each, follower(each.draft)) for each in found],
+        suggestions=[_view(ctx, each, placer(each.draft)) for each in found],
         suggesting_agents=sorted(agent.name for agent in tx.find(SUGGESTING_AGENTS)),
         suggesting_drafts=sorted(tx.require(DRAFTS, each.id).path for each in tx.find(SUGGESTING_DRAFTS)),
         total=total,
@@ -143,10 +140,13 @@ def _before_resolving(session: Session, arguments: Any) -> None:
 def resolve_suggestions(
     ctx: Context, suggestions: Annotated[list[Decision], Synonyms("items", "decisions", "ids")]
 ) -> Resolved:
-    """Accept, amend or reject suggestions. Whatever was written since they were made stays. A stale one can
-    only be rejected."""
-    resolved = [_resolve(ctx, each, f"suggestions[{at}]") for at, each in enumerate(suggestions)]
-    return Resolved(suggestions=_resolutions(ctx, resolved))
+    """Accept, amend or reject suggestions. Whatever was written since they were made stays. One that is
+    stale, or overlaps one before it, is left waiting and named in a warning; the others are resolved."""
+    resolving = Resolving(ctx)
+    for at, each in enumerate(suggestions):
+        resolving.decide(each.id, each.action, each.text, f"suggestions[{at}]")
+    resolving.finish()
+    return Resolved(suggestions=[_resolution(ctx, each.id) for each in suggestions])
 
 
 def _before_setting(session: Session, arguments: Any) -> None:
@@ -183,50 +183,22 @@ def _keep(ctx: Context, table: Table[Any], record: Record, is_wanted: bool) -> N
         ctx.tx.delete(table, record.id)
 
 
-def _resolve(ctx: Context, decision: Decision, field: str) -> Suggestion:
-    suggestion = ctx.tx.require(SUGGESTIONS, decision.id, field=f"{field}.id")
-    if suggestion.outcome:
-        problem = f"{field}.id: this suggestion has been {suggestion.outcome} already."
-        raise Refusal("conflict", problem, "Undo that to decide again.", field=f"{field}.id")
-    if decision.action == "reject":
-        return ctx.tx.update(SUGGESTIONS, suggestion.id, outcome="rejected")
-    if decision.action == "amend" and decision.text is None:
-        raise invalid(f"{field}.text", "amending needs this.", "Give your own wording.")
-    new = suggestion.new if decision.action == "accept" and not decision.text else decision.text or ""
-    draft = open_draft(ctx.tx, suggestion.draft, f"{field}.id")
-    if (passage := Follower(ctx.tx, draft).passage_for(suggestion, new)) is None:
-        problem = f"{field}.id: the passage has changed since this was suggested. Nothing was changed."
-        raise Refusal(
-            "stale", problem, "Reject it.", field=f"{field}.id", id=suggestion.id, was=suggestion.old
-        )
-    ctx.tx.update(DRAFTS, draft.id, text=apply_passages(draft.text, [passage]))
-    outcome: Outcome = "accepted" if new == suggestion.new else "amended"
-    amended_to = new if outcome == "amended" else None
-    return ctx.tx.update(SUGGESTIONS, suggestion.id, outcome=outcome, amended_to=amended_to)
+def _resolution(ctx: Context, suggestion_id: str) -> Resolution:
+    found = ctx.tx.require(SUGGESTIONS, suggestion_id)
+    version = ctx.tx.require(DRAFTS, found.draft).revision
+    return Resolution(id=found.id, state=found.outcome or "stale", draft=found.draft, version=version)
 
 
-def _resolutions(ctx: Context, resolved: Sequence[Suggestion]) -> list[Resolution]:
-    return [
-        Resolution(
-            id=each.id,
-            state=each.outcome or "pending",
-            draft=each.draft,
-            version=ctx.tx.require(DRAFTS, each.draft).revision,
-        )
-        for each in resolved
-    ]
-
-
-def _view(ctx: Context, suggestion: Suggestion, follower: Follower) -> SuggestionView:
-    passage = None if suggestion.outcome else follower.passage_for(suggestion, suggestion.new)
+def _view(ctx: Context, suggestion: Suggestion, placer: Placer) -> SuggestionView:
+    passage = None if suggestion.outcome else placer.passage_for(suggestion, suggestion.new)
     return SuggestionView(
         id=suggestion.id,
         draft=suggestion.draft,
-        title=follower.draft.title,
+        title=placer.draft.title,
         author=suggestion.author,
         reason=suggestion.reason,
         state=suggestion.outcome or ("pending" if passage else "stale"),
-        line=line_number(follower.draft.text, passage.start) if passage else None,
+        line=line_number(placer.draft.text, passage.start) if passage else None,
         before=suggestion.old,
         after=suggestion.new if suggestion.amended_to is None else suggestion.amended_to,
         at=ctx.time.iso(ctx.tx, suggestion.created_at),

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.settings.private_folders import is_private, private_keys
-from deskhand.text.merging import merge
 from deskhand.toolkit import Origin, Session, Transaction
 from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft, digest_of, live
 from deskhand.writing.files import BACKUPS_FOLDER, FILES, DraftFile
@@ -163,6 +162,8 @@ class WorkingCopy:
         if tx.count(DRAFTS, id=draft.id, digest=known.digest):
             return file.text
         base = text_at(tx, draft.id, known.version) if known.base is None else known.base
+        from deskhand.text.lineage.merging import merge  # Slow to load, and seldom needed.
+
         merged = merge(base or "", file.text, draft.text)
         fits = len(merged.text.encode()) <= MOST_BYTES
         kept = (

@@ -1,0 +1,71 @@
+"""An index from sentences to the journal entries that wrote or cut them. It holds no text."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from hashlib import blake2b
+from typing import Any
+
+import sqlalchemy as sa
+
+from deskhand.store.journal_schema import entries, sentences
+from deskhand.store.prepared import Prepared
+
+Key = tuple[int, int]
+
+_BATCH = 5_000
+_POSITIONS = 1 << 24
+_INSERT = Prepared(sentences.insert())
+_WANTED = (
+    sentences.c.owner == sa.bindparam("owner"),
+    sentences.c.fingerprint.in_(sa.bindparam("wanted", expanding=True)),
+)
+_PLACE = sentences.c.change * _POSITIONS + sentences.c.position
+_FIRST = (
+    sa.select(sentences.c.fingerprint, sa.func.min(_PLACE)).where(*_WANTED).group_by(sentences.c.fingerprint)
+)
+_RECENT = sa.select(sentences.c.fingerprint, _PLACE).where(
+    *_WANTED, sentences.c.change >= sa.bindparam("since")
+)
+
+
+def fingerprint(kind: str, wording: str) -> int:
+    digest = blake2b(f"{kind} {wording}".encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
+class Fingerprints:
+    def __init__(self, connection: sa.Connection, owner: str) -> None:
+        self._connection = connection
+        self._owner = owner
+
+    def add(self, rows: Iterable[tuple[int, Key]]) -> None:
+        stored = (
+            {"owner": self._owner, "fingerprint": each, "change": change, "position": position}
+            for each, (change, position) in sorted(rows)
+        )
+        _INSERT.run(self._connection, *stored)
+
+    def first(self, wanted: Collection[int]) -> dict[int, Key]:
+        return dict(self._found(_FIRST, wanted))
+
+    def since(self, change: int, wanted: Collection[int]) -> dict[int, list[Key]]:
+        found = defaultdict(list)
+        for each, key in self._found(_RECENT, wanted, since=change):
+            found[each].append(key)
+        return found
+
+    def forget_erased(self) -> None:
+        self._connection.execute(sentences.delete().where(sentences.c.owner == self._owner, is_orphan()))
+
+    def _found(self, query: Any, wanted: Collection[int], **values: int) -> Iterator[tuple[int, Key]]:
+        ordered = sorted(wanted)
+        for at in range(0, len(ordered), _BATCH):
+            given = {"owner": self._owner, "wanted": ordered[at : at + _BATCH], **values}
+            for each, place in self._connection.execute(query, given).all():
+                yield each, divmod(place, _POSITIONS)
+
+
+def is_orphan() -> Any:
+    return ~sa.exists().where(
+        *(entries.c[name] == sentences.c[name] for name in ("owner", "change", "position"))
+    )

@@ -1,0 +1,140 @@
+"""Reading the lineage that the journal keeps beside each change to a prose field.
+
+An entry's `lineage` has, for each such field:
+
+    pieces  where each character of the new text comes from; left out if all of it is new
+    ids     at a checkpoint, the ids of the whole text
+    from    the entries that cut what this one pasted, each as change, position and record
+    to      the entries that pasted what this one cut
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from deskhand.store.history import History
+from deskhand.store.journal_schema import EXISTENCE, Entry
+from deskhand.store.versions import Versions, passages_of
+from deskhand.text.lineage.document import Document
+from deskhand.text.lineage.edit import Edit
+from deskhand.text.lineage.ids import NEW, Ids, Run, birth
+from deskhand.text.passages import Passage, apply_passages
+
+Key = tuple[int, int]
+"""An entry's change and position."""
+
+EMPTY = Document("", Ids())
+
+
+def key_of(entry: Entry) -> Key:
+    return entry.change, entry.position
+
+
+def flat(runs: Iterable[Run]) -> list[int]:
+    return [number for run in runs for number in run]
+
+
+def runs_in(numbers: list[int]) -> list[Run]:
+    return list(map(Run, numbers[::2], numbers[1::2]))
+
+
+def lineage_in(entry: Entry, field: str) -> dict[str, Any]:
+    found: dict[str, Any] = (entry.lineage or {}).get(field, {})
+    return found
+
+
+class Version(NamedTuple):
+    """What one entry did to a text. Where its record does not exist, a text is empty."""
+
+    entry: Entry
+    field: str
+    before: Document
+    after: Document
+
+    @property
+    def pieces(self) -> list[Run]:
+        return _pieces(self.entry, self.field, len(self.after.text))
+
+    @property
+    def passages(self) -> list[Passage]:
+        is_whole = self.entry.field == EXISTENCE
+        return [Passage(0, self.before.text, self.after.text)] if is_whole else passages_of(self.entry)
+
+    def linked(self, way: str) -> list[tuple[Key, str]]:
+        """`way` is "from" or "to"."""
+        return [
+            ((change, at), record) for change, at, record in lineage_in(self.entry, self.field).get(way, ())
+        ]
+
+    def edit(self) -> Edit:
+        return Edit.of(self.entry.record, self.entry.change, self.before, self.after, self.passages)
+
+
+class Lineage(Versions):
+    """Every text that one field of one record has had, with its ids."""
+
+    def __init__(self, history: History, table: str, record: str, field: str) -> None:
+        super().__init__(history, table, record, field)
+        self._last: tuple[int, Document] = (-1, EMPTY)
+
+    def as_of(self, key: Key) -> Document:
+        """The text once that entry, of whichever record, had been made."""
+        return self._document(bisect_right(self._places, key) - 1)
+
+    def last_known(self) -> Document:
+        """The text now or, if the record is gone, when it went."""
+        is_gone = self.entries[-1].field == EXISTENCE and not self.entries[-1].after
+        return self._document(len(self.entries) - 1 - is_gone)
+
+    def when_removed(self, text: str, before: Key | None = None) -> Document | None:
+        """The ids that a record comes back with: those it had when it last went with this text."""
+        for index in range(bisect_left(self._places, before) if before else len(self.entries))[::-1]:
+            is_removal = self.entries[index].field == EXISTENCE and not self.entries[index].after
+            if is_removal and (found := self._document(index - 1)).text == text:
+                return found
+        return None
+
+    def version(self, key: Key) -> Version | None:
+        """`None` if the entry has been erased."""
+        found = next(self.since(key), None)
+        return found if found and key_of(found.entry) == key else None
+
+    def since(self, key: Key = (0, 0), *, trusting: bool = True) -> Iterator[Version]:
+        """Unless it is `trusting`, it works each checkpoint's ids out again."""
+        first = bisect_left(self._places, key)
+        before = self._document(first - 1)
+        for index in range(first, len(self.entries)):
+            after = self._step(index, before, trusting=trusting)
+            yield Version(self._entry(index), self._field, before, after)
+            before = after
+
+    def _document(self, index: int) -> Document:
+        if index < 0:
+            return EMPTY
+        start, document = self._last
+        checkpoint = next(at for at in range(index, -1, -1) if self._is_checkpoint(at))
+        if not checkpoint <= start <= index:
+            start, document = checkpoint - 1, EMPTY
+        for step in range(start + 1, index + 1):
+            document = self._step(step, document)
+        return document
+
+    def _step(self, index: int, before: Document, *, trusting: bool = True) -> Document:
+        entry = self._entry(index)
+        ids = lineage_in(entry, self._field).get("ids")
+        if entry.field == EXISTENCE:
+            text = (entry.after or {}).get(self._field) or ""
+        else:
+            text = apply_passages(before.text, passages_of(entry)) if entry.after is None else entry.after
+        if ids is not None and trusting:
+            after = Document(text, Ids(runs_in(ids)))
+        else:
+            after = Document(
+                text, before.ids.after(_pieces(entry, self._field, len(text)), birth(*key_of(entry)))
+            )
+        self._last = index, after
+        return after
+
+
+def _pieces(entry: Entry, field: str, length: int) -> list[Run]:
+    return runs_in(lineage_in(entry, field).get("pieces", [NEW, length]))

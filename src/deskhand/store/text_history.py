@@ -1,0 +1,148 @@
+"""What has happened to some texts since the changes that are to be reversed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from deskhand.store.gate import Transaction
+from deskhand.store.journal_schema import Entry
+from deskhand.store.lineage import Key, Lineage, Version, key_of
+from deskhand.store.table import Table
+from deskhand.text.lineage.document import Document, Fragment
+from deskhand.text.lineage.edit import Edit
+from deskhand.text.lineage.ids import FILLER, NEW, Ids, Run
+
+_BUCKET_BITS = 8
+
+
+class _Touch:
+    """Which characters one entry removed, placed or moved."""
+
+    def __init__(self, version: Version) -> None:
+        self.entry = version.entry
+        before, pieces = version.before.ids, version.pieces
+        kept = [each for each in pieces if NEW < each.first < FILLER and each.size]
+        ends = pairwise([Run(0, 0), *sorted(kept), Run(len(before), 0)])
+        self.removed = Ids(
+            run for one, other in ends for run in before.runs(one.first + one.size, other.first)
+        )
+        placed: list[Run] = []
+        at = 0
+        for first, size in pieces:
+            placed += () if NEW < first < FILLER else version.after.ids.runs(at, at + size)
+            at += size
+        self.placed = Ids(placed)
+        crossing = (each for pair in pairwise(kept) if pair[0].first > pair[1].first for each in pair)
+        self.moved = Ids((before.at(each.first), 1) for each in crossing)
+
+    def changed(self) -> Ids:
+        return Ids.joined([self.removed.without(self.placed), self.placed.without(self.removed), self.moved])
+
+
+class TextHistory:
+    """One prose field, of the sources' records and of all that their words have gone to or come from."""
+
+    def __init__(self, tx: Transaction, table: Table[Any], field: str, sources: Collection[Entry]) -> None:
+        self._history = tx.history
+        self._table, self._field = table.name, field
+        self.documents: dict[str, Document] = {}
+        """As they are now or, for a record that is gone and may come back, as they last were."""
+        self._edits: dict[Key, Edit] = {}
+        self._acts: dict[Key, Edit] = {}
+        self._links: dict[Key, list[tuple[Key, str]]] = {}
+        self._touches: list[_Touch] = []
+        wanted = {key_of(each) for each in sources}
+        records = list(dict.fromkeys(each.record for each in sources))
+        for record in records:
+            lineage = Lineage(self._history, table.name, record, field)
+            for version in lineage.since(min(wanted)):
+                key, linked = key_of(version.entry), version.linked("to")
+                if key in wanted:
+                    self._edits[key] = version.edit()
+                    linked = self._links[key] = [*linked, *version.linked("from")]
+                records += {other for _, other in linked} - set(records)
+                self._touches.append(_Touch(version))
+            if lineage.entries:
+                self.documents[record] = lineage.last_known()
+        self._touches.sort(key=lambda each: key_of(each.entry))
+
+    def edit(self, source: Entry) -> Edit:
+        """With what the same actor did to complete a move, which is one act with it."""
+        key = key_of(source)
+        if key not in self._acts:
+            siblings = [self._edits[each] for each, _ in self.siblings(source)]
+            edit = self._acts[key] = self._edits[key].together_with(siblings)
+            for other, record in self._links[key]:
+                actors = {self._history.change(number).actor for number in (source.change, other[0])}
+                if (
+                    other[0] != source.change
+                    and len(actors) == 1
+                    and (partner := self._partner(other, record))
+                ):
+                    edit.join(partner)
+        return self._acts[key]
+
+    def siblings(self, source: Entry) -> list[tuple[Key, str]]:
+        """The same change's entries for the texts that it moved words to or from."""
+        linked = dict.fromkeys(self._links[key_of(source)])
+        return [(key, record) for key, record in linked if key[0] == source.change and key in self._links]
+
+    def come_back(self, record: str, text: str) -> Document:
+        """The text of a record that an earlier step of the same undo has brought back."""
+        found = Lineage(self._history, self._table, record, self._field).when_removed(text)
+        return found or Document(text, Fragment.filler(text).ids)
+
+    def done(self, source: Entry) -> Ids:
+        """What earlier attempts have reversed of an entry."""
+        done = Ids()
+        for touch in self._by_edit[source.edit]:
+            if touch.entry.change > source.change:
+                ids = Ids.joined([touch.removed, touch.placed.without(touch.removed)])
+                done = done.without(ids)
+                done = done if touch.entry.forward == source.forward else Ids.joined([done, ids])
+        return done
+
+    def touching(self, ids: Ids, source: Entry) -> list[Entry]:
+        """The entries since that touched any of these characters, newest first."""
+        found = {
+            key_of(entry): entry
+            for run in ids.runs()
+            for bucket in _buckets(run)
+            for (first, size), entry in self._by_id.get(bucket, ())
+            if first < run.first + run.size and run.first < first + size and entry.change > source.change
+        }
+        return [found[key] for key in sorted(found, reverse=True)]
+
+    def entries_since(self, source: Entry) -> Iterator[Entry]:
+        """Newest first."""
+        return (each.entry for each in reversed(self._touches) if each.entry.change > source.change)
+
+    def _partner(self, key: Key, record: str) -> Edit | None:
+        if key not in self._edits and (
+            found := Lineage(self._history, self._table, record, self._field).version(key)
+        ):
+            self._edits[key] = found.edit()
+        return self._edits.get(key)
+
+    @cached_property
+    def _by_edit(self) -> defaultdict[int, list[_Touch]]:
+        found = defaultdict(list)
+        for touch in self._touches:
+            if touch.entry.delta is not None:
+                found[touch.entry.edit].append(touch)
+        return found
+
+    @cached_property
+    def _by_id(self) -> dict[int, list[tuple[Run, Entry]]]:
+        found = defaultdict(list)
+        for touch in self._touches:
+            for run in touch.changed().runs():
+                for bucket in _buckets(run):
+                    found[bucket].append((run, touch.entry))
+        return found
+
+
+def _buckets(run: Run) -> range:
+    return range(run.first >> _BUCKET_BITS, ((run.first + run.size - 1) >> _BUCKET_BITS) + 1)

@@ -1,0 +1,152 @@
+"""Reversing changes to prose, in whichever records their words now are."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from deskhand.store.gate import Transaction
+from deskhand.store.journal_schema import EXISTENCE, Entry
+from deskhand.store.lineage import flat, lineage_in
+from deskhand.store.table import Record, Table
+from deskhand.store.text_history import TextHistory
+from deskhand.text.lineage.edit import Part
+from deskhand.text.lineage.ids import Ids
+from deskhand.text.lineage.reversing import Kept, Limits, Why, reverse
+from deskhand.text.passages import Passage, refined
+from deskhand.text.short_forms import digest
+
+_MAX_PASSES = 4
+
+RecordKey = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class KeptPassage:
+    why: Why
+    record: str
+    field: str
+    text: str
+    """As it is now or, if it is in no text, as it last was."""
+    old: str
+    """What reversing would have made of it."""
+    id: str
+    """Names it, for as long as it reads the same."""
+    by: int | None
+
+
+class Rewritten(NamedTuple):
+    """One text, as a step leaves it."""
+
+    record: str
+    text: str
+    delta: list[Passage]
+    lineage: dict[str, Any]
+
+
+class Outcome(NamedTuple):
+    texts: list[Rewritten]
+    kept: list[KeptPassage]
+    own: list[str]
+    """The records that the edit was made in."""
+    is_whole: bool
+
+
+class TextUndo:
+    """It is run in passes, since a sentence that is kept for one edit stays whole for all."""
+
+    def __init__(self, tx: Transaction, sources: Sequence[Entry], anyway: Collection[str]) -> None:
+        self._history = tx.history
+        by_field: dict[tuple[str, str], list[Entry]] = {}
+        for source in sources:
+            for field in self.fields(tx.tables[source.table], source):
+                by_field.setdefault((source.table, field), []).append(source)
+        self._texts = {
+            key: TextHistory(tx, tx.tables[key[0]], key[1], found) for key, found in by_field.items()
+        }
+        self.records = [
+            (table, record) for (table, _), each in self._texts.items() for record in each.documents
+        ]
+        self._anyway = anyway
+        self.unknown = set(anyway)
+        """The ids that name no kept passage."""
+        self._forced: set[Part] = set()
+        self._to_force: set[Part] = set()
+        self._frozen = Ids()
+        self._passes = 0
+        self.begin()
+
+    @staticmethod
+    def fields(table: Table[Any], source: Entry) -> Collection[str]:
+        """The prose that reversing an entry changes. What was moved into a new record leaves it first."""
+        if source.field != EXISTENCE:
+            return [source.field] if source.delta is not None else []
+        return [field for field in table.prose if source.after and "from" in lineage_in(source, field)]
+
+    def begin(self) -> None:
+        self._documents = {key: dict(each.documents) for key, each in self._texts.items()}
+        self._reworded: list[Ids] = []
+        self._is_torn = False
+
+    def needs_another_pass(self) -> bool:
+        self._passes += 1
+        if self._is_torn and self._passes < _MAX_PASSES:
+            return True
+        if self._to_force <= self._forced:
+            return False
+        self._forced, self._frozen, self._passes = set(self._to_force), Ids(), 0
+        return True
+
+    def reverse(self, source: Entry, field: str, records: Mapping[RecordKey, Record | None]) -> Outcome:
+        """Only the texts of those `records` that exist take part."""
+        texts, documents = self._texts[source.table, field], self._documents[source.table, field]
+        present = {}
+        for name, document in documents.items():
+            if record := records.get((source.table, name)):
+                text = getattr(record, field)
+                present[name] = document if document.text == text else texts.come_back(name, text)
+        limits = Limits(texts.done(source), self._frozen, self._forced)
+        changed, kept, reworded = reverse(texts.edit(source), present, limits)
+        documents.update({name: each.settled() for name, each in changed.items()})
+        self._freeze(kept)
+        self._reworded.append(reworded)
+        shown = [each for each in kept if each.why != "removed" or not changed]
+        own = [source.record, *(name for _, name in texts.siblings(source) if name in present)]
+        if source.delta is not None and (changed or not kept):
+            # Its own records say how much of the edit stands, though all the words have left them.
+            changed = {name: present[name].settled() for name in own} | changed
+        return Outcome(
+            [
+                Rewritten(name, each.text, refined(each.passages()), {"pieces": flat(each.trail.runs())})
+                for name, each in changed.items()
+            ],
+            [self._passage(texts, source, field, each) for each in shown],
+            own,
+            not kept,
+        )
+
+    def _freeze(self, kept: Sequence[Kept]) -> None:
+        new = Ids.joined(each.now.ids for each in kept if each.why == "reworked").without(self._frozen)
+        if new:
+            self._frozen = Ids.joined([self._frozen, new])
+            self._is_torn = self._is_torn or any(map(new.overlaps, self._reworded))
+
+    def _passage(self, texts: TextHistory, source: Entry, field: str, kept: Kept) -> KeptPassage:
+        last = (part.new or part.old for part in kept.parts)
+        text = kept.now.text or " ".join(each.fragment.text for each in last if each)
+        identity = (kept.now.ids or kept.parts[0].ids).at(0)
+        passage_id = digest([kept.name, identity, text])[:10]
+        if passage_id in self._anyway:
+            self.unknown.discard(passage_id)
+            self._to_force.update(kept.parts)
+        # The edit's own author may have later edits there too, which are kept for the same reason.
+        own = self._history.change(source.change).actor
+        suspects = [*texts.touching(kept.evidence, source), *texts.touching(kept.now.ids, source)]
+        others = (
+            each
+            for each in suspects or texts.entries_since(source)
+            if self._history.change(each.change).actor != own
+        )
+        by = next(others, suspects[0] if suspects else None)
+        return KeptPassage(
+            kept.why, kept.name or source.record, field, text, kept.old, passage_id, by.change if by else None
+        )

@@ -1,0 +1,344 @@
+"""What one change did to a text, in terms of sentences: reworded, added, cut or moved."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate, groupby, pairwise
+
+from deskhand.text.alignment import longest_chain
+from deskhand.text.lineage.document import Document, Fragment
+from deskhand.text.lineage.gaps import prefix_of
+from deskhand.text.lineage.ids import Ids
+from deskhand.text.lineage.regions import regions_of
+from deskhand.text.lineage.sentences import BLANK, EDGE, Sentence, Word, words_in
+from deskhand.text.lineage.style import Habits
+from deskhand.text.passages import Passage
+
+_MIN_REMAINDER = 16
+
+
+@dataclass(eq=False)
+class Excerpt:
+    """One side of a region. An edit holds only these, however long its text."""
+
+    fragment: Fragment
+    sentences: list[Sentence]
+    opens: bool
+    """Whether it begins the text."""
+    closes: bool
+
+    @classmethod
+    def of(cls, document: Document, span: tuple[int, int], sentences: list[Sentence]) -> Excerpt:
+        start, end = span
+        moved = [
+            Sentence(first - start, last - start, kind, parted) for first, last, kind, parted in sentences
+        ]
+        return cls(document.cut(start, end), moved, start == 0, end == len(document.text))
+
+    def each(self) -> list[Stretch]:
+        return [Stretch(self, index, index + 1) for index in range(len(self.sentences))]
+
+    def gap_span(self, index: int) -> tuple[int, int]:
+        """The gap before a sentence, or after the last."""
+        end = self.sentences[index].start if index < len(self.sentences) else len(self.fragment.text)
+        return self.sentences[index - 1].end if index else 0, end
+
+    def gap(self, index: int) -> Fragment:
+        return self.fragment.cut(*self.gap_span(index))
+
+    def gap_text(self, index: int) -> str:
+        return self.fragment.text[slice(*self.gap_span(index))]
+
+    def parted(self, index: int) -> int:
+        return self.sentences[index].parted if index < len(self.sentences) else EDGE if self.closes else BLANK
+
+    def prefix(self, index: int) -> str:
+        return prefix_of(self.gap_text(index), self.parted(index))
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Consecutive sentences."""
+
+    excerpt: Excerpt
+    first: int
+    stop: int
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.excerpt.sentences[self.first].start, self.excerpt.sentences[self.stop - 1].end
+
+    @cached_property
+    def fragment(self) -> Fragment:
+        return self.excerpt.fragment.cut(*self.span)
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return self.excerpt.sentences[self.first : self.stop]
+
+    def words(self) -> list[Word]:
+        text = self.excerpt.fragment.text
+        return [word for each in self.sentences for word in words_in(text, each.start, each.end)]
+
+    def is_next_to(self, following: Stretch) -> bool:
+        return self.excerpt is following.excerpt and self.stop == following.first
+
+
+@dataclass(eq=False)
+class Part:
+    """What goes back, or is kept, as one. It has no `old` if it was added, and no `new` if it was cut."""
+
+    old: Stretch | None
+    new: Stretch | None
+    stays: bool = False
+    """Whether it is in both texts, and was not moved."""
+
+    @cached_property
+    def ids(self) -> Ids:
+        """All that it has had."""
+        sides = [side.fragment.ids for side in (self.old, self.new) if side]
+        return Ids.joined([sides[0], sides[1].without(sides[0])]) if self.is_reworded else sides[0]
+
+    @property
+    def is_reworded(self) -> bool:
+        return bool(self.old and self.new and self.old.fragment != self.new.fragment)
+
+
+@dataclass(eq=False)
+class Scene:
+    """One region, before the change and after it."""
+
+    name: str
+    change: int
+    old: Excerpt
+    new: Excerpt
+    untouched: list[tuple[int, int]]
+    staying: list[Part] = field(default_factory=list)
+    """In order, once the edit's parts are worked out."""
+
+
+class Edit:
+    def __init__(self, scenes: list[Scene], habits: Habits) -> None:
+        self.scenes = scenes
+        self.habits = habits
+        self.partners: list[Edit] = []
+        """Other changes that are one act with this one: they pasted what it cut, or cut what it pasted."""
+
+    @classmethod
+    def of(
+        cls, name: str, change: int, before: Document, after: Document, passages: Sequence[Passage]
+    ) -> Edit:
+        """`name` is that of the text. By the number of the `change`, text that was written later is known."""
+        scenes = []
+        for each in regions_of(before.layout, after.layout, passages):
+            old, new = Excerpt.of(before, each.old_span, each.old), Excerpt.of(after, each.new_span, each.new)
+            scenes.append(Scene(name, change, old, new, each.untouched))
+        excerpts = Fragment.joined(*(each.new.fragment for each in scenes))
+        return cls(scenes, Habits.of(before.text, after.text, excerpts))
+
+    def together_with(self, others: Sequence[Edit]) -> Edit:
+        """One change to several texts."""
+        scenes = [scene for edit in (self, *others) for scene in edit.scenes]
+        excerpts = Fragment.joined(*(each.new.fragment for each in scenes))
+        return Edit(scenes, self.habits._replace(excerpts=excerpts)) if others else self
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        linked, cut, added = self._own
+        moved = [
+            *_linked(cut, [each for partner in self.partners for each in partner._own[2]]),
+            *_linked([each for partner in self.partners for each in partner._own[1]], added),
+        ]
+        cut, added = _unlinked(cut, added, moved)
+        loose: defaultdict[Excerpt, list[Stretch]] = defaultdict(list)
+        for each in (*cut, *added):
+            loose[each.excerpt].append(each)
+        replaced = [
+            part for each in self.scenes for part in _replaced(each, loose[each.old], loose[each.new])
+        ]
+        cut, added = _unlinked(cut, added, replaced)
+        paired = [*linked, *moved, *replaced]
+        free = {(each.excerpt, each.first): each for each in (*cut, *added)}
+        for part in (each for each in paired if free and each.is_reworded):
+            _take_in_remainders(part, free)
+        cut, added = _unlinked(cut, added, paired)
+        return [*paired, *(Part(each, None) for each in cut), *(Part(None, each) for each in added)]
+
+    @cached_property
+    def written(self) -> Ids:
+        """The characters that it and its partners brought in."""
+        scenes = [scene for edit in (self, *self.partners) for scene in edit.scenes]
+        return Ids.joined(scene.new.fragment.ids.without(scene.old.fragment.ids) for scene in scenes)
+
+    def join(self, partner: Edit) -> None:
+        """Take another change as one act with this one, unless it only put the text back where it was."""
+        moved = [*_linked(self._own[1], partner._own[2]), *_linked(partner._own[1], self._own[2])]
+        if moved and not all(_same_side(part, step) for part, step in ((moved[0], -1), (moved[-1], 1))):
+            self.partners.append(partner)
+
+    def scene_of(self, excerpt: Excerpt) -> Scene:
+        return self._scenes[excerpt]
+
+    @cached_property
+    def _scenes(self) -> dict[Excerpt, Scene]:
+        scenes = (scene for edit in (self, *self.partners) for scene in edit.scenes)
+        return {side: scene for scene in scenes for side in (scene.old, scene.new)}
+
+    @cached_property
+    def _own(self) -> tuple[list[Part], list[Stretch], list[Stretch]]:
+        """The sentences that are in both texts, those that are only in the old one, and those in the new."""
+        olds = [each for scene in self.scenes for each in scene.old.each()]
+        news = [each for scene in self.scenes for each in scene.new.each()]
+        linked = _linked(olds, news)
+        within: dict[tuple[Excerpt, Excerpt], list[Part]] = {}
+        for part in linked:
+            within.setdefault((old_of(part).excerpt, new_of(part).excerpt), []).append(part)
+        for scene in self.scenes:
+            scene.staying = list(_staying(scene, within.get((scene.old, scene.new), [])))
+        return linked, *_unlinked(olds, news, linked)
+
+
+def old_of(part: Part) -> Stretch:
+    assert part.old
+    return part.old
+
+
+def new_of(part: Part) -> Stretch:
+    assert part.new
+    return part.new
+
+
+def _linked(olds: list[Stretch], news: list[Stretch]) -> list[Part]:
+    """Old and new sentences that share characters, in the new order."""
+    if not (olds and news):
+        return []
+    whole = Fragment.joined(*(each.fragment for each in olds))
+    starts = list(accumulate((len(each.fragment.text) for each in olds), initial=0))
+    parts: list[Part] = []
+    taken: set[int] = set()
+    last = range(0)
+    for new in news:
+        weights: dict[int, int] = {}
+        for place in whole.ids.places(new.fragment.ids.runs()):
+            for at in range(bisect_right(starts, place.start) - 1, bisect_left(starts, place.end)):
+                if size := len(
+                    whole.text[max(place.start, starts[at]) : min(place.end, starts[at + 1])].strip()
+                ):
+                    weights[at] = weights.get(at, 0) + size
+        continues = bool(last) and last[-1] in weights and new_of(parts[-1]).is_next_to(new)
+        free = [at for at in weights if at not in taken]
+        if not (continues or free):
+            continue
+        low = high = last[-1] if continues else max(free, key=weights.__getitem__)
+        while not continues and low - 1 in free and olds[low - 1].is_next_to(olds[low]):
+            low -= 1
+        while high + 1 in free and olds[high].is_next_to(olds[high + 1]):
+            high += 1
+        if continues:
+            low, new = last.start, Stretch(new.excerpt, new_of(parts.pop()).first, new.stop)
+        last = range(low, high + 1)
+        taken.update(last)
+        parts.append(
+            Part(
+                olds[low] if low == high else Stretch(olds[low].excerpt, olds[low].first, olds[high].stop),
+                new,
+            )
+        )
+    return parts
+
+
+def _same_side(part: Part, step: int) -> bool:
+    """Whether it has the same neighbour, or none, before and after."""
+    found = []
+    for side in (old_of(part), new_of(part)):
+        at = side.first - 1 if step < 0 else side.stop
+        found.append(
+            Stretch(side.excerpt, at, at + 1).fragment.ids if 0 <= at < len(side.excerpt.sentences) else Ids()
+        )
+    return found[0].overlaps(found[1]) or not any(found)
+
+
+def _unlinked(
+    olds: list[Stretch], news: list[Stretch], parts: list[Part]
+) -> tuple[list[Stretch], list[Stretch]]:
+    sides = (side for part in parts for side in (old_of(part), new_of(part)))
+    taken = {(side.excerpt, index) for side in sides for index in range(side.first, side.stop)}
+    return (
+        [each for each in olds if (each.excerpt, each.first) not in taken],
+        [each for each in news if (each.excerpt, each.first) not in taken],
+    )
+
+
+def _staying(scene: Scene, parts: list[Part]) -> Iterator[Part]:
+    """What passed an untouched sentence was moved. Between two such, the most that kept order stayed."""
+    fixed = set(scene.untouched)
+    by_place = {(old_of(part).first, new_of(part).first): part for part in parts}
+    olds, news = ([pair[side] for pair in scene.untouched if pair in by_place] for side in (0, 1))
+    between = [
+        (old, new)
+        for old, new in sorted(by_place)
+        if (old, new) in fixed or bisect_left(olds, old) == bisect_left(news, new)
+    ]
+    for pair in longest_chain(between):
+        by_place[pair].stays = True
+        yield by_place[pair]
+
+
+def _replaced(scene: Scene, cut: list[Stretch], added: list[Stretch]) -> list[Part]:
+    """A sentence that stands where a cut one stood is its rewriting, and the two go back together."""
+    olds = _by_slot(cut, [old_of(part).stop for part in scene.staying])
+    news = _by_slot(added, [new_of(part).stop for part in scene.staying])
+    parts = [Part(*pair, stays=True) for slot in olds for pair in _alike(olds[slot], news.get(slot, []))]
+    scene.staying = sorted([*scene.staying, *parts], key=lambda part: old_of(part).first)
+    return parts
+
+
+def _by_slot(stretches: list[Stretch], stops: list[int]) -> dict[int, list[Stretch]]:
+    slots = groupby(stretches, key=lambda each: bisect_right(stops, each.first))
+    return {slot: list(found) for slot, found in slots}
+
+
+def _take_in_remainders(part: Part, free: dict[tuple[Excerpt, int], Stretch]) -> None:
+    """A sentence that lost its end, beside a new one, has been split; and the other way round, two have been
+    joined. Were only one half to go back, what the other says would be lost or said twice."""
+    for name, other in (("new", old_of(part)), ("old", new_of(part))):
+        for step in (1, -1):
+            own: Stretch = getattr(part, name)
+            shared = sorted(other.fragment.ids.places(own.fragment.ids.runs()))
+            text = other.fragment.text
+            words = [each for each in shared if any(map(str.isalnum, text[each.start : each.end]))]
+            if words:
+                mine = sorted(own.fragment.ids.places(each[1:] for each in words))
+                rests = (len(text) - words[-1].end, len(own.fragment.text) - mine[-1].end)
+                lost, gained = rests if step > 0 else (words[0].start, mine[0].start)
+            else:
+                lost, gained = len(text) * (step > 0), len(own.fragment.text)
+            while lost - gained >= _MIN_REMAINDER and gained < lost / 2:
+                at = own.stop if step > 0 else own.first - 1
+                if (own.excerpt, at) not in free or own.excerpt.parted(max(at, own.first)):
+                    break
+                gained += len(free.pop((own.excerpt, at)).fragment.text)
+                own = Stretch(own.excerpt, min(at, own.first), max(at + 1, own.stop))
+                setattr(part, name, own)
+
+
+def _alike(olds: list[Stretch], news: list[Stretch]) -> Iterator[tuple[Stretch, Stretch]]:
+    """Block by block, and in each sentence by sentence, for as long as the blocks are of one kind."""
+    for was, now in zip(_blocks(olds), _blocks(news), strict=False):
+        shapes = [
+            (first.kind, bool(first.parted), each.excerpt.prefix(each.first).strip())
+            for each in (was[0], now[0])
+            for first in each.sentences[:1]
+        ]
+        if shapes[0] != shapes[1]:
+            return
+        yield from zip(was, now, strict=False)
+
+
+def _blocks(stretches: list[Stretch]) -> list[list[Stretch]]:
+    starts = [at for at, each in enumerate(stretches) if not at or each.sentences[0].parted]
+    return [stretches[start:end] for start, end in pairwise([*starts, len(stretches)])]

@@ -1,0 +1,88 @@
+"""Parts of an edit between which it moved a phrase. If only one went back, it would be lost or doubled."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from deskhand.text.characters import has_cjk
+from deskhand.text.lineage.edit import Part, Stretch
+
+_MAX_ALIKE = 8
+_MAX_LOOKED_FOR = 20
+
+Phrase = tuple[str, ...]
+
+
+def bound_to(kept: Collection[Part], parts: Sequence[Part], texts: Collection[str]) -> set[Part]:
+    """The other parts that must stay if these do. `texts` are as they are now."""
+    changed = [part for part in parts if part.is_reworded or not (part.old and part.new)]
+    if len(changed) <= len(kept):
+        return set()
+    cut = [(part, phrase) for part in changed for phrase in _phrases(part.old, part.new)]
+    added = [(part, phrase) for part in changed for phrase in _phrases(part.new, part.old)]
+    bonds = defaultdict(set)
+    for one, other in (
+        *_contained(cut, added),
+        *_contained(added, cut),
+        *_last_uses(kept, cut, added, texts),
+    ):
+        bonds[one].add(other)
+        bonds[other].add(one)
+    found, waiting = set(kept), list(kept)
+    while waiting:
+        new = bonds[waiting.pop()] - found
+        found |= new
+        waiting += new
+    return found.difference(kept)
+
+
+def _last_uses(
+    kept: Collection[Part],
+    cut: list[tuple[Part, Phrase]],
+    added: list[tuple[Part, Phrase]],
+    texts: Collection[str],
+) -> Iterator[tuple[Part, Part]]:
+    """A figure or a long word that a kept part has lost, and that only another part has now."""
+    lost = {
+        word: part
+        for part, phrase in cut
+        if part in kept
+        for word in phrase
+        if len(word) > 6 or not word.isalpha()
+    }
+    found = [(part, word) for part, phrase in added for word in phrase if word in lost and part not in kept]
+    for part, word in found[:_MAX_LOOKED_FOR]:
+        if sum(len(re.findall(rf"(?i)\b{re.escape(word)}\b", text)) for text in texts) == 1:
+            yield lost[word], part
+
+
+def _phrases(own: Stretch | None, other: Stretch | None) -> Iterator[Phrase]:
+    """The runs of words that one side has and the other lacks."""
+    phrase: list[str] = []
+    for word in own.words() if own else ():
+        if own and other and other.fragment.ids.find(own.excerpt.fragment.ids.at(word.start)) is not None:
+            if phrase and word.key[0].isalnum():
+                yield tuple(phrase)
+                phrase = []
+        elif word.key[0].isalnum():
+            phrase.append(word.key.lower())
+    if phrase:
+        yield tuple(phrase)
+
+
+def _contained(
+    shorter: list[tuple[Part, Phrase]], longer: list[tuple[Part, Phrase]]
+) -> Iterator[tuple[Part, Part]]:
+    """A word or two only count if they are all that was cut and all that was added, and nowhere else so."""
+    by_start = defaultdict(list)
+    for part, phrase in shorter:
+        by_start[phrase[:3]].append((part, phrase))
+    for part, phrase in longer:
+        for at in range(max(len(phrase) - 2, 1)):
+            alike = by_start.get(phrase[at : at + 3], ())
+            for other, inner in alike if len(alike) <= _MAX_ALIKE else ():
+                is_telling = len(inner) >= (6 if has_cjk(inner[0]) else 3) or (
+                    inner == phrase and len(alike) == 1
+                )
+                if is_telling and phrase[at : at + len(inner)] == inner:
+                    yield other, part

@@ -1,0 +1,74 @@
+"""Putting back the breaks and markers between sentences, where nobody has changed them since the edit."""
+
+from collections.abc import Iterator
+
+from deskhand.text.characters import with_line_feeds
+from deskhand.text.lineage.document import Splice
+from deskhand.text.lineage.edit import Edit, Part, Scene, new_of, old_of
+from deskhand.text.lineage.gaps import break_of, closed_up, prefix_of, prefix_start
+from deskhand.text.lineage.ids import Ids
+from deskhand.text.lineage.sentences import EDGE
+from deskhand.text.lineage.vacancy import slot_of
+from deskhand.text.lineage.world import World
+
+
+def restore_joints(edit: Edit, world: World, done: Ids) -> None:
+    """`done` is what an earlier attempt has put back."""
+    by_scene: dict[Scene, list[Part]] = {}
+    for part in (each for each in edit.parts if each.old):
+        by_scene.setdefault(edit.scene_of(old_of(part).excerpt), []).append(part)
+    seen = set()
+    for scene, parts in by_scene.items():
+        everyone = [*parts, *scene.staying]
+        ending, starting = (
+            {getattr(old_of(part), end): part for part in everyone} for end in ("stop", "first")
+        )
+        for index in sorted({*ending, *starting}):
+            if not done.overlaps(scene.old.gap(index).ids if done else done):
+                for name, splice in _joint(world, scene, index, ending.get(index), starting.get(index)):
+                    if (name, splice.end) not in seen:
+                        seen.add((name, splice.end))
+                        world.splice(name, splice)
+
+
+def _joint(
+    world: World, scene: Scene, index: int, left: Part | None, right: Part | None
+) -> Iterator[tuple[str, Splice]]:
+    old, new = scene.old, scene.new
+    is_first, is_last = index == 0 and old.opens, index == len(old.sentences) and old.closes
+    slot = slot_of(scene, index)
+    low = new_of(scene.staying[slot - 1]).stop if slot else 0
+    high = new_of(scene.staying[slot]).first if slot < len(scene.staying) else len(new.sentences)
+    is_alone = all(part is None or part.stays for part in (left, right)) and low == high
+    if (is_alone and old.gap_text(index) == new.gap_text(low)) or not (right or (left and is_last)):
+        return
+    near = right or left
+    assert near
+    if not (home := world.home(near.ids)):
+        return
+    name, document = home[0].name, world.documents[home[0].name]
+    beside = document.before(home[0].sentence) if right else document.after(home[-1].sentence)
+    now, wanted = document.text[slice(*beside.gap)], old.gap(index)
+    if with_line_feeds(now) == with_line_feeds(wanted.text):
+        return
+    if left and right:
+        is_adjacent = any(spot == (name, beside.sentence) for spot in world.spots(left.ids))
+    else:
+        is_adjacent = beside.parted == EDGE and (is_first or is_last)
+    # What the edit left here, once the text that it put between has gone.
+    gaps = [(new.parted(at), new.gap(at)) for at in range(low, high + 1)]
+    closed = closed_up(gaps, is_last=high == len(new.sentences)).text if low < high else new.gap_text(low)
+    parted, prefix = max(each for each, _ in gaps), prefix_of(now, beside.parted)
+    is_as_left = break_of(now, beside.parted) == break_of(closed, parted)
+    is_as_left = is_as_left and prefix in (old.prefix(index), prefix_of(closed, parted))
+    # Text that returned before this sentence has brought the old break with it, but not the old marker.
+    is_half_back = with_line_feeds(now) == break_of(wanted.text, old.parted(index)) + prefix_of(
+        closed, parted
+    )
+    if is_adjacent and (is_as_left or is_half_back):
+        yield name, Splice(*beside.gap, wanted)
+    elif right and right.stays and beside.parted and old.parted(index):
+        own = new.prefix(new_of(right).first)
+        if old.prefix(index) != prefix == own:
+            start = prefix_start(wanted.text, old.parted(index))
+            yield name, Splice(beside.gap[1] - len(prefix), beside.gap[1], wanted.cut(start))

@@ -1,0 +1,110 @@
+"""Merging two people's changes to one text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from deskhand.text.lineage.document import Document, Fragment, Splice
+from deskhand.text.lineage.edit import Edit
+from deskhand.text.lineage.ids import Ids, birth
+from deskhand.text.lineage.reversing import Kept, Limits, reverse
+from deskhand.text.lineage.sentences import key_of
+from deskhand.text.lineage.tracing import trace
+from deskhand.text.passages import (
+    Passage,
+    apply_passages,
+    changed_passages,
+    invert_passages,
+    refined,
+)
+
+_NAME = "text"
+_BASE, _INCOMING, _CURRENT, _CARET = range(1, 5)
+_UNWRITTEN = 2**48
+"""A change that no journal reaches."""
+_MAX_CONFLICTS = 100
+
+
+@dataclass(frozen=True)
+class Merged:
+    text: str
+    passages: list[Passage]
+    """What turns `current` into it."""
+    conflicts: list[Passage]
+    """What would put the other side's words into it, in each place where both changed the same."""
+
+
+def merge(base: str, current: str, incoming: str, typed: Sequence[Passage] | None = None) -> Merged:
+    """Carry the changes that lead from `base` to `incoming` over into `current`.
+
+    Where both sides changed the same words, `current` keeps its sentence whole. `typed` leads from `base` to
+    `current`, if that is known.
+    """
+    if current in (base, incoming) or incoming == base:
+        text = incoming if current == base else current
+        return Merged(text, changed_passages(current, text), [])
+    origin = Document(base, Ids([(birth(_BASE, 0), len(base))]))
+    changes = changed_passages(base, incoming)
+    # To bring a change in is to undo the one that would take it out.
+    edit = Edit.of(
+        _NAME, _INCOMING, _traced(origin, incoming, changes, _INCOMING), origin, invert_passages(changes)
+    )
+    mine = _with_caret(_traced(origin, current, typed, _CURRENT), typed or ())
+    changed, kept, _ = reverse(edit, {_NAME: mine}, Limits(keeps_both=True))
+    merged = changed.get(_NAME, mine)
+    text = _without_caret(merged).text
+    passages = refined(_passages_around_caret(mine, merged))
+    assert apply_passages(current, passages) == text
+    return Merged(text, passages, list(_conflicts(edit, _without_caret(merged).settled(), kept)))
+
+
+def applied_to(then: Document, now: Document, passage: Passage) -> Passage | None:
+    """An edit of an earlier version, made to this one. `None` if it clashes with what was written since."""
+    passages = refined([passage])
+    wanted = _traced(then, apply_passages(then.text, passages), passages, _UNWRITTEN)
+    edit = Edit.of(_NAME, _UNWRITTEN, wanted, then, invert_passages(passages))
+    changed, kept, _ = reverse(edit, {_NAME: now}, Limits(keeps_both=True))
+    return _as_one(changed[_NAME]) if changed and not kept else None
+
+
+def _as_one(document: Document) -> Passage | None:
+    if not (passages := document.passages()):
+        return None
+    text, start, end = document.base.text, passages[0].start, passages[-1].end
+    return Passage(start, text[start:end], apply_passages(text, passages, start, end))
+
+
+def _traced(origin: Document, text: str, passages: Sequence[Passage] | None, change: int) -> Document:
+    return Document(text, origin.ids.after(trace(origin.text, text, passages).pieces, birth(change, 0)))
+
+
+def _with_caret(document: Document, typed: Sequence[Passage]) -> Document:
+    """Someone who has just typed a space is about to type a word. A letter holds its place meanwhile."""
+    for last in invert_passages(typed)[-1:]:
+        if last.old[-1:].isspace() and not document.text[last.end : last.end + 1].strip():
+            letter = Fragment("x", Ids([(birth(_CARET, 0), 1)]))
+            return document.spliced([Splice(last.end, last.end, letter)]).settled()
+    return document
+
+
+def _without_caret(document: Document) -> Document:
+    at = document.ids.find(birth(_CARET, 0))
+    return document if at is None else document.spliced([Splice(at, at + 1)])
+
+
+def _passages_around_caret(mine: Document, merged: Document) -> list[Passage]:
+    caret, passages = mine.ids.find(birth(_CARET, 0)), merged.passages()
+    if caret is None:
+        return passages
+    if any(each.start <= caret < each.end for each in passages):  # Its sentence was moved.
+        return changed_passages(_without_caret(mine).text, _without_caret(merged).text)
+    return [each._replace(start=each.start - (each.start > caret)) for each in passages]
+
+
+def _conflicts(edit: Edit, merged: Document, kept: list[Kept]) -> Iterator[Passage]:
+    for each in kept[:_MAX_CONFLICTS]:
+        if key_of(each.now.text) == key_of(each.old):
+            continue  # Both sides did the same.
+        others = Ids.joined(part.ids for part in edit.parts if part not in each.parts)
+        limits = Limits(done=others, forced=each.parts)
+        forced = reverse(edit, {_NAME: merged}, limits).documents
+        yield from filter(None, map(_as_one, forced.values()))

@@ -1,0 +1,86 @@
+"""Putting back the sentences that an edit cut or moved away."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from deskhand.text.lineage.document import Fragment
+from deskhand.text.lineage.edit import Edit, Part, Scene, old_of
+from deskhand.text.lineage.moves import Move
+from deskhand.text.lineage.sentences import key_of
+from deskhand.text.lineage.vacancy import Anchor, Vacancy, by_vacancy, gap_between, slot_of
+from deskhand.text.lineage.world import Spot, World
+
+
+class Returning(NamedTuple):
+    """A cut sentence comes back as it was, and what was moved as it is now."""
+
+    parts: list[Part]
+    move: Move | None = None
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return old_of(self.parts[0]).first, old_of(self.parts[-1]).stop
+
+
+def vacancy_of(edit: Edit, group: Sequence[Returning]) -> Vacancy:
+    return Vacancy(edit.scene_of(old_of(group[0].parts[0]).excerpt), group[0].span[0], group[-1].span[1])
+
+
+def grouped(edit: Edit, returning: Sequence[Returning]) -> Iterator[list[Returning]]:
+    """Those that go back to one place, in their old order."""
+    by_scene: dict[Scene, list[Returning]] = {}
+    for each in sorted(returning, key=lambda each: each.span):
+        by_scene.setdefault(edit.scene_of(old_of(each.parts[0]).excerpt), []).append(each)
+    for scene, found in by_scene.items():
+        for _, pairs in groupby(
+            ((slot_of(scene, each.span[0]), each) for each in found), lambda pair: pair[0]
+        ):
+            group = [each for _, each in pairs]
+            for part in by_vacancy(scene, [each.span for each in group]):
+                yield group[part.start : part.stop]
+
+
+def bring_back(edit: Edit, world: World, groups: Sequence[list[Returning]]) -> None:
+    extents = {each.move: each.move.extent(world) for group in groups for each in group if each.move}
+    lifted = {move: world.fragment(extent) for move, extent in extents.items()}
+    world.remove([spot for extent in extents.values() for spot in extent])
+    for group in groups:
+        vacancy = vacancy_of(edit, group)
+        if anchor := vacancy.anchor(world, at_any_cost=True):
+            anchor, group = _past_typed(edit, world, anchor, group)
+        if group:
+            name, body = anchor.spot.name if anchor else vacancy.name, _body(group, lifted)
+            document = world.documents[name]
+            world.splice(
+                name, vacancy.splice(document, anchor, body) if anchor else vacancy.at_the_end(document, body)
+            )
+    world.apply()
+
+
+def _past_typed(
+    edit: Edit, world: World, anchor: Anchor, group: list[Returning]
+) -> tuple[Anchor, list[Returning]]:
+    """Leaves out the sentences that someone has written again, at the very place."""
+    name, step = anchor.spot.name, 1 if anchor.is_after else -1
+    document, waiting = world.documents[name], group[::-step]
+    while waiting and not waiting[-1].move:
+        beside = (document.after if anchor.is_after else document.before)(anchor.spot.sentence).sentence
+        found = beside and document.cut(beside.start, beside.end)
+        if not (beside and found) or edit.habits.excerpts.ids.overlaps(found.ids):
+            break
+        if key_of(found.text) != key_of(old_of(waiting[-1].parts[0]).fragment.text):
+            break
+        anchor = Anchor(Spot(name, beside), anchor.is_after)
+        waiting.pop()
+    return anchor, waiting[::-step]
+
+
+def _body(group: Sequence[Returning], lifted: Mapping[Move, Fragment]) -> Fragment:
+    pieces = []
+    for at, each in enumerate(group):
+        old = old_of(each.parts[0])
+        if at:
+            pieces.append(gap_between(old.excerpt, group[at - 1].span[1], old.first))
+        pieces.append(lifted[each.move] if each.move else old.fragment)
+    return Fragment.joined(*pieces)

@@ -1,0 +1,254 @@
+"""Taking back one edit, wherever its words now are. docs/undo.md has the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from deskhand.text.lineage.document import Document, Fragment, Splice
+from deskhand.text.lineage.edit import Edit, Part, new_of, old_of
+from deskhand.text.lineage.exchanges import bound_to
+from deskhand.text.lineage.ids import Ids
+from deskhand.text.lineage.joints import restore_joints
+from deskhand.text.lineage.moves import Move, moves_in
+from deskhand.text.lineage.restoring import restoring
+from deskhand.text.lineage.returning import Returning, bring_back, grouped, vacancy_of
+from deskhand.text.lineage.rewording import Rewording, present_ids, word_ids
+from deskhand.text.lineage.style import in_style
+from deskhand.text.lineage.world import Spot, World
+
+Why = Literal["reworked", "moved", "put back", "no place", "removed"]
+
+
+class Kept(NamedTuple):
+    """A passage that stays as it is."""
+
+    why: Why
+    parts: list[Part]
+    name: str | None
+    """The text that it is in, if it is in any."""
+    now: Fragment
+    old: str
+    """What it was before the edit."""
+    evidence: Ids
+    """Whoever last touched one of these characters is in the way."""
+
+
+@dataclass
+class Limits:
+    done: Ids = field(default_factory=Ids)
+    """What an earlier attempt has taken back already."""
+    frozen: Ids = field(default_factory=Ids)
+    """Sentences that stay whole, since another edit of theirs is kept."""
+    forced: Collection[Part] = ()
+    """Which parts go back whatever was done to them since."""
+    keeps_both: bool = False
+    """For a merge: where both sides added text at one place, both stay."""
+
+
+class Reversed(NamedTuple):
+    documents: dict[str, Document]
+    """Those that changed."""
+    kept: list[Kept]
+    reworded: Ids
+    """The sentences in which words went back, as they were before that."""
+
+
+def reverse(edit: Edit, documents: Mapping[str, Document], limits: Limits) -> Reversed:
+    settled = {name: each.settled() for name, each in documents.items()}
+    reversal = _Reversal(edit, settled, limits)
+    if reversal.restore_exactly():
+        return reversal.outcome()
+    reversal.part_by_part()
+    is_forced = any(part in limits.forced for part in edit.parts)
+    staying = [part for each in reversal.kept if each.why in ("reworked", "no place") for part in each.parts]
+    texts = [each.text for each in settled.values()]
+    if held := bound_to(set(staying), edit.parts, texts) if staying and not is_forced else None:
+        reversal = _Reversal(edit, settled, limits, held)
+        reversal.part_by_part()
+    if not (is_forced or _is_sound(edit, reversal.world)):
+        reversal = _Reversal(edit, settled, limits)
+        reversal.keep_all()
+    for name, document in reversal.world.documents.items():
+        if document.base is not document:
+            reversal.world.documents[name] = in_style(document, edit.habits)
+    return reversal.outcome()
+
+
+def _is_sound(edit: Edit, world: World) -> bool:
+    """Whether no word went but the edit's own, and none is there twice. In text whose sentences have no
+    clear ends, a part can be taken to reach further than it does."""
+    spans = [(each, *found) for each in world.documents.values() for found in each.spliced_spans()]
+    removed = Ids.joined(each.base.ids.cut(*old) for each, old, _ in spans)
+    placed = Ids.joined(each.ids.cut(*new) for each, _, new in spans)
+    wrong = Ids.joined([removed.without(placed).without(edit.written), placed.without(removed)])
+    return not any(
+        any(map(str.isalnum, each.base.text[place.start : place.end]))
+        for each in world.documents.values()
+        for place in each.base.ids.places(wrong.runs())
+    )
+
+
+class _Reversal:
+    def __init__(
+        self, edit: Edit, documents: Mapping[str, Document], limits: Limits, held: Collection[Part] = ()
+    ) -> None:
+        """The `held` parts stay, though they could go back."""
+        self._edit = edit
+        self.world = World(documents)
+        self._limits = limits
+        self._held = held
+        self.kept: list[Kept] = []
+        self._reworded: list[Ids] = []
+
+    def outcome(self) -> Reversed:
+        changed = {name: each for name, each in self.world.documents.items() if each.base is not each}
+        return Reversed(changed, self.kept, Ids.joined(self._reworded))
+
+    def restore_exactly(self) -> bool:
+        """If nobody has touched the edit's regions, they are simply made as they were, byte for byte."""
+        edit, world = self._edit, self.world
+        if (
+            edit.partners
+            or self._limits.done
+            or any(each.name not in world.documents for each in edit.scenes)
+        ):
+            return False
+        found = [(each.name, restoring(world.documents[each.name], each)) for each in edit.scenes]
+        splices = sorted(
+            ((name, splice) for name, splice in found if splice), key=lambda each: (each[0], each[1][:2])
+        )
+        if len(splices) < len(found) or any(
+            a == b and one.end > other.start for (a, one), (b, other) in pairwise(splices)
+        ):
+            return False
+        returning = Ids.joined(splice.fragment.ids for _, splice in splices).without(edit.habits.excerpts.ids)
+        changing = Ids.joined(_sentences_around(world.documents[name], splice) for name, splice in splices)
+        if world.weights(returning) or self._limits.frozen.overlaps(changing):
+            return False
+        self._reworded.append(changing)
+        for name, splice in splices:
+            world.splice(name, splice)
+        world.apply()
+        return True
+
+    def part_by_part(self) -> None:
+        parts = [part for part in self._edit.parts if part not in self._held]
+        for part in (each for each in self._edit.parts if each in self._held):
+            self._keep("reworked", [part], part.ids)
+        self.world.remove([spot for part in parts if not part.old for spot in self._addition(part)])
+        lost = [part for part in parts if part.is_reworded and not self._reword(part)]
+        self.world.apply()
+        returning = [Returning(move.parts, move) for move in moves_in(self._edit) if self._can_move(move)]
+        returning += [Returning([part]) for part in parts if not part.new and self._can_return(part)]
+        returning += [Returning([part]) for part in lost if part.stays]
+        bring_back(self._edit, self.world, list(filter(self._has_place, grouped(self._edit, returning))))
+        restore_joints(self._edit, self.world, self._limits.done)
+        self.world.apply()
+
+    def keep_all(self) -> None:
+        for part in self._edit.parts:
+            if part.is_reworded or not part.stays:
+                self._keep("reworked", [part], part.ids)
+
+    def _reword(self, part: Part) -> bool:
+        """False if nothing is left of the sentence, and it must come back all the same."""
+        old, new = old_of(part).fragment, new_of(part).fragment
+        if self._limits.done.overlaps(Ids.joined([old.ids.without(new.ids), new.ids.without(old.ids)])):
+            return True
+        rewording = Rewording(self.world, part, keeps_both=self._limits.keeps_both)
+        if rewording.is_as_before:
+            return True
+        now = self._ids_of(rewording.spots)
+        splices = None if rewording.hunks and self._limits.frozen.overlaps(now) else rewording.splices()
+        if splices is not None:
+            self._reworded += [now] if rewording.hunks else []
+            for name, splice in splices:
+                self.world.splice(name, splice)
+        elif part not in self._limits.forced:
+            lost = new.ids.without(now)
+            self._keep("reworked", [part], lost.without(old.ids) or now.without(new.ids) or lost)
+        elif home := self.world.home(part.ids):
+            self.world.splice(home[0].name, Splice(home[0].sentence.start, home[-1].sentence.end, old))
+        else:
+            return False
+        return True
+
+    def _addition(self, part: Part) -> list[Spot]:
+        """The sentences to remove for one that the edit added."""
+        stretch = new_of(part)
+        ids = stretch.fragment.ids
+        if self._limits.done.overlaps(ids):
+            return []
+        spots = self.world.spots(ids)
+        now = self._ids_of(spots)
+        is_intact = now == ids or present_ids(self.world, spots) == word_ids(stretch)
+        if part in self._limits.forced or (is_intact and not self._limits.frozen.overlaps(now)):
+            return spots
+        # It may only have been run together with others that the edit added.
+        words, own = (
+            Ids((each, 1) for each in ids) for ids in (present_ids(self.world, spots), word_ids(stretch))
+        )
+        if spots and not words.without(self._added) and not own.without(words):
+            return [] if self._limits.frozen.overlaps(now) else spots
+        self._keep(
+            "reworked" if spots else "removed", [part], Ids.joined([ids.without(now), now.without(ids)])
+        )
+        return []
+
+    @cached_property
+    def _added(self) -> Ids:
+        return Ids.joined(part.ids for part in self._edit.parts if not part.old)
+
+    def _can_move(self, move: Move) -> bool:
+        if self._limits.done.overlaps(move.ids) and not any(part.is_reworded for part in move.parts):
+            return False
+        vacancy = vacancy_of(self._edit, [Returning(move.parts, move)])
+        if not self.world.home(move.ids) or vacancy.is_filled(self.world, move.ids):
+            return False
+        if move.is_where_it_was_put(self.world) or move.parts[0] in self._limits.forced:
+            return True
+        self._keep("moved", move.parts, move.ids)
+        return False
+
+    def _can_return(self, part: Part) -> bool:
+        if self._limits.done.overlaps(part.ids):
+            return False
+        if not (home := self.world.home(part.ids, by_words=True)):
+            return True
+        if part in self._limits.forced:
+            self.world.remove(home)
+            return True
+        self._keep("put back", [part], part.ids)
+        return False
+
+    def _has_place(self, group: list[Returning]) -> bool:
+        vacancy = vacancy_of(self._edit, group)
+        is_forced = any(each.parts[0] in self._limits.forced for each in group)
+        goes_anywhere = is_forced or self._limits.keeps_both or not vacancy.had_neighbours
+        if (goes_anywhere and vacancy.name in self.world.documents) or vacancy.anchor(
+            self.world, at_any_cost=False
+        ):
+            return True
+        neighbours = self._edit.scene_of(old_of(group[0].parts[0]).excerpt).new.fragment.ids
+        for each in group:
+            self._keep("no place", each.parts, neighbours)
+        return False
+
+    def _keep(self, why: Why, parts: list[Part], evidence: Ids) -> None:
+        home = self.world.home(Ids.joined(part.ids for part in parts))
+        now = self.world.fragment(home) if home else Fragment.filler("")
+        first, last = parts[0].old, parts[-1].old
+        old = first.excerpt.fragment.text[first.span[0] : last.span[1]] if first and last else ""
+        self.kept.append(Kept(why, parts, home[0].name if home else None, now, old, evidence))
+
+    def _ids_of(self, spots: list[Spot]) -> Ids:
+        return Ids.joined(self.world.fragment(run).ids for run in self.world.runs(spots))
+
+
+def _sentences_around(document: Document, splice: Splice) -> Ids:
+    found = document.sentences_in(splice.start, splice.end)
+    return document.ids.cut(found[0].start, found[-1].end) if found else Ids()

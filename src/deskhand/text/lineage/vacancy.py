@@ -1,0 +1,209 @@
+"""Finding the place for text that comes back: beside its old neighbours, wherever those now are."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from deskhand.text.lineage.document import Document, Fragment, Splice
+from deskhand.text.lineage.edit import Excerpt, Part, Scene, new_of, old_of
+from deskhand.text.lineage.gaps import prefix_of, prefix_start
+from deskhand.text.lineage.ids import Ids
+from deskhand.text.lineage.sentences import BLANK, EDGE, SOFT, Sentence, line_start
+from deskhand.text.lineage.world import Spot, World
+
+MAX_NEIGHBOURS = 50
+"""How many sentences on either side are looked for."""
+
+
+class Anchor(NamedTuple):
+    spot: Spot
+    is_after: bool
+    """Whether the text goes after this sentence, or before it."""
+
+
+class Vacancy:
+    """Where some sentences stood before an edit: in one block, or as whole blocks."""
+
+    def __init__(self, scene: Scene, first: int, stop: int) -> None:
+        self.name = scene.name
+        self._scene = scene
+        self._excerpt = excerpt = scene.old
+        self._first, self._stop = first, stop
+        slot = slot_of(scene, first)
+        self._lefts = scene.staying[max(slot - MAX_NEIGHBOURS, 0) : slot]
+        self._rights = [
+            part for part in scene.staying[slot : slot + MAX_NEIGHBOURS] if old_of(part).first >= stop
+        ]
+        # Sentences that stood between may be gone for good. The firmest gap among them then parts the two.
+        low = old_of(self._lefts[-1]).stop if self._lefts else 0
+        high = old_of(self._rights[0]).first if self._rights else len(excerpt.sentences)
+        self._left_gap = max(range(first, low - 1, -1), key=excerpt.parted)
+        self._right_gap = max(range(stop, high + 1), key=excerpt.parted)
+        self._left, self._right = excerpt.parted(self._left_gap), excerpt.parted(self._right_gap)
+
+    def anchor(self, world: World, *, at_any_cost: bool) -> Anchor | None:
+        lefts, rights = _block(self._lefts[::-1], is_left=True), _block(self._rights, is_left=False)
+        sides = [(lefts, True, self._left), (rights, False, self._right)]
+        is_joined = _was_joined(self._scene, self._first)
+        if is_joined or SOFT in (self._left, self._right):
+            near = [(parts, is_after) for parts, is_after, parted in sides if is_joined or parted == SOFT]
+            tries = chain(
+                (([*parts[:1]], side) for parts, side in near), ((parts[1:], side) for parts, side in near)
+            )
+            found = (_sentence(world, part, is_after) for parts, is_after in tries for part in parts)
+        else:
+            found = (
+                self._beside_block(world, parts, side)
+                for parts, side, _ in sorted(sides, key=lambda each: each[2])
+            )
+        if at_any_cost:
+            farther = chain(
+                ((part, True) for part in self._lefts[::-1]), ((part, False) for part in self._rights)
+            )
+            found = (
+                each
+                for each in chain(found, (self._beside_block(world, [part], side) for part, side in farther))
+            )
+        return next(filter(None, found), None)
+
+    @property
+    def had_neighbours(self) -> bool:
+        return bool(self._scene.staying)
+
+    def is_filled(self, world: World, ids: Ids) -> bool:
+        """Whether these sentences stand here already."""
+        anchor, home = self.anchor(world, at_any_cost=False), world.home(ids)
+        if not (anchor and home):
+            return False
+        document = world.documents[anchor.spot.name]
+        beside = (document.after if anchor.is_after else document.before)(anchor.spot.sentence).sentence
+        return beside is not None and Spot(anchor.spot.name, beside) in home
+
+    def splice(self, document: Document, anchor: Anchor, body: Fragment) -> Splice:
+        sentence, excerpt = anchor.spot.sentence, self._excerpt
+        parted = self._left if anchor.is_after else self._right
+        is_in_block = (
+            parted == SOFT and not (document.after if anchor.is_after else document.before)(sentence).parted
+        )
+        gap = excerpt.gap(self._left_gap if anchor.is_after else self._right_gap)
+        if parted == SOFT and (is_in_block or sentence.kind == "prose" or self._kind != "prose"):
+            place = sentence.end if anchor.is_after else sentence.start
+            return Splice(place, place, Fragment.joined(*((gap, body) if anchor.is_after else (body, gap))))
+        if parted in (SOFT, EDGE):
+            gap = Fragment.filler("\n\n")
+        prefix = excerpt.gap(self._left_gap)
+        body = Fragment.joined(prefix.cut(prefix_start(prefix.text, self._left)), body)
+        gap = gap.cut(len(gap.text) - len(gap.text.lstrip(" \t")), prefix_start(gap.text, BLANK))
+        if anchor.is_after:
+            trailer = document.text[slice(*document.after(sentence).gap)]
+            spaces = len(trailer) - len(trailer.lstrip(" \t"))
+            place = sentence.end + (spaces if document.after(sentence).parted else 0)
+            return Splice(place, place, Fragment.joined(gap, body))
+        place = line_start(document.text, sentence.start)
+        return Splice(place, place, Fragment.joined(body, gap))
+
+    def at_the_end(self, document: Document, body: Fragment) -> Splice:
+        if (
+            last := document.layout.around(len(document.text), len(document.text))[0]
+            or document.layout.sentences()
+        ):
+            self._left = self._left or EDGE
+            return self.splice(document, Anchor(Spot("", last[-1]), True), body)
+        return Splice(
+            0, len(document.text), Fragment.joined(self._excerpt.gap(0), body, self._excerpt.gap(self._stop))
+        )
+
+    @property
+    def _kind(self) -> str:
+        return self._excerpt.sentences[self._first].kind
+
+    def _beside_block(self, world: World, parts: Sequence[Part], is_after: bool) -> Anchor | None:
+        """A block is where most of it is, and takes in the blocks that were split from it."""
+        weights = world.weights(Ids.joined(part.ids for part in parts), by_words=True)
+        blocks: Counter[Spot] = Counter()
+        for (name, sentence), weight in weights.items():
+            blocks[Spot(name, world.documents[name].block_start(sentence))] += weight
+        if not blocks:
+            return None
+        name, first = blocks.most_common(1)[0][0]
+        document = world.documents[name]
+        if not is_after:
+            while (previous := document.before(first).sentence) and Spot(
+                name, document.block_start(previous)
+            ) in blocks:
+                first = document.block_start(previous)
+            return Anchor(Spot(name, first), False)
+        last = document.block_end(first)
+        while (following := document.after(last).sentence) and (
+            Spot(name, following) in blocks or self._belongs_before(document, following)
+        ):
+            last = document.block_end(following)
+        return Anchor(Spot(name, last), True)
+
+    def _belongs_before(self, document: Document, following: Sentence) -> bool:
+        """What returns breaks into no list, table or section that has grown meanwhile."""
+        ids = document.ids.cut(following.start, following.end)
+        if following.kind == "heading" or any(part.ids.overlaps(ids) for part in self._rights):
+            return False
+        excerpt = self._excerpt
+        if self._kind == "heading" and self._left >= BLANK:
+            return self._stop == len(excerpt.sentences) or excerpt.sentences[self._stop].kind == "heading"
+        own = excerpt.prefix(self._left_gap)
+        theirs = prefix_of(document.text[slice(*document.before(following).gap)], following.parted)
+        is_nested = bool(own.strip()) and _indent(theirs) > _indent(own)
+        return is_nested or following.parted < min(self._left, self._right, BLANK)
+
+
+def slot_of(scene: Scene, index: int) -> int:
+    """How many of the parts that stayed lie before an old sentence."""
+    return bisect_right(scene.staying, index, key=lambda part: old_of(part).stop)
+
+
+def by_vacancy(scene: Scene, spans: Sequence[tuple[int, int]]) -> Iterator[range]:
+    """Divides the spans of one slot, so that a block's end, or its start, goes with the rest of it."""
+    excerpt = scene.old
+    between = [_firmest(excerpt, one[1], other[0]) for one, other in pairwise(spans)]
+    breaks = [at for at, parted in enumerate(between, 1) if parted]
+    if _was_joined(scene, spans[0][0]):
+        breaks = []
+    cuts = {
+        *(breaks[:1] if not excerpt.parted(spans[0][0]) else ()),
+        *(breaks[-1:] if not excerpt.parted(spans[-1][1]) else ()),
+    }
+    return (range(start, stop) for start, stop in pairwise([0, *sorted(cuts), len(spans)]))
+
+
+def _was_joined(scene: Scene, index: int) -> bool:
+    """Whether the edit left the sentences that stayed on either side of an old one in one block."""
+    slot = slot_of(scene, index)
+    if not 0 < slot < len(scene.staying):
+        return False
+    return not _firmest(scene.new, new_of(scene.staying[slot - 1]).stop, new_of(scene.staying[slot]).first)
+
+
+def gap_between(excerpt: Excerpt, stop: int, first: int) -> Fragment:
+    return excerpt.gap(max(range(first, stop - 1, -1), key=excerpt.parted))
+
+
+def _firmest(excerpt: Excerpt, stop: int, first: int) -> int:
+    return max(map(excerpt.parted, range(stop, first + 1)), default=SOFT)
+
+
+def _block(parts: Sequence[Part], *, is_left: bool) -> Sequence[Part]:
+    """The first of these parts, which lead away from a place, and the others of its block."""
+    for count, (near, far) in enumerate(pairwise(map(old_of, parts)), 1):
+        one, other = (far, near) if is_left else (near, far)
+        if _firmest(one.excerpt, one.stop, other.first):
+            return parts[:count]
+    return parts
+
+
+def _sentence(world: World, part: Part, is_after: bool) -> Anchor | None:
+    home = world.home(part.ids, by_words=True)
+    return Anchor(home[-1 if is_after else 0], is_after) if home else None
+
+
+def _indent(prefix: str) -> int:
+    return len(prefix) - len(prefix.lstrip(" \t>"))

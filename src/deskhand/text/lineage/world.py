@@ -1,0 +1,82 @@
+"""The texts among which an edit's words may now be."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from deskhand.text.lineage.document import Document, Fragment, Splice
+from deskhand.text.lineage.gaps import closed_up
+from deskhand.text.lineage.ids import Ids
+from deskhand.text.lineage.sentences import Sentence, is_gap
+
+
+class Spot(NamedTuple):
+    """A sentence as it is now, and the name of its text."""
+
+    name: str
+    sentence: Sentence
+
+
+class World:
+    """Splices wait until `apply`, so that places stay valid while a step is worked out."""
+
+    def __init__(self, documents: Mapping[str, Document]) -> None:
+        self.documents = dict(documents)
+        self._waiting: defaultdict[str, list[Splice]] = defaultdict(list)
+
+    def splice(self, name: str, splice: Splice) -> None:
+        self._waiting[name].append(splice)
+
+    def apply(self) -> None:
+        for name, splices in self._waiting.items():
+            self.documents[name] = self.documents[name].spliced(splices)
+        self._waiting.clear()
+
+    def remove(self, spots: Iterable[Spot]) -> None:
+        """Take sentences out, and close up behind them, at once."""
+        for run in self.runs(sorted(set(spots))):
+            document = self.documents[run[0].name]
+            sides = [*(document.before(each.sentence) for each in run), document.after(run[-1].sentence)]
+            gaps = [(each.parted, document.cut(*each.gap)) for each in sides]
+            left = closed_up(gaps, is_last=sides[-1].sentence is None)
+            self.splice(run[0].name, Splice(sides[0].gap[0], sides[-1].gap[1], left))
+        self.apply()
+
+    def weights(self, ids: Ids, *, by_words: bool = False) -> Counter[Spot]:
+        """The sentences that hold any of these characters, and how many. White space says nothing."""
+        found: Counter[Spot] = Counter()
+        for name, document in self.documents.items():
+            for place in document.ids.places(ids.runs()):
+                for sentence in document.sentences_in(place.start, place.end):
+                    held = document.text[
+                        max(place.start, sentence.start) : min(place.end, sentence.end)
+                    ].strip()
+                    is_all = len(held) == sentence.end - sentence.start
+                    if held and (is_all or not by_words or any(map(str.isalnum, held))):
+                        found[Spot(name, sentence)] += len(held)
+        return found
+
+    def spots(self, ids: Ids) -> list[Spot]:
+        return sorted(self.weights(ids))
+
+    def home(self, ids: Ids, *, by_words: bool = False) -> list[Spot]:
+        """The consecutive sentences that hold most of these characters."""
+        weights = self.weights(ids, by_words=by_words)
+        return max(self.runs(sorted(weights)), key=lambda run: sum(map(weights.__getitem__, run)), default=[])
+
+    def runs(self, spots: Iterable[Spot]) -> list[list[Spot]]:
+        """Sorted sentences, divided wherever another lies between two."""
+        runs: list[list[Spot]] = []
+        for spot in spots:
+            if runs and self._are_neighbours(runs[-1][-1], spot):
+                runs[-1].append(spot)
+            else:
+                runs.append([spot])
+        return runs
+
+    def fragment(self, run: list[Spot]) -> Fragment:
+        return self.documents[run[0].name].cut(run[0].sentence.start, run[-1].sentence.end)
+
+    def _are_neighbours(self, first: Spot, second: Spot) -> bool:
+        text = self.documents[first.name].text
+        return first.name == second.name and is_gap(text, first.sentence.end, second.sentence.start)

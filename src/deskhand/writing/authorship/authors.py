@@ -1,0 +1,108 @@
+"""Who first wrote each character of a text, which its id tells."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+from functools import cache
+from typing import NamedTuple
+
+from deskhand.settings.values import settings_of
+from deskhand.text.front_matter import split_front_matter
+from deskhand.text.lineage.document import Document
+from deskhand.text.lineage.ids import Run, is_real, origin_of
+from deskhand.toolkit import Change, Transaction
+from deskhand.writing.authorship.spans import Span, words_in
+from deskhand.writing.authorship.steps import (
+    ACCEPTING_TOOL,
+    TIDYING_TOOL,
+    UNJOURNALED,
+    Step,
+    by_suggestion,
+    suggestions_taken,
+)
+from deskhand.writing.drafts import DRAFTS
+
+UNKNOWN_AGENT = "an agent"
+"""The author of an accepted suggestion of which the record has been erased."""
+
+
+class Hand(NamedTuple):
+    actor: str
+    day: date
+
+
+class Authors:
+    def __init__(self, tx: Transaction) -> None:
+        self._tx = tx
+        self._zone = settings_of(tx).zone
+        self._hand = cache(self._hand_of)
+        self._accepted = cache(self._read_accepted)
+
+    def hands(self, document: Document, within: Span | None = None) -> Iterator[tuple[Span, Hand | None]]:
+        """`None` for what is nobody's writing: repairs, and the white space that an undo made up."""
+        at = within.start if within else 0
+        for run in document.ids.runs(*within or ()):
+            for size, hand in self._of_run(run):
+                yield Span(at, at + size), hand
+                at += size
+
+    def passages(self, document: Document) -> list[tuple[Span, Hand]]:
+        """The text, whole, in stretches of one hand each. What holds no word goes with a neighbour."""
+        found: list[tuple[Span, Hand]] = []
+        for span, hand in self.hands(document):
+            if found and (hand in (None, found[-1][1]) or span.of(document.text).isspace()):
+                found[-1] = (Span(found[-1][0].start, span.end), found[-1][1])
+            elif hand and not span.of(document.text).isspace():
+                found.append((Span(span.start if found else 0, span.end), hand))
+        return found
+
+    def by_actor(self, document: Document) -> list[tuple[Span, str]]:
+        """Like `passages`. The markers of a heading, item or quote go with what they mark."""
+        found: list[tuple[Span, str]] = []
+        for span, (actor, _) in self.passages(document):
+            start = found[-1][0].end if found else 0
+            if found and actor == found[-1][1]:
+                found[-1] = (Span(found[-1][0].start, span.end), actor)
+            elif span.end == len(document.text) or document.sentences_in(*span):
+                found.append((Span(start, span.end), actor))
+        return found
+
+    def words(self, document: Document) -> Counter[Hand]:
+        """A word belongs to the hand that wrote its first letter."""
+        text, counts = document.text, Counter[Hand]()
+        ahead = self.passages(document)[::-1]
+        for word in words_in(text, Span(len(split_front_matter(text)[0]), len(text))) if ahead else ():
+            while ahead[-1][0].end <= word.start():
+                ahead.pop()
+            counts[ahead[-1][1]] += 1
+        return counts
+
+    def _of_run(self, run: Run) -> Iterator[tuple[int, Hand | None]]:
+        number, position, offset = origin_of(run.first)
+        change = self._tx.past.change(number) if is_real(run.first) else None
+        if change is None or change.tool != ACCEPTING_TOOL:
+            yield run.size, self._hand(change) if change else None
+        elif steps := self._accepted(change, position):
+            # Those words are whoever's step wrote them.
+            for first, size in steps[-1].after.ids.runs(offset, offset + run.size):
+                step = steps[
+                    max(origin_of(first)[1] - UNJOURNALED, 0) if origin_of(first)[0] == number else 0
+                ]
+                yield size, None if step.is_tidying else Hand(step.actor, self._day(change))
+        else:
+            yield run.size, Hand(UNKNOWN_AGENT, self._day(change))
+
+    def _hand_of(self, change: Change) -> Hand | None:
+        is_writing = change.kind == "edit" and change.tool != TIDYING_TOOL
+        return Hand(change.actor, self._day(change)) if is_writing else None
+
+    def _day(self, change: Change) -> date:
+        return change.at.astimezone(self._zone).date()
+
+    def _read_accepted(self, change: Change, position: int) -> list[Step]:
+        """The steps of the draft that has this position in a change which accepted suggestions."""
+        for draft_id in {each.draft for each in suggestions_taken(self._tx, change)}:
+            runs = self._tx.past.document_at(DRAFTS, draft_id, "text", change.number).ids.runs()
+            if any(origin_of(first)[:2] == (change.number, position) for first, _ in runs):
+                return by_suggestion(self._tx, draft_id, change)
+        return []

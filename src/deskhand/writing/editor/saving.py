@@ -1,0 +1,123 @@
+"""Saving what the person has typed, whatever was written meanwhile."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from deskhand.text.passages import Passage, apply_passages
+from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, KeepBlank, Model, Transaction, invalid, tool
+from deskhand.writing.drafts import DRAFTS, Draft, DraftName, Prose, check_size
+from deskhand.writing.editing_tools import Version
+from deskhand.writing.lookup import open_draft
+from deskhand.writing.past import text_at, text_of_version
+from deskhand.writing.suggestions.making import suggest
+from deskhand.writing.working_copy import refresh_draft
+
+if TYPE_CHECKING:
+    from deskhand.text.lineage.merging import Merged
+
+_CLASH = "This was written while you were changing the same passage."
+
+
+class Replacement(Model):
+    start: Annotated[int, Field(ge=0)]
+    end: Annotated[int, Field(ge=0)]
+    text: Annotated[Prose, KeepBlank] = ""
+
+
+class Saved(Model):
+    id: str
+    version: int
+    text: str | None
+    """Given if a whole text was sent, and this is another."""
+    changes: list[Replacement] | None
+    """What turns the editor's text into the stored one."""
+    suggestions: list[str] | None
+
+
+@tool(
+    effect="write",
+    idempotent=True,
+    scope=PERSON_SCOPE,
+    audience=PERSON_ONLY,
+    refresh=refresh_draft,
+    autosave=True,
+)
+def save_draft(
+    ctx: Context,
+    draft: DraftName,
+    version: Version,
+    text: Annotated[Prose | None, KeepBlank] = None,
+    changes: Annotated[
+        list[Replacement] | None,
+        Field(max_length=100_000, description="In order, in that version's code points"),
+    ] = None,
+) -> Saved:
+    """Save what was typed since a version: the `changes`, or else the whole `text`. It is merged with
+    whatever was written meanwhile, and the result's `changes` bring that into the editor. Where both changed
+    the same words, the editor's stay and the others wait as a suggestion."""
+    from deskhand.text.lineage.merging import merge
+
+    if (text is None) == (changes is None):
+        raise invalid("text", "give either this or changes.", "Send what was typed, or the whole text.")
+    found = open_draft(ctx.tx, draft)
+    base = text_of_version(ctx.tx, found, version)
+    typed = None if changes is None else _passages(base, changes)
+    mine = apply_passages(base, typed or ()) if text is None else text
+    check_size(mine, "text" if typed is None else "changes")
+    if base == found.text:
+        saved = (
+            ctx.tx.splice(DRAFTS, found.id, "text", typed)
+            if typed
+            else ctx.tx.update(DRAFTS, found.id, text=mine)
+        )
+        return Saved(id=saved.id, version=saved.revision, text=None, changes=None, suggestions=None)
+    merged = _repeated(ctx.tx, found, version, base, mine, typed) or merge(base, mine, found.text, typed)
+    saved = ctx.tx.update(DRAFTS, found.id, text=merged.text)
+    ids = [
+        suggest(ctx, saved, each, _CLASH, author=_writer(ctx.tx, found, version, each))
+        for each in merged.conflicts
+    ]
+    return Saved(
+        id=saved.id,
+        version=saved.revision,
+        text=None if text in (None, saved.text) else saved.text,
+        changes=[Replacement(start=each.start, end=each.end, text=each.new) for each in merged.passages]
+        or None,
+        suggestions=ids or None,
+    )
+
+
+def _passages(base: str, changes: Sequence[Replacement]) -> list[Passage]:
+    passed = 0
+    for at, each in enumerate(changes):
+        if not passed <= each.start <= each.end <= len(base):
+            problem = f"this overlaps the one before, or passes that version's {len(base):,} characters."
+            raise invalid(f"changes[{at}]", problem, "Give them in order, counted in the version's text.")
+        passed = each.end
+    return [Passage(each.start, base[each.start : each.end], each.text) for each in changes]
+
+
+def _repeated(
+    tx: Transaction, draft: Draft, version: int, base: str, mine: str, typed: list[Passage] | None
+) -> "Merged | None":
+    """A save whose answer was lost is sent again, and must not put the same words in twice."""
+    from deskhand.text.lineage.merging import Merged, merge
+    from deskhand.text.passages import changed_passages
+
+    later = (number for number in tx.past.numbers(DRAFTS, draft.id, "text") if number > version)
+    first = next((number for number in later if tx.past.change(number).tool == save_draft.name), None)
+    if first is None:
+        return None
+    found, left = (text_at(tx, draft.id, number) or "" for number in (first - 1, first))
+    is_repeat = merge(base, mine, found, typed).text == left
+    return Merged(draft.text, changed_passages(mine, draft.text), []) if is_repeat else None
+
+
+def _writer(tx: Transaction, draft: Draft, version: int, conflict: Passage) -> str:
+    """Of those who have changed the draft since, the one who wrote these words, or else the last."""
+    later = [number for number in tx.past.numbers(DRAFTS, draft.id, "text") if number > version]
+    words = conflict.new.strip()
+    wrote = (number for number in later if words and words in (text_at(tx, draft.id, number) or ""))
+    return tx.past.change(next(wrote, later[-1])).actor

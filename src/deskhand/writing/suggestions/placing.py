@@ -1,0 +1,43 @@
+"""Where a suggestion goes in the text as it is now."""
+
+from functools import cache
+
+from deskhand.text.outline import sections_of
+from deskhand.text.passages import Passage
+from deskhand.toolkit import Transaction
+from deskhand.writing.drafts import DRAFTS, Draft
+from deskhand.writing.matching import line_ending, with_endings
+from deskhand.writing.sections import append_to, sections_named
+from deskhand.writing.suggestions.tables import Suggestion
+
+
+class Placer:
+    """Places suggestions in one committed version of a draft."""
+
+    def __init__(self, tx: Transaction, draft: Draft) -> None:
+        self.draft = draft
+        self._version = cache(lambda number: tx.past.document_at(DRAFTS, draft.id, "text", number))
+
+    def passage_for(self, suggestion: Suggestion, new: str) -> Passage | None:
+        """What accepting it with this wording would do. `None` if it is stale."""
+        from deskhand.text.lineage.anchors import carried_over
+
+        text = self.draft.text
+        if suggestion.appends:
+            return appended(text, suggestion, new)
+        then, now = self._version(suggestion.base_version), self._version(self.draft.revision)
+        if not then.text.startswith(suggestion.old, suggestion.start) or suggestion.start > len(then.text):
+            return None  # That version has been erased.
+        passage = carried_over(then, now, Passage(suggestion.start, suggestion.old, new))
+        if passage is None:
+            return None
+        ending = line_ending(text, passage.start)
+        is_as_worded = new == suggestion.new and ending == line_ending(then.text, suggestion.start)
+        return passage if is_as_worded else passage._replace(new=with_endings(passage.new, ending))
+
+
+def appended(text: str, suggestion: Suggestion, new: str) -> Passage | None:
+    if suggestion.section is None:
+        return append_to(text, new)
+    sections = sections_named(text, suggestion.section, sections_of(text))
+    return append_to(text, new, sections[0]) if len(sections) == 1 else None
