@@ -11,7 +11,7 @@ from deskhand.assistant.messages import check_message
 from deskhand.assistant.tables import CONVERSATIONS, Conversation, last_conversation
 from deskhand.assistant.toolset import CatalogToolset
 from deskhand.assistant.transcript import Transcript
-from deskhand.assistant.turn import Briefing, Follow, Turn
+from deskhand.assistant.turn import Briefing, Follow, IsWithheld, Turn
 from deskhand.models.language_model import LanguageModel
 from deskhand.toolkit import Caller, Executor
 from deskhand.toolkit.caller import LOCAL_OWNER
@@ -34,6 +34,7 @@ class Assistant:
         instructions: str,
         briefing: Briefing = lambda caller, conversation_id: {},
         follow: Follow = lambda conversation, tool, result: None,
+        is_withheld: IsWithheld = lambda caller, text: False,
         tools: Collection[str] | None = None,
         scopes: Collection[str] | None = None,
         most_steps: int = MOST_STEPS,
@@ -45,6 +46,7 @@ class Assistant:
             instructions: What never changes. It comes first, so that a provider can cache it.
             briefing: Asked before every request. The model is told what has changed. Compaction loses none.
             follow: Keeps track of the record that the conversation is about, for the briefing.
+            is_withheld: Asked when a turn begins or resumes. If so, the model is sent nothing earlier.
             tools: Offer no tools but these.
             scopes: Narrows the assistant's stored scopes.
             most_steps: How many times one turn may ask the model, across its pauses.
@@ -61,6 +63,7 @@ class Assistant:
         self._instructions = InstructionPart(instructions)
         self._briefing = briefing
         self._follow = follow
+        self._is_withheld = is_withheld
         self._most_steps = most_steps
 
     async def send(
@@ -103,6 +106,7 @@ class Assistant:
             self._instructions,
             self._briefing,
             self._follow,
+            self._is_withheld,
             self._most_steps,
             listener,
         )

@@ -63,6 +63,10 @@ def briefed(messages: Sequence[ModelMessage], left_out: Sequence[ModelMessage], 
     return Briefed(instructions, told, news)
 
 
+def topics_told(messages: Sequence[ModelMessage]) -> list[str]:
+    return [text for each in messages for text in (each.metadata or {}).get(BRIEFING, {}).values()]
+
+
 def keeping(response: ModelResponse, news: Topics) -> ModelResponse:
     return replace(response, metadata={**(response.metadata or {}), BRIEFING: dict(news)})
 

@@ -34,6 +34,9 @@ _NOTES = 1 / 8
 _LONGEST_QUOTE = 1_000
 _LONGEST_LINE = 1_500
 _WILL_GIVE_NO_NOTES = ("too_long", "length", "declined", "rejected", "unreadable")
+_WITHHELD = (
+    "[The earlier part of this conversation is withheld: it has something that you may no longer see.]"
+)
 
 NOTE_TAKING = """\
 You take notes on a conversation between a person and their assistant, which will go on from your notes \
@@ -110,8 +113,10 @@ async def take_notes(model: LanguageModel, transcript: Transcript, cut: int, bud
 
 
 def _opening(transcript: Transcript, budget: int) -> ModelMessage:
-    noted = transcript.conversation.noted
-    said = [words for message in transcript.messages[:noted] if (words := persons_words(message))]
+    start, noted = transcript.start, transcript.conversation.noted
+    if start == noted:
+        return ModelRequest.user_text_prompt(_WITHHELD)
+    said = [words for message in transcript.messages[start:noted] if (words := persons_words(message))]
     # A cut may fall inside a turn, whose request is then needed whole.
     request = [] if persons_words(transcript.messages[noted]) else [said.pop()]
     quotes = _both_ends([f"- {clip(words, _LONGEST_QUOTE)}" for words in said], int(budget * _QUOTED))

@@ -16,6 +16,9 @@ from pydantic_ai.messages import (
 from deskhand.assistant.tables import CONVERSATIONS, MESSAGES, Conversation, Message, no_such_conversation
 from deskhand.store import Refusal, Store
 
+FRESH_START = "fresh_start"
+"""The key, in the metadata of a message of the person's, which says that nothing before it may be sent."""
+
 
 class Transcript:
     def __init__(
@@ -67,6 +70,13 @@ class Transcript:
             call.tool_name, result, call.tool_call_id, outcome="failed" if "error" in result else "success"
         )
         self.save(ModelRequest([part]), approval_id=None, **changes)
+
+    @property
+    def start(self) -> int:
+        """The place of the first message that the model may still be told of."""
+        return max(
+            (at for at, each in enumerate(self.messages) if FRESH_START in (each.metadata or {})), default=0
+        )
 
     @property
     def unanswered(self) -> list[ToolCallPart]:

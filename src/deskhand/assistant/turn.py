@@ -27,17 +27,22 @@ from deskhand.assistant.events import (
 )
 from deskhand.assistant.tables import Conversation, named_subject
 from deskhand.assistant.toolset import CatalogToolset
-from deskhand.assistant.transcript import Transcript, persons_words
+from deskhand.assistant.transcript import FRESH_START, Transcript, persons_words
 from deskhand.models.failures import unavailable
 from deskhand.models.language_model import Audience, LanguageModel
+from deskhand.models.prompt import texts_of
 from deskhand.store.history import ChangeFilter
 from deskhand.toolkit import Caller, Refusal
+
+_KEPT_FROM_AGENTS = "The conversation so far has something that is now kept from agents."
 
 T = TypeVar("T")
 Briefing = Callable[[Caller, str], briefings.Topics]
 """From the turn's caller and the conversation's id: what the model should know right now. It may block."""
 Follow = Callable[[Conversation, str, Mapping[str, Any]], str | None]
 """From a tool's name and result: the id of the conversation's subject from now on, or `None` to leave it."""
+IsWithheld = Callable[[Caller, str], bool]
+"""Whether a conversation's text mentions a record that the caller may no longer see. It may block."""
 
 
 class Turn:
@@ -51,6 +56,7 @@ class Turn:
         instructions: InstructionPart,
         briefing: Briefing,
         follow: Follow,
+        is_withheld: IsWithheld,
         most_steps: int,
         listener: Listener,
     ) -> None:
@@ -61,6 +67,7 @@ class Turn:
         self._instructions = instructions
         self._briefing = briefing
         self._follow = follow
+        self._is_withheld = is_withheld
         self._most_steps = most_steps
         self._tell = listener
         self._unsaved_text: list[str] = []
@@ -68,9 +75,16 @@ class Turn:
     async def start(self, text: str, subject: str | None, shown: Mapping[str, str] | None) -> Ending:
         await self._close_last_turn()
         caller, only = self._toolset.caller.in_new_group(), self._toolset.only
+        metadata: dict[str, Any] = dict(shown or {})
+        changes = named_subject(subject)
+        # Any later answer or note may quote the record, so leaving out what names it would not be enough.
+        if await _finish(self._must_start_afresh):
+            metadata[FRESH_START] = True
+            changes |= {"noted": len(self._transcript.messages), "notes": ""}
+            self._tell(Text(f"({_KEPT_FROM_AGENTS} The assistant goes on without it.)\n\n"))
         await _finish(
             self._transcript.save,
-            replace(ModelRequest.user_text_prompt(text), metadata=dict(shown) if shown else None),
+            replace(ModelRequest.user_text_prompt(text), metadata=metadata or None),
             is_open=True,
             failure=None,
             group=caller.group,
@@ -78,13 +92,15 @@ class Turn:
             steps=0,
             tools=None if only is None else tuple(sorted(only)),
             scopes=None if caller.scopes is None else tuple(sorted(caller.scopes)),
-            **named_subject(subject),
+            **changes,
         )
         return await self._run(self._go_on)
 
     async def resume(self) -> Ending:
         if not self._transcript.conversation.is_open:
             raise Refusal("conflict", "This conversation's last turn is over.", "Send a new message.")
+        if await _finish(self._must_start_afresh):
+            raise Refusal("conflict", _KEPT_FROM_AGENTS, "Send a new message.")
         return await self._run(self._pick_up)
 
     async def _run(self, work: Callable[[], Awaitable[Ending]]) -> Ending:
@@ -203,6 +219,11 @@ class Turn:
             self._tell(Text("\n\n(That answer does not count.)\n\n"))
 
     # The methods below block, and so are called through `_finish`.
+
+    def _must_start_afresh(self) -> bool:
+        told = self._transcript.messages[self._transcript.start :]
+        text = "\n".join([*texts_of(told), *briefings.topics_told(told)])
+        return bool(told) and self._is_withheld(self._toolset.caller, text)
 
     def _brief(self) -> briefings.Topics:
         return self._briefing(self._toolset.caller, self._transcript.conversation.id)

@@ -10,6 +10,7 @@ from deskhand.desk.briefing import briefing, draft_in_hand_after
 from deskhand.desk.desk import Desk
 from deskhand.desk.instructions import ASSISTANT_INSTRUCTIONS
 from deskhand.desk.model import configured_model
+from deskhand.desk.withholding import mentions_hidden_draft
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
@@ -35,6 +36,7 @@ def open_assistant(
         instructions=ASSISTANT_INSTRUCTIONS,
         briefing=partial(briefing, desk.executor),
         follow=partial(draft_in_hand_after, desk.executor),
+        is_withheld=partial(mentions_hidden_draft, desk.executor),
         owner=desk.owner,
         tools=tools,
         scopes=scopes,

@@ -6,7 +6,7 @@ from typing import Any
 from deskhand.assistant.tables import CONVERSATIONS, Conversation
 from deskhand.desk.memory import all_memories, remember
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import Caller, Executor, Refusal, Transaction
+from deskhand.toolkit import Caller, Executor, Transaction
 from deskhand.writing.drafts import DRAFTS, Draft
 from deskhand.writing.profile import genres_of, resolve
 from deskhand.writing.profile.tools import read_profile
@@ -15,19 +15,20 @@ from deskhand.writing.profile.tools import read_profile
 def briefing(executor: Executor, caller: Caller, conversation_id: str) -> dict[str, str]:
     """By topic. It holds nothing that the caller's tools could not read."""
     tools = executor.tools_for(caller)
-    with executor.store.transaction(caller.owner, writable=False) as tx:
+    with executor.store.transaction(caller.owner, writable=False, for_agent=True) as tx:
         zone = settings_of(tx).zone
         # No time of day, which would be news every minute.
         topics = {"date": f"Today is {tx.now.astimezone(zone):%A, %Y-%m-%d}. The desk's zone is {zone}."}
         if remember in tools:
             topics |= {each.id: f"You remember: {each.fact}" for each in all_memories(tx)}
-        conversation = tx.get(CONVERSATIONS, conversation_id)
-    return topics | (_writing(executor, caller, conversation) if read_profile in tools else {})
+        if read_profile in tools:
+            topics |= _writing(tx, draft_in_hand(tx, tx.get(CONVERSATIONS, conversation_id)))
+    return topics
 
 
 def draft_in_hand(tx: Transaction, conversation: Conversation | None) -> Draft | None:
     draft = tx.get(DRAFTS, conversation.subject) if conversation and conversation.subject else None
-    return None if draft is None or draft.trashed else draft
+    return draft if draft and draft.is_live else None
 
 
 def draft_in_hand_after(
@@ -39,34 +40,17 @@ def draft_in_hand_after(
     return result.get("id") if called and called.scope in scopes and not result.get("dry_run") else None
 
 
-def require_within_reach(executor: Executor, owner: str, draft: str) -> None:
-    """Before anything of a draft is put into a message for the assistant."""
-    seen = executor.call(Caller.assistant(owner=owner), read_profile.name, {"draft": draft})
-    if seen.get("error", {}).get("code") == "not_found":
-        problem = "This draft is kept from agents, the assistant too, so nothing was sent."
-        raise Refusal("not_found", problem, "Move it to a folder that is not private.", field="draft")
-
-
-def _writing(executor: Executor, caller: Caller, conversation: Conversation | None) -> dict[str, str]:
-    subject = conversation and conversation.subject
-    # By a call of its own, so that a draft which is kept from it is kept from its briefing.
-    seen = executor.call(caller, read_profile.name, {"draft": subject}) if subject else {}
-    with executor.store.transaction(caller.owner, writable=False) as tx:
-        is_in_hand = "rules" in seen and draft_in_hand(tx, conversation) is not None
-        genre = seen.get("genre") if is_in_hand else None
-        rules, genres = resolve(tx, genre).as_text(), genres_of(tx)
+def _writing(tx: Transaction, draft: Draft | None) -> dict[str, str]:
+    rules = resolve(tx, draft.genre if draft else None).as_text()
     # A title or a brief may come from another agent, so neither is put among the instructions.
-    if is_in_hand:
-        has = f"Its genre is {genre!r}." if genre else "It has no genre."
-        about = f"The draft in hand has the id {subject}. {has} For any other, call read_profile first."
+    if draft:
+        has = f"Its genre is {draft.genre!r}." if draft.genre else "It has no genre."
+        about = f"The draft in hand has the id {draft.id}. {has} For any other, call read_profile first."
     else:
+        genres = ", ".join(genres_of(tx)) or "none yet"
         about = (
             "No draft is in hand. For a new piece, call create_draft with its genre and brief before you "
-            f"write: you are then briefed on its rules. The genres are: {', '.join(genres) or 'none yet'}."
+            f"write: you are then briefed on its rules. The genres are: {genres}."
         )
-    return {
-        "draft": about,
-        "rules": f"The writer's rules, for all that you write:\n{rules}"
-        if rules
-        else "No writing rule holds.",
-    }
+    told = f"The writer's rules, for all that you write:\n{rules}" if rules else "No writing rule holds."
+    return {"draft": about, "rules": told}

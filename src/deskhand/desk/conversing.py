@@ -9,9 +9,9 @@ from deskhand.assistant.events import Done, Ending, Listener
 from deskhand.assistant.runs import Run
 from deskhand.assistant.tables import ASIDES, CONVERSATIONS, Aside
 from deskhand.desk.assistant import open_assistant
-from deskhand.desk.briefing import require_within_reach
 from deskhand.desk.desk import Desk
 from deskhand.desk.interpreting import ForModel, Handled, interpret
+from deskhand.desk.withholding import require_within_reach
 from deskhand.text.short_forms import clip
 from deskhand.toolkit import Caller
 from deskhand.writing.drafts import DRAFTS

@@ -7,8 +7,9 @@ from typing import Any
 
 from deskhand.assistant.messages import check_message, refuse_keys
 from deskhand.assistant.tables import CONVERSATIONS, Conversation, named_subject, no_such_conversation
-from deskhand.desk.briefing import draft_in_hand, require_within_reach
+from deskhand.desk.briefing import draft_in_hand
 from deskhand.desk.commands import COMMANDS, Command, Invocation
+from deskhand.desk.withholding import require_within_reach
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Caller, Executor, Refusal, Transaction, invalid, near_names
 from deskhand.writing.lookup import draft_named, ids_named, open_draft

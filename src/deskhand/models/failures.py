@@ -19,6 +19,7 @@ _MAX_QUOTE = 300
 _TELLING_PART_OF_KEY = 8
 _CHECK_ADDRESS = "Check the model and model_url settings."
 _CHECK_PROXY = "Check the proxy in https_proxy or all_proxy, or name the model's host in no_proxy."
+_NOT_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE")
 
 # Services have no common code for these, and some give them the status of something else.
 _CONTEXT = re.compile(
@@ -117,7 +118,7 @@ def _explain_connection(error: Exception, label: str) -> Refusal | None:
     if any(isinstance(each, ssl.SSLCertVerificationError) for each in causes):
         next_step = "If your network signs its own certificates, name its authority's in SSL_CERT_FILE."
         return unavailable(label, "down", "has a certificate that is not trusted", next_step, retry=False)
-    if any(isinstance(each, ssl.SSLError) and each.reason == "WRONG_VERSION_NUMBER" for each in causes):
+    if any(isinstance(each, ssl.SSLError) and each.reason in _NOT_TLS for each in causes):
         next_step = "Try its address with http:// in place of https://."
         return unavailable(label, "down", "does not speak HTTPS", next_step, retry=False)
     if any(isinstance(each, socket.gaierror) for each in causes):
