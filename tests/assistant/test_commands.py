@@ -9,7 +9,6 @@ import keyring
 import psutil
 import pytest
 
-from tests.integrations.support import MemoryKeyring
 from tests.support import ok
 from tests.support.command_line import DESKHAND
 from tests.support.scripted_model import Call, ScriptedServer, Status, Unfinished
@@ -113,8 +112,10 @@ def test_what_a_model_says_cannot_redraw_the_terminal(server, cli):
 
 
 def test_a_key_in_the_keyring_goes_only_to_the_server_that_it_was_typed_for(server, cli, monkeypatch):
-    ring = MemoryKeyring()
-    monkeypatch.setattr(keyring, "get_keyring", lambda: ring)
+    kept = {}
+    monkeypatch.setattr(keyring, "set_password", lambda _, account, key: kept.update({account: key}))
+    monkeypatch.setattr(keyring, "get_password", lambda _, account: kept.get(account))
+    monkeypatch.setattr(keyring, "delete_password", lambda _, account: kept.pop(account))
     assert "typed at a terminal" in cli("model-key").err
     with monkeypatch.context() as terminal:
         terminal.setattr("deskhand.cli.approving.has_terminal", lambda: True)
@@ -130,7 +131,7 @@ def test_a_key_in_the_keyring_goes_only_to_the_server_that_it_was_typed_for(serv
     assert server.requests[0].headers["authorization"] == "Bearer sk-typed"
     assert "sk-typed" not in str(other.requests)
     cli("model-key", "--remove").ok()
-    assert ring.kept == {}
+    assert kept == {}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Needs a pseudo-terminal.")
