@@ -1,4 +1,6 @@
-from tests.support import ok
+import pytest
+
+from tests.support import ok, refused
 
 
 def save(desk, text, version):
@@ -40,3 +42,53 @@ def test_a_run_of_saves_is_one_change(desk, essay, read):
         save(desk, text, read()["version"])
     ok(desk.call("undo_changes"))
     assert file.read_bytes() == b"One."
+
+
+def type_at(desk, version, *changes):
+    listed = [dict(zip(("start", "end", "text"), each, strict=True)) for each in changes]
+    return desk.call("save_draft", {"draft": "Essay", "changes": listed, "version": version})
+
+
+@pytest.mark.parametrize("typed", [" We walked to the harbo", " We walked to the ", "\n", "\n\nAnd"])
+def test_typing_at_the_end_stays_whole_beside_an_appended_paragraph(desk, essay, edit, read, typed):
+    file = essay("My last line.")
+    loaded = read()["version"]
+    ok(edit({"append": "Added by the agent."}))
+
+    saved = ok(type_at(desk, loaded, (13, 13, typed)))
+
+    [change] = saved["changes"]
+    mine, text = f"My last line.{typed}", file.read_bytes().decode()
+    assert text == mine[: change["start"]] + change["text"] + mine[change["end"] :]
+    assert (typed in text, "\n\nAdded by the agent." in text, saved.get("suggestions")) == (True, True, None)
+    assert change["start"] == change["end"] == (13 if "And" in typed else len(mine))
+
+
+def test_typing_inside_a_sentence_that_was_replaced_keeps_it_whole(desk, essay, edit, read):
+    file = essay("First. The cold day ended early. Last.")
+    loaded = read()["version"]
+    ok(edit({"find": "The cold day ended early.", "replace": "Night came down like a lid."}))
+
+    saved = ok(type_at(desk, loaded, (15, 15, ", wet")))
+
+    assert (file.read_bytes(), saved.get("changes")) == (b"First. The cold, wet day ended early. Last.", None)
+    [waiting] = ok(desk.call("find_suggestions"))["suggestions"]
+    assert (waiting["state"], waiting["after"]) == ("pending", "Night came down like a lid.")
+
+
+@pytest.mark.parametrize("agent_first", [True, False])
+def test_a_save_that_is_sent_again_adds_nothing(desk, essay, edit, read, agent_first):
+    file = essay("The day ended.")
+    loaded = read()["version"]
+    for step in range(3):
+        if step == (0 if agent_first else 1):
+            ok(edit({"append": "More."}))
+        ok(type_at(desk, loaded, (4, 4, "cold ")))
+    assert file.read_bytes() == b"The cold day ended.\n\nMore."
+
+
+@pytest.mark.parametrize("changes", [[(3, 99, "x")], [(3, 2, "x")], [(2, 4, "x"), (3, 5, "y")]])
+def test_changes_that_do_not_fit_are_refused(desk, essay, read, changes):
+    file = essay("One two.")
+    assert "changes[" in refused(type_at(desk, read()["version"], *changes), "invalid_arguments")["message"]
+    assert file.read_bytes() == b"One two."

@@ -168,3 +168,33 @@ def test_suggestions_are_handled_at_the_command_line(cli, essay, edit):
     cli("suggestions", "off", "--agent", "claude").ok()
     cli("suggestions", "on", "--draft", "Essay").ok()
     assert cli("suggestions").ok().out == "No suggestion is waiting.\nSet to suggest: Essay.md.\n"
+
+
+def test_a_suggestion_follows_its_passage_when_that_is_moved_wrapped_and_curled(essay, edit, resolve):
+    file = essay('First.\n\n"The cold day ended," she said. We walked.\n')
+    [suggestion] = ok(edit({"find": '"The cold day ended,"', "replace": '"It\'s icy,"'}))["suggestions"]
+    file.write_text("We walked.\n\nFirst. “The cold\nday ended,” she said.\n", encoding="utf-8")
+    ok(resolve(suggestion))
+    assert file.read_text(encoding="utf-8").split() == [
+        "We",
+        "walked.",
+        "First.",
+        "“It’s",
+        "icy,”",
+        "she",
+        "said.",
+    ]
+
+
+def test_accepting_all_applies_the_others_and_names_the_one_that_overlaps(desk, essay, edit):
+    file = essay(DAY)
+    edits = [ICY, {"find": "cold day", "replace": "long night"}, {"find": "walked", "replace": "ran"}]
+    made = ok(edit(*edits))["suggestions"]
+    decisions = [{"id": each, "action": "accept"} for each in made]
+
+    result = ok(desk.call("resolve_suggestions", {"suggestions": decisions}))
+
+    assert file.read_bytes() == b"The icy day ended. We ran."
+    assert [each["state"] for each in result["suggestions"]] == ["accepted", "stale", "accepted"]
+    assert [each["id"] for each in waiting(desk)] == [made[1]]
+    assert "“long night” by claude" in result["warnings"][0]

@@ -179,3 +179,54 @@ def test_in_any_history_a_line_stays_with_whoever_first_wrote_it(desk, me, seed)
     text = me.text()
     for passage in me.call("get_authorship", draft="Essay")["passages"]:
         assert set(re.findall("[a-z]+", text[passage["start"] : passage["end"]])) <= {passage["actor"]}
+
+
+ESSAY = """The ferry was late again that morning. We waited by the old crane.
+
+At noon a boy brought word of it.
+"""
+
+
+@pytest.mark.parametrize("first", ["person", "claude"])
+def test_a_copy_in_another_draft_keeps_its_author(me, agent, first):
+    writer, copier = (me, agent) if first == "person" else (agent, me)
+    writer.create(ESSAY + "\nThe rest of it stays behind.\n")
+    copier.create(ESSAY.replace("old crane", "rusty crane").replace("late again", "late\nagain"), "Copy")
+
+    found = me.call("get_authorship", draft="Copy")
+    assert [(each["actor"] == first, each["words"]) for each in found["authors"]] == [(True, 20), (False, 1)]
+    assert found["edit_share"]["own_words"] == (20 if first == "person" else 1)
+
+
+def test_a_file_that_is_duplicated_on_disk_keeps_its_authors(me, agent, folder):
+    agent.create(ESSAY)
+    (folder / "Twin.md").write_text(ESSAY, encoding="utf-8")
+
+    assert [each["actor"] for each in me.call("get_authorship", draft="Twin")["authors"]] == ["claude"]
+
+
+def test_a_copy_keeps_its_author_when_the_original_is_erased(me, agent):
+    agent.create(ESSAY)
+    me.create(ESSAY, "Copy")
+    me.call("trash_drafts", drafts=["Essay"])
+    me.call("empty_trash", kind="drafts")
+
+    assert [each["actor"] for each in me.call("get_authorship", draft="Copy")["authors"]] == ["claude"]
+
+
+def test_an_accepted_suggestion_keeps_its_author_when_it_is_moved_to_another_draft(me, agent):
+    me.create("Mine.\n")
+    me.call("set_edit_mode", mode="suggest", draft="Essay")
+    (suggestion,) = agent.edit(append=ESSAY)["suggestions"]
+    me.call("resolve_suggestions", suggestions=[{"id": suggestion, "action": "accept"}])
+    me.save("Mine.\n")
+    me.create(ESSAY, "Other")
+
+    assert [each["actor"] for each in me.call("get_authorship", draft="Other")["authors"]] == ["claude"]
+
+
+def test_wrapping_and_curling_change_no_author(me, agent, passages):
+    agent.create('"It\'s late," she said, and we\nwent in.')
+    me.save("“It’s late,”\nshe said, and we went in.")
+
+    assert [actor for actor, _ in passages()] == ["claude"]

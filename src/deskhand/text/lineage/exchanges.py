@@ -1,13 +1,12 @@
 """Parts of an edit between which it moved a phrase. If only one went back, it would be lost or doubled."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from deskhand.text.characters import has_cjk
 from deskhand.text.lineage.edit import Part, Stretch
 
-_MAX_ALIKE = 8
 _MAX_LOOKED_FOR = 20
 
 Phrase = tuple[str, ...]
@@ -22,8 +21,7 @@ def bound_to(kept: Collection[Part], parts: Sequence[Part], texts: Collection[st
     added = [(part, phrase) for part in changed for phrase in _phrases(part.new, part.old)]
     bonds = defaultdict(set)
     for one, other in (
-        *_contained(cut, added),
-        *_contained(added, cut),
+        *_sharing(cut, added),
         *_last_uses(kept, cut, added, texts),
     ):
         bonds[one].add(other)
@@ -70,19 +68,19 @@ def _phrases(own: Stretch | None, other: Stretch | None) -> Iterator[Phrase]:
         yield tuple(phrase)
 
 
-def _contained(
-    shorter: list[tuple[Part, Phrase]], longer: list[tuple[Part, Phrase]]
-) -> Iterator[tuple[Part, Part]]:
-    """A word or two only count if they are all that was cut and all that was added, and nowhere else so."""
-    by_start = defaultdict(list)
-    for part, phrase in shorter:
-        by_start[phrase[:3]].append((part, phrase))
-    for part, phrase in longer:
-        for at in range(max(len(phrase) - 2, 1)):
-            alike = by_start.get(phrase[at : at + 3], ())
-            for other, inner in alike if len(alike) <= _MAX_ALIKE else ():
-                is_telling = len(inner) >= (6 if has_cjk(inner[0]) else 3) or (
-                    inner == phrase and len(alike) == 1
-                )
-                if is_telling and phrase[at : at + len(inner)] == inner:
-                    yield other, part
+def _sharing(cut: list[tuple[Part, Phrase]], added: list[tuple[Part, Phrase]]) -> Iterator[tuple[Part, Part]]:
+    """Phrases of which the shorter is half in the longer. A word or two must be all of both."""
+    postings = defaultdict(list)
+    for index, (_, phrase) in enumerate(cut):
+        for run in _runs(phrase):
+            postings[run].append(index)
+    for part, phrase in added:
+        alike = (postings.get(run, ()) for run in _runs(phrase))
+        for index, count in Counter(at for found in alike if len(found) == 1 for at in found).items():
+            if 2 * count >= min(len(_runs(phrase)), len(_runs(cut[index][1]))):
+                yield cut[index][0], part
+
+
+def _runs(phrase: Phrase) -> set[Phrase]:
+    size = 6 if has_cjk(phrase[0]) else 3
+    return {phrase[at : at + size] for at in range(max(len(phrase) - size + 1, 1))}

@@ -32,16 +32,16 @@ class Move:
         """Whether it still has one of the neighbours that the edit gave it, with only newer text between."""
         core = self._core(world)
         document, votes = world.documents[core[0].name], []
-        for neighbours, spot, step in zip(
-            self._neighbours, (core[0], core[-1]), (Document.before, Document.after), strict=True
+        for parts, spot, step in zip(
+            self._beside, (core[0], core[-1]), (Document.before, Document.after), strict=True
         ):
             found = step(document, spot.sentence).sentence
             while found and (self._is_newer(document, found) or self._holds(self.ids, document, found)):
                 found = step(document, found).sentence
-            if not neighbours:
+            if not parts:
                 votes.append(found is None)
-            elif world.weights(neighbours):
-                votes.append(found is not None and self._holds(neighbours, document, found))
+            elif nearest := next((part.ids for part in parts if world.weights(part.ids)), None):
+                votes.append(found is not None and self._holds(nearest, document, found))
         return any(votes) or not votes
 
     def extent(self, world: World) -> list[Spot]:
@@ -66,12 +66,15 @@ class Move:
         return [Spot(name, each) for each in document.sentences_in(first.start, last.end)]
 
     @cached_property
-    def _neighbours(self) -> tuple[Ids, Ids]:
-        """All that stayed in the region, on either side."""
+    def _beside(self) -> tuple[list[Part], list[Part]]:
+        """What stayed on either side of where it was put, nearest first."""
         staying = self.scene.staying
         slot = bisect_left(staying, new_of(self.parts[0]).first, key=lambda part: new_of(part).first)
-        left, right = staying[max(slot - MAX_NEIGHBOURS, 0) : slot], staying[slot : slot + MAX_NEIGHBOURS]
-        return Ids.joined(part.ids for part in left), Ids.joined(part.ids for part in right)
+        return staying[max(slot - MAX_NEIGHBOURS, 0) : slot][::-1], staying[slot : slot + MAX_NEIGHBOURS]
+
+    @cached_property
+    def _neighbours(self) -> list[Ids]:
+        return [Ids.joined(part.ids for part in parts) for parts in self._beside]
 
     def _core(self, world: World) -> list[Spot]:
         """Its sentences that are still together. One that the person has taken elsewhere stays there."""

@@ -1,0 +1,374 @@
+"""Undo after the writer has moved, wrapped and reworked the text. `¶` stands for a blank line."""
+
+import textwrap
+
+import pytest
+
+from tests.support import refused
+from tests.support.writers import Writer
+
+
+def md(text):
+    return text.replace("¶", "\n\n") + "\n"
+
+
+@pytest.fixture
+def me(desk):
+    return Writer(desk)
+
+
+@pytest.fixture
+def agent(desk):
+    return Writer(desk, "claude")
+
+
+@pytest.fixture
+def write(folder):
+    """Saves a file in the person's own editor."""
+    return lambda text, name="Essay": (folder / f"{name}.md").write_bytes(text.encode())
+
+
+@pytest.fixture
+def undo(me):
+    return lambda **more: me.call("undo_changes", actor="claude", **more)
+
+
+HISTORIES = {
+    "a move, with writing beside its old place": (
+        "Anna left.¶Ben baked.¶Cara wrote.¶Dan slept.",
+        "Anna left.¶Cara wrote.¶Dan slept.¶Ben baked.",
+        "Anna left. It was cold.¶Cara wrote.¶Dan slept.¶Ben baked.",
+        "Anna left. It was cold.¶Ben baked.¶Cara wrote.¶Dan slept.",
+    ),
+    "a moved section, with edits in both": (
+        "# A¶The first part is short.¶# B¶The second part is long.",
+        "# B¶The second part is long.¶# A¶The first part is short.",
+        "# B¶The second part is dull.¶# A¶The first part is brief.",
+        "# A¶The first part is brief.¶# B¶The second part is dull.",
+    ),
+    "a moved section takes along what was added to it": (
+        "# A¶One is here.¶# B¶Two is here.¶More of two.¶Yet more.¶# C¶Three.",
+        "# B¶Two is here.¶More of two.¶Yet more.¶# A¶One is here.¶# C¶Three.",
+        "# B¶Two is here.¶More of two.¶Yet more.¶# A¶One is here. Mine too.¶And mine.¶# C¶Three.",
+        "# A¶One is here. Mine too.¶And mine.¶# B¶Two is here.¶More of two.¶Yet more.¶# C¶Three.",
+    ),
+    "a rewording in a moved paragraph": (
+        "The sea was calm that day.¶We rowed out.¶Night fell.",
+        "The sea lay like pewter that day.¶We rowed out.¶Night fell.",
+        "We rowed out.¶Night fell.¶The sea lay like pewter that day.",
+        "We rowed out.¶Night fell.¶The sea was calm that day.",
+    ),
+    "a rewording in a moved sentence, with another word changed": (
+        "The sea was calm that day. Gulls rose.¶We rowed out.",
+        "The sea was glassy that day. Gulls rose.¶We rowed out.",
+        "Gulls rose.¶We rowed out. The sea was glassy that night.",
+        "Gulls rose.¶We rowed out. The sea was calm that night.",
+    ),
+    "a cut sentence follows its paragraph": (
+        "# One¶Anna left. She took the dog.¶# Two¶Ben baked bread all day long.¶Cara wrote.",
+        "# One¶She took the dog.¶# Two¶Ben baked bread all day long.¶Cara wrote.",
+        "# One¶# Two¶Ben baked bread all day long.¶Cara wrote.¶She took the dog.",
+        "# One¶# Two¶Ben baked bread all day long.¶Cara wrote.¶Anna left. She took the dog.",
+    ),
+    "an addition that was joined on": (
+        "Mine.¶## Next¶More.",
+        "Mine.¶Theirs.¶## Next¶More.",
+        "Mine. Theirs.¶## Next¶More.",
+        "Mine.¶## Next¶More.",
+    ),
+    "additions at the end of one paragraph and the start of the next": (
+        "One here.¶Two here.",
+        "One here. Tail.¶Head. Two here.",
+        "Mine now. Tail.¶Head. Two here.",
+        "Mine now.¶Two here.",
+    ),
+    "a split sentence": (
+        "It rained all day on the cold hills, and we left before dark.",
+        "It rained all day on the grey hills, and we left before dark.",
+        "It rained all day on the grey hills.¶We left before dark.",
+        "It rained all day on the cold hills.¶We left before dark.",
+    ),
+    "a repeated sentence is the person's": (
+        "Rain fell on the old roof.¶We slept.",
+        "Rain fell on the tin roof.¶We slept.",
+        "Rain fell on the tin roof.¶We slept. Rain fell on the tin roof.",
+        "Rain fell on the old roof.¶We slept. Rain fell on the tin roof.",
+    ),
+    "curled quotes": (
+        '"Go," she said. "It\'s late." He went.',
+        '"Go," she said. He went.',
+        "“Go,” she said. He went.",
+        "“Go,” she said. “It’s late.” He went.",
+    ),
+    "a cut item, in a renumbered and reordered list": (
+        "Steps:¶1. Mix\n2. Rest\n3. Bake",
+        "Steps:¶1. Mix\n3. Bake",
+        "Steps:¶1. Shop\n2. Mix\n   - well\n3. Bake",
+        "Steps:¶1. Shop\n2. Mix\n   - well\n2. Rest\n3. Bake",
+    ),
+    "a cut paragraph does not break into a list that grew": (
+        "- a\n- b¶Cut me.¶End.",
+        "- a\n- b¶End.",
+        "- a\n- b\n- c¶End.",
+        "- a\n- b\n- c¶Cut me.¶End.",
+    ),
+    "a cut section returns after the whole of the one before": (
+        "# A¶One.¶# B¶Two.¶# C¶Three.",
+        "# A¶One.¶# C¶Three.",
+        "# A¶One.¶More of it.¶# C¶Three.",
+        "# A¶One.¶More of it.¶# B¶Two.¶# C¶Three.",
+    ),
+    "rows": (
+        "| a | b |\n|---|---|\n| one very big pear | 1 |\n| two | 2 |",
+        "| a | b |\n|---|---|\n| one very big pear | 10 |\n| two | 2 |\n| new | 3 |",
+        "| a | b |\n|---|---|\n| new | 3 |\n| two | 2 |\n| one very big fig | 10 |",
+        "| a | b |\n|---|---|\n| two | 2 |\n| one very big fig | 1 |",
+    ),
+    "code and front matter": (
+        "---\ntitle: Old\ntags: [a]\n---\n```py\nif x:\n    stop()\n    go()\n```",
+        "---\ntitle: New\ntags: [a]\n---\n```py\nif x:\n    go()\n```",
+        "---\ntags: [a, b]\ntitle: New\n---\nIntro.¶```py\nif x:\n    go()\nend()\n```",
+        "---\ntags: [a, b]\ntitle: Old\n---\nIntro.¶```py\nif x:\n    stop()\n    go()\nend()\n```",
+    ),
+    "a heading's level": (
+        "# A¶### Part¶Text.",
+        "# A¶## Part¶Text.",
+        "# A¶Mine.¶## Part two¶Text.",
+        "# A¶Mine.¶### Part two¶Text.",
+    ),
+    "Chinese": (
+        "今天很冷。我们走路回家。¶晚上下雪了。",
+        "今天很热。¶晚上下雪了。屋顶全白。",
+        "晚上下雪了。屋顶全白。¶早上好。今天很热。",
+        "晚上下雪了。¶早上好。今天很冷。我们走路回家。",
+    ),
+    "Hindi": (
+        "राम घर गया। सीता आई।¶रात हुई।",
+        "राम बाहर गया। सीता आई।¶रात हुई।",
+        "सीता आई।¶रात हुई। राम बाहर गया।",
+        "सीता आई।¶रात हुई। राम घर गया।",
+    ),
+}
+
+
+@pytest.mark.parametrize("way", ["disk", "editor"])
+@pytest.mark.parametrize("history", HISTORIES.values(), ids=HISTORIES)
+def test_it_goes_back_wherever_it_is_and_comes_again(me, agent, write, undo, history, way):
+    first, theirs, mine, expected = map(md, history)
+    me.create(first)
+    agent.replace(first, theirs)
+    write(mine) if way == "disk" else me.save(mine)
+
+    assert (undo()["kept"], me.text()) == ([], expected)
+    assert (me.call("redo_changes")["kept"], me.text()) == ([], mine)
+
+
+@pytest.mark.parametrize("target", ["Essay", "Other"])
+@pytest.mark.parametrize("cuts_first", [True, False])
+@pytest.mark.parametrize("undone", ["both", "the cut", "the paste"])
+def test_a_move_in_two_calls_is_one_act(me, agent, undo, target, cuts_first, undone):
+    me.create(md("Anna left.¶Ben baked.¶Cara wrote.¶Dan slept."))
+    me.create(md("Notes."), "Other")
+    calls = {
+        "the cut": lambda: agent.replace("left.\n\nBen baked.", "left."),
+        "the paste": lambda: agent.edit(target, append="Ben baked."),
+    }
+    made = {name: calls[name]() for name in list(calls)[:: 1 if cuts_first else -1]}
+    me.replace("Anna left.", "Anna left. It was cold.")
+    me.replace("Ben baked", "Ben baked bread", target)
+    moved = me.text(), me.text("Other")
+
+    result = undo() if undone == "both" else me.undo(made[undone])
+
+    assert result["kept"] == []
+    assert me.text() == md("Anna left. It was cold.¶Ben baked bread.¶Cara wrote.¶Dan slept.")
+    assert me.text("Other") == md("Notes.")
+    me.call("redo_changes")
+    assert (me.text(), me.text("Other")) == moved
+
+
+def test_text_that_was_moved_into_a_new_draft_returns_before_that_goes(me, agent, paths):
+    me.create(md("Anna left.¶Ben baked bread all day long.¶Cara wrote."))
+    agent.replace("Ben baked bread all day long.\n\n", "")
+    made = agent.create(md("# Cuts¶Ben baked bread all day long."), "Cuts")
+
+    me.undo(made)
+    assert (me.text(), paths()) == (md("Anna left.¶Ben baked bread all day long.¶Cara wrote."), ["Essay.md"])
+    me.call("redo_changes")
+    assert (me.text(), me.text("Cuts")) == (
+        md("Anna left.¶Cara wrote."),
+        md("# Cuts¶Ben baked bread all day long."),
+    )
+
+
+def test_a_copy_of_which_the_source_loses_a_little_is_no_move(me, agent):
+    text = md("Anna left the house early.¶Ben baked bread all day long.¶Cara wrote to her mother again.")
+    me.create(text)
+    agent.create(text, "Backup")
+    me.undo(agent.replace("Ben baked bread all day long.\n\n", ""))
+
+    assert (me.text(), me.text("Backup")) == (text, text)
+
+
+@pytest.mark.parametrize("other", ["Another", "Zettel"])
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_paragraph_is_followed_into_another_file(me, agent, write, undo, other, is_new):
+    me.create(md("We rowed out.¶The sea was calm that whole day. Gulls rose from it."))
+    if not is_new:
+        me.create(md("Notes."), other)
+    agent.replace("was calm", "lay like pewter")
+    write(md("We rowed out."))
+    write(md("Notes.¶The sea lay like pewter that whole night. Gulls rose from it."), other)
+
+    assert undo()["kept"] == []
+    assert me.text(other) == md("Notes.¶The sea was calm that whole night. Gulls rose from it.")
+
+
+@pytest.mark.parametrize(("then", "now"), [(None, 50), (72, 50), (50, None)])
+def test_what_returns_is_wrapped_like_its_neighbours(me, agent, write, undo, then, now):
+    cut = "Nobody on the quay had seen the harbour master since the ice came in November."
+    first = [
+        f"The ferry was late again that morning, and the tide had turned. {cut} We waited by the old crane.",
+        "At noon a boy brought word that the engine had been mended with wire and a prayer to the saints.",
+    ]
+
+    def wrapped(paragraphs, width):
+        return md("¶".join(textwrap.fill(each, width or 999) for each in paragraphs))
+
+    theirs = [first[0].replace(f" {cut}", ""), first[1].replace("a boy", "the pilot's youngest daughter")]
+    me.create(wrapped(first, then))
+    agent.replace(wrapped(first, then), wrapped(theirs, then))
+    write(wrapped(theirs, now))
+
+    assert (undo()["kept"], me.text()) == ([], wrapped(first, now))
+
+
+def test_a_reworked_sentence_stays_whole_and_can_be_taken_back_anyway(me, agent, undo):
+    me.create("We did not find that the drug was safe. It was cheap.")
+    agent.replace(
+        "did not find that the drug was safe. It was cheap", "found that the drug was unsafe. It was dear"
+    )
+    me.replace("unsafe", "dangerous")
+
+    [kept] = undo()["kept"]
+    assert me.text() == "We found that the drug was dangerous. It was cheap."
+    assert (kept["passage"], kept["changed_by"]) == ("We found that the drug was dangerous.", "person")
+    assert kept["would_be"] == "We did not find that the drug was safe."
+
+    assert undo(anyway=[kept["passage_id"]])["kept"] == []
+    assert me.text() == "We did not find that the drug was safe. It was cheap."
+    me.call("redo_changes")
+    assert me.text() == "We found that the drug was dangerous. It was cheap."
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_sentence_that_is_kept_for_one_edit_stays_whole_for_all(me, agent, undo, order):
+    me.create("We did not find that the drug was safe.")
+    for old, new in [("did not find", "found"), ("safe", "unsafe")][::order]:
+        agent.replace(old, new)
+    me.replace("unsafe", "dangerous")
+
+    [kept] = undo()["kept"]
+    assert (me.text(), kept["changed_by"]) == ("We found that the drug was dangerous.", "person")
+    undo(anyway=[kept["passage_id"]])
+    assert me.text() == "We did not find that the drug was safe."
+
+
+def test_taking_back_anyway_needs_the_passage_as_it_was_shown_and_the_persons_yes(
+    desk, claude, me, agent, undo
+):
+    me.create("The day was cold.")
+    agent.replace("cold", "icy")
+    me.replace("icy", "raw")
+    [kept] = undo(dry_run=True)["kept"]
+    arguments = {"actor": "claude", "anyway": [kept["passage_id"]]}
+
+    refused(claude("undo_changes", arguments), "approval_required")
+    me.replace("raw", "raw and wet")
+    refused(desk.call("undo_changes", arguments), "stale")
+    assert me.text() == "The day was raw and wet."
+
+
+def test_of_three_added_sentences_the_mended_one_stays(me, agent, undo):
+    me.create("Mine.")
+    agent.replace("Mine.", "Mine. One is here. Two came later. Three was teh last.")
+    me.replace("teh", "the")
+
+    assert [each["passage"] for each in undo()["kept"]] == ["Three was the last."]
+    assert me.text() == "Mine. Three was the last."
+
+
+def test_a_phrase_that_was_moved_between_sentences_is_never_lost(me, agent, undo):
+    me.create(md("We left, with the dog at our heels, at dawn.¶They came back at dusk."))
+    agent.replace(me.text(), md("We set out at dawn.¶They came back, with the dog at our heels, at dusk."))
+    me.replace("set out", "went off")
+
+    assert len(undo()["kept"]) == 2
+    assert me.text() == md("We went off at dawn.¶They came back, with the dog at our heels, at dusk.")
+
+
+def test_a_move_that_the_person_has_moved_on_is_kept(me, agent, undo):
+    me.create(md("Anna left.¶Ben baked.¶Cara wrote.¶Dan slept.¶Eve sang.¶Finn ran."))
+    agent.replace(me.text(), md("Anna left.¶Cara wrote.¶Dan slept.¶Eve sang.¶Finn ran.¶Ben baked."))
+    me.save(mine := md("Anna left.¶Cara wrote.¶Dan slept.¶Ben baked.¶Eve sang.¶Finn ran."))
+
+    [kept] = undo()["kept"]
+    assert (kept["passage"], kept["changed_by"], me.text()) == ("Ben baked.", "person", mine)
+
+
+def test_a_cut_with_no_neighbour_left_is_reported_with_its_text(me, agent, write, undo):
+    me.create(md("Anna left.¶Ben baked.¶Cara wrote."))
+    agent.replace("Ben baked.\n\n", "")
+    write(unrelated := md("Minutes of the meeting.¶Nobody came."))
+
+    [kept] = undo()["kept"]
+    assert (kept["passage"], kept["changed_by"], me.text()) == ("Ben baked.", "person", unrelated)
+    undo(anyway=[kept["passage_id"]])
+    assert me.text() == md("Minutes of the meeting.¶Nobody came.¶Ben baked.")
+
+
+def test_a_cut_that_the_person_has_put_back_is_not_there_twice(me, agent, undo):
+    me.create(md("Anna left.¶Ben baked bread all day long.¶Cara wrote."))
+    agent.replace("Ben baked bread all day long.\n\n", "")
+    me.edit(append="Ben baked bread all day long.")
+
+    assert [each["passage"] for each in undo()["kept"]] == ["Ben baked bread all day long."]
+    assert me.text().count("Ben baked") == 1
+
+
+def test_the_editor_says_which_of_two_equal_sentences_it_removed(me, agent, undo):
+    me.create("Knock. Silence.")
+    agent.replace("Knock.", "Knock. Knock.")
+    version = me.call("read_draft", draft="Essay")["version"]
+    me.call("save_draft", draft="Essay", version=version, changes=[{"start": 0, "end": 7}])
+
+    undo()
+    assert me.text() == "Silence."
+
+
+def test_a_tasks_notes_go_back_the_same_way(me, agent, undo):
+    [task] = me.call("add_tasks", tasks=[{"title": "Ring", "notes": "Ask about the cold room. Pay."}])[
+        "tasks"
+    ]
+    agent.call("update_tasks", tasks=[{"id": task["id"], "notes": "Ask about the icy room. Pay. Smile."}])
+    me.call("update_tasks", tasks=[{"id": task["id"], "notes": "Smile. Pay.\n\nAsk about the icy room."}])
+
+    undo()
+    assert me.call("find_tasks", ids=[task["id"]])["tasks"][0]["notes"] == "Pay.\n\nAsk about the cold room."
+
+
+def test_a_write_between_planning_and_applying_is_kept(desk, me, agent, undo, monkeypatch):
+    from deskhand.toolkit import reverting
+
+    me.create("The day was cold. We walked.")
+    agent.replace("cold", "icy")
+    prepare = reverting.prepare
+
+    def interrupted(*arguments):
+        planned = prepare(*arguments)
+        me.replace("walked", "ran")
+        return planned
+
+    monkeypatch.setattr(reverting, "prepare", interrupted)
+    undo()
+    assert me.text() == "The day was cold. We ran."
