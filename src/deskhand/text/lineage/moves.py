@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from deskhand.text.lineage.document import Document
@@ -15,138 +13,132 @@ from deskhand.text.lineage.sentences import Sentence
 from deskhand.text.lineage.vacancy import MAX_NEIGHBOURS
 from deskhand.text.lineage.world import Spot, World
 
+_MAX_TAKEN_IN = 2_000
+"""How much older text may have been put between two of its blocks."""
 
-@dataclass(eq=False)
+
 class Move:
-    """Sentences that were moved together."""
+    """Sentences that were moved together, as they are in the world now."""
 
-    parts: list[Part]
-    scene: Scene
-    """Where they arrived."""
+    def __init__(self, world: World, parts: Sequence[Part], scene: Scene) -> None:
+        """`scene` is where they arrived."""
+        self._world = world
+        self._change = scene.change
+        self._head, self._tail = new_of(parts[0]), new_of(parts[-1])
+        slot = bisect_left(scene.staying, self._head.first, key=lambda part: new_of(part).first)
+        self._beside = (
+            scene.staying[max(slot - MAX_NEIGHBOURS, 0) : slot][::-1],
+            scene.staying[slot : slot + MAX_NEIGHBOURS],
+        )
+        self._nearest = [
+            next((each.ids for each in side if world.weights(each.ids)), Ids()) for side in self._beside
+        ]
+        self.ids = Ids.joined(part.ids for part in parts)
+        self._core = self._together(parts)
+        together = world.fragment(self._core).ids if self._core else Ids()
+        self.parts = [part for part in parts if together.overlaps(part.ids)]
+        """Those that are still together. One that the person has taken elsewhere stays there."""
 
-    @cached_property
-    def ids(self) -> Ids:
-        return Ids.joined(part.ids for part in self.parts)
-
-    def is_where_it_was_put(self, world: World) -> bool:
+    def is_where_it_was_put(self) -> bool:
         """Whether it still has one of the neighbours that the edit gave it, with only newer text between."""
-        core = self._core(world)
-        document, votes = world.documents[core[0].name], []
-        for parts, spot, step in zip(
-            self._beside, (core[0], core[-1]), (Document.before, Document.after), strict=True
+        document, votes = self._world.documents[self._core[0].name], []
+        for side, (spot, step) in enumerate(
+            ((self._core[0], document.before), (self._core[-1], document.after))
         ):
-            found = step(document, spot.sentence).sentence
-            while found and (self._is_newer(document, found) or self._holds(self.ids, document, found)):
-                found = step(document, found).sentence
-            if not parts:
+            found = step(spot.sentence).sentence
+            while found and (self._is_newer(document, found) or _holds(self.ids, document, found)):
+                found = step(found).sentence
+            if not self._beside[side]:
                 votes.append(found is None)
-            elif nearest := next((part.ids for part in parts if world.weights(part.ids)), None):
-                votes.append(found is not None and self._holds(nearest, document, found))
+            elif self._nearest[side]:
+                votes.append(found is not None and _holds(self._nearest[side], document, found))
         return any(votes) or not votes
 
-    def extent(self, world: World) -> list[Spot]:
+    def extent(self) -> list[Spot]:
         """With what has been written inside it since, and at the ends of its blocks and its section."""
-        core = self._core(world)
-        name, document = core[0].name, world.documents[core[0].name]
-        first, last = core[0].sentence, core[-1].sentence
-        head, tail = new_of(self.parts[0]), new_of(self.parts[-1])
-        others = Ids.joined(self._neighbours)
+        name, head, tail = self._core[0].name, self._head, self._tail
+        document, first, last = self._world.documents[name], self._core[0].sentence, self._core[-1].sentence
         while head.excerpt.parted(head.first) and not first.parted:
-            if not (found := document.before(first).sentence) or self._holds(others, document, found):
+            if not (found := document.before(first).sentence) or self._is_neighbour(document, found):
                 break
             first = found
-        is_section = head.sentences[0].kind == "heading" and all(
-            each.kind == "heading" for each in tail.excerpt.sentences[tail.stop : tail.stop + 1]
-        )
+        following = tail.excerpt.sentences[tail.stop : tail.stop + 1]
+        is_section = all(each.kind == "heading" for each in (head.sentences[0], *following))
         while tail.excerpt.parted(tail.stop) and (found := document.after(last).sentence):
-            is_in_section = is_section and found.kind != "heading" and self._is_newer(document, found)
-            if (found.parted and not is_in_section) or self._holds(others, document, found):
+            is_in_section = is_section and found.kind != "heading"
+            if (found.parted and not is_in_section) or self._is_neighbour(document, found):
                 break
             last = found
         return [Spot(name, each) for each in document.sentences_in(first.start, last.end)]
 
-    @cached_property
-    def _beside(self) -> tuple[list[Part], list[Part]]:
-        """What stayed on either side of where it was put, nearest first."""
-        staying = self.scene.staying
-        slot = bisect_left(staying, new_of(self.parts[0]).first, key=lambda part: new_of(part).first)
-        return staying[max(slot - MAX_NEIGHBOURS, 0) : slot][::-1], staying[slot : slot + MAX_NEIGHBOURS]
-
-    @cached_property
-    def _neighbours(self) -> list[Ids]:
-        return [Ids.joined(part.ids for part in parts) for parts in self._beside]
-
-    def _core(self, world: World) -> list[Spot]:
-        """Its sentences that are still together. One that the person has taken elsewhere stays there."""
-        weights = world.weights(self.ids)
+    def _together(self, parts: Sequence[Part]) -> list[Spot]:
+        weights = self._world.weights(self.ids)
         clusters: list[list[Spot]] = []
-        for run in world.runs(sorted(weights)):
-            if clusters and self._are_together(world, clusters[-1][-1], run[0]):
+        for run in self._world.runs(sorted(weights)):
+            if clusters and self._are_together(clusters[-1][-1], run[0]):
                 clusters[-1] += run
             else:
                 clusters.append(run)
+        if not clusters:
+            return []
         core = max(clusters, key=lambda cluster: sum(map(weights.__getitem__, cluster)))
-        # So does one that they have put into the neighbouring block.
-        document = world.documents[core[0].name]
-        blocks = [
-            list(found) for _, found in groupby(core, key=lambda spot: document.block_start(spot.sentence))
-        ]
-        for at, neighbours in zip((0, -1), self._neighbours, strict=True):
-            first, last = (
-                document.block_start(blocks[at][0].sentence),
-                document.block_end(blocks[at][0].sentence),
-            )
-            is_shared = neighbours.overlaps(document.ids.cut(first.start, last.end))
-            if blocks[1:] and is_shared and set(world.spots(self.parts[at].ids)).isdisjoint(blocks[at]):
+        document = self._world.documents[core[0].name]
+        blocks = [list(found) for _, found in groupby(core, lambda spot: document.block_start(spot.sentence))]
+        # A sentence that was put into the neighbouring block has left, though it is still next to the rest.
+        for at in (0, -1):
+            own = blocks[at][0].sentence
+            block = document.ids.cut(document.block_start(own).start, document.block_end(own).end)
+            is_end = not set(self._world.spots(parts[at].ids)).isdisjoint(blocks[at])
+            if blocks[1:] and self._nearest[at].overlaps(block) and not is_end:
                 del blocks[at]
         return [spot for block in blocks for spot in block]
 
-    def _are_together(self, world: World, one: Spot, other: Spot) -> bool:
+    def _are_together(self, one: Spot, other: Spot) -> bool:
         if one.name != other.name:
             return False
-        document, found = world.documents[one.name], one.sentence
-        others, is_one_block = (
-            Ids.joined(self._neighbours),
-            document.block_end(found).end >= other.sentence.end,
-        )
+        document, found, older = self._world.documents[one.name], one.sentence, 0
+        if document.block_end(found).end >= other.sentence.end:
+            return True
         while (following := document.after(found).sentence) and following.start < other.sentence.start:
             found = following
-            if self._holds(others, document, found) or not (is_one_block or self._is_newer(document, found)):
-                return False
+            if not self._is_newer(document, found):
+                older += found.end - found.start
+                if older > _MAX_TAKEN_IN or found.kind == "heading" or self._is_neighbour(document, found):
+                    return False
         return True
+
+    def _is_neighbour(self, document: Document, sentence: Sentence) -> bool:
+        return any(_holds(ids, document, sentence) for ids in self._nearest)
 
     def _is_newer(self, document: Document, sentence: Sentence) -> bool:
         """Text that the edit itself added counts too."""
         runs = document.ids.runs(sentence.start, sentence.end)
-        return not any(0 < made_in(first) < self.scene.change and size > 1 for first, size in runs)
-
-    @staticmethod
-    def _holds(ids: Ids, document: Document, sentence: Sentence) -> bool:
-        return any(
-            place.size > 1 for place in ids.places(document.ids.runs(sentence.start, sentence.end))
-        ) or (ids.find(document.ids.at(sentence.start)) is not None)
+        return not any(0 < made_in(first) < self._change and size > 1 for first, size in runs)
 
 
-def moves_in(edit: Edit) -> Iterator[Move]:
+def moves_in(edit: Edit, world: World) -> Iterator[Move]:
+    """Those of which anything is left."""
     added = {(new_of(part).excerpt, new_of(part).first) for part in edit.parts if not part.old}
-    parts: list[Part] = []
-    for part in edit.parts:
-        if part.old and part.new and not part.stays:
-            if parts and not _continues(parts[-1], part, added):
-                yield _move(edit, parts)
-                parts = []
-            parts.append(part)
-    if parts:
-        yield _move(edit, parts)
-
-
-def _move(edit: Edit, parts: list[Part]) -> Move:
-    return Move(parts, edit.scene_of(new_of(parts[0]).excerpt))
+    groups: list[list[Part]] = []
+    for part in (each for each in edit.parts if each.old and each.new and not each.stays):
+        if groups and _continues(groups[-1][-1], part, added):
+            groups[-1].append(part)
+        else:
+            groups.append([part])
+    moves = (Move(world, parts, edit.scene_of(new_of(parts[0]).excerpt)) for parts in groups)
+    return (move for move in moves if move.parts)
 
 
 def _continues(last: Part, part: Part, added: set[tuple[Excerpt, int]]) -> bool:
     one, other = new_of(last), new_of(part)
-    is_next = one.excerpt is other.excerpt and all(
-        (one.excerpt, at) in added for at in range(one.stop, other.first)
-    )
-    return is_next and one.stop <= other.first and old_of(last).is_next_to(old_of(part))
+    if one.excerpt is not other.excerpt or one.stop > other.first:
+        return False
+    is_next = all((one.excerpt, at) in added for at in range(one.stop, other.first))
+    return is_next and old_of(last).is_next_to(old_of(part))
+
+
+def _holds(ids: Ids, document: Document, sentence: Sentence) -> bool:
+    """Whether a sentence has more of these characters than a stray space."""
+    if ids.find(document.ids.at(sentence.start)) is not None:
+        return True
+    return any(place.size > 1 for place in ids.places(document.ids.runs(sentence.start, sentence.end)))

@@ -42,7 +42,7 @@ def grouped(edit: Edit, returning: Sequence[Returning]) -> Iterator[list[Returni
 
 
 def bring_back(edit: Edit, world: World, groups: Sequence[list[Returning]]) -> None:
-    extents = {each.move: each.move.extent(world) for group in groups for each in group if each.move}
+    extents = {each.move: each.move.extent() for group in groups for each in group if each.move}
     lifted = {move: world.fragment(extent) for move, extent in extents.items()}
     world.remove([spot for extent in extents.values() for spot in extent])
     for group in groups:

@@ -142,8 +142,9 @@ class _Reversal:
         self.world.remove([spot for part in parts if not part.old for spot in self._addition(part)])
         lost = [part for part in parts if part.is_reworded and not self._reword(part)]
         self.world.apply()
-        returning = [Returning(move.parts, move) for move in moves_in(self._edit) if self._can_move(move)]
-        returning += [Returning([part]) for part in parts if not part.new and self._can_return(part)]
+        returning = [Returning([part]) for part in parts if not part.new and self._can_return(part)]
+        moves = filter(self._can_move, moves_in(self._edit, self.world))
+        returning += [Returning(move.parts, move) for move in moves]
         returning += [Returning([part]) for part in lost if part.stays]
         bring_back(self._edit, self.world, list(filter(self._has_place, grouped(self._edit, returning))))
         restore_joints(self._edit, self.world, self._limits.done)
@@ -207,9 +208,9 @@ class _Reversal:
         if self._limits.done.overlaps(move.ids) and not any(part.is_reworded for part in move.parts):
             return False
         vacancy = vacancy_of(self._edit, [Returning(move.parts, move)])
-        if not self.world.home(move.ids) or vacancy.is_filled(self.world, move.ids):
+        if vacancy.is_filled(self.world, move.ids):
             return False
-        if move.is_where_it_was_put(self.world) or move.parts[0] in self._limits.forced:
+        if move.is_where_it_was_put() or move.parts[0] in self._limits.forced:
             return True
         self._keep("moved", move.parts, move.ids)
         return False

@@ -15,7 +15,7 @@ from deskhand.text.lineage.sentences import REACH, Sentence, is_gap, line_start
 _QUOTES = ('"“”', "'‘’")
 _ENDING = re.compile(r"\r\n?|\n")
 _WRAP = re.compile(r"[ \t]*+(?:\r\n?|\n)[ \t>]*+")
-_SPACE = re.compile(rf"{_WRAP.pattern}| ++")
+_HAS_BLOCKS = re.compile(r"\n[ \t>]*(?:\r?\n|[-*+] |[0-9]+[.)] )")
 _STARTS_A_BLOCK = re.compile(r"(?:[-*+]|[0-9]+[.)]|#+)\s|[>|]|[-=]+$")
 # Lines that are all shorter than this were broken on purpose, as in verse.
 _MIN_WIDTH = 45
@@ -60,6 +60,24 @@ def in_style(document: Document, habits: Habits) -> Document:
     return wrapped.spliced(
         each for _, span in wrapped.spliced_spans() for each in _with_endings(wrapped, now, *span)
     )
+
+
+def quoted_like(document: Document, sentence: Sentence, fragment: Fragment) -> Fragment:
+    """Wrapped sentences that join a block, with as many `>` before each line as that block has."""
+    indent = _indent(document, document.block_start(sentence))
+    wraps = [each for each in _WRAP.finditer(fragment.text) if each[0].count(">") != indent.count(">")]
+    if not wraps or _HAS_BLOCKS.search(fragment.text):
+        return fragment
+    joined = Document(*fragment).spliced(
+        Splice(*each.span(), Fragment.filler(f"\n{indent}")) for each in wraps
+    )
+    return joined.cut(0, len(joined.text))
+
+
+def _indent(document: Document, first: Sentence) -> str:
+    """What stands before the further lines of a block."""
+    prefix = prefix_of(document.text[slice(*document.before(first).gap)], first.parted)
+    return re.sub(r"[^>\t]", " ", prefix)
 
 
 def _spaces_between_words(document: Document) -> Iterator[Splice]:
@@ -214,9 +232,8 @@ def _filled(document: Document, first: Sentence, last: Sentence, width: int) -> 
     lines = text[line_start(text, first.start) : last.end].splitlines()
     if lines[1:] and max(map(len, lines)) < min(_MIN_WIDTH, 0.8 * width) and not has_cjk(lines[0]):
         return
-    prefix = prefix_of(text[slice(*document.before(first).gap)], first.parted)
-    wrap = _WRAP.search(text, first.start, last.end)
-    indent = wrap[0].lstrip(" \t") if wrap else "\n" + re.sub(r"[^>\t]", " ", prefix)
+    prefix, wrap = _indent(document, first), _WRAP.search(text, first.start, last.end)
+    indent = wrap[0].lstrip(" \t") if wrap else f"\n{prefix}"
     starts = {each.start for each in document.sentences_in(first.start, last.end)}
     units = list(_units(text, first.start, last.end))
     column = len(prefix) + units[0][1] - units[0][0]

@@ -11,6 +11,7 @@ from deskhand.text.lineage.edit import Excerpt, Part, Scene, new_of, old_of
 from deskhand.text.lineage.gaps import prefix_of, prefix_start
 from deskhand.text.lineage.ids import Ids
 from deskhand.text.lineage.sentences import BLANK, EDGE, SOFT, Sentence, line_start
+from deskhand.text.lineage.style import quoted_like
 from deskhand.text.lineage.world import Spot, World
 
 MAX_NEIGHBOURS = 50
@@ -90,7 +91,8 @@ class Vacancy:
         gap = excerpt.gap(self._left_gap if anchor.is_after else self._right_gap)
         if parted == SOFT and (is_in_block or sentence.kind == "prose" or self._kind != "prose"):
             place = sentence.end if anchor.is_after else sentence.start
-            return Splice(place, place, Fragment.joined(*((gap, body) if anchor.is_after else (body, gap))))
+            whole = Fragment.joined(*((gap, body) if anchor.is_after else (body, gap)))
+            return Splice(place, place, quoted_like(document, sentence, whole))
         if parted in (SOFT, EDGE):
             gap = Fragment.filler("\n\n")
         prefix = excerpt.gap(self._left_gap)
