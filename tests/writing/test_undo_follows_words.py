@@ -299,23 +299,16 @@ def test_of_three_added_sentences_the_mended_one_stays(me, agent, undo):
 
 
 def test_a_phrase_that_was_moved_between_sentences_is_never_lost(me, agent, undo):
-    me.create(
-        md(
-            "We left, with the dog at our heels, at dawn for the high summer pasture.¶They came back at dusk and would not say a word to us."
-        )
+    story = md(
+        "We {} at dawn for the high summer pasture.¶They came back{} at dusk and would not say a word."
     )
-    agent.replace(
-        me.text(),
-        md(
-            "We set out at dawn for the high summer pasture.¶They came back, with the dog at our heels, at dusk and would not say a word to us."
-        ),
-    )
+    phrase = ", with the dog at our heels,"
+    me.create(story.format(f"left{phrase}", ""))
+    agent.replace(me.text(), story.format("set out", phrase))
     me.replace("set out", "went off")
 
     assert len(undo()["kept"]) == 2
-    assert me.text() == md(
-        "We went off at dawn for the high summer pasture.¶They came back, with the dog at our heels, at dusk and would not say a word to us."
-    )
+    assert me.text() == story.format("went off", phrase)
 
 
 def test_a_move_that_the_person_has_moved_on_is_kept(me, agent, undo):

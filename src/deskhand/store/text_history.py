@@ -34,8 +34,10 @@ class _Touch:
             placed += () if NEW < first < FILLER else version.after.ids.runs(at, at + size)
             at += size
         self.placed = Ids(placed)
-        crossing = (each for pair in pairwise(kept) if pair[0].first > pair[1].first for each in pair)
-        self.moved = Ids((before.at(each.first), 1) for each in crossing)
+        self.moved = Ids()
+        if any(one.first > other.first for one, other in pairwise(kept)):
+            spans = (before.cut(each.start, each.end) for each in version.passages)
+            self.moved = Ids.joined(spans).without(self.removed)
 
     def changed(self) -> Ids:
         return Ids.joined([self.removed.without(self.placed), self.placed.without(self.removed), self.moved])
@@ -103,6 +105,18 @@ class TextHistory:
                 done = done.without(ids)
                 done = done if touch.entry.forward == source.forward else Ids.joined([done, ids])
         return done
+
+    def was_moved(self, source: Entry, ids: Ids) -> bool:
+        """Whether any entry since has moved most of these characters, or pasted them."""
+        # The other half of a move in two changes is no later move.
+        own = {key for key, _ in self._links[key_of(source)]}
+        return any(
+            2 * len(ids.without(found)) < len(ids)
+            for touch in self._touches
+            if touch.entry.change > source.change and key_of(touch.entry) not in own
+            for found in (touch.moved, touch.placed)
+            if found.overlaps(ids)
+        )
 
     def touching(self, ids: Ids, source: Entry) -> list[Entry]:
         """The entries since that touched any of these characters, newest first."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from deskhand.store.gate import Transaction
@@ -104,7 +105,7 @@ class TextUndo:
             if record := records.get((source.table, name)):
                 text = getattr(record, field)
                 present[name] = document if document.text == text else texts.come_back(name, text)
-        limits = Limits(texts.done(source), self._frozen, self._forced)
+        limits = Limits(texts.done(source), self._frozen, self._forced, partial(texts.was_moved, source))
         changed, kept, reworded = reverse(texts.edit(source), present, limits)
         documents.update({name: each.settled() for name, each in changed.items()})
         self._freeze(kept)

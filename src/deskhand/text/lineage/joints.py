@@ -1,6 +1,6 @@
 """Putting back the breaks and markers between sentences, where nobody has changed them since the edit."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from deskhand.text.characters import with_line_feeds
 from deskhand.text.lineage.document import Splice
@@ -12,7 +12,7 @@ from deskhand.text.lineage.vacancy import slot_of
 from deskhand.text.lineage.world import World
 
 
-def restore_joints(edit: Edit, world: World, done: Ids) -> None:
+def restore_joints(edit: Edit, world: World, done: Ids, kept: Collection[Part]) -> None:
     """`done` is what an earlier attempt has put back."""
     by_scene: dict[Scene, list[Part]] = {}
     for part in (each for each in edit.parts if each.old):
@@ -24,11 +24,12 @@ def restore_joints(edit: Edit, world: World, done: Ids) -> None:
             {getattr(old_of(part), end): part for part in everyone} for end in ("stop", "first")
         )
         for index in sorted({*ending, *starting}):
-            if not done.overlaps(scene.old.gap(index).ids if done else done):
-                for name, splice in _joint(world, scene, index, ending.get(index), starting.get(index)):
-                    if (name, splice.end) not in seen:
-                        seen.add((name, splice.end))
-                        world.splice(name, splice)
+            if starting.get(index) in kept or (done and done.overlaps(scene.old.gap(index).ids)):
+                continue
+            for name, splice in _joint(world, scene, index, ending.get(index), starting.get(index)):
+                if (name, splice.end) not in seen:
+                    seen.add((name, splice.end))
+                    world.splice(name, splice)
 
 
 def _joint(

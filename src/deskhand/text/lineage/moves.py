@@ -89,7 +89,10 @@ class Move:
             own = blocks[at][0].sentence
             block = document.ids.cut(document.block_start(own).start, document.block_end(own).end)
             is_end = not set(self._world.spots(parts[at].ids)).isdisjoint(blocks[at])
-            if blocks[1:] and self._nearest[at].overlaps(block) and not is_end:
+            is_theirs = self._nearest[at].overlaps(block) or 2 * sum(
+                weights[spot] for spot in blocks[at]
+            ) < len(block)
+            if blocks[1:] and is_theirs and not is_end:
                 del blocks[at]
         return [spot for block in blocks for spot in block]
 

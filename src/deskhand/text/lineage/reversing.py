@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -45,6 +45,8 @@ class Limits:
     """Sentences that stay whole, since another edit of theirs is kept."""
     forced: Collection[Part] = ()
     """Which parts go back whatever was done to them since."""
+    was_moved: Callable[[Ids], bool] = lambda ids: True
+    """Whether a later change may have moved these characters, and not only their neighbours."""
     keeps_both: bool = False
     """For a merge: where both sides added text at one place, both stay."""
 
@@ -69,27 +71,32 @@ def reverse(edit: Edit, documents: Mapping[str, Document], limits: Limits) -> Re
     if held := bound_to(set(staying), edit.parts, texts) if staying and not is_forced else None:
         reversal = _Reversal(edit, settled, limits, held)
         reversal.part_by_part()
-    if not (is_forced or _is_sound(edit, reversal.world)):
+    removed, placed = _spliced_ids(reversal.world)
+    revived = placed.without(removed)
+    # In text whose sentences have no clear ends, a part can be taken to reach further than it does.
+    if not is_forced and _has_words(
+        settled, Ids.joined([removed.without(placed).without(edit.written), revived])
+    ):
         reversal = _Reversal(edit, settled, limits)
-        reversal.keep_all()
+        reversal.keep_all()  # Or a word would go that is not the edit's, or be there twice.
     for name, document in reversal.world.documents.items():
         if document.base is not document:
-            reversal.world.documents[name] = in_style(document, edit.habits)
+            reversal.world.documents[name] = in_style(document, edit.habits, revived)
     return reversal.outcome()
 
 
-def _is_sound(edit: Edit, world: World) -> bool:
-    """Whether no word went but the edit's own, and none is there twice. In text whose sentences have no
-    clear ends, a part can be taken to reach further than it does."""
+def _spliced_ids(world: World) -> tuple[Ids, Ids]:
+    """Those that were taken out, and those that were put in."""
     spans = [(each, *found) for each in world.documents.values() for found in each.spliced_spans()]
     removed = Ids.joined(each.base.ids.cut(*old) for each, old, _ in spans)
-    placed = Ids.joined(each.ids.cut(*new) for each, _, new in spans)
-    wrong = Ids.joined([removed.without(placed).without(edit.written), placed.without(removed)])
-    return not any(
-        any(map(str.isalnum, each.base.text[place.start : place.end]))
-        for each in world.documents.values()
-        for place in each.base.ids.places(wrong.runs())
+    return removed, Ids.joined(each.ids.cut(*new) for each, _, new in spans)
+
+
+def _has_words(documents: Mapping[str, Document], ids: Ids) -> bool:
+    found = (
+        each.text[at.start : at.end] for each in documents.values() for at in each.ids.places(ids.runs())
     )
+    return any(character.isalnum() for text in found for character in text)
 
 
 class _Reversal:
@@ -147,7 +154,8 @@ class _Reversal:
         returning += [Returning(move.parts, move) for move in moves]
         returning += [Returning([part]) for part in lost if part.stays]
         bring_back(self._edit, self.world, list(filter(self._has_place, grouped(self._edit, returning))))
-        restore_joints(self._edit, self.world, self._limits.done)
+        kept = {part for each in self.kept for part in each.parts}
+        restore_joints(self._edit, self.world, self._limits.done, kept)
         self.world.apply()
 
     def keep_all(self) -> None:
@@ -210,7 +218,8 @@ class _Reversal:
         vacancy = vacancy_of(self._edit, [Returning(move.parts, move)])
         if vacancy.is_filled(self.world, move.ids):
             return False
-        if move.is_where_it_was_put() or move.parts[0] in self._limits.forced:
+        is_moved_on = self._limits.was_moved(move.ids) and not move.is_where_it_was_put()
+        if not is_moved_on or move.parts[0] in self._limits.forced:
             return True
         self._keep("moved", move.parts, move.ids)
         return False

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from deskhand.text.characters import CJK_LETTERS, FULL_WIDTH, has_cjk
 from deskhand.text.lineage.document import Document, Fragment, Splice
 from deskhand.text.lineage.gaps import prefix_of
+from deskhand.text.lineage.ids import Ids
 from deskhand.text.lineage.sentences import REACH, Sentence, is_gap, line_start
 
 _QUOTES = ('"“”', "'‘’")
@@ -43,12 +44,15 @@ def sole_ending(text: str) -> str | None:
     return "\r\n" if text.count("\n") == text.count("\r") == text.count("\r\n") else None
 
 
-def in_style(document: Document, habits: Habits) -> Document:
-    """Restyles what was spliced in, and only as far as the text around it was restyled since the edit."""
+def in_style(document: Document, habits: Habits, revived: Ids) -> Document:
+    """Restyles what was spliced in, and only as far as the text around it was restyled since the edit.
+
+    Only the `revived` characters are old. What was moved back has kept up with the rest.
+    """
     document = document.spliced(_spaces_between_words(document))
     spans = list(document.spliced_spans())
     quoted = document.spliced(
-        each for old, new in spans for each in _requoted(document, habits, old[0], *new)
+        each for old, new in spans for each in _requoted(document, habits, revived, old[0], *new)
     )
     wrapped = quoted.spliced(_rewrapped(quoted, habits, spans))
     old, new = habits.endings
@@ -99,23 +103,32 @@ def _with_endings(document: Document, ending: str, start: int, end: int) -> Iter
 
 
 def _is_curly(text: str, marks: str) -> bool | None:
-    straight, curly = text.count(marks[0]), text.count(marks[2])
-    return curly > straight if straight or curly else None
+    """Straight ones prove little, since code keeps them."""
+    return marks[2] in text or (False if marks[0] in text else None)
 
 
-def _requoted(document: Document, habits: Habits, near: int, start: int, end: int) -> Iterator[Splice]:
+def _requoted(
+    document: Document, habits: Habits, revived: Ids, near: int, start: int, end: int
+) -> Iterator[Splice]:
     text = document.text
     for marks, was_curly in zip(_QUOTES, habits.is_curly, strict=True):
-        places = [found.start() for found in re.compile(f"[{marks}]").finditer(text, start, end)]
+        found = (each.start() for each in re.compile(f"[{marks}]").finditer(text, start, end))
+        places = [at for at in found if revived.find(document.ids.at(at)) is not None]
         is_curly = _new_quotes(document.base, habits, near, marks, was_curly) if places else None
         for at in places if is_curly is not None else ():
             is_code = text.count("`", line_start(text, at), at) % 2 or document.layout.is_verbatim(at)
             if not is_code and is_curly == (text[at] == marks[0]):
-                opens = not at or text[at - 1].isspace() or text[at - 1] in "([{—–“‘"
-                if has_cjk(text[max(at - 1, 0) : at + 2]):
-                    opens = not len(re.findall(f"[{marks}]", text[line_start(text, at) : at])) % 2
-                mark = marks[0] if not is_curly else marks[1] if opens else marks[2]
+                mark = marks[0] if not is_curly else marks[1] if _opens(document, at, marks) else marks[2]
                 yield Splice(at, at + 1, Fragment(mark, document.ids.cut(at, at + 1)))
+
+
+def _opens(document: Document, at: int, marks: str) -> bool:
+    text = document.text
+    if not has_cjk(text[max(at - 2, 0) : at + 3]):
+        return not at or text[at - 1].isspace() or text[at - 1] in "([{—–“‘"
+    # With no spaces to go by, every other one does.
+    start = _block_span(document, at + 1, at)[0]
+    return not sum(text.count(mark, start, at) for mark in marks) % 2
 
 
 def _new_quotes(base: Document, habits: Habits, near: int, marks: str, was_curly: bool | None) -> bool | None:
@@ -153,7 +166,8 @@ def _rewrapped(
             if sentence.start >= done and sentence.kind == "prose" and not is_beside:
                 first, last = document.block_start(sentence), document.block_end(sentence)
                 done = last.end
-                yield from _filled(document, first, last, width)
+                if document.text[first.start : last.end] not in document.base.text:
+                    yield from _filled(document, first, last, width)
 
 
 def _was_rewrapped(base: Document, habits: Habits, start: int, end: int) -> bool:
@@ -213,11 +227,15 @@ def _width_at(base: Document, place: int) -> int | None:
             own_length = block[-1].end - block[0].start if block[0].start == own[0] else own_length
     if lines and all(ends_sentence for *_, ends_sentence in lines):
         return _BY_SENTENCE
-    width = max((length for length, *_ in lines), default=0)
-    if not lines or own_length > 1.5 * width:
+    if not lines or own_length > 1.5 * max(length for length, *_ in lines):
         return _UNWRAPPED if longest > _MIN_WIDTH else None
-    forced = sum(length + 1 + following > 0.9 * width for length, following, _ in lines)
-    return width if forced >= 0.7 * len(lines) else None
+
+    def fitting(width: int) -> int:
+        """How many lines are just as full as that width allows."""
+        return sum(length <= width <= length + following for length, following, _ in lines)
+
+    width = max({length for length, *_ in lines}, key=lambda each: (fitting(each), each))
+    return width if 2 * fitting(width) >= len(lines) else None
 
 
 def _units(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
