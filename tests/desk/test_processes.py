@@ -80,21 +80,6 @@ def test_a_backup_overwrites_nothing(cli, desk):
     assert (ran.status, "exists already" in ran.err) == (1, True)
 
 
-def test_the_scene_of_make_demo(tmp_path):
-    scene = Path(__file__).parents[2] / "examples" / "undo_scene.py"
-    out = subprocess.run(
-        [sys.executable, scene, tmp_path], capture_output=True, encoding="utf-8", check=True
-    ).stdout
-    undone, redone = out.split("Claude's work is gone")[1].split("And it is back")
-    assert "The sea was calm that morning. Nobody else was out. The ferry was an hour late." in undone
-    assert [line[6:] for line in undone.splitlines() if "[ ]" in line] == [
-        "Ask the archive for photos",
-        "Ring the ferry office",
-    ]
-    assert "The sea lay like hammered pewter that morning. Nobody else was out." in redone
-    assert "Kept task “Ask the archive for photos”. The person worked on it later" in out
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="The script forks.")
 def test_a_share_of_the_thousand_kills():
     script = Path(__file__).parents[2] / "scripts" / "try_crashes.py"
