@@ -137,6 +137,9 @@ def _step(world: World, by: str, act: Act) -> Step:
     world.moved = []
     act(world)
     moved = {word.id for sentence in world.moved for word in sentence.words}
+    for block in blocks_in(world.drafts):
+        if set(block.sentences) <= set(world.moved):
+            moved.update(block.fence_ids)
     changes = [
         (draft.name, found)
         for draft in world.drafts

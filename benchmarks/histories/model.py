@@ -16,11 +16,11 @@ _TOKEN = re.compile(rf"( *)([A-Za-z0-9][A-Za-z0-9’-]*|[{HAN}]+|[^ /])")
 _UNIT = re.compile(rf"[A-Za-z0-9]+|[{HAN}]")
 _CHINESE = re.compile(f"[{HAN}]+")
 _MARKS = {"heading": ("## ", ""), "quote": ("> ", "> "), "list": ("- ", "  ")}
-_FENCES = {"code": ("```python\n", "\n```"), "front matter": ("---\n", "\n---")}
+_FENCES = {"code": ("```python", "```"), "front matter": ("---", "---")}
 _ids = count()
 
 Piece = tuple[int | None, str]
-"""A word's id and its text, or `None` and what stands between words."""
+"""The id and text of a word or a fence, or `None` and what stands between them."""
 
 
 class Undecided(Exception):
@@ -67,6 +67,7 @@ class Block:
     sentences: list[Sentence]
     origins: set[int] = field(default_factory=lambda: {next(_ids)})
     """The blocks that it comes from, by splitting and joining."""
+    fence_ids: tuple[int, int] = field(default_factory=lambda: (next(_ids), next(_ids)))
     reshapings: int = 0
     moves: int = 0
     has_traded: bool = False
@@ -94,12 +95,15 @@ class Draft:
     def pieces(self) -> list[Piece]:
         pieces: list[Piece] = []
         for block in self.blocks:
-            opening, closing = _FENCES.get(block.form, ("", ""))
-            pieces.append((None, ("\n" if pieces else "") + opening))
+            pieces.append((None, "\n" if pieces else ""))
+            if fences := _FENCES.get(block.form):
+                pieces += [(block.fence_ids[0], fences[0]), (None, "\n")]
             lines = [block.sentences] if block.form in PROSE else [[each] for each in block.sentences]
             for number, line in enumerate(lines):
                 pieces += [(None, "\n" if number else ""), *self._line(block.form, line)]
-            pieces.append((None, closing + "\n"))
+            if fences:
+                pieces += [(None, "\n"), (block.fence_ids[1], fences[1])]
+            pieces.append((None, "\n"))
         style = {10: self.ending} | ({} if self.is_curly else STRAIGHT)
         return [(key, text.translate(style)) for key, text in pieces]
 

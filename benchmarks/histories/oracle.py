@@ -31,6 +31,7 @@ class Outcome:
     """The passages that stay, and must be reported."""
     wordings: list[str] = field(default_factory=list)
     """What sentences read as on the way back."""
+    moved: list[Block] = field(default_factory=list)
 
 
 class SentencePlace:
@@ -165,11 +166,15 @@ class MovedSentence:
 class MovedBlocks:
     def __init__(self, blocks: list[Block], place: BlockPlace) -> None:
         self.blocks, self.place, self.sentences = blocks, place, sentences_in(blocks)
-        self._moves, self._reshapings = blocks[0].moves, [block.reshapings for block in blocks]
+        self._moves, self._reshapings = self._count_moves(), [block.reshapings for block in blocks]
+
+    def _count_moves(self) -> int:
+        """To move one of its sentences is to move a part of it on."""
+        return self.blocks[0].moves + sum(sentence.moves for sentence in self.sentences)
 
     @property
     def was_moved_again(self) -> bool:
-        return self.blocks[0].moves != self._moves
+        return self._count_moves() != self._moves
 
     def undo(self, outcome: Outcome) -> None:
         draft = draft_of(outcome.drafts, self.blocks[0])
@@ -179,6 +184,7 @@ class MovedBlocks:
         _require_whole_section(draft, self.blocks)
         draft.blocks = [block for block in draft.blocks if block not in self.blocks]
         self.place.put(outcome.drafts, self.blocks)
+        outcome.moved += self.blocks
 
 
 Edit = Reworded | Added | RewroteBlock | Cut | MovedSentence | MovedBlocks

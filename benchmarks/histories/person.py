@@ -10,6 +10,7 @@ from benchmarks.histories.model import (
     Sentence,
     Undecided,
     Word,
+    block_of,
     sections_of,
     sentences_in,
     units,
@@ -73,6 +74,9 @@ def cut_paragraph(world: World) -> None:
 def move_sentence(world: World) -> None:
     block, sentence = world.pick_loose_sentence(PERSON)
     passed = world.move_sentence(block, sentence)
+    if not passed:  # It only crossed a blank line, which is a split and a join.
+        block.reshapings += 1
+        block_of(world.drafts, sentence).reshapings += 1
     for each in [sentence, *(passed if _could_have_moved(passed, [sentence]) else [])]:
         each.moves += 1
 
@@ -112,7 +116,8 @@ def cut_to_draft(world: World) -> None:
     if target is draft:
         raise Undecided
     world.move_to_draft(draft, block, target)
-    block.moves += 1
+    for each in (block, *block.sentences):
+        each.moves += 1
 
 
 def split(world: World) -> None:

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from benchmarks.histories.generator import History
-from benchmarks.histories.model import Draft, units
+from benchmarks.histories.model import Block, Draft, units
 from benchmarks.histories.oracle import Outcome
 from benchmarks.histories.playing import Played
 
@@ -31,7 +32,9 @@ def faults(history: History, played: Played) -> list[str]:
         UNREPORTED: not _is_all_reported(history, outcome, played.undone, passages, is_exact),
         REDO: not _are_equal(outcome, played.redone, history.end),
         WRAPPING: is_exact
-        and not all(_keeps_wrapping(each, history.end, played.undone) for each in outcome.drafts),
+        and not all(
+            _keeps_wrapping(each, outcome.moved, history.end, played.undone) for each in outcome.drafts
+        ),
     }
     return [fault for fault, is_found in found.items() if is_found]
 
@@ -68,11 +71,13 @@ def _are_equal(outcome: Outcome, got: dict[str, str], expected: dict[str, str]) 
     )
 
 
-def _keeps_wrapping(draft: Draft, before: dict[str, str], after: dict[str, str]) -> bool:
-    """No line is too long, and a block whose words are as they were has the same lines."""
+def _keeps_wrapping(draft: Draft, moved: list[Block], before: dict[str, str], after: dict[str, str]) -> bool:
+    """No line is too long, and a block that undo had no cause to touch has the same lines."""
     if not draft.width:
         return True
     was = {unwrapped(draft, block): block for block in _BLANK_LINE.split(before[draft.name])}
+    for block in moved:
+        was.pop(unwrapped(draft, replace(draft, blocks=[block]).text.rstrip()), None)
     return all(
         was.get(unwrapped(draft, block), block) == block
         and max(map(len, block.splitlines()), default=0) <= draft.width * MAX_OVERHANG
