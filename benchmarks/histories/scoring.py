@@ -73,8 +73,8 @@ def _are_equal(outcome: Outcome, got: dict[str, str], expected: dict[str, str]) 
 
 def _keeps_wrapping(draft: Draft, moved: list[Block], before: dict[str, str], after: dict[str, str]) -> bool:
     """No line is too long, and a block that undo had no cause to touch has the same lines."""
-    if not draft.width:
-        return True
+    if unwrapped(draft, before[draft.name]) == before[draft.name]:
+        return True  # Nothing in the file shows a width.
     was = {unwrapped(draft, block): block for block in _BLANK_LINE.split(before[draft.name])}
     for block in moved:
         was.pop(unwrapped(draft, replace(draft, blocks=[block]).text.rstrip()), None)
