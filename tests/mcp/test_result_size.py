@@ -200,3 +200,10 @@ def test_a_plan_says_when_it_lists_only_some_tasks_without_an_estimate(crowd, cl
     crowd.me.call("add_tasks", tasks=[{"title": f"Task {number}"} for number in range(count)])
     plan = ok(client.call("plan_tasks"))
     assert (len(plan["unplaced"]), "find_tasks gives them all" in str(plan.get("warnings"))) == (50, is_said)
+
+
+@pytest.mark.parametrize("arguments", [None, "", "{}", {}])
+def test_the_limit_holds_for_an_agent_on_any_surface(crowd, claude, arguments):
+    crowd.tasks()
+    page = ok(claude("find_tasks", arguments))
+    assert (size_of(page) <= LIMIT, page["next_cursor"]) == (True, str(len(page["tasks"])))

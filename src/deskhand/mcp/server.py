@@ -3,7 +3,6 @@
 import json
 import secrets
 from collections.abc import Collection
-from functools import partial
 from typing import Any
 
 import anyio
@@ -21,7 +20,7 @@ from deskhand.mcp.stdio import serve_stdio
 from deskhand.toolkit import Caller, Executor, Refusal, Tool
 from deskhand.toolkit.admission import Admission
 from deskhand.toolkit.caller import LOCAL_OWNER
-from deskhand.toolkit.result_size import call_within_limit, shortened
+from deskhand.toolkit.result_size import shortened
 from deskhand.toolkit.token_tools import issue_for_agent
 from deskhand.toolkit.tokens import REQUESTS_PER_MINUTE
 
@@ -134,7 +133,7 @@ class McpServer:
         answered = elicitation.answer_in(params)
         if answered and (settled := await anyio.to_thread.run_sync(self._settle, caller, *answered)):
             return _tool_result(shortened(settled))
-        result = await anyio.to_thread.run_sync(self._call, caller, params.name, params.arguments or {})
+        result = await anyio.to_thread.run_sync(self._executor.call, caller, params.name, params.arguments)
         error = result.get("error", {})
         if error.get("code") != "approval_required" or answered or not elicitation.is_possible(ctx):
             return _tool_result(result)
@@ -145,11 +144,6 @@ class McpServer:
             return asked
         settled = await anyio.to_thread.run_sync(self._settle, caller, error["details"]["approval_id"], asked)
         return _tool_result(shortened(settled) if settled else result)
-
-    def _call(self, caller: Caller, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        call = partial(self._executor.call, caller, name)
-        tool = self._executor.catalog.tools.get(name)
-        return call_within_limit(call, tool, arguments) if tool else call(arguments)
 
     def _settle(self, caller: Caller, approval_id: str, is_yes: bool | None) -> dict[str, Any] | None:
         """The call's outcome, or `None` if the question was dismissed and the call goes on waiting."""

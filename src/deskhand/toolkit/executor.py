@@ -16,6 +16,7 @@ from deskhand.toolkit.caller import LOCAL_OWNER, Caller, Grant
 from deskhand.toolkit.catalog import Catalog, Prompt
 from deskhand.toolkit.context import Runtime, Session
 from deskhand.toolkit.migrations import TOOLKIT_MIGRATIONS
+from deskhand.toolkit.result_size import call_within_limit
 from deskhand.toolkit.run import Asking, Result, Run
 from deskhand.toolkit.timekeeper import Timekeeper
 from deskhand.toolkit.tool import Tool
@@ -97,7 +98,12 @@ class Executor:
 
     def call(self, caller: Caller, name: str, arguments: Any = None) -> Result:
         """Run one tool. `arguments` is an object, or JSON text for one."""
-        return self._answer(lambda: self._call(caller, name, arguments))
+
+        def run(given: Any) -> Result:
+            return self._answer(lambda: self._call(caller, name, given))
+
+        tool = self.catalog.tools.get(name)
+        return call_within_limit(run, tool, arguments) if tool and caller.role == "agent" else run(arguments)
 
     def approve(
         self,

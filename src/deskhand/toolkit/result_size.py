@@ -4,9 +4,11 @@ A tool that has a `limit` is run with a lower one. Any other call that can be re
 time. The result of a change, which cannot be had twice, is shortened.
 """
 
+import json
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from deskhand.text.json_size import MAX_RESULT_CHARACTERS, json_size
@@ -26,10 +28,11 @@ _READ_BACK = (
 )
 
 
-def call_within_limit(
-    call: Callable[[Mapping[str, Any]], Result], tool: Tool, given: Mapping[str, Any]
-) -> Result:
+def call_within_limit(call: Callable[[Any], Result], tool: Tool, arguments: Any) -> Result:
     """`call` runs the tool. A `limit` above the usual one asks for more, and gets it."""
+    given = _as_object(arguments)
+    if given is None:
+        return shortened(call(arguments))
     takes = (tool.takes.properties or {}).keys()
     can_repeat = tool.effect == "read" or str(given.get("dry_run")).lower() == "true"
     if can_repeat and "cursor" not in takes:
@@ -74,6 +77,16 @@ def shortened(result: Result) -> Result:
     if count < _longest_list(brief):
         said.append(f"Each list stops after {count:,} items, and a field named more_… counts the others.")
     return _last_resort(_saying(cut, *said, advice), advice)
+
+
+def _as_object(arguments: Any) -> Mapping[str, Any] | None:
+    """`None` for what only validation can make sense of, or refuse."""
+    if isinstance(arguments, str) and len(arguments) <= MAX_RESULT_CHARACTERS:
+        with suppress(ValueError, RecursionError):
+            arguments = json.loads(arguments or "null", strict=False)
+    if arguments is None:
+        return {}
+    return arguments if isinstance(arguments, Mapping) else None
 
 
 def _page(result: Result, offset: int) -> Result:
