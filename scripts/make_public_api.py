@@ -64,7 +64,7 @@ MEMBERS = {
     "Timekeeper": "zone read_past iso words",
     "Tool": "name description effect input_schema output_schema describe function",
     "Transaction": "get require find values count largest subquery insert update splice save delete erase"
-    " let_go now tables effects change_number past once until_write hides",
+    " erase_past let_go now tables effects change_number past once until_write hides",
     "Verb": "plain past",
     "WordCount": "words cjk_characters other_words characters characters_without_spaces code_words",
 }

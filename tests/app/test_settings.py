@@ -179,6 +179,17 @@ def test_private_folders_and_what_is_set_aside(page, desk, claude, tmp_path):
     assert (desk.path / "drafts/Diary.md").exists()
 
 
+def test_erasing_a_drafts_past(page, desk, claude):
+    made = ok(desk.call("create_draft", {"title": "Essay", "text": "Ann told me."}))
+    ok(desk.call("edit_draft", {"draft": "Essay", "edits": [{"find": "Ann", "replace": "Someone"}]}))
+    visit(page, "settings", "trash")
+    page.get_by_label("Draft", exact=True).fill("Essay.md")
+    page.get_by_role("button", name="Erase the past of “Essay”").click()
+    page.get_by_role("dialog").get_by_role("button", name="Erase the past").click()
+    expect(page.locator(".toast")).to_have_text("The past of “Essay” goes for good: 2 changes.")
+    refused(claude("read_draft", {"draft": "Essay", "at": made["change_id"]}), "not_found")
+
+
 def test_the_feeds_address_and_an_export(page, desk):
     ok(desk.call("add_tasks", {"tasks": [{"title": "Order ink", "deadline": "friday"}]}))
     visit(page, "settings", "connections")

@@ -168,6 +168,7 @@ SAMPLES = {
     "update_integration": lambda scene: scene.calendar() | {"all_day": "busy"},
     # The desk
     "empty_trash": lambda scene: {"ids": [scene.task("trash_tasks")]},
+    "erase_past": Scene.draft,
     "find_memories": after(Scene.memory),
     "find_set_aside": {},
     "forget_memories": lambda scene: {"ids": [scene.memory()]},

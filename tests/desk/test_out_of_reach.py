@@ -1,17 +1,20 @@
 """A draft that is out of the folder does not exist for any agent. The calls are made from the catalog."""
 
+import asyncio
 import json
 import shutil
 from types import SimpleNamespace
 
 import pytest
 
+from deskhand.desk.assistant import open_assistant
 from deskhand.desk.catalog import CATALOG
 from deskhand.toolkit import Caller, Refusal
 from tests.support import ok, refused
 from tests.support.hosted import new_person
 from tests.support.images import png
 from tests.support.schemas import NOBODYS, least, with_an_id
+from tests.support.scripted_model import ScriptedModel
 from tests.support.writers import Writer
 
 WORD = "quince"
@@ -167,6 +170,67 @@ def test_it_is_in_no_count_and_cannot_be_restored(desk, claude, folder, planted)
     (desk.path / "diary.md").rename(folder / "Journal/diary.md")
     assert WORD in ok(claude("read_draft", {"draft": planted.draft}))["text"]
     assert ok(claude("list_changes"))["total"] == before
+
+
+def test_a_bare_undo_does_not_pass_over_a_hidden_change_and_takes_it_once_it_is_back(desk, claude, folder):
+    agent = Writer(desk, "claude")
+    agent.create("One.\n", "Other")
+    agent.create(DIARY, "Diary")
+    away = (folder / "Diary.md").rename(desk.path / "Diary.md")
+    assert "diary" not in str(refused(claude("undo_changes"), "not_found")).lower()
+    assert (folder / "Other.md").exists()
+    away.rename(folder / "Diary.md")
+    agent.call("undo_changes")
+    assert [each.name for each in folder.iterdir()] == ["Other.md"]
+
+
+def test_an_agents_undo_does_not_follow_its_words_into_a_private_draft(desk, claude, folder):
+    me, agent, sentence = (
+        Writer(desk),
+        Writer(desk, "claude"),
+        "The gulls followed the ferry out past the light.",
+    )
+    me.create("It was a grey morning.\n")
+    diary = me.create(DIARY, f"{WORD} days")["id"]
+    me.call("update_draft", draft=diary, path="Journal/diary.md")
+    make_private(desk)
+    agent.edit(append=sentence)
+    me.save("It was a grey morning.\n")
+    me.save(f"{DIARY}\n{sentence}\n", diary)
+
+    for arguments in ({"dry_run": True}, {}):
+        said = json.dumps(agent.call("undo_changes", **arguments))
+        assert (WORD in said, diary in said, "kept" in said.lower()) == (False, False, True)
+    assert sentence in me.text(diary)
+    me.call("undo_changes", actor="claude")
+    assert me.text(diary).strip() == DIARY.strip()
+    assert WORD not in json.dumps([claude("list_changes"), claude("redo_changes")])
+
+
+def test_a_copy_from_a_private_draft_keeps_its_author(desk, folder):
+    me, agent, sentence = (
+        Writer(desk),
+        Writer(desk, "claude"),
+        "The gulls followed the ferry out past the light.",
+    )
+    agent.create(f"{sentence}\n", "Diary")
+    me.call("update_draft", draft="Diary", path="Journal/diary.md")
+    make_private(desk)
+    me.create(f"{sentence}\n")
+    assert [each["actor"] for each in agent.call("check_draft", draft="Essay")["authorship"]["authors"]] == [
+        "claude"
+    ]
+
+
+def test_the_assistant_is_not_briefed_on_it(desk, folder, planted):
+    def briefed():
+        script = ScriptedModel("Hello.")
+        asyncio.run(open_assistant(desk, script.model).send("Hello", None, lambda event: None, planted.draft))
+        return planted.draft in str((script.requests[0].instructions, script.requests[0].history))
+
+    assert briefed()
+    make_private(desk)
+    assert not briefed()
 
 
 def test_what_was_trashed_at_the_desk_stays_restorable(desk, claude, planted):

@@ -2,6 +2,7 @@
 
 from deskhand.desk.accounts.tables import ACCOUNTS_CATALOG
 from deskhand.desk.assistant_catalog import ASSISTANT_CATALOG
+from deskhand.desk.draft_past import erase_past
 from deskhand.desk.oauth_clients import OAUTH_CATALOG
 from deskhand.desk.trash import TRASH_CATALOG
 from deskhand.integrations.catalog import integrations_catalog
@@ -43,6 +44,7 @@ CATALOG = (
     + CHECKS_CATALOG
     + REVIEW_CATALOG
     + TRASH_CATALOG
+    + Catalog([erase_past])
     + integrations_catalog(list(destinations().values()))
     + PUBLISHING_CATALOG
     + BUILT_IN

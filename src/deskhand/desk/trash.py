@@ -1,4 +1,4 @@
-"""Emptying the trash: the one way in which anything leaves the journal."""
+"""Emptying the trash, and erasing the drafts that are set aside."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -166,7 +166,7 @@ def _set_aside(tx: Transaction) -> Sequence[Any]:
 def _require_among(ids: list[str], trashed: set[str]) -> None:
     for at, given in enumerate(ids):
         if given not in trashed:
-            problem = f"ids[{at}]: nothing in the trash has the id {given[:80]!r}."
+            problem = f"ids[{at}]: nothing that is in the trash or set aside has the id {given[:80]!r}."
             raise Refusal("not_found", problem, "Trash it first.", field=f"ids[{at}]")
 
 

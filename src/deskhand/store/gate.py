@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from deskhand.store.past import Past
     from deskhand.store.prepared import Query
     from deskhand.store.visibility import Visibility
+    from deskhand.text.lineage.ids import Ids
 
 T = TypeVar("T")
 
@@ -206,6 +207,22 @@ class Transaction:
         if current := self._current(table, record_id):
             self._put(table, record_id, current, None)
         self.journal.erase(table, record_id)
+
+    def erase_past(self, table: Table[R], record_id: str, *, ids: Mapping[str, Ids] | None = None) -> None:
+        """Remove a record's history for good, and begin it anew with the record as it is.
+
+        Each character of its prose keeps its id, and so its author, unless `ids` has others for that field.
+        """
+        self._require_writable(table)
+        if (table.name, record_id) in self._effects:
+            raise Misuse(f"It changes a record of {table.name} and erases its past. Do one in each call.")
+        current = self.require(table, record_id)
+        known = {
+            name: self.past.document_at(table, record_id, name, current.revision).ids for name in table.prose
+        }
+        record = _stamped(current, revision=self.journal.number)
+        self._put(table, record_id, current, record)
+        self.journal.begin_anew(table, record, {**known, **(ids or {})})
 
     def restore(self, table: Table[R], record_id: str, record: R | None) -> None:
         """Make a record exactly so, or absent. This is how undo writes."""

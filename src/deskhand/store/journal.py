@@ -16,12 +16,13 @@ from deskhand.store.effects import Effect
 from deskhand.store.history import History
 from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries
 from deskhand.store.prepared import Prepared, Query, channel
-from deskhand.store.table import Table
+from deskhand.store.table import Record, Table
 from deskhand.text.passages import Passage, changed_passages, refined
 
 if TYPE_CHECKING:
     from deskhand.store.gate import Origin
     from deskhand.store.lineage_links import Traced
+    from deskhand.text.lineage.ids import Ids
 
 CHECKPOINT_EVERY = 100
 AUTOSAVE_PAUSE = timedelta(minutes=10)
@@ -66,6 +67,7 @@ class Journal:
         self._now = now
         self.erased: set[tuple[str, str]] = set()
         self._has_erased_prose = False
+        self._beginnings: list[tuple[Table[Any], Record, Mapping[str, Ids]]] = []
         self.attempt: Attempt | None = None
         self.splices: dict[tuple[str, str, str], list[Sequence[Passage]]] = {}
         """By table, record and field: the edits that the caller says it made."""
@@ -87,6 +89,11 @@ class Journal:
         self._connection.execute(entries.delete().where(*of_record))
         self.erased.add((table.name, record_id))
         self._has_erased_prose |= bool(table.prose)
+
+    def begin_anew(self, table: Table[Any], record: Record, ids: Mapping[str, Ids]) -> None:
+        """Erase a record's history, and have this change add the record, with these ids for its prose."""
+        self.erase(table, record.id)
+        self._beginnings.append((table, record, ids))
 
     def forget_links(self, table: Table[Any], field: str) -> None:
         """Forget the summaries of changes to a link that led to an erased record, since they name it."""
@@ -163,6 +170,25 @@ class Journal:
                     edits += found
                 rows.append(entry)
         self._insert(change, rows, {effect.table.name: effect.table for effect in effects}, edits)
+        for position, beginning in enumerate(self._beginnings, len(rows)):
+            self._insert_beginning(position, *beginning)
+
+    def _insert_beginning(
+        self, position: int, table: Table[Any], record: Record, ids: Mapping[str, Ids]
+    ) -> None:
+        """Later copies can find its sentences, but they are linked to nothing, since they are not new."""
+        from deskhand.store.fingerprints import Fingerprints
+        from deskhand.store.lineage import flat, key_of
+        from deskhand.store.lineage_writing import traced
+
+        place = self.number, position, table.name, record.id, EXISTENCE
+        lineage = {field: {"pieces": flat(each.runs()), "given": True} for field, each in ids.items()}
+        entry = Entry(
+            *place, self.number, True, "stands", after=table.to_json(record), lineage=lineage or None
+        )
+        _INSERT_ENTRY.run(self._connection, vars(entry) | {"owner": self._owner})
+        written = {found for each in traced(entry, table)[1] for found in each.written.values()}
+        Fingerprints(self._connection, self._owner).add((found, key_of(entry)) for found in written)
 
     def _values(self, effect: Effect[Any], field: str) -> tuple[Any, Any, Any]:
         if field not in effect.table.prose:

@@ -1,6 +1,7 @@
 """Which changes an undo or redo means, and whether its caller may reverse them."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -40,8 +41,7 @@ class _Selection:
 def prepare(session: Session, request: Request) -> Plan | None:
     """Journal what changed outside, so that it is kept like any other later change. Then do the long work on
     text, while others can still write."""
-    with session.read() as tx:
-        entries = _select(tx, session.grant, session.time, request).entries
+    entries = _entries_to_pull(session, request)
     for sync in session.runtime.catalog.syncs:
         if own := [entry for entry in entries if entry.table == sync.table.name]:
             sync.pull(session, list(dict.fromkeys(entry.record for entry in own)))
@@ -53,6 +53,15 @@ def prepare(session: Session, request: Request) -> Plan | None:
         return None
     with session.read() as tx:
         return plan(tx, _select(tx, session.grant, session.time, request).entries, request.anyway)
+
+
+def _entries_to_pull(session: Session, request: Request) -> list[Entry]:
+    """Those of hidden records too, which a pull may bring back into sight."""
+    # A refusal is given only from what the caller can see.
+    with suppress(Refusal), session.unrestricted().read() as tx:
+        return _select(tx, session.grant, session.time, request).entries
+    with session.read() as tx:
+        return _select(tx, session.grant, session.time, request).entries
 
 
 def _was_rewritten(tx: Transaction, sources: Sequence[Entry]) -> bool:
@@ -177,7 +186,12 @@ def _edits_by(tx: Transaction, name: str, since: datetime | None) -> list[Change
 
 
 def _last(tx: Transaction, actor: str, kinds: Sequence[ChangeKind]) -> list[Change]:
-    last = next((change for change in tx.history.untried(actor, kinds) if not is_spent(tx, change)), None)
+    with tx.unrestricted():
+        last = next((change for change in tx.history.untried(actor, kinds) if not is_spent(tx, change)), None)
+    # Passing over it would take back something older, which the caller does not mean.
+    if last and tx.history.is_hidden(last):
+        problem = "Your last change is out of agents' reach now, so only the person can reverse it."
+        raise Refusal("not_found", problem, "For an earlier one, give its id from list_changes.")
     if last is None or last.group is None:
         return tx.history.run_up_to(last) if last else []
     group = tx.history.matching(ChangeFilter(actor=actor, group=last.group))

@@ -3,6 +3,8 @@ import { isHosted } from "../../api/session";
 import { useTool } from "../../api/useTool";
 import { Empty } from "../../ui/Empty";
 import { Confirm } from "./Confirm";
+import { DraftPast } from "./DraftPast";
+import { erase } from "./erase";
 import { SetAside } from "./SetAside";
 
 const TRASHED = { status: "trashed", limit: 200 } as const;
@@ -13,6 +15,7 @@ export function Trash() {
     <>
       <Trashed />
       <SetAside />
+      <DraftPast />
       {isHosted.value && <UnusedImages />}
     </>
   );
@@ -26,7 +29,7 @@ function UnusedImages() {
           Unused images
           <small>Uploads that no version of any draft shows, not even of one in the trash</small>
         </div>
-        <Confirm action="Erase" what="the unused images" run={() => act("empty_trash", { kind: "images" })}>
+        <Confirm action="Erase" what="the unused images" run={() => erase("empty_trash", { kind: "images" })}>
           Every image that no version of any draft shows goes for good. Published posts keep their copies.
         </Confirm>
       </li>
@@ -68,7 +71,7 @@ function Trashed() {
             <button type="button" class="plain" aria-label={`Restore “${title}”`} onClick={restore}>
               Restore
             </button>
-            <Confirm action="Erase" what={`“${title}”`} run={() => act("empty_trash", { ids: [id] })}>
+            <Confirm action="Erase" what={`“${title}”`} run={() => erase("empty_trash", { ids: [id] })}>
               It goes for good. {GOES_TOO}
               {kind === "Draft" && images}
             </Confirm>
@@ -76,7 +79,7 @@ function Trashed() {
         ))}
         {total > items.length && <li class="faint">and {total - items.length} more</li>}
       </ul>
-      <Confirm action="Erase all" what="that is in the trash" run={() => act("empty_trash", {})}>
+      <Confirm action="Erase all" what="that is in the trash" run={() => erase("empty_trash", {})}>
         Everything here goes for good, with any task or draft whose creation was undone. {GOES_TOO}
         {images}
       </Confirm>

@@ -1,0 +1,37 @@
+"""Ids for a draft's characters that still tell who wrote them once its history is gone."""
+
+from deskhand.text.lineage.ids import FILLER, Ids, Run, birth, is_real, origin_of
+from deskhand.toolkit import Transaction
+from deskhand.writing.authorship.authors import UNKNOWN_AGENT, Authors
+from deskhand.writing.authorship.selection import PERSON
+from deskhand.writing.authorship.steps import ACCEPTING_TOOL, TIDYING_TOOL, UNJOURNALED
+from deskhand.writing.drafts import DRAFTS, Draft
+from deskhand.writing.suggestions.tables import SUGGESTIONS
+
+_SPARE_POSITION = UNJOURNALED - 1
+
+
+def lasting_ids(tx: Transaction, draft: Draft) -> Ids:
+    """An id names a change, and so its actor. But where that change accepted suggestions, only their records
+    tell whose words are whose, so those words get ids that name a change of their real author's."""
+    document = tx.past.document_at(DRAFTS, draft.id, "text", draft.revision)
+    changes = _suggesting_changes(tx, draft) | {PERSON: tx.change_number}
+    runs: list[Run] = []
+    for span, hand in Authors(tx).hands(document):
+        first, size = document.ids.at(span.start), span.end - span.start
+        if is_real(first) and tx.past.change(origin_of(first)[0]).tool == ACCEPTING_TOOL:
+            if hand is None:
+                first = FILLER
+            elif hand.actor != UNKNOWN_AGENT and hand.actor in changes:
+                first = birth(changes[hand.actor], _SPARE_POSITION) + span.start
+        runs.append(Run(first, size))
+    return Ids(runs)
+
+
+def _suggesting_changes(tx: Transaction, draft: Draft) -> dict[str, int]:
+    """For each agent that has worded a suggestion for the draft, one change in which it did."""
+    made = (
+        tx.past.change(tx.past.numbers(SUGGESTIONS, each.id)[0])
+        for each in tx.find(SUGGESTIONS, draft=draft.id)
+    )
+    return {change.actor: change.number for change in made if change.tool != TIDYING_TOOL}
