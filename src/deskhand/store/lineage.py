@@ -30,7 +30,7 @@ def key_of(entry: Entry) -> Key:
     return entry.change, entry.position
 
 
-def flat(runs: Iterable[Run]) -> list[int]:
+def flat(runs: Iterable[tuple[int, int]]) -> list[int]:
     return [number for run in runs for number in run]
 
 

@@ -124,20 +124,25 @@ class Linker:
                     self._set(each.entry, each.field, {"ids": flat(each.after.ids.runs())})
 
     def _move(self, now: Traced, cut_key: Key, paste_key: Key) -> None:
-        cut, paste = self._version(now, cut_key), self._version(now, paste_key)
-        is_pasted_first = paste_key < cut_key
-        if not (cut and paste) or (is_pasted_first and not self._may_be_completed(now, paste)):
+        if (cut := self._version(now, cut_key)) is None:
             return
-        olds, news = self._gone(now, cut), _fresh(paste)
+        olds, is_pasted_first = self._gone(now, cut), paste_key < cut_key
         if is_pasted_first:
-            olds = [each for each in olds if made_in(cut.before.ids.at(each.start)) < paste.entry.change]
+            olds = [each for each in olds if made_in(cut.before.ids.at(each.start)) < paste_key[0]]
+        if not olds or (paste := self._version(now, paste_key)) is None:
+            return
+        news = _fresh(paste)
         found = recognise(cut.before.text, olds, paste.after.text, news)
         if is_pasted_first and found.new:
+            # Most of what was pasted must have been cut, and the other way round. Else it is a copy.
             news = [
                 each
                 for run in runs_of(paste.after.text, news)
                 if _has_left(paste, run, found, cut)
                 for each in run
+            ]
+            olds = [
+                each for run in runs_of(cut.before.text, olds) if _is_mostly(run, found.old) for each in run
             ]
             found = recognise(cut.before.text, olds, paste.after.text, news)
         is_close = abs(cut_key[0] - paste_key[0]) <= _SHORT_MOVE_WITHIN and self._actor(
@@ -147,9 +152,6 @@ class Linker:
             pieces = with_ids(paste.pieces, ids_by_links(cut.before.ids, found.links), only_new=False)
             self.store(cut, to=_with_link(cut, "to", paste))
             self.store(paste, pieces=flat(pieces), **{"from": _with_link(paste, "from", cut)})
-
-    def _may_be_completed(self, now: Traced, paste: Version) -> bool:
-        return paste.entry.edit == paste.entry.change and bool(self._current(now, paste.entry.record).text)
 
     def _gone(self, now: Traced, cut: Version) -> list[Sentence]:
         """What an entry cut, and is nowhere now."""
@@ -262,7 +264,7 @@ def _touched(version: Version) -> Iterator[Sentence]:
 
 def _fresh(paste: Version) -> list[Sentence]:
     """The sentences that an entry wrote or copied whole."""
-    older = Ids(run for run in paste.after.ids.runs() if made_in(run.first) != paste.entry.change)
+    older = Ids(run for run in paste.after.ids.runs() if made_in(run[0]) != paste.entry.change)
     return unclaimed(paste.after, _touched(paste), older)
 
 
@@ -285,6 +287,11 @@ def _has_left(paste: Version, run: list[Sentence], found: Found, cut: Version) -
     # In one draft, the pasted sentences are themselves among those that remain.
     staying = [key for key in keys if remaining[key] > (paste.entry.record == cut.entry.record)]
     return 4 * sum(map(len, staying)) <= sum(each.end - each.start for each in moved)
+
+
+def _is_mostly(run: list[Sentence], found: list[Sentence]) -> bool:
+    size = sum(each.end - each.start for each in set(run).intersection(found))
+    return 2 * size >= run[-1].end - run[0].start
 
 
 def _with_link(version: Version, way: str, other: Version) -> list[list[Any]]:

@@ -13,6 +13,7 @@ from deskhand.store.table import Table
 from deskhand.text.lineage.document import Document, Fragment
 from deskhand.text.lineage.edit import Edit
 from deskhand.text.lineage.ids import FILLER, NEW, Ids, Run
+from deskhand.text.lineage.world import World
 
 _BUCKET_BITS = 8
 
@@ -28,7 +29,7 @@ class _Touch:
         self.removed = Ids(
             run for one, other in ends for run in before.runs(one.first + one.size, other.first)
         )
-        placed: list[Run] = []
+        placed: list[tuple[int, int]] = []
         at = 0
         for first, size in pieces:
             placed += () if NEW < first < FILLER else version.after.ids.runs(at, at + size)
@@ -96,6 +97,24 @@ class TextHistory:
         found = Lineage(self._history, self._table, record, self._field).when_removed(text)
         return found or Document(text, Fragment.filler(text).ids)
 
+    def reworked(self) -> Ids:
+        """The sentences, as they are now, from which a later change has taken words of a source's."""
+        gone = Ids.joined(each.removed for each in self._touches if key_of(each.entry) not in self._links)
+        for document in self.documents.values():
+            gone = gone.without(document.ids)
+        world = World(self.documents)
+        found: list[Ids] = []
+        for touch in (each for each in self._touches if key_of(each.entry) in self._links):
+            if gone.overlaps(touch.placed) and not self.done(touch.entry):
+                spots = (
+                    spot
+                    for part in self.edit(touch.entry).parts
+                    if part.has_lost(gone)
+                    for spot in world.spots(part.ids)
+                )
+                found += (world.fragment([spot]).ids for spot in spots)
+        return Ids.joined(found)
+
     def done(self, source: Entry) -> Ids:
         """What earlier attempts have reversed of an entry."""
         done = Ids()
@@ -122,10 +141,10 @@ class TextHistory:
         """The entries since that touched any of these characters, newest first."""
         found = {
             key_of(entry): entry
-            for run in ids.runs()
-            for bucket in _buckets(run)
+            for low, length in ids.runs()
+            for bucket in _buckets(low, length)
             for (first, size), entry in self._by_id.get(bucket, ())
-            if first < run.first + run.size and run.first < first + size and entry.change > source.change
+            if first < low + length and low < first + size and entry.change > source.change
         }
         return [found[key] for key in sorted(found, reverse=True)]
 
@@ -149,14 +168,14 @@ class TextHistory:
         return found
 
     @cached_property
-    def _by_id(self) -> dict[int, list[tuple[Run, Entry]]]:
+    def _by_id(self) -> dict[int, list[tuple[tuple[int, int], Entry]]]:
         found = defaultdict(list)
         for touch in self._touches:
             for run in touch.changed().runs():
-                for bucket in _buckets(run):
+                for bucket in _buckets(*run):
                     found[bucket].append((run, touch.entry))
         return found
 
 
-def _buckets(run: Run) -> range:
-    return range(run.first >> _BUCKET_BITS, ((run.first + run.size - 1) >> _BUCKET_BITS) + 1)
+def _buckets(first: int, size: int) -> range:
+    return range(first >> _BUCKET_BITS, ((first + size - 1) >> _BUCKET_BITS) + 1)

@@ -72,7 +72,8 @@ class TextUndo:
         """The ids that name no kept passage."""
         self._forced: set[Part] = set()
         self._to_force: set[Part] = set()
-        self._frozen = Ids()
+        # Most of those that will be kept are known ahead, which saves a pass.
+        self._frozen = Ids.joined(each.reworked() for each in self._texts.values() if len(sources) > 1)
         self._passes = 0
         self.begin()
 

@@ -72,7 +72,7 @@ class Document:
     def spliced(self, splices: Iterable[Splice]) -> Document:
         """Those at one place go in in the order given."""
         texts: list[str] = []
-        pieces: list[Run] = []
+        pieces: list[tuple[int, int]] = []
         at = 0
         for start, end, fragment in sorted(splices, key=lambda each: each[:2]):
             texts += self.text[at:start], fragment.text

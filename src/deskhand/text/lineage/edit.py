@@ -77,6 +77,10 @@ class Stretch:
         return self.excerpt.fragment.cut(*self.span)
 
     @property
+    def first_id(self) -> int:
+        return self.excerpt.fragment.ids.at(self.excerpt.sentences[self.first].start)
+
+    @property
     def sentences(self) -> list[Sentence]:
         return self.excerpt.sentences[self.first : self.stop]
 
@@ -96,6 +100,7 @@ class Part:
     new: Stretch | None
     stays: bool = False
     """Whether it is in both texts, and was not moved."""
+    is_untouched: bool = False
 
     @cached_property
     def ids(self) -> Ids:
@@ -105,7 +110,19 @@ class Part:
 
     @property
     def is_reworded(self) -> bool:
-        return bool(self.old and self.new and self.old.fragment != self.new.fragment)
+        return bool(
+            not self.is_untouched and self.old and self.new and self.old.fragment != self.new.fragment
+        )
+
+    def has_lost(self, gone: Ids) -> bool:
+        """Whether a word that the edit wrote here is among these."""
+        if self.is_untouched or not self.new:
+            return False
+        text, ids = self.new.fragment
+        lost = gone.places((ids.without(self.old.fragment.ids) if self.old else ids).runs())
+        return any(
+            any(map(str.isalnum, text[at.start : at.end])) for at in ids.places(each[1:] for each in lost)
+        )
 
 
 @dataclass(eq=False)
@@ -191,15 +208,25 @@ class Edit:
     @cached_property
     def _own(self) -> tuple[list[Part], list[Stretch], list[Stretch]]:
         """The sentences that are in both texts, those that are only in the old one, and those in the new."""
-        olds = [each for scene in self.scenes for each in scene.old.each()]
-        news = [each for scene in self.scenes for each in scene.new.each()]
-        linked = _linked(olds, news)
+        same: list[Part] = []
+        olds: list[Stretch] = []
+        news: list[Stretch] = []
+        for scene in self.scenes:
+            was, now = scene.old.each(), scene.new.each()
+            pairs = [(old, new) for old, new in scene.untouched if was[old].first_id == now[new].first_id]
+            same += (Part(was[old], now[new], is_untouched=True) for old, new in pairs)
+            taken = {old for old, _ in pairs}, {new for _, new in pairs}
+            olds += (each for each in was if each.first not in taken[0])
+            news += (each for each in now if each.first not in taken[1])
+        changed = _linked(olds, news)
+        order = {scene.new: at for at, scene in enumerate(self.scenes)}
+        linked = sorted([*same, *changed], key=lambda part: (order[new_of(part).excerpt], new_of(part).first))
         within: dict[tuple[Excerpt, Excerpt], list[Part]] = {}
         for part in linked:
             within.setdefault((old_of(part).excerpt, new_of(part).excerpt), []).append(part)
         for scene in self.scenes:
             scene.staying = list(_staying(scene, within.get((scene.old, scene.new), [])))
-        return linked, *_unlinked(olds, news, linked)
+        return linked, *_unlinked(olds, news, changed)
 
 
 def old_of(part: Part) -> Stretch:

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
+from operator import add, sub
 from typing import NamedTuple
 
 NEW = -1
@@ -79,7 +80,10 @@ class Ids:
 
     @classmethod
     def joined(cls, parts: Iterable[Ids]) -> Ids:
-        return cls(run for part in parts for run in part.runs())
+        result = cls()
+        for part in parts:
+            result._extend(part, 0, part._bounds[-1])
+        return result
 
     def __len__(self) -> int:
         return self._bounds[-1]
@@ -91,16 +95,15 @@ class Ids:
         index = bisect_right(self._bounds, offset) - 1
         return self._firsts[index] + offset - self._bounds[index]
 
-    def runs(self, start: int = 0, end: int | None = None) -> Iterator[Run]:
-        bounds, end = self._bounds, len(self) if end is None else min(end, len(self))
-        index = bisect_right(bounds, start) - 1
-        while start < end:
-            stop = min(end, bounds[index + 1])
-            yield Run(self._firsts[index] + start - bounds[index], stop - start)
-            start, index = stop, index + 1
+    def runs(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
+        """Each as its first id and its size."""
+        part = self if not start and end is None else self.cut(start, len(self) if end is None else end)
+        return zip(part._firsts, map(sub, part._bounds[1:], part._bounds), strict=True)
 
     def cut(self, start: int, end: int) -> Ids:
-        return Ids(self.runs(start, end))
+        result = Ids()
+        result._extend(self, start, min(end, self._bounds[-1]))
+        return result
 
     def after(self, pieces: Iterable[Sequence[int]], born: int = NEW) -> Ids:
         """The ids of the text that these pieces make of this one. New characters count from `born`."""
@@ -110,7 +113,7 @@ class Ids:
                 result._append(born + len(result), size)
             elif source >= FILLER:
                 result._append(source, size)
-            elif size:
+            else:
                 result._extend(self, source, source + size)
         return result
 
@@ -134,25 +137,22 @@ class Ids:
 
     def without(self, other: Ids) -> Ids:
         # The side with fewer runs is looked up in the other.
-        wanted = (
-            other.runs()
-            if len(other._firsts) <= len(self._firsts)
-            else (each[1:] for each in other.places(self.runs()))
-        )
-        gone = sorted(self.places(wanted))
-        starts, ends = (
-            accumulate((each.end for each in gone), max, initial=0),
-            [*(each.start for each in gone), len(self)],
-        )
-        return Ids(run for start, end in zip(starts, ends, strict=True) for run in self.runs(start, end))
+        is_fewer = len(other._firsts) <= len(self._firsts)
+        wanted = other.runs() if is_fewer else (each[1:] for each in other.places(self.runs()))
+        result, at = Ids(), 0
+        for start, _, size in sorted(self.places(wanted)) if self and other else ():
+            result._extend(self, at, start)
+            at = max(at, start + size)
+        result._extend(self, at, len(self))
+        return result
 
     @cached_property
     def _by_id(self) -> tuple[list[int], list[int], list[int]]:
         """The runs by their first ids, and the highest id up to each: white space can be here twice."""
         firsts, bounds = self._firsts, self._bounds
         indexes = sorted(range(len(firsts)), key=firsts.__getitem__)
-        ends = [firsts[at] + bounds[at + 1] - bounds[at] for at in indexes]
-        return [firsts[at] for at in indexes], list(accumulate(ends, max)), indexes
+        ends = list(map(add, firsts, map(sub, bounds[1:], bounds)))
+        return sorted(firsts), list(accumulate(map(ends.__getitem__, indexes), max)), indexes
 
     def _append(self, first: int, size: int) -> None:
         bounds = self._bounds
@@ -164,11 +164,13 @@ class Ids:
 
     def _extend(self, other: Ids, start: int, end: int) -> None:
         """Most of a long text is kept by every change, so its runs are copied in bulk."""
+        if start >= end:
+            return
         bounds = other._bounds
         low, high = bisect_right(bounds, start), bisect_left(bounds, end)
         self._append(other._firsts[low - 1] + start - bounds[low - 1], min(end, bounds[low]) - start)
         if low < high:
-            shift = len(self) - bounds[low]
+            shift = self._bounds[-1] - bounds[low]
             self._firsts += other._firsts[low:high]
             self._bounds += [each + shift for each in bounds[low + 1 : high]]
             self._bounds.append(end + shift)

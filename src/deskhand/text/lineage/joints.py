@@ -24,12 +24,21 @@ def restore_joints(edit: Edit, world: World, done: Ids, kept: Collection[Part]) 
             {getattr(old_of(part), end): part for part in everyone} for end in ("stop", "first")
         )
         for index in sorted({*ending, *starting}):
+            if _is_untouched(scene, ending.get(index), starting.get(index)):
+                continue
             if starting.get(index) in kept or (done and done.overlaps(scene.old.gap(index).ids)):
                 continue
             for name, splice in _joint(world, scene, index, ending.get(index), starting.get(index)):
                 if (name, splice.end) not in seen:
                     seen.add((name, splice.end))
                     world.splice(name, splice)
+
+
+def _is_untouched(scene: Scene, left: Part | None, right: Part | None) -> bool:
+    """Whether the edit left these two side by side, with the same gap."""
+    if not (left and right and left.stays and right.stays and new_of(left).is_next_to(new_of(right))):
+        return False
+    return scene.old.gap_text(old_of(right).first) == scene.new.gap_text(new_of(right).first)
 
 
 def _joint(

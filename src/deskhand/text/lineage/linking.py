@@ -19,6 +19,7 @@ class Found(NamedTuple):
     links: list[Link]
     new: list[Sentence]
     """Those of the new sentences that were recognised."""
+    old: list[Sentence]
     is_telling: bool
 
 
@@ -31,7 +32,9 @@ def recognise(old_text: str, olds: Sequence[Sentence], new_text: str, news: Sequ
     links = sorted(link for match in matcher.matches() for link in links_in(old, new, match))
     found = [new.sentence(index) for index in sorted(new.partner)]
     size = sum(len(key_of(new_text[each.start : each.end]).encode()) for each in found)
-    return Found(list(with_gaps(links, old, new)), found, size >= MIN_TELLING_BYTES)
+    return Found(
+        list(with_gaps(links, old, new)), found, [*map(old.sentence, old.partner)], size >= MIN_TELLING_BYTES
+    )
 
 
 def clues(key: str) -> list[str]:
@@ -89,9 +92,9 @@ def with_ids(pieces: Sequence[Run], given: Iterable[tuple[int, Run]], *, only_ne
 
 def ids_by_links(source: Ids, links: Iterable[Link]) -> Iterator[tuple[int, Run]]:
     for new, old, size in links:
-        for run in source.runs(old, old + size):
-            yield new, run
-            new += run.size
+        for first, length in source.runs(old, old + size):
+            yield new, Run(first, length)
+            new += length
 
 
 def _apart(text: str, sentences: Sequence[Sentence]) -> list[Sentence | None]:

@@ -42,7 +42,7 @@ class Authors:
         """`None` for what is nobody's writing: repairs, and the white space that an undo made up."""
         at = within.start if within else 0
         for run in document.ids.runs(*within or ()):
-            for size, hand in self._of_run(run):
+            for size, hand in self._of_run(Run(*run)):
                 yield Span(at, at + size), hand
                 at += size
 
