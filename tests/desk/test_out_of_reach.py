@@ -3,6 +3,7 @@
 import asyncio
 import json
 import shutil
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -270,6 +271,19 @@ def test_an_agent_learns_nothing_of_a_private_folders_files(desk, claude, folder
     refused(claude("read_draft", {"draft": f"Journal/{WORD}.md"}), "not_found")
     shutil.rmtree(folder / "Journal")
     assert ok(claude("check_draft", {"draft": "Common"}))["findings"] == with_files
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Needs links.")
+def test_a_folder_that_was_moved_out_and_linked_to_is_away(desk, claude, folder, planted):
+    (folder / "Journal").symlink_to((folder / "Journal").rename(desk.path / "Journal"))
+    assert ok(claude("find_drafts", {"query": WORD}))["total"] == 0
+    assert ok(desk.call("read_draft", {"draft": planted.draft}))["status"] == "away"
+
+
+def test_a_backup_in_the_drafts_folder_does_not_show_what_is_private(desk, claude, cli, folder, planted):
+    make_private(desk)
+    cli("backup", folder / "Backup").ok()
+    assert [each["path"] for each in ok(claude("find_drafts"))["drafts"]] == ["pub/Common.md"]
 
 
 def test_a_private_folder_stays_private_when_it_is_renamed(desk, claude, folder, planted):

@@ -20,6 +20,9 @@ from deskhand.writing.working_copy.attributes import copy_attributes
 from deskhand.writing.working_copy.placeholders import is_evicted, real_name
 from deskhand.writing.working_copy.writers import is_open_for_writing, looks_unfinished
 
+BACKUP_MARKER = ".deskhand-backup"
+"""Its folder holds copies, of private drafts too, which must not be taken for new ones."""
+
 # FAT keeps times to two seconds. A file newer than this can change again without its times showing it.
 _SETTLES_IN_NS = 2_500_000_000
 
@@ -46,7 +49,7 @@ class File:
 @dataclass
 class Listing:
     files: dict[str, os.DirEntry[str]] = field(default_factory=dict)
-    """Links and placeholders are listed too, so that one in a draft's place is not taken for its deletion."""
+    """Links and placeholders too, the latter under the names that they stand for."""
     closed: list[str] = field(default_factory=list)
     """Folders that could not be read, are links, or are in the cloud alone. Each ends with a slash."""
     problems: dict[str, str] = field(default_factory=dict)
@@ -58,6 +61,11 @@ class Listing:
         """`problems`, and the links."""
         said = "The folder {} is a symbolic link, which is not followed, so its files are no drafts."
         return self.problems | {said.format(path): path for path in self.linked_folders}
+
+    def is_linked(self, path: str) -> bool:
+        if entry := self.files.get(path):
+            return entry.is_symlink()
+        return any(path.startswith(f"{each}/") for each in self.linked_folders)
 
 
 def signature_of(status: os.stat_result) -> str:
@@ -176,6 +184,9 @@ class Disk:
                 return str((self.root / parent).stat().st_dev)
         return ""
 
+    def has_link(self, path: str) -> bool:
+        return any(_is_link(self.root / each) for each in (path, *Path(path).parents[:-1]))
+
     def is_taken(self, path: str) -> bool:
         return os.path.lexists(self.root / path) or is_evicted(self.root, path)
 
@@ -195,7 +206,7 @@ class Disk:
         return [posixpath.join(folder, real_name(name)) for name in names]
 
     def walk(self, suffixes: tuple[str, ...]) -> Listing:
-        """The files with these endings, outside hidden folders."""
+        """The files with these endings, outside hidden folders and backups."""
         listing, folders = Listing(), [""]
         while folders:
             folder = folders.pop()
@@ -206,6 +217,8 @@ class Disk:
                 listing.closed.append(folder)
                 problem = f"The folder {folder or self.root} cannot be read ({error.strerror})."
                 listing.problems[problem] = folder
+                continue
+            if folder and any(entry.name == BACKUP_MARKER for entry in entries):
                 continue
             for entry in entries:
                 folders += self._list(listing, folder, entry, suffixes)

@@ -75,12 +75,18 @@ class Scan:
                 if not _is_unchanged(listing.files.get(path), signature)
             ]
         closed = tuple(listing.closed)
+        lost = [
+            each
+            for each in odd
+            if listing.is_linked(each.path)
+            or not (each.path in listing.files or each.path.startswith(closed))
+        ]
         return _Look(
             listing,
-            suspects=[each for each in odd if each.path in listing.files],
-            lost=[
-                each for each in odd if each.path not in listing.files and not each.path.startswith(closed)
+            suspects=[
+                each for each in odd if each.path in listing.files and not listing.is_linked(each.path)
             ],
+            lost=lost,
             new_paths=sorted(listing.files.keys() - {each.path for each in known}),
         )
 
@@ -154,8 +160,9 @@ class Scan:
                 note_missing(tx, draft_id, absence)
 
     def _why_gone(self, known: DraftFile) -> Absence:
-        is_unmounted = known.device not in ("", self._copy.files.device(known.path))
-        return "away" if is_unmounted or self._checkouts.may_have_taken(known.path) else "deleted"
+        files = self._copy.files
+        is_elsewhere = known.device not in ("", files.device(known.path)) or files.has_link(known.path)
+        return "away" if is_elsewhere or self._checkouts.may_have_taken(known.path) else "deleted"
 
     def _take_in(self, new_paths: Sequence[str]) -> None:
         awaited = Awaited(self._copy)

@@ -21,7 +21,7 @@ from deskhand.writing.files import (
 )
 from deskhand.writing.paths import MARKDOWN_SUFFIXES
 from deskhand.writing.working_copy.copy import owed
-from deskhand.writing.working_copy.disk import BadFile, Disk
+from deskhand.writing.working_copy.disk import BACKUP_MARKER, BadFile, Disk
 from deskhand.writing.working_copy.drives import drive_warnings
 from deskhand.writing.working_copy.folders import check_folder
 from deskhand.writing.working_copy.lock import holding_lock
@@ -34,6 +34,7 @@ def copy_store_and_drafts(store: Store, desk: Path, store_copy: Path) -> list[st
     # While this is held no process writes a file, so the files are what the copied store remembers.
     with holding_lock(desk):
         store.copy_to(unfinished)
+        (store_copy.parent / BACKUP_MARKER).touch(0o600)
         copied = Store(unfinished, store.tables.values(), clock=store.clock)
         try:
             with copied.transaction(LOCAL_OWNER, writable=True) as tx:
