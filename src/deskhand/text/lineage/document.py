@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from deskhand.text.lineage.ids import FILLER, Ids, Run
 from deskhand.text.lineage.sentences import BLANK, EDGE, Layout, Sentence, is_gap
 from deskhand.text.passages import Passage
+
+_MAX_BLOCK = 100
+"""How many sentences a block is followed for."""
 
 
 class Fragment(NamedTuple):
@@ -122,14 +126,23 @@ class Document:
         return Neighbour(None, (sentence.end, sentence.end), BLANK)
 
     def block_start(self, sentence: Sentence) -> Sentence:
-        while not sentence.parted and (previous := self.before(sentence).sentence):
-            sentence = previous
-        return sentence
+        sentences, indexes = self.layout.around(sentence.start, sentence.end)
+        earlier = sentences[max(indexes.start - _MAX_BLOCK, 0) : indexes.start]
+        return next((each for each in (sentence, *earlier[::-1]) if each.parted), (*earlier, sentence)[0])
 
     def block_end(self, sentence: Sentence) -> Sentence:
-        while (following := self.after(sentence).sentence) and not following.parted:
-            sentence = following
-        return sentence
+        sentences, indexes = self.layout.around(sentence.start, sentence.end)
+        later = takewhile(lambda each: not each.parted, sentences[indexes.stop : indexes.stop + _MAX_BLOCK])
+        return (sentence, *later)[-1]
+
+    def block_span(self, start: int, end: int) -> tuple[int, int]:
+        """A span, taken out to the ends of the blocks that it overlaps."""
+        found = self.sentences_in(max(start, 0), min(end, len(self.text)))
+        return (
+            (self.block_start(found[0]).start, self.block_end(found[-1]).end)
+            if found
+            else (max(start, 0), end)
+        )
 
 
 def composed(text: str, edits: Sequence[Sequence[Passage]]) -> Document:

@@ -11,8 +11,8 @@ from deskhand.text.lineage.edit import Excerpt, Part, Scene, new_of, old_of
 from deskhand.text.lineage.gaps import prefix_of, prefix_start
 from deskhand.text.lineage.ids import Ids
 from deskhand.text.lineage.sentences import BLANK, EDGE, SOFT, Sentence, line_start
-from deskhand.text.lineage.style import quoted_like
 from deskhand.text.lineage.world import Spot, World
+from deskhand.text.lineage.wrapping import quoted_like
 
 MAX_NEIGHBOURS = 50
 """How many sentences on either side are looked for."""

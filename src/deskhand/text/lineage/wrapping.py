@@ -1,0 +1,179 @@
+"""Wrapping the blocks that an undo changes as their neighbours are, if those have been wrapped anew since."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from deskhand.text.characters import CJK_LETTERS, FULL_WIDTH, has_cjk
+from deskhand.text.lineage.document import Document, Fragment, Splice
+from deskhand.text.lineage.gaps import prefix_of
+from deskhand.text.lineage.sentences import REACH, Sentence, is_gap, line_start
+
+_WRAP = re.compile(r"[ \t]*+(?:\r\n?|\n)[ \t>]*+")
+_SOFT_WRAP = re.compile(rf"(?<=\S){_WRAP.pattern}(?=\S)")
+_HAS_BLOCKS = re.compile(r"\n[ \t>]*(?:\r?\n|[-*+] |[0-9]+[.)] )")
+_STARTS_A_BLOCK = re.compile(r"(?:[-*+]|[0-9]+[.)]|#+)\s|[>|]|[-=]+$")
+# Lines that are all shorter than this were broken on purpose, as in verse.
+_MIN_WIDTH = 45
+_UNWRAPPED, _BY_SENTENCE = 10**9, 0
+_NEAR = 500
+
+
+class _Line(NamedTuple):
+    """One that a block is wrapped after."""
+
+    length: int
+    next_word: int
+    ends_sentence: bool
+
+
+def line_length(text: str) -> float:
+    return len(text) / (text.count("\n") + 1)
+
+
+def quoted_like(document: Document, sentence: Sentence, fragment: Fragment) -> Fragment:
+    """Wrapped sentences that join a block, with as many `>` before each line as that block has."""
+    indent = _indent(document, document.block_start(sentence))
+    wraps = [each for each in _WRAP.finditer(fragment.text) if each[0].count(">") != indent.count(">")]
+    if not wraps or _HAS_BLOCKS.search(fragment.text):
+        return fragment
+    joined = Document(*fragment).spliced(
+        Splice(*each.span(), Fragment.filler(f"\n{indent}")) for each in wraps
+    )
+    return joined.cut(0, len(joined.text))
+
+
+class Rewrapping:
+    def __init__(self, document: Document, then: Fragment, line_length: float) -> None:
+        """`then` is the text around the edit as the edit left it, and `line_length` the whole text's mean."""
+        self._document, self._base = document, document.base
+        self._spans = list(document.spliced_spans())
+        self._then = then
+        self._line_length = line_length
+        self._width = cache(lambda block: _width_of(self._base, block))
+
+    def splices(self) -> Iterator[Splice]:
+        document, base, done = self._document, self._base, 0
+        for old, (start, end) in self._spans:
+            if end < done or not self._was_rewrapped(*old):
+                continue
+            if (width := self._width(base.block_span(old[0] - 1, old[0] + 1))) is None:
+                continue
+            began_block = all(each.parted for each in base.sentences_in(old[1], old[1] + 1))
+            for sentence in document.sentences_in(max(start - 1, 0), end + 2):
+                # A block that only has a new neighbour stays as it is, and so does one that was only moved.
+                is_beside = sentence.end <= start or (
+                    sentence.start >= end and sentence.parted and began_block
+                )
+                if sentence.start >= done and sentence.kind == "prose" and not is_beside:
+                    first, last = document.block_start(sentence), document.block_end(sentence)
+                    was = base.ids.find(document.ids.at(first.start))
+                    is_moved = was is not None and base.text.startswith(
+                        document.text[first.start : last.end], was
+                    )
+                    if first.start >= done and not is_moved:
+                        yield from _filled(document, first, last, width)
+                    done = last.end
+
+    def _was_rewrapped(self, start: int, end: int) -> bool:
+        """By the line breaks of the block itself if it has or had any, else by those near it."""
+        places, changed = self._breaks
+        for low, high in (
+            (self._base.block_span(start - 1, end + 1), (start - _NEAR, end + _NEAR)) if places else ()
+        ):
+            if votes := changed[bisect_left(places, low) : bisect_left(places, high)]:
+                return any(votes)
+        return self._has_other_lines
+
+    @cached_property
+    def _has_other_lines(self) -> bool:
+        return not 0.75 < line_length(self._base.text) / max(self._line_length, 1) < 1.33
+
+    @cached_property
+    def _breaks(self) -> tuple[list[int], list[bool]]:
+        """The places where a line is wrapped now or was then, and whether that is so at one time only."""
+        now, then = Fragment(self._base.text, self._base.ids), self._then
+        found = {there: not is_broken for _, there, is_broken in _wraps(then, now, 0, len(then.text))}
+        read = 0
+        for (start, end), _ in self._spans:
+            low, read = max(start - _NEAR, read), end + _NEAR
+            found.update((here, not is_broken) for here, _, is_broken in _wraps(now, then, low, read))
+        places = sorted(found)
+        return places, [found[each] for each in places]
+
+
+def _wraps(one: Fragment, other: Fragment, low: int, high: int) -> Iterator[tuple[int, int, bool]]:
+    """Each wrap between two words that are neighbours in both texts: where, and whether the other has it."""
+    for wrap in _SOFT_WRAP.finditer(one.text, low, high):
+        left, right = other.ids.find(one.ids.at(wrap.start() - 1)), other.ids.find(one.ids.at(wrap.end()))
+        if left is not None and right is not None and is_gap(other.text, left + 1, right):
+            yield wrap.start() - 1, left, "\n" in other.text[left:right]
+
+
+def _width_of(document: Document, own: tuple[int, int]) -> int | None:
+    """How the prose around a block is wrapped; `None` if by no rule."""
+    text = document.text
+    sentences = document.sentences_in(max(own[0] - REACH, 0), min(own[0] + REACH, len(text)))
+    starts = [at for at, each in enumerate(sentences) if each.parted]
+    lines: list[_Line] = []
+    unwrapped: dict[int, int] = {}
+    for block in (sentences[first:stop] for first, stop in pairwise([*starts, len(sentences)])):
+        start, end = block[0].start, block[-1].end
+        wraps = list(_WRAP.finditer(text, start, end)) if block[0].kind == "prose" else []
+        for wrap in wraps:
+            word = next(_units(text, wrap.end(), min(end, wrap.end() + _MIN_WIDTH)))
+            ends_sentence = any(each.end == wrap.start() for each in block)
+            lines.append(
+                _Line(wrap.start() - line_start(text, wrap.start()), word[1] - word[0], ends_sentence)
+            )
+        if block[0].kind == "prose" and not wraps:
+            unwrapped[start] = end - start
+    if lines[1:] and all(each.ends_sentence for each in lines):
+        return _BY_SENTENCE
+    if not lines or unwrapped.get(own[0], 0) > 1.5 * max(each.length for each in lines):
+        return _UNWRAPPED if max(unwrapped.values(), default=0) > _MIN_WIDTH else None
+
+    def fitting(width: int) -> int:
+        """How many lines are just as full as that width allows."""
+        return sum(each.length <= width <= each.length + each.next_word for each in lines)
+
+    width = max({each.length for each in lines}, key=lambda each: (fitting(each), each))
+    return width if 2 * fitting(width) >= len(lines) else None
+
+
+def _filled(document: Document, first: Sentence, last: Sentence, width: int) -> Iterator[Splice]:
+    text = document.text
+    lines = text[line_start(text, first.start) : last.end].splitlines()
+    if lines[1:] and max(map(len, lines)) < min(_MIN_WIDTH, 0.8 * width) and not has_cjk(lines[0]):
+        return
+    prefix, wrap = _indent(document, first), _WRAP.search(text, first.start, last.end)
+    indent = wrap[0].lstrip(" \t") if wrap else f"\n{prefix}"
+    starts = {each.start for each in document.sentences_in(first.start, last.end)}
+    units = list(_units(text, first.start, last.end))
+    column = len(prefix) + units[0][1] - units[0][0]
+    for (_, end), (start, stop) in pairwise(units):
+        gap = text[end:start]
+        is_broken = "\n" in gap or "\r" in gap
+        space = gap if not is_broken else "" if has_cjk(text[end - 1]) or has_cjk(text[start]) else " "
+        column += len(space) + stop - start
+        breaks = start in starts if width == _BY_SENTENCE else column > width
+        if breaks := breaks and not _STARTS_A_BLOCK.match(text, start, stop + 1):
+            column = len(indent.lstrip("\r\n")) + stop - start
+        if breaks != is_broken:
+            yield Splice(end, start, Fragment.filler(indent if breaks else space))
+
+
+def _units(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """What a line is never broken within."""
+    wide = f"{CJK_LETTERS}{FULL_WIDTH}" if has_cjk(text[start:end]) else "\0"
+    unit = re.compile(rf"(?P<wrap>{_WRAP.pattern})|[{wide}][，。！？；：、”’）]*|[^ \t\r\n{wide}]+")
+    return (found.span() for found in unit.finditer(text, start, end) if not found["wrap"])
+
+
+def _indent(document: Document, first: Sentence) -> str:
+    """What stands before the further lines of a block."""
+    prefix = prefix_of(document.text[slice(*document.before(first).gap)], first.parted)
+    return re.sub(r"[^>\t]", " ", prefix)
