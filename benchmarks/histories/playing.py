@@ -21,7 +21,7 @@ class Played:
 
 
 class Player:
-    """One desk for many histories. Each has its own folder, agent and day, so none bears on another."""
+    """One desk for many histories. Each has its own folder, agent and day, so none should bear on another."""
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = self._folder = scratch
