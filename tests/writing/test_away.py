@@ -286,6 +286,25 @@ def test_an_older_copy_saved_over_another_file_is_no_move(folder, read):
     assert [read(each)["path"] for each in drafts[::-1]] == ["Backup.md", "Essay.md"]
 
 
+def test_a_new_draft_goes_by_undo_after_a_change_to_the_parent_folder(desk, claude, tmp_path, paths):
+    vault = write(tmp_path / "vault", {"work/Mine.md": b"Mine."})
+    use(desk, vault / "work")
+    ok(claude("create_draft", {"title": "Essay", "text": STORY}))
+    use(desk, vault)
+    paths()
+    assert ok(desk.call("undo_changes", {"actor": "claude"}))["kept"] == []
+    assert contents(vault) == {"work/Mine.md": b"Mine."}
+    ok(desk.call("redo_changes"))
+    assert paths() == ["work/Essay.md", "work/Mine.md"]
+
+
+def test_the_writing_report_leaves_out_a_deleted_file(desk, essay, edit):
+    file = essay(STORY)
+    ok(edit({"append": OTHER}))
+    file.unlink()
+    assert ok(desk.call("get_writing_report"))["genres"] == []
+
+
 def test_what_is_set_aside_is_erased_only_when_asked_for_and_its_files_stay(desk, tmp_path, paths):
     notes = write(tmp_path / "Notes", {"diary.md": b"Marmalade.", "old.md": b"Old.", "pub/a.md": b"A."})
     before = contents(notes)

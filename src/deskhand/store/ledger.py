@@ -1,7 +1,7 @@
 """Which writes to one record still stand, worked out from its journal entries."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from deskhand.store.journal_schema import EXISTENCE, Entry, Standing
 
@@ -63,10 +63,10 @@ class Ledger:
         """The change that removed this entry's record, or made another one under its id."""
         return None if self.stamp(EXISTENCE) == self._made_on[entry.edit] else self._last_touched[EXISTENCE]
 
-    def built_on_by(self, entry: Entry) -> int | None:
+    def built_on_by(self, entry: Entry, counts: Callable[[int], bool] = lambda edit: True) -> int | None:
         """The newest edit after this entry's that still stands in some field."""
         later = (stamp for stamps in self._stamps.values() for stamp in stamps if stamp > entry.edit)
-        return max(later, default=None)
+        return next(filter(counts, sorted(later, reverse=True)), None)
 
     def standing_once_reversed(self, entry: Entry) -> Standing:
         """What would be left of the write if all of this entry were reversed.

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
@@ -9,6 +10,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from deskhand.store.audit_rows import UNREADABLE
 from deskhand.store.history import History
 from deskhand.store.journal_schema import EXISTENCE, Entry, entries, sentences
 from deskhand.store.lineage import Lineage, flat, key_of
@@ -55,7 +57,11 @@ def rebuild(connection: sa.Connection, tables: Mapping[str, Table[Any]], owner: 
     owners = [owner] if owner else connection.scalars(sa.select(entries.c.owner).distinct()).all()
     for whose in owners:
         own = entries.c.owner == whose
+        given = _given(connection, whose)
         connection.execute(entries.update().where(own, entries.c.lineage.is_not(None)).values(lineage=None))
+        for change, position, lineage in given:
+            this = own, entries.c.change == change, entries.c.position == position
+            connection.execute(entries.update().where(*this).values(lineage=lineage))
         connection.execute(sentences.delete().where(sentences.c.owner == whose))
         is_text = entries.c.delta.is_not(None) | (entries.c.field == EXISTENCE)
         numbers = (
@@ -64,6 +70,19 @@ def rebuild(connection: sa.Connection, tables: Mapping[str, Table[Any]], owner: 
         rebuilder = _Rebuilder(connection, tables, whose)
         for number in connection.scalars(numbers).all():
             rebuilder.take(number)
+
+
+def _given(connection: sa.Connection, owner: str) -> list[Any]:
+    """The lineage that stands for an erased past, and so cannot be worked out again."""
+    of_additions = entries.c.owner == owner, entries.c.field == EXISTENCE, entries.c.lineage.is_not(None)
+    found = []
+    for key in connection.execute(sa.select(entries.c.change, entries.c.position).where(*of_additions)).all():
+        this = entries.c.change == key.change, entries.c.position == key.position
+        with suppress(*UNREADABLE):
+            lineage = connection.scalar(sa.select(entries.c.lineage).where(*of_additions, *this))
+            if any(each.get("given") for each in lineage.values()):
+                found.append((*key, lineage))
+    return found
 
 
 class _Rebuilder:

@@ -295,7 +295,9 @@ class _Planner:
         self, table: Table[Any], source: Entry, record: Record | None, ledger: Ledger
     ) -> int | None:
         if source.field == EXISTENCE:
-            return ledger.overwritten_by(source) or (ledger.built_on_by(source) if record else None)
+            return ledger.overwritten_by(source) or (
+                ledger.built_on_by(source, self._is_work) if record else None
+            )
         return ledger.replaced_by(source) or (
             None if source.delta is not None else ledger.overwritten_by(source)
         )
@@ -318,6 +320,10 @@ class _Planner:
         for passage in kept:
             record = records[source.table, passage.record]
             reversal.kept.append(Kept(source, record, self._change(passage.by or 0), passage=passage))
+
+    def _is_work(self, number: int) -> bool:
+        """What can never be undone, such as a change of folder, must not keep a record for ever."""
+        return self._tx.history.change(number).undo != "never"
 
     def _change(self, number: int) -> Change | None:
         """`None` for the change that is being made now."""

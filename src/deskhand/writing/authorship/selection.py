@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Transaction
-from deskhand.writing.drafts import DRAFTS, Draft
+from deskhand.writing.drafts import DRAFTS, Draft, live
 from deskhand.writing.files import current_folder
 from deskhand.writing.suggestions.tables import SUGGESTIONS
 
@@ -19,6 +19,6 @@ def touched_by_agents(tx: Transaction) -> set[str]:
 def drafts_among(tx: Transaction, ids: Collection[str], genre: str | None = None) -> Iterator[Draft]:
     """Those in the folder in use and not in the trash, oldest first, loaded one at a time."""
     order = [DRAFTS.c.created_at, DRAFTS.c.path]
-    for row in tx.values(DRAFTS, ["id", "genre"], folder=current_folder(tx), trashed=False, order_by=order):
+    for row in tx.values(DRAFTS, ["id", "genre"], live(), folder=current_folder(tx), order_by=order):
         if row.id in ids and (genre is None or name_key(row.genre or "") == name_key(genre)):
             yield tx.require(DRAFTS, row.id)

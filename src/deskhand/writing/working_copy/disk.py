@@ -185,7 +185,7 @@ class Disk:
         return ""
 
     def has_link(self, path: str) -> bool:
-        return any(_is_link(self.root / each) for each in (path, *Path(path).parents[:-1]))
+        return any(_is_link(self.root / each) for each in (Path(path), *Path(path).parents[:-1]))
 
     def is_taken(self, path: str) -> bool:
         return os.path.lexists(self.root / path) or is_evicted(self.root, path)
