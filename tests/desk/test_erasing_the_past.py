@@ -106,7 +106,7 @@ def test_who_wrote_what_stays(desk, me, agent):
         me.call("erase_past", draft="Essay")
         assert authors(me) == before
 
-    desk.executor.store.rebuild_lineage(desk.owner)
+    desk.executor.store.rebuild_lineage()
     assert authors(me) == before
     me.create("The gulls followed it out past the light.\n", "Copy")
     assert [actor for actor, _ in authors(me, "Copy")] == ["claude"]

@@ -10,8 +10,6 @@ from benchmarks.histories.running import run
 from benchmarks.prose import CORPUS
 from tests.support import corpus
 
-TORN_MOVE = ("agent-move-to-draft", 2, Chinese)
-
 
 def assert_exactly_right(cases):
     results = run(generate(kind, seed, [language]) for kind, seed, language in cases)
@@ -24,9 +22,8 @@ def test_every_kind_of_history_ends_exactly_right(language):
     if language is English:
         corpus(CORPUS)
     cases = [(kind, seed, language) for kind in KINDS for seed in range(len(WAYS))]
-    assert_exactly_right(case for case in cases if case != TORN_MOVE)
+    assert_exactly_right(cases)
 
 
-@pytest.mark.xfail(strict=True, reason="After this other history, only one of its sentences goes back.")
-def test_a_paragraph_moved_to_another_draft_and_moved_on_goes_back_whole_or_not_at_all():
-    assert_exactly_right([("agent-rewrite-paragraph", 0, Chinese), TORN_MOVE])
+def test_a_like_sentence_that_was_cut_elsewhere_does_not_tear_a_moved_paragraph():
+    assert_exactly_right([("agent-rewrite-paragraph", 0, Chinese), ("agent-move-to-draft", 2, Chinese)])

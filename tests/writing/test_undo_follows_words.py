@@ -130,6 +130,18 @@ HISTORIES = {
         "---\ntags: [a, b]\ntitle: New\n---\nIntro.¶```py\nif x:\n    go()\nend()\n```",
         "---\ntags: [a, b]\ntitle: Old\n---\nIntro.¶```py\nif x:\n    stop()\n    go()\nend()\n```",
     ),
+    "a cut paragraph, after a table that has lost its last row": (
+        "| a | b |\n|---|---|\n| red cat | blue dog |¶Cut me.",
+        "| a | b |\n|---|---|\n| red cat | blue dog |",
+        "| a | b |\n|---|---|",
+        "| a | b |\n|---|---|¶Cut me.",
+    ),
+    "a moved paragraph that has lost a sentence to another": (
+        "Gus sang.¶Anna left. Ben baked bread all day.¶Hal read.¶Cara wrote.¶Ivy ran.¶Dan slept. Eve too.",
+        "Gus sang.¶Hal read.¶Cara wrote.¶Anna left. Ben baked bread all day.¶Ivy ran.¶Dan slept. Eve too.",
+        "Gus sang.¶Hal read.¶Cara wrote.¶Anna left.¶Ivy ran.¶Dan slept. Ben baked bread all day. Eve too.",
+        "Gus sang.¶Anna left.¶Hal read.¶Cara wrote.¶Ivy ran.¶Dan slept. Ben baked bread all day. Eve too.",
+    ),
     "a heading's level": (
         "# A¶### Part¶Text.",
         "# A¶## Part¶Text.",
@@ -222,6 +234,16 @@ def test_a_paragraph_is_followed_into_another_file(me, agent, write, undo, other
 
     assert undo()["kept"] == []
     assert me.text(other) == md("Notes.¶The sea was calm that whole night. Gulls rose from it.")
+
+
+def test_a_copy_that_stays_behind_is_not_taken_for_the_sentence_that_left(me, agent, write, undo):
+    me.create(md("Anna left early. Ben baked.¶Dan slept on. Cara wrote to her mother. Eve counted boats."))
+    agent.replace("mother", "uncle")
+    write(md("Anna left early. Cara wrote to her uncle. Ben baked."))
+    write(md("Dan slept on. Cara wrote to her uncle. Eve counted boats."), "Other")
+
+    undo()
+    assert ("uncle" in me.text(), "mother" in me.text("Other")) == (True, True)
 
 
 @pytest.mark.parametrize(("then", "now"), [(None, 50), (72, 50), (50, None)])

@@ -21,7 +21,7 @@ from deskhand.text.passages import Passage, changed_passages, refined
 
 if TYPE_CHECKING:
     from deskhand.store.gate import Origin
-    from deskhand.store.lineage_links import Traced
+    from deskhand.store.lineage.linking import Traced
     from deskhand.text.lineage.ids import Ids
 
 CHECKPOINT_EVERY = 100
@@ -149,7 +149,7 @@ class Journal:
         else:
             self._insert_edit(change, effects)
         if self._has_erased_prose:
-            from deskhand.store.fingerprints import Fingerprints
+            from deskhand.store.lineage.fingerprints import Fingerprints
 
             Fingerprints(self._connection, self._owner).forget_erased()
         return change.id
@@ -163,7 +163,7 @@ class Journal:
                 place = self.number, len(rows), effect.table.name, effect.id, field
                 entry = Entry(*place, self.number, True, "stands", *self._values(effect, field))
                 if _writes_prose(entry, effect.table):
-                    from deskhand.store.lineage_writing import traced
+                    from deskhand.store.lineage.writing import traced
 
                     texts = (getattr(record, field, "") for record in (effect.before, effect.after))
                     entry, found = traced(entry, effect.table, *texts)
@@ -177,9 +177,9 @@ class Journal:
         self, position: int, table: Table[Any], record: Record, ids: Mapping[str, Ids]
     ) -> None:
         """Later copies can find its sentences, but they are linked to nothing, since they are not new."""
-        from deskhand.store.fingerprints import Fingerprints
-        from deskhand.store.lineage import flat, key_of
-        from deskhand.store.lineage_writing import traced
+        from deskhand.store.lineage.fingerprints import Fingerprints
+        from deskhand.store.lineage.reading import flat, key_of
+        from deskhand.store.lineage.writing import traced
 
         place = self.number, position, table.name, record.id, EXISTENCE
         lineage = {field: {"pieces": flat(each.runs()), "given": True} for field, each in ids.items()}
@@ -213,7 +213,7 @@ class Journal:
         rows = list(self._thinned(rows))
         _INSERT_ENTRY.run(self._connection, *(vars(entry) | {"owner": self._owner} for entry in rows))
         if prose := [(each, tables[each.table]) for each in rows if _writes_prose(each, tables[each.table])]:
-            from deskhand.store.lineage_writing import complete
+            from deskhand.store.lineage.writing import complete
 
             complete(self._connection, self._owner, prose, edits)
         if self.attempt:

@@ -104,7 +104,7 @@ class Entry:
 
     A *write* is one edit's change to one field. `edit` names the edit whose write this entry makes,
     takes back (`forward` is false) or makes again, and `standing` is what is left of it afterwards.
-    Prose has `delta` in place of `before`, and `after` only at checkpoints. `lineage.py` describes
+    Prose has `delta` in place of `before`, and `after` only at checkpoints. The package `lineage` describes
     `lineage`.
     """
 

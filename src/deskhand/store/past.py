@@ -16,7 +16,7 @@ from deskhand.store.versions import Versions
 from deskhand.text.passages import Passage, changed_passages
 
 if TYPE_CHECKING:
-    from deskhand.store.lineage import Lineage
+    from deskhand.store.lineage.reading import Lineage
     from deskhand.text.lineage.document import Document
     from deskhand.text.lineage.ids import Ids
 
@@ -103,6 +103,6 @@ class Past:
                 before = after.text
 
     def _new_lineage(self, *key: str) -> Lineage:
-        from deskhand.store.lineage import Lineage
+        from deskhand.store.lineage.reading import Lineage
 
         return Lineage(self._history, *key)

@@ -125,14 +125,17 @@ class Store:
         with self.open().reading() as connection:
             return list(dict.fromkeys(audit(connection, self.tables, self.clock(), owner)))
 
-    def rebuild_lineage(self, owner: str) -> None:
-        """Work it out again from the texts in the journal."""
-        from deskhand.store.lineage_writing import rebuild
+    def rebuild_lineage(self) -> None:
+        """Work it out again from the texts in the journal, for one owner at a time."""
+        from deskhand.store.lineage.rebuilding import owners, rebuild
         from deskhand.store.prepared import channel
 
-        with self.open().writing(owner) as connection:
-            rebuild(connection, self.tables, owner)
-            channel(connection).commit()
+        with self.open().reading() as connection:
+            everyone = owners(connection)
+        for owner in everyone:
+            with self.open().writing(owner) as connection:
+                rebuild(connection, self.tables, owner)
+                channel(connection).commit()
 
     def copy_to(self, target: Path) -> None:
         self.open().copy_to(target)

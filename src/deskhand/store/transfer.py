@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from deskhand.store.audit import audit
 from deskhand.store.gate import Transaction
 from deskhand.store.journal_schema import attempts, changes, entries, sentences
-from deskhand.store.lineage_writing import rebuild
+from deskhand.store.lineage.rebuilding import rebuild
 from deskhand.store.store import Store
 from deskhand.store.table import Table
 from deskhand.store.values import Column, moment_from_text, moment_to_text

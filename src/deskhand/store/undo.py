@@ -23,7 +23,7 @@ from deskhand.store.table import Record, Table
 from deskhand.text.passages import changed_lines
 
 if TYPE_CHECKING:
-    from deskhand.store.undo_text import KeptPassage, TextUndo
+    from deskhand.store.lineage.undoing import KeptPassage, TextUndo
 
 _Key = tuple[str, str]
 
@@ -172,7 +172,7 @@ class _Planner:
     def _text(self) -> TextUndo | None:
         if not any(each.delta is not None or each.lineage for each in self._sources):
             return None
-        from deskhand.store.undo_text import TextUndo
+        from deskhand.store.lineage.undoing import TextUndo
 
         return TextUndo(self._tx, self._sources, self._anyway)
 

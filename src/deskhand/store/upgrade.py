@@ -32,9 +32,10 @@ def upgrade(
         for history in behind:
             _run(connection, history)
         if tables and entries.name in present and sentences.name not in present:
-            from deskhand.store.lineage_writing import rebuild
+            from deskhand.store.lineage.rebuilding import owners, rebuild
 
-            rebuild(connection, tables)
+            for owner in owners(connection):
+                rebuild(connection, tables, owner)
         connection.commit()
 
 

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 from alembic import op
 
 from deskhand.store import Migrations
-from deskhand.store.fingerprints import is_orphan
 from deskhand.store.journal_schema import EXISTENCE, entries, sentences
+from deskhand.store.lineage.fingerprints import is_orphan
 from deskhand.store.revising import missing_steps, write_revision
 from deskhand.toolkit.built_in import BUILT_IN
 from deskhand.toolkit.catalog import Catalog

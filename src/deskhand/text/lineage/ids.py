@@ -54,6 +54,10 @@ def is_real(identity: int) -> bool:
     return identity >= _FIRST_REAL
 
 
+def is_copy(identity: int) -> bool:
+    return identity >> _COPY_SHIFT > 0
+
+
 def original_of(identity: int) -> int:
     return identity & ((1 << _COPY_SHIFT) - 1)
 

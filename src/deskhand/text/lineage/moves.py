@@ -40,11 +40,12 @@ class Move:
         """Those that are still together. One that the person has taken elsewhere stays there."""
 
     def is_where_it_was_put(self) -> bool:
-        """Whether it still has one of the neighbours that the edit gave it, with only newer text between."""
-        document, votes = self._world.documents[self._core[0].name], []
-        for side, (spot, step) in enumerate(
-            ((self._core[0], document.before), (self._core[-1], document.after))
-        ):
+        return self._is_in_place(self._core)
+
+    def _is_in_place(self, spots: list[Spot]) -> bool:
+        """Whether they still have a neighbour that the edit gave them, with only newer text between."""
+        document, votes = self._world.documents[spots[0].name], []
+        for side, (spot, step) in enumerate(((spots[0], document.before), (spots[-1], document.after))):
             found = step(spot.sentence).sentence
             while found and (self._is_newer(document, found) or _holds(self.ids, document, found)):
                 found = step(found).sentence
@@ -81,7 +82,7 @@ class Move:
                 clusters.append(run)
         if not clusters:
             return []
-        core = max(clusters, key=lambda cluster: sum(map(weights.__getitem__, cluster)))
+        core = max(clusters, key=lambda each: (self._is_in_place(each), sum(map(weights.__getitem__, each))))
         document = self._world.documents[core[0].name]
         blocks = [list(found) for _, found in groupby(core, lambda spot: document.block_start(spot.sentence))]
         # A sentence that was put into the neighbouring block has left, though it is still next to the rest.

@@ -72,6 +72,10 @@ def key_of(sentence: str) -> str:
     return "".join(plain(_QUOTE_PREFIX.sub("", sentence) if ">" in sentence else sentence).split())
 
 
+def key_in(text: str, sentence: Sentence) -> str:
+    return key_of(text[sentence.start : sentence.end])
+
+
 def words_in(text: str, start: int, end: int) -> list[Word]:
     """Those of one sentence."""
     sentence = text[start:end]
@@ -225,7 +229,8 @@ def _shortened(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         for word in words_in(text, low, min(low + 100 * _MAX_SENTENCE, end)):
             first = word.start if first is None else first
             size = word.end - first
-            if word.end == end or size > _MAX_SENTENCE / 2 or (size > 100 and not checksum(word.key) % 16):
+            longest = _MAX_SENTENCE / (4 if text.startswith(("\r", "\n"), word.end) else 2)
+            if word.end == end or size > longest or (size > 100 and not checksum(word.key) % 16):
                 yield first, word.end
                 first = None
 

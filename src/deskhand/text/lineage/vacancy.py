@@ -10,7 +10,7 @@ from deskhand.text.lineage.document import Document, Fragment, Splice
 from deskhand.text.lineage.edit import Excerpt, Part, Scene, new_of, old_of
 from deskhand.text.lineage.gaps import prefix_of, prefix_start
 from deskhand.text.lineage.ids import Ids
-from deskhand.text.lineage.sentences import BLANK, EDGE, SOFT, Sentence, line_start
+from deskhand.text.lineage.sentences import BLANK, EDGE, LINE, SOFT, Sentence, line_start
 from deskhand.text.lineage.world import Spot, World
 from deskhand.text.lineage.wrapping import quoted_like
 
@@ -45,29 +45,36 @@ class Vacancy:
         self._left, self._right = excerpt.parted(self._left_gap), excerpt.parted(self._right_gap)
 
     def anchor(self, world: World, *, at_any_cost: bool) -> Anchor | None:
-        lefts, rights = _block(self._lefts[::-1], is_left=True), _block(self._rights, is_left=False)
-        sides = [(lefts, True, self._left), (rights, False, self._right)]
+        """With `at_any_cost`, a more distant neighbour will do."""
+        found = self._anchors(world)
+        if at_any_cost:
+            farther = [
+                *((part, True) for part in self._lefts[::-1]),
+                *((part, False) for part in self._rights),
+            ]
+            found = chain(found, (self._beside_block(world, [part], side) for part, side in farther))
+        return next(filter(None, found), None)
+
+    def _anchors(self, world: World) -> Iterator[Anchor | None]:
+        """Best first."""
+        sides = [(self._lefts[::-1], True, self._left), (self._rights, False, self._right)]
         is_joined = _was_joined(self._scene, self._first)
         if is_joined or SOFT in (self._left, self._right):
-            near = [(parts, is_after) for parts, is_after, parted in sides if is_joined or parted == SOFT]
-            tries = chain(
-                (([*parts[:1]], side) for parts, side in near), ((parts[1:], side) for parts, side in near)
-            )
-            found = (_sentence(world, part, is_after) for parts, is_after in tries for part in parts)
-        else:
-            found = (
-                self._beside_block(world, parts, side)
-                for parts, side, _ in sorted(sides, key=lambda each: each[2])
-            )
-        if at_any_cost:
-            farther = chain(
-                ((part, True) for part in self._lefts[::-1]), ((part, False) for part in self._rights)
-            )
-            found = (
-                each
-                for each in chain(found, (self._beside_block(world, [part], side) for part, side in farther))
-            )
-        return next(filter(None, found), None)
+            near = [
+                (_block(parts, LINE, is_left=side), side)
+                for parts, side, gap in sides
+                if is_joined or not gap
+            ]
+            for which in (slice(1), slice(1, None)):
+                yield from (_sentence(world, part, side) for parts, side in near for part in parts[which])
+            return
+        # The neighbour that it was closer to comes first: an item's is the next item, not the text above.
+        for parts, side, _ in sorted(sides, key=lambda each: each[2]):
+            for parted in (
+                LINE,
+                BLANK,
+            ):  # An item or a row that has gone leaves the rest of its list or table.
+                yield self._beside_block(world, _block(parts, parted, is_left=side), side)
 
     @property
     def had_neighbours(self) -> bool:
@@ -193,11 +200,11 @@ def _firmest(excerpt: Excerpt, stop: int, first: int) -> int:
     return max(map(excerpt.parted, range(stop, first + 1)), default=SOFT)
 
 
-def _block(parts: Sequence[Part], *, is_left: bool) -> Sequence[Part]:
-    """The first of these parts, which lead away from a place, and the others of its block."""
+def _block(parts: Sequence[Part], parted: int, *, is_left: bool) -> Sequence[Part]:
+    """The first of these parts, which lead away from a place, and the rest up to so firm a gap."""
     for count, (near, far) in enumerate(pairwise(map(old_of, parts)), 1):
         one, other = (far, near) if is_left else (near, far)
-        if _firmest(one.excerpt, one.stop, other.first):
+        if _firmest(one.excerpt, one.stop, other.first) >= parted:
             return parts[:count]
     return parts
 

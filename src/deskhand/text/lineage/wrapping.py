@@ -75,7 +75,7 @@ class Rewrapping:
                         document.text[first.start : last.end], was
                     )
                     if first.start >= done and not is_moved:
-                        yield from _filled(document, first, last, width)
+                        yield from _filled(document, first, last, width, min(width, self._width_then))
                     done = last.end
 
     def _was_rewrapped(self, start: int, end: int) -> bool:
@@ -87,6 +87,12 @@ class Rewrapping:
             if votes := changed[bisect_left(places, low) : bisect_left(places, high)]:
                 return any(votes)
         return self._has_other_lines
+
+    @cached_property
+    def _width_then(self) -> int:
+        text = self._then.text
+        lengths = (each.start() - line_start(text, each.start()) for each in _SOFT_WRAP.finditer(text))
+        return max(lengths, default=_UNWRAPPED)
 
     @cached_property
     def _has_other_lines(self) -> bool:
@@ -144,10 +150,12 @@ def _width_of(document: Document, own: tuple[int, int]) -> int | None:
     return width if 2 * fitting(width) >= len(lines) else None
 
 
-def _filled(document: Document, first: Sentence, last: Sentence, width: int) -> Iterator[Splice]:
+def _filled(
+    document: Document, first: Sentence, last: Sentence, width: int, narrowest: int
+) -> Iterator[Splice]:
     text = document.text
     lines = text[line_start(text, first.start) : last.end].splitlines()
-    if lines[1:] and max(map(len, lines)) < min(_MIN_WIDTH, 0.8 * width) and not has_cjk(lines[0]):
+    if lines[1:] and max(map(len, lines)) < min(_MIN_WIDTH, 0.8 * narrowest) and not has_cjk(lines[0]):
         return
     prefix, wrap = _indent(document, first), _WRAP.search(text, first.start, last.end)
     indent = wrap[0].lstrip(" \t") if wrap else f"\n{prefix}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from deskhand.store.history import History
 from deskhand.store.journal_schema import EXISTENCE
-from deskhand.store.lineage import Lineage, Version, lineage_in, runs_in
+from deskhand.store.lineage.reading import Lineage, Version, lineage_in, runs_in
 from deskhand.text.lineage.ids import FILLER, NEW, Ids, made_in
 from deskhand.text.lineage.sentences import plain
 

@@ -1,7 +1,7 @@
 """Recognising, in what one change added, text that another cut or that stands elsewhere."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from deskhand.text.lineage.document import Document
@@ -23,11 +23,23 @@ class Found(NamedTuple):
     is_telling: bool
 
 
-def recognise(old_text: str, olds: Sequence[Sentence], new_text: str, news: Sequence[Sentence]) -> Found:
-    """Which of some new sentences are, or are much like, which of some old ones."""
-    old, new = Side(old_text, _apart(old_text, olds)), Side(new_text, _apart(new_text, news))
+def recognise(
+    old_text: str,
+    olds: Sequence[Sentence],
+    new_text: str,
+    news: Sequence[Sentence],
+    verbatim: Collection[Sentence] = (),
+) -> Found:
+    """Which of some new sentences are, or are much like, which of some old ones.
+
+    The `verbatim` ones are known to be copied word for word, so they are not merely like any.
+    """
+    old, sentences = Side(old_text, _apart(old_text, olds)), _apart(new_text, news)
+    new = Side(new_text, sentences)
     matcher = Matcher(old, new)
     matcher.equal()
+    for index in (at for at in new.free() if sentences[at] in verbatim):
+        sentences[index] = None
     matcher.similar()
     links = sorted(link for match in matcher.matches() for link in links_in(old, new, match))
     found = [new.sentence(index) for index in sorted(new.partner)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from deskhand.store.gate import Transaction
 from deskhand.store.journal_schema import Entry
-from deskhand.store.lineage import Key, Lineage, Version, key_of
+from deskhand.store.lineage.reading import Key, Lineage, Version, key_of
 from deskhand.store.table import Table
 from deskhand.text.lineage.document import Document, Fragment
 from deskhand.text.lineage.edit import Edit
@@ -119,10 +119,13 @@ class TextHistory:
         """What earlier attempts have reversed of an entry."""
         done = Ids()
         for touch in self._by_edit[source.edit]:
-            if touch.entry.change > source.change:
-                ids = Ids.joined([touch.removed, touch.placed.without(touch.removed)])
-                done = done.without(ids)
-                done = done if touch.entry.forward == source.forward else Ids.joined([done, ids])
+            if touch.entry.change <= source.change:
+                continue
+            ids = Ids.joined([touch.removed, touch.placed.without(touch.removed)])
+            if touch.entry.forward != source.forward:
+                done = Ids.joined([done.without(ids), ids])
+            else:
+                done = done.without(ids) if touch.entry.standing == "partly" else Ids()
         return done
 
     def was_moved(self, source: Entry, ids: Ids) -> bool:

@@ -1,13 +1,4 @@
-"""Reading the lineage that the journal keeps beside each change to a prose field.
-
-An entry's `lineage` has, for each such field:
-
-    pieces  where each character of the new text comes from; left out if all of it is new
-    given   set if the entry takes the place of an erased past: its `pieces` are then the only record of it
-    ids     at a checkpoint, the ids of the whole text
-    from    the entries that cut what this one pasted, each as change, position and record
-    to      the entries that pasted what this one cut
-"""
+"""Past versions of a prose field, with the ids of their characters."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
@@ -19,6 +10,7 @@ from deskhand.store.versions import Versions, passages_of
 from deskhand.text.lineage.document import Document
 from deskhand.text.lineage.edit import Edit
 from deskhand.text.lineage.ids import NEW, Ids, Run, birth
+from deskhand.text.lineage.regions import Region, regions_of
 from deskhand.text.passages import Passage, apply_passages
 
 Key = tuple[int, int]
@@ -66,6 +58,9 @@ class Version(NamedTuple):
         return [
             ((change, at), record) for change, at, record in lineage_in(self.entry, self.field).get(way, ())
         ]
+
+    def regions(self) -> Iterator[Region]:
+        return regions_of(self.before.layout, self.after.layout, self.passages)
 
     def edit(self) -> Edit:
         return Edit.of(self.entry.record, self.entry.change, self.before, self.after, self.passages)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from deskhand.store.gate import Transaction
 from deskhand.store.journal_schema import EXISTENCE, Entry
-from deskhand.store.lineage import flat, lineage_in
+from deskhand.store.lineage.reading import flat, lineage_in
+from deskhand.store.lineage.text_history import TextHistory
 from deskhand.store.table import Record, Table
-from deskhand.store.text_history import TextHistory
 from deskhand.text.lineage.edit import Part
 from deskhand.text.lineage.ids import Ids
 from deskhand.text.lineage.reversing import Kept, Limits, Why, reverse

@@ -1,0 +1,70 @@
+"""A copy has ids of its own, which name the original's. So undo leaves it alone, and it keeps its author."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from deskhand.store.lineage.reading import Key, Version, flat, key_of
+from deskhand.store.lineage.rows import Rows
+from deskhand.text.lineage.document import Document
+from deskhand.text.lineage.ids import Run, birth, copy_of, is_real
+from deskhand.text.lineage.recognising import MIN_TELLING_BYTES, ids_by_links, recognise, with_ids
+from deskhand.text.lineage.sentences import Sentence, key_in
+from deskhand.text.lineage.tracing import Trace
+
+_MAX_SOURCES = 8
+
+
+def link_copies(rows: Rows, own: Version, trace: Trace, sources: Mapping[Sentence, Key]) -> None:
+    """`sources` has, for some sentences that an entry wrote, the entry that first wrote each."""
+    copying = _Copying(own, [*trace.added, *trace.changed])
+    # A text that has lent whole sentences has likely lent those too that were touched up on the way.
+    sizes: Counter[str] = Counter()
+    for each in copying.waiting.intersection(trace.added, sources):
+        sizes[rows.record(sources[each])] += copying.size([each])
+    for record, size in sizes.most_common(_MAX_SOURCES):
+        if size >= MIN_TELLING_BYTES:
+            source = (
+                own.before if record == own.entry.record else rows.text_as_of(own.entry, record, own.field)
+            )
+            copying.take(source, source.layout.sentences(), sorted(copying.waiting.intersection(trace.added)))
+    # The rest are as they stood in an earlier version.
+    by_source = defaultdict(list)
+    for each in sorted(copying.waiting.intersection(sources)):
+        by_source[sources[each]].append(each)
+    for key, news in sorted(by_source.items()):
+        # However short, a sentence that this text once had and has lost is as it was.
+        is_back = rows.record(key) == own.entry.record and not any(
+            own.after.text[each.start : each.end] in own.before.text for each in news
+        )
+        if (is_back or copying.size(news) >= MIN_TELLING_BYTES) and (then := rows.version(key, own.field)):
+            keys = {key_in(own.after.text, each) for each in news}
+            olds = (each for region in then.regions() for each in region.new)
+            copying.take(then.after, [each for each in olds if key_in(then.after.text, each) in keys], news)
+    if copying.copies:
+        rows.update(own, {"pieces": flat(with_ids(own.pieces, copying.copies, only_new=True))})
+
+
+class _Copying:
+    def __init__(self, own: Version, written: Sequence[Sentence]) -> None:
+        self._after = own.after
+        self._born = birth(*key_of(own.entry))
+        self.waiting = set(filter(self._has_new_words, written))
+        self.copies: list[tuple[int, Run]] = []
+
+    def size(self, sentences: Sequence[Sentence]) -> int:
+        return sum(len(key_in(self._after.text, each).encode()) for each in sentences)
+
+    def take(self, source: Document, olds: Sequence[Sentence], news: Sequence[Sentence]) -> None:
+        found = recognise(source.text, olds, self._after.text, news)
+        for at, (first, size) in ids_by_links(source.ids, found.links):
+            if is_real(first):
+                self.copies.append((at, Run(copy_of(first, self._born + at), size)))
+        self.waiting.difference_update(found.new)
+
+    def _has_new_words(self, sentence: Sentence) -> bool:
+        at = sentence.start
+        for first, size in self._after.ids.runs(sentence.start, sentence.end):
+            if first == self._born + at and self._after.text[at : at + size].strip():
+                return True
+            at += size
+        return False

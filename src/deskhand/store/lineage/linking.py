@@ -1,0 +1,92 @@
+"""Finding, for the edits of a change, the earlier entries that they may share text with."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from deskhand.store.journal_schema import Entry
+from deskhand.store.lineage.copies import link_copies
+from deskhand.store.lineage.fingerprints import Fingerprints, fingerprint
+from deskhand.store.lineage.pastes import link_paste
+from deskhand.store.lineage.reading import Key, key_of
+from deskhand.store.lineage.rows import Rows
+from deskhand.text.lineage.recognising import clues
+from deskhand.text.lineage.sentences import Sentence, key_in
+from deskhand.text.lineage.tracing import Trace
+
+_MOVE_WITHIN = 200
+"""How many changes may lie between the cutting and the pasting."""
+_MAX_CANDIDATES = 8
+_MAX_CLUED = 5
+
+
+@dataclass(eq=False)
+class Traced:
+    """An edit of one field that has just been journaled."""
+
+    entry: Entry
+    field: str
+    before: str
+    after: str
+    trace: Trace
+
+    @cached_property
+    def written(self) -> dict[Sentence, int]:
+        """The fingerprint of each sentence that it added or changed."""
+        return {each: self._fingerprint("written", key) for each, key in self._keys.items()}
+
+    def fingerprints(self) -> set[int]:
+        """Those by which later changes find it."""
+        return {*self.written.values(), *self._of_clues("written", self._added), *self.of_cut("cut")}
+
+    def of_added(self, kind: str) -> set[int]:
+        return {*(self._fingerprint(kind, key) for key in self._added), *self._of_clues(kind, self._added)}
+
+    def of_cut(self, kind: str) -> set[int]:
+        keys = [key_in(self.before, each) for each in self.trace.cut]
+        return {*(self._fingerprint(kind, key) for key in keys), *self._of_clues(kind, keys)}
+
+    @cached_property
+    def _keys(self) -> dict[Sentence, str]:
+        return {each: key_in(self.after, each) for each in (*self.trace.added, *self.trace.changed)}
+
+    @property
+    def _added(self) -> list[str]:
+        return [self._keys[each] for each in self.trace.added]
+
+    def _of_clues(self, kind: str, keys: list[str]) -> list[int]:
+        # Among many sentences one will be whole, and leads to the rest.
+        found = (clue for key in keys for clue in clues(key)) if len(keys) <= _MAX_CLUED else ()
+        return [self._fingerprint(kind, each) for each in found]
+
+    def _fingerprint(self, kind: str, wording: str) -> int:
+        return fingerprint(f"{self.entry.table} {self.field} {kind}", wording)
+
+
+def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced]) -> None:
+    """`edits` are those of one change, in order."""
+    index.add((found, key_of(each.entry)) for each in edits for found in each.fingerprints())
+    pasting = {each: each.of_added("cut") for each in edits}
+    cutting = {each: each.of_cut("written") for each in edits}
+    recent = index.since(
+        edits[0].entry.change - _MOVE_WITHIN, set().union(*pasting.values(), *cutting.values())
+    )
+    first = index.first({found for each in edits for found in each.written.values()})
+    for each in edits:
+        own = key_of(each.entry)
+        sources = {sentence: first[found] for sentence, found in each.written.items() if first[found] < own}
+        for key in _likeliest((recent.get(found, ()) for found in pasting[each]), own):
+            link_paste(rows, each.entry, each.field, key, own, sources)
+        for key in _likeliest((recent.get(found, ()) for found in cutting[each]), own):
+            if rows.actor(key) == rows.actor(own):
+                link_paste(rows, each.entry, each.field, own, key)
+        # A copy of one's own words needs no link, which spares a folder of notes made from one template.
+        foreign = {found: key for found, key in sources.items() if not rows.is_all_by(key, rows.actor(own))}
+        if foreign and (version := rows.version(own, each.field)):
+            link_copies(rows, version, each.trace, foreign)
+
+
+def _likeliest(hits: Iterable[Iterable[Key]], own: Key) -> list[Key]:
+    votes = Counter(key for keys in hits for key in keys if key < own)
+    return sorted(votes, key=lambda key: (votes[key], key), reverse=True)[:_MAX_CANDIDATES]

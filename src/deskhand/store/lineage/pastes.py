@@ -1,0 +1,119 @@
+"""Text that one entry cut and another pasted, in either order, is the same text and keeps its ids."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from deskhand.store.journal_schema import Entry
+from deskhand.store.lineage.reading import Key, Version, flat, key_of
+from deskhand.store.lineage.rows import Rows
+from deskhand.text.lineage.ids import Ids, Run, birth, copy_of, is_copy, made_in
+from deskhand.text.lineage.recognising import Found, ids_by_links, recognise, runs_of, unclaimed, with_ids
+from deskhand.text.lineage.sentences import Sentence, key_in
+
+_SHORT_MOVE_WITHIN = 5
+"""How many changes may lie between the two, if the text is so short that it could be there by chance."""
+
+
+def link_paste(
+    rows: Rows, now: Entry, field: str, cut_key: Key, paste_key: Key, known: Collection[Sentence] = ()
+) -> None:
+    """`now` is the later of the two. `known` are pasted sentences that were written before, word for word."""
+    if (cut := rows.version(cut_key, field)) is None:
+        return
+    gone, is_pasted_first = _gone(rows, now, cut), paste_key < cut_key
+    if is_pasted_first:
+        gone = [each for each in gone if made_in(cut.before.ids.at(each.start)) < paste_key[0]]
+    if not gone or (paste := rows.version(paste_key, field)) is None:
+        return
+    strays = list(_strays(cut, set(gone)))
+    olds, news = sorted([*gone, *strays]), _fresh(paste)
+    verbatim = {each for each in news if each in known or is_copy(paste.after.ids.at(each.start))}
+    found = recognise(cut.before.text, olds, paste.after.text, news, verbatim)
+    if is_pasted_first and found.new:
+        # Most of what was pasted must have been cut, and the other way round. Else it is a copy.
+        news = [
+            each
+            for run in runs_of(paste.after.text, news)
+            if _has_left(run, paste, cut, found)
+            for each in run
+        ]
+        olds = [each for run in runs_of(cut.before.text, olds) if _is_mostly(run, found.old) for each in run]
+        found = recognise(cut.before.text, olds, paste.after.text, news, verbatim)
+    is_one_actor = rows.actor(cut_key) == rows.actor(paste_key)
+    is_close = is_one_actor and abs(cut_key[0] - paste_key[0]) <= _SHORT_MOVE_WITHIN
+    if not set(found.old).isdisjoint(gone) and (found.is_telling or is_close):
+        pieces = with_ids(paste.pieces, ids_by_links(cut.before.ids, found.links), only_new=False)
+        rows.update(paste, {"pieces": flat(pieces), "from": _with_link(paste, "from", cut)})
+        rows.update(
+            cut, {"to": _with_link(cut, "to", paste), **_as_copies(cut, set(strays) & set(found.old))}
+        )
+
+
+def _gone(rows: Rows, now: Entry, cut: Version) -> list[Sentence]:
+    """What an entry cut, and is nowhere now."""
+    found = unclaimed(cut.before, (each for region in cut.regions() for each in region.old), cut.after.ids)
+    pastes = (rows.version(key, cut.field) for key, _ in cut.linked("to"))
+    records = {cut.entry.record, *(record for _, record in cut.linked("to"))}
+    for holder in (
+        *(each.after for each in pastes if each),
+        *(rows.text_as_of(now, each, cut.field) for each in records),
+    ):
+        found = unclaimed(cut.before, found, holder.ids)
+    return found
+
+
+def _strays(cut: Version, gone: set[Sentence]) -> Iterator[Sentence]:
+    """Sentences that seem to have left a block as it was cut. If it is pasted with them, they are copies."""
+    before, after = cut.before, cut.after
+    for sentence in {each for found in gone for each in _in_block_beside(cut, found)} - gone:
+        if gone.issuperset(_in_block_beside(cut, sentence)) and (
+            at := after.ids.find(before.ids.at(sentence.start))
+        ):
+            start, end = after.block_span(at, at + 1)
+            if len(after.sentences_in(start, end)) > 1:
+                yield sentence
+
+
+def _in_block_beside(cut: Version, sentence: Sentence) -> list[Sentence]:
+    sides = cut.before.before(sentence), cut.before.after(sentence)
+    return [each.sentence for each in sides if each.sentence and not each.parted]
+
+
+def _as_copies(cut: Version, strays: Collection[Sentence]) -> dict[str, Any]:
+    ids, born = (
+        Ids.joined(cut.before.ids.cut(each.start, each.end) for each in strays),
+        birth(*key_of(cut.entry)),
+    )
+    copies = [
+        (at, Run(copy_of(first, born + at), size)) for at, first, size in cut.after.ids.places(ids.runs())
+    ]
+    return {"pieces": flat(with_ids(cut.pieces, copies, only_new=False))} if copies else {}
+
+
+def _fresh(paste: Version) -> list[Sentence]:
+    """The sentences that an entry wrote or copied whole."""
+    older = Ids(run for run in paste.after.ids.runs() if made_in(run[0]) != paste.entry.change)
+    return unclaimed(paste.after, (each for region in paste.regions() for each in region.new), older)
+
+
+def _has_left(run: list[Sentence], paste: Version, cut: Version, found: Found) -> bool:
+    """Whether what was pasted has left its source, and is no copy of which the source has lost a bit."""
+    moved = set(found.new).intersection(run)
+    if not moved or len(moved) == len(run):
+        return bool(moved)
+    remaining = Counter(key_in(cut.after.text, each) for each in cut.after.layout.sentences())
+    keys = [key_in(paste.after.text, each) for each in run if each not in moved]
+    # In one draft, the pasted sentences are themselves among those that remain.
+    staying = [key for key in keys if remaining[key] > (paste.entry.record == cut.entry.record)]
+    return 4 * sum(map(len, staying)) <= sum(each.end - each.start for each in moved)
+
+
+def _is_mostly(run: list[Sentence], found: list[Sentence]) -> bool:
+    size = sum(each.end - each.start for each in set(run).intersection(found))
+    return 2 * size >= run[-1].end - run[0].start
+
+
+def _with_link(version: Version, way: str, other: Version) -> list[list[Any]]:
+    known = [[*key, record] for key, record in version.linked(way)]
+    return [*known, [*key_of(other.entry), other.entry.record]]

@@ -1,0 +1,74 @@
+"""Reading and changing the lineage of entries that are in the journal already."""
+
+from functools import lru_cache
+from typing import Any
+
+import sqlalchemy as sa
+
+from deskhand.store.history import History
+from deskhand.store.journal_schema import EXISTENCE, Entry, entries
+from deskhand.store.lineage.reading import Key, Lineage, Version, flat, key_of, lineage_in
+from deskhand.text.lineage.document import Document
+
+
+class Rows:
+    """One owner's, whoever is calling: text is followed into records that an agent cannot see, too."""
+
+    def __init__(self, connection: sa.Connection, owner: str) -> None:
+        self._connection = connection
+        self._owner = owner
+        self.history = History(connection, owner)
+        self.lineage = lru_cache(maxsize=16)(lambda *key: Lineage(self.history, *key))
+        self._head = lru_cache(maxsize=None)(self._read_head)
+
+    def actor(self, key: Key) -> str:
+        return self.history.change(key[0]).actor
+
+    def record(self, key: Key) -> str:
+        return str(self._head(key).record)
+
+    def is_all_by(self, key: Key, actor: str) -> bool:
+        """Whether an entry made a record whose every word is that actor's."""
+        head = self._head(key)
+        return head.field == EXISTENCE and not head.has_lineage and self.actor(key) == actor
+
+    def version(self, key: Key, field: str) -> Version | None:
+        """`None` if the entry has been erased."""
+        head = self._head(key)
+        return self.lineage(head.table, head.record, field).version(key) if head else None
+
+    def text_as_of(self, entry: Entry, record: str, field: str) -> Document:
+        """That of a record in the entry's table, once the entry had been made."""
+        return self.lineage(entry.table, record, field).as_of(key_of(entry))
+
+    def update(self, version: Version, values: dict[str, Any]) -> None:
+        """Set part of an entry's lineage. If its pieces change, so do the checkpoints after it."""
+        entry, field = version.entry, version.field
+        self._update(entry, field, values)
+        later = self.lineage(entry.table, entry.record, field).since(key_of(entry), trusting=False)
+        for each in later if "pieces" in values else ():
+            known = lineage_in(each.entry, field)
+            if "pieces" not in known and each.entry.field != EXISTENCE:
+                break  # The lineage is being rebuilt, and ends here.
+            if "ids" in known:
+                self._update(each.entry, field, {"ids": flat(each.after.ids.runs())})
+
+    def stored(self, key: Key) -> dict[str, Any]:
+        return self._connection.scalar(sa.select(entries.c.lineage).where(*self._at(key))) or {}
+
+    def replace(self, key: Key, lineage: dict[str, Any]) -> None:
+        self._connection.execute(entries.update().where(*self._at(key)).values(lineage=lineage))
+        self.lineage.cache_clear()
+        self._head.cache_clear()
+
+    def _update(self, entry: Entry, field: str, values: dict[str, Any]) -> None:
+        stored = self.stored(key_of(entry))
+        self.replace(key_of(entry), stored | {field: stored.get(field, {}) | values})
+
+    def _read_head(self, key: Key) -> Any:
+        has_lineage = entries.c.lineage.is_not(None).label("has_lineage")
+        query = sa.select(entries.c.table, entries.c.record, entries.c.field, has_lineage)
+        return self._connection.execute(query.where(*self._at(key))).first()
+
+    def _at(self, key: Key) -> tuple[Any, ...]:
+        return entries.c.owner == self._owner, entries.c.change == key[0], entries.c.position == key[1]

@@ -1,0 +1,51 @@
+"""Working out the lineage of a change as it is journaled."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from deskhand.store.journal_schema import EXISTENCE, Entry
+from deskhand.store.lineage.fingerprints import Fingerprints
+from deskhand.store.lineage.linking import Traced, link
+from deskhand.store.lineage.reading import flat, key_of
+from deskhand.store.lineage.rows import Rows
+from deskhand.store.table import Table
+from deskhand.store.versions import passages_of
+from deskhand.text.lineage.tracing import trace
+
+
+def traced(entry: Entry, table: Table[Any], before: str = "", after: str = "") -> tuple[Entry, list[Traced]]:
+    """An edit's entry with its lineage. `before` and `after` are for one that has a delta."""
+    if entry.field != EXISTENCE:
+        found = trace(before, after, passages_of(entry))
+        entry = replace(entry, lineage={entry.field: {"pieces": flat(found.pieces)}})
+        return entry, [Traced(entry, entry.field, before, after, found)]
+    texts = {field: text for field in table.prose if (text := (entry.after or {}).get(field))}
+    return entry, [Traced(entry, field, "", text, trace("", text)) for field, text in texts.items()]
+
+
+def complete(
+    connection: sa.Connection, owner: str, stored: Sequence[tuple[Entry, Table[Any]]], edits: Sequence[Traced]
+) -> None:
+    """What needs the journal, once a change's entries are in it."""
+    rows = Rows(connection, owner)
+    for entry, table in stored:
+        if entry.field == EXISTENCE and entry.after is not None and entry.edit != entry.change:
+            for field in table.prose:
+                _give_old_ids(rows, entry, field)
+        elif entry.delta is not None and entry.after is not None:
+            lineage = rows.lineage(entry.table, entry.record, entry.field)
+            checkpoint = next(lineage.since(key_of(entry), trusting=False))
+            rows.update(checkpoint, {"ids": flat(checkpoint.after.ids.runs())})
+    if edits := [each for each in edits if each.written or each.trace.cut]:
+        link(rows, Fingerprints(connection, owner), edits)
+
+
+def _give_old_ids(rows: Rows, entry: Entry, field: str) -> None:
+    """A record that comes back has the ids that it had when it went."""
+    lineage = rows.lineage(entry.table, entry.record, field)
+    back = lineage.version(key_of(entry))
+    if back and back.after.text and (gone := lineage.when_removed(back.after.text, key_of(entry))):
+        rows.update(back, {"pieces": flat(gone.ids.runs())})
