@@ -1,6 +1,7 @@
 """Undo after the writer has moved, wrapped and reworked the text. `¶` stands for a blank line."""
 
 import textwrap
+from itertools import pairwise
 
 import pytest
 
@@ -211,6 +212,30 @@ def test_text_that_was_moved_into_a_new_draft_returns_before_that_goes(me, agent
         md("Anna left.¶Cara wrote."),
         md("# Cuts¶Ben baked bread all day long."),
     )
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [
+            "One.¶The gulls came in low today.¶Two.",
+            "One.¶Rain fell.¶Two.",
+            "One.¶The gulls came in low today.¶Rain fell.¶Two.",
+        ],
+        [
+            "Anna left. She took the dog.¶Ben baked.",
+            "Anna left.¶Ben baked.",
+            "Ben baked.¶Anna left.",
+            "Ben baked.¶Anna left. She took the dog.",
+        ],
+    ],
+)
+def test_putting_text_back_where_it_was_is_no_move(me, texts):
+    me.create(md(texts[0]))
+    results = [me.replace(md(old), md(new)) for old, new in pairwise(texts)]
+
+    me.undo(results[-1])
+    assert me.text() == md(texts[-2])
 
 
 def test_a_copy_of_which_the_source_loses_a_little_is_no_move(me, agent):

@@ -31,18 +31,21 @@ def link_paste(
     verbatim = {each for each in news if each in known or is_copy(paste.after.ids.at(each.start))}
     found = recognise(cut.before.text, olds, paste.after.text, news, verbatim)
     if is_pasted_first and found.new:
-        # Most of what was pasted must have been cut, and the other way round. Else it is a copy.
+        # What was cut must have been pasted, and most of what was pasted cut. Else it is a copy.
         news = [
             each
             for run in runs_of(paste.after.text, news)
             if _has_left(run, paste, cut, found)
             for each in run
         ]
-        olds = [each for run in runs_of(cut.before.text, olds) if _is_mostly(run, found.old) for each in run]
+        olds = [
+            each for run in runs_of(cut.before.text, olds) if _has_arrived(run, found.old) for each in run
+        ]
         found = recognise(cut.before.text, olds, paste.after.text, news, verbatim)
     is_one_actor = rows.actor(cut_key) == rows.actor(paste_key)
     is_close = is_one_actor and abs(cut_key[0] - paste_key[0]) <= _SHORT_MOVE_WITHIN
-    if not set(found.old).isdisjoint(gone) and (found.is_telling or is_close):
+    is_sure = is_close or (found.is_telling and (found.has_equal or is_one_actor))
+    if is_sure and not set(found.old).isdisjoint(gone):
         pieces = with_ids(paste.pieces, ids_by_links(cut.before.ids, found.links), only_new=False)
         rows.update(paste, {"pieces": flat(pieces), "from": _with_link(paste, "from", cut)})
         rows.update(
@@ -109,9 +112,9 @@ def _has_left(run: list[Sentence], paste: Version, cut: Version, found: Found) -
     return 4 * sum(map(len, staying)) <= sum(each.end - each.start for each in moved)
 
 
-def _is_mostly(run: list[Sentence], found: list[Sentence]) -> bool:
+def _has_arrived(run: list[Sentence], found: list[Sentence]) -> bool:
     size = sum(each.end - each.start for each in set(run).intersection(found))
-    return 2 * size >= run[-1].end - run[0].start
+    return size >= 0.9 * sum(each.end - each.start for each in run)
 
 
 def _with_link(version: Version, way: str, other: Version) -> list[list[Any]]:

@@ -194,7 +194,8 @@ class Edit:
     def join(self, partner: Edit) -> None:
         """Take another change as one act with this one, unless it only put the text back where it was."""
         moved = [*_linked(self._own[1], partner._own[2]), *_linked(partner._own[1], self._own[2])]
-        if moved and not all(_same_side(part, step) for part, step in ((moved[0], -1), (moved[-1], 1))):
+        is_one_text = {each.name for each in self.scenes} == {each.name for each in partner.scenes}
+        if moved and not (is_one_text and (_same_side(moved[0], -1) or _same_side(moved[-1], 1))):
             self.partners.append(partner)
 
     def scene_of(self, excerpt: Excerpt) -> Scene:

@@ -21,6 +21,8 @@ class Found(NamedTuple):
     """Those of the new sentences that were recognised."""
     old: list[Sentence]
     is_telling: bool
+    has_equal: bool
+    """Whether any is there word for word."""
 
 
 def recognise(
@@ -38,6 +40,7 @@ def recognise(
     new = Side(new_text, sentences)
     matcher = Matcher(old, new)
     matcher.equal()
+    has_equal = bool(new.partner)
     for index in (at for at in new.free() if sentences[at] in verbatim):
         sentences[index] = None
     matcher.similar()
@@ -45,7 +48,11 @@ def recognise(
     found = [new.sentence(index) for index in sorted(new.partner)]
     size = sum(len(key_of(new_text[each.start : each.end]).encode()) for each in found)
     return Found(
-        list(with_gaps(links, old, new)), found, [*map(old.sentence, old.partner)], size >= MIN_TELLING_BYTES
+        list(with_gaps(links, old, new)),
+        found,
+        [*map(old.sentence, old.partner)],
+        size >= MIN_TELLING_BYTES,
+        has_equal,
     )
 
 

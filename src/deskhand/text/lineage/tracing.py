@@ -55,7 +55,11 @@ def trace(before: str, after: str, passages: Sequence[Passage] | None = None) ->
         olds.append(None)
         news.append(None)
     old, new = Side(before, olds), Side(after, news)
-    matcher = Matcher(old, new, known)
+    # A guess at the passages can pair a lone sentence with its double, where much has been moved.
+    pairs = set(known)
+    matcher = Matcher(
+        old, new, ((a, b) for a, b in known if (a - 1, b - 1) in pairs or (a + 1, b + 1) in pairs)
+    )
     matcher.equal()
     same = set(new.partner)
     matcher.similar()

@@ -19,7 +19,7 @@ _STARTS_A_BLOCK = re.compile(r"(?:[-*+]|[0-9]+[.)]|#+)\s|[>|]|[-=]+$")
 # Lines that are all shorter than this were broken on purpose, as in verse.
 _MIN_WIDTH = 45
 _UNWRAPPED, _BY_SENTENCE = 10**9, 0
-_NEAR = 500
+_NEAR = 1_200
 
 
 class _Line(NamedTuple):
@@ -56,27 +56,36 @@ class Rewrapping:
         self._width = cache(lambda block: _width_of(self._base, block))
 
     def splices(self) -> Iterator[Splice]:
-        document, base, done = self._document, self._base, 0
+        done = 0
         for old, (start, end) in self._spans:
             if end < done or not self._was_rewrapped(*old):
                 continue
-            if (width := self._width(base.block_span(old[0] - 1, old[0] + 1))) is None:
-                continue
-            began_block = all(each.parted for each in base.sentences_in(old[1], old[1] + 1))
-            for sentence in document.sentences_in(max(start - 1, 0), end + 2):
-                # A block that only has a new neighbour stays as it is, and so does one that was only moved.
-                is_beside = sentence.end <= start or (
-                    sentence.start >= end and sentence.parted and began_block
-                )
-                if sentence.start >= done and sentence.kind == "prose" and not is_beside:
-                    first, last = document.block_start(sentence), document.block_end(sentence)
-                    was = base.ids.find(document.ids.at(first.start))
-                    is_moved = was is not None and base.text.startswith(
-                        document.text[first.start : last.end], was
+            own = self._base.block_span(old[0] - 1, old[0] + 1)
+            for first, last in (
+                self._changed_blocks(old[1], start, end) if self._width(own) is not None else ()
+            ):
+                width = self._width(own) or _BY_SENTENCE
+                # Words that join a block of one line are no verse, however short the lines they bring.
+                is_joining = (first.start < start or last.end > end) and "\n" not in self._base.text[
+                    slice(*own)
+                ]
+                if first.start >= done:
+                    yield from _filled(
+                        self._document, first, last, width, 0 if is_joining else min(width, self._width_then)
                     )
-                    if first.start >= done and not is_moved:
-                        yield from _filled(document, first, last, width, min(width, self._width_then))
-                    done = last.end
+                done = last.end
+
+    def _changed_blocks(self, old_end: int, start: int, end: int) -> Iterator[tuple[Sentence, Sentence]]:
+        """Not one that only has a new neighbour, nor one that was only moved."""
+        document, base, done = self._document, self._base, 0
+        began_block = all(each.parted for each in base.sentences_in(old_end, old_end + 1))
+        for each in document.sentences_in(max(start - 1, 0), end + 2):
+            is_beside = each.end <= start or (each.start >= end and each.parted and began_block)
+            if each.start >= done and each.kind == "prose" and not is_beside:
+                first, last = document.block_start(each), document.block_end(each)
+                done, was = last.end, base.ids.find(document.ids.at(first.start))
+                if was is None or not base.text.startswith(document.text[first.start : done], was):
+                    yield first, last
 
     def _was_rewrapped(self, start: int, end: int) -> bool:
         """By the line breaks of the block itself if it has or had any, else by those near it."""
