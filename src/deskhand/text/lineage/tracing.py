@@ -13,6 +13,7 @@ from deskhand.text.passages import Passage, changed_passages
 
 # In a rewritten sentence, fewer words in a row than this are there by chance.
 _MIN_PHRASE = 3
+_FEW_PASSAGES = 4
 
 
 class Link(NamedTuple):
@@ -55,11 +56,11 @@ def trace(before: str, after: str, passages: Sequence[Passage] | None = None) ->
         olds.append(None)
         news.append(None)
     old, new = Side(before, olds), Side(after, news)
-    # A guess at the passages can pair a lone sentence with its double, where much has been moved.
-    pairs = set(known)
-    matcher = Matcher(
-        old, new, ((a, b) for a, b in known if (a - 1, b - 1) in pairs or (a + 1, b + 1) in pairs)
-    )
+    if len(passages) > _FEW_PASSAGES:
+        # Where much has been moved, a guess at the passages can pair a lone sentence with its double.
+        pairs = set(known)
+        known = [(a, b) for a, b in known if (a - 1, b - 1) in pairs or (a + 1, b + 1) in pairs]
+    matcher = Matcher(old, new, known)
     matcher.equal()
     same = set(new.partner)
     matcher.similar()
