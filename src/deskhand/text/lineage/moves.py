@@ -59,13 +59,16 @@ class Move:
         """With what has been written inside it since, and at the ends of its blocks and its section."""
         name, head, tail = self._core[0].name, self._head, self._tail
         document, first, last = self._world.documents[name], self._core[0].sentence, self._core[-1].sentence
-        while head.excerpt.parted(head.first) and not first.parted:
+        starts, ends = head.excerpt.parted(head.first), tail.excerpt.parted(tail.stop)
+        if not any(map(head.excerpt.parted, range(head.first + 1, tail.stop))):
+            starts = ends = starts and ends  # Part of a block takes none of the rest along.
+        while starts and not first.parted:
             if not (found := document.before(first).sentence) or self._is_neighbour(document, found):
                 break
             first = found
         following = tail.excerpt.sentences[tail.stop : tail.stop + 1]
         is_section = all(each.kind == "heading" for each in (head.sentences[0], *following))
-        while tail.excerpt.parted(tail.stop) and (found := document.after(last).sentence):
+        while ends and (found := document.after(last).sentence):
             is_in_section = is_section and found.kind != "heading"
             if (found.parted and not is_in_section) or self._is_neighbour(document, found):
                 break

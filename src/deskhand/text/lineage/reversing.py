@@ -19,6 +19,7 @@ from deskhand.text.lineage.returning import Returning, bring_back, grouped, vaca
 from deskhand.text.lineage.rewording import Rewording, present_ids, word_ids
 from deskhand.text.lineage.style import in_style
 from deskhand.text.lineage.world import Spot, World
+from deskhand.text.lineage.wrapping import quoted_like
 
 Why = Literal["reworked", "moved", "put back", "no place", "removed"]
 
@@ -176,7 +177,7 @@ class _Reversal:
         if splices is not None:
             self._reworded += [now] if rewording.hunks else []
             for name, splice in splices:
-                self.world.splice(name, splice)
+                self.world.splice(name, quoted_like(self.world.documents[name], splice))
         elif part not in self._limits.forced:
             lost = new.ids.without(now)
             self._keep("reworked", [part], lost.without(old.ids) or now.without(new.ids) or lost)

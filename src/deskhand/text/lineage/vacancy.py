@@ -99,7 +99,7 @@ class Vacancy:
         if parted == SOFT and (is_in_block or sentence.kind == "prose" or self._kind != "prose"):
             place = sentence.end if anchor.is_after else sentence.start
             whole = Fragment.joined(*((gap, body) if anchor.is_after else (body, gap)))
-            return Splice(place, place, quoted_like(document, sentence, whole))
+            return quoted_like(document, Splice(place, place, whole))
         if parted in (SOFT, EDGE):
             gap = Fragment.filler("\n\n")
         prefix = excerpt.gap(self._left_gap)

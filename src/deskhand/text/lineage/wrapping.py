@@ -34,16 +34,20 @@ def line_length(text: str) -> float:
     return len(text) / (text.count("\n") + 1)
 
 
-def quoted_like(document: Document, sentence: Sentence, fragment: Fragment) -> Fragment:
-    """Wrapped sentences that join a block, with as many `>` before each line as that block has."""
-    indent = _indent(document, document.block_start(sentence))
+def quoted_like(document: Document, splice: Splice) -> Splice:
+    """Wrapped words that join a block, with as many `>` before each line as that block has."""
+    fragment = splice.fragment
+    if "\n" not in fragment.text or _HAS_BLOCKS.search(fragment.text):
+        return splice
+    around = document.sentences_in(max(splice.start - 1, 0), splice.end + 1)
+    if not around or around[0].kind != "prose":
+        return splice
+    indent = _indent(document, document.block_start(around[0]))
     wraps = [each for each in _WRAP.finditer(fragment.text) if each[0].count(">") != indent.count(">")]
-    if not wraps or _HAS_BLOCKS.search(fragment.text):
-        return fragment
     joined = Document(*fragment).spliced(
         Splice(*each.span(), Fragment.filler(f"\n{indent}")) for each in wraps
     )
-    return joined.cut(0, len(joined.text))
+    return splice._replace(fragment=joined.cut(0, len(joined.text)))
 
 
 class Rewrapping:

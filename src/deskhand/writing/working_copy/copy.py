@@ -16,8 +16,8 @@ from deskhand.writing.past import text_at
 from deskhand.writing.paths import file_name_for, is_markdown, numbered, stem_of
 from deskhand.writing.working_copy.disk import AgentDisk, BadFile, Disk, File
 from deskhand.writing.working_copy.folders import open_folder
-from deskhand.writing.working_copy.likeness import resemble
 from deskhand.writing.working_copy.lock import holding_lock
+from deskhand.writing.working_copy.renames import resemble
 
 # An editor that is saving leaves no file, or an empty one, for a moment.
 SAVE_GAP_SECONDS = 0.1

@@ -11,7 +11,7 @@ from deskhand.writing.files import FILES, DraftFile
 from deskhand.writing.past import text_at
 from deskhand.writing.working_copy.copy import CHANGED_ON_DISK, WorkingCopy, moved_to
 from deskhand.writing.working_copy.disk import File
-from deskhand.writing.working_copy.likeness import resemble
+from deskhand.writing.working_copy.renames import resemble
 
 
 class _Gone(NamedTuple):

@@ -15,7 +15,7 @@ from deskhand.writing.working_copy.copy import SAVE_GAP_SECONDS, TAKEN_UP, Worki
 from deskhand.writing.working_copy.disk import BadFile, File, Listing, signature_of
 from deskhand.writing.working_copy.folders import check_folder, folder_away
 from deskhand.writing.working_copy.git import Checkouts
-from deskhand.writing.working_copy.likeness import pair_off, resemble
+from deskhand.writing.working_copy.renames import pair_off, resemble
 from deskhand.writing.working_copy.renaming import keep_private
 from deskhand.writing.working_copy.returning import Awaited, as_last_seen
 
@@ -145,7 +145,13 @@ class Scan:
         with self._session.read() as tx:
             wanted = (known for known in lost if tx.count(DRAFTS, live(), id=known.id))
             last_seen = {as_last_seen(tx, known): known for known in wanted}
-        moved = {last_seen[old]: new for old, new in pair_off(list(last_seen), list(self._read(new_paths)))}
+
+            def is_elsewhere(file: File, sentence: str) -> bool:
+                holds = DRAFTS.c.text.contains(sentence, autoescape=True)
+                return bool(tx.values(DRAFTS, ["id"], holds, DRAFTS.c.id != last_seen[file].id, limit=1))
+
+            pairs = pair_off(list(last_seen), list(self._read(new_paths)), is_elsewhere)
+            moved = {last_seen[old]: new for old, new in pairs}
         keep_private(self._copy, {known.path: file.path for known, file in moved.items()})
         for known, file in moved.items():
             self._copy.take_in(known.id, file)
