@@ -48,7 +48,9 @@ def test_the_outline_leads_to_a_heading_on_a_phone_too(page, desk):
     filler = "😀 Words.\n\n" * 200
     editor = Editor.on_new(page, desk, f"# Trip\n\n```\n# Code\n```\n\n{filler}## Food\n\n{filler}")
     editor.press("Control+\\")
-    expect(page.get_by_role("tabpanel").get_by_role("button")).to_have_text(["Trip", "Food"])
+    expect(page.get_by_role("tabpanel").get_by_role("list").get_by_role("button")).to_have_text(
+        ["Trip", "Food"]
+    )
     expect(page.get_by_role("tab", name="Outline")).to_be_focused()
     editor.press("Tab", "Tab", "Enter")
     expect(editor.text.get_by_text("Food")).to_be_in_viewport()
@@ -64,7 +66,10 @@ def test_a_version_is_compared_and_restored_by_section_or_whole(page, desk, clau
     claude("edit_draft", edit(editor.id, "Hard", "Soft"))
     editor.run("Draft: Versions")
     expect(page.get_by_role("tab", name="Versions")).to_be_focused()
-    versions, dialog = page.get_by_role("tabpanel").get_by_role("button"), page.get_by_role("dialog")
+    versions, dialog = (
+        page.get_by_role("tabpanel").get_by_role("list").get_by_role("button"),
+        page.get_by_role("dialog"),
+    )
     expect(versions).to_have_count(3)
     versions.last.press("Enter")
     expect(dialog.locator("section del")).to_have_text(["Thin", "Hard"])

@@ -42,6 +42,16 @@ class Scene:
             self.me.call(then, drafts=[draft_id])
         return {"draft": draft_id}
 
+    def version(self):
+        return self.draft() | {"version": self.me.call("read_draft", **ESSAY)["version"]}
+
+    def shortened(self):
+        full = self.version()
+        return full | {
+            "at": f"c{full['version']}",
+            "version": self.me.call("save_draft", **full, changes=[{"start": 9, "end": 16}])["version"],
+        }
+
     def change(self, then=None):
         change_id = self.me.call("add_tasks", tasks=[{"title": "Proofs"}])["change_id"]
         return self.me.call(then)["change_id"] if then else change_id
@@ -132,11 +142,14 @@ SAMPLES = {
     "compare_versions": lambda scene: scene.draft() | {"at": scene.change()},
     "create_draft": {"title": "Essay", "text": "Low tide.\n"},
     "edit_draft": lambda scene: scene.draft() | {"edits": [{"find": "sea", "replace": "bay"}]},
+    "find_cuts": Scene.draft,
     "find_drafts": after(Scene.draft, query="sea"),
     "find_rule_proposals": after(Scene.proposal),
     "find_suggestions": after(Scene.suggestion),
+    "follow_draft": Scene.version,
     "get_authorship": Scene.draft,
     "get_writing_report": after(Scene.draft),
+    "list_versions": Scene.draft,
     "propose_broader_rules": lambda scene: scene.model(
         {"rules": [{"key": "tone", "rule": "Use plain words.", "based_on": [scene.proposal()]}]}
     ),
@@ -144,7 +157,9 @@ SAMPLES = {
     "read_profile": {},
     "resolve_rule_proposals": lambda scene: {"proposals": [{"id": scene.proposal(), "action": "accept"}]},
     "resolve_suggestions": lambda scene: {"suggestions": [{"id": scene.suggestion(), "action": "accept"}]},
+    "restore_cut": lambda scene: scene.shortened() | {"start": 9, "end": 14},
     "restore_drafts": lambda scene: {"drafts": [scene.draft("trash_drafts")["draft"]]},
+    "restore_section": lambda scene: scene.shortened() | {"number": 1},
     "review_draft": lambda scene: scene.draft() | scene.model({"verdict": "ready", "findings": []}),
     "save_draft": lambda scene: (
         scene.draft() | {"text": "High tide.\n", "version": scene.me.call("read_draft", **ESSAY)["version"]}

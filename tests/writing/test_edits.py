@@ -188,12 +188,12 @@ def test_a_deleted_section_returns_under_its_old_heading(essay, edit, read, now,
     assert file.read_bytes() == restored.encode()
 
 
-def test_a_deleted_section_is_not_restored_over_one_that_took_its_number(essay, edit, read):
+def test_a_deleted_section_returns_beside_one_that_took_its_number(essay, edit, read):
     file = essay("# Day\nOne.\n# Day\nTwo.\n# Day\nThree.\n")
     then = f"c{read()['version']}"
     ok(edit({"find": "# Day\nTwo.\n", "replace": ""}))
-    refused(edit({"restore_from": then, "section": "Day [2]"}), "ambiguous")
-    assert file.read_bytes() == b"# Day\nOne.\n# Day\nThree.\n"
+    ok(edit({"restore_from": then, "section": "Day [2]"}))
+    assert file.read_bytes() == b"# Day\nOne.\n\n# Day\nTwo.\n\n# Day\nThree.\n"
 
 
 def test_a_past_version_is_read_and_restored_whole_or_by_section(essay, edit, read, clock):

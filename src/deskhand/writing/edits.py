@@ -1,25 +1,28 @@
 """The forms of an edit, each worked out as one passage of the text."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from deskhand.text.outline import Section, sections_of
+from deskhand.text.outline import sections_of
 from deskhand.text.passages import Passage
 from deskhand.text.short_forms import clip
 from deskhand.toolkit import Context, KeepBlank, Model, Refusal, Synonyms, invalid
+from deskhand.writing.blocks import Pairing, restore_section
 from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft
-from deskhand.writing.matching import line_ending, replace_once, with_endings
+from deskhand.writing.matching import replace_once
 from deskhand.writing.past import draft_as_of, text_of_version
 from deskhand.writing.sections import (
     append_to,
     body_of,
     find_section,
     replace_body,
-    section_names,
     sections_named,
 )
+
+if TYPE_CHECKING:
+    from deskhand.text.lineage.document import Document
 
 _LONG = Field(max_length=MOST_BYTES)
 _FORMS = "Give find with replace; section with replace or append; append alone; or restore_from."
@@ -81,21 +84,33 @@ class Editor:
         return passage
 
     def _restore(self, text: str, when: str, name: str | None, field: str) -> Passage:
-        _, past = draft_as_of(self._ctx, self._draft, when, f"{field}.restore_from")
-        self._require_unchanged(name, field)
+        version, past = draft_as_of(self._ctx, self._draft, when, f"{field}.restore_from")
         if name is None:
+            self._require_unchanged(None, field)
             return _difference(text, past)
-        then = find_section(past, name, f"{field}.section")
-        if not sections_named(text, name, sections_of(text)):
-            return _put_back(text, past, then)
-        now = find_section(text, name, f"{field}.section")
-        if _namesakes(text, now) < _namesakes(past, then):
-            problem = f"{field}.section: sections with this title have gone since, so its number is unsure."
-            next_step = "Read the old section with read_draft's at, and put it in with find and replace."
-            raise Refusal("ambiguous", problem, next_step, field=f"{field}.section")
-        if body_of(past, then).strip():
-            return replace_body(text, now, body_of(past, then))
-        return Passage(now.body_start, body_of(text, now), body_of(past, then))
+        pairing = Pairing(self._document(version), self._with_ids(text))
+        # A section that has been renamed answers to both names, and ends with the one that was used.
+        is_old_name = bool(sections_named(past, name, sections_of(past)))
+        named = [] if is_old_name else sections_named(text, name, sections_of(text))
+        known = [old for new, old in pairing.earlier.items() if [new.section] == named]
+        section = known[0].section if known else find_section(past, name, f"{field}.section")
+        old = next(each for each in pairing.old if each.section == section)
+        self._require_unchanged(pairing.later.get(old, old).name, field)
+        passage = restore_section(pairing, old, keeps_heading=bool(known))
+        narrowed = _difference(passage.old, passage.new)
+        return narrowed._replace(start=passage.start + narrowed.start)
+
+    def _document(self, version: int) -> "Document":
+        return self._ctx.tx.past.document_at(DRAFTS, self._draft.id, "text", version)
+
+    def _with_ids(self, text: str) -> "Document":
+        """The draft, as the call's earlier edits have left it."""
+        from deskhand.text.lineage.document import Document
+        from deskhand.text.lineage.ids import FILLER
+        from deskhand.text.lineage.tracing import trace
+
+        stored = self._document(self._draft.revision)
+        return Document(text, stored.ids.after(trace(stored.text, text).pieces, FILLER))
 
     def _require_unchanged(self, name: str | None, field: str) -> None:
         draft = self._draft
@@ -141,11 +156,6 @@ def _part(text: str, name: str | None) -> list[str]:
     return [body_of(text, each).strip() for each in sections_named(text, name, sections_of(text))]
 
 
-def _namesakes(text: str, section: Section) -> int:
-    """How many sections only a number tells from this one, itself included."""
-    return sum((each.parents, each.title) == (section.parents, section.title) for each in sections_of(text))
-
-
 def _difference(old: str, new: str) -> Passage:
     """The whole lines from the first that differs to the last."""
     before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
@@ -159,23 +169,3 @@ def _shared(first: Sequence[str], second: Sequence[str]) -> int:
     """How many lines the two begin with alike."""
     shorter = min(len(first), len(second))
     return next((at for at in range(shorter) if first[at] != second[at]), shorter)
-
-
-def _put_back(text: str, past: str, section: Section) -> Passage:
-    """A deleted section returns to its old parent, before the first of its followers that is still there."""
-    old, new = sections_of(past), sections_of(text)
-    parents = [each for each in new if (*each.parents, each.title) == section.parents]
-    parent = parents[0] if len(parents) == 1 else None
-    starts = {
-        name: each.start
-        for name, each in zip(section_names(new), new, strict=True)
-        if parent is None or parent.start < each.start <= parent.end
-    }
-    followers = (
-        name for name, each in zip(section_names(old), old, strict=True) if each.start >= section.end
-    )
-    whole = past[section.start : section.end]
-    place = next((starts[name] for name in followers if name in starts), None)
-    if place is None:
-        return append_to(text, whole, parent)
-    return Passage(place, "", with_endings(whole.rstrip() + "\n\n", line_ending(text, place)))

@@ -78,7 +78,7 @@ def replace_body(text: str, section: Section, new: str) -> Passage:
     start, end = _core(body)
     old, new = body[start:end], new[slice(*_core(new))]
     place = section.body_start + start
-    if new != old and with_line_feeds(body[end:]) == "\n" and _is_underlined(text, section.end):
+    if new != old and with_line_feeds(body[end:]) == "\n" and is_underlined(text, section.end):
         new += "\n"  # An underlined heading would take in the line above it.
     return Passage(place, old, in_style_of(old, old, new, line_ending(text, place)))
 
@@ -113,7 +113,7 @@ def _core(text: str) -> tuple[int, int]:
     return leading.end(), content_end + trailing_spaces.end()
 
 
-def _is_underlined(text: str, heading_start: int) -> bool:
+def is_underlined(text: str, heading_start: int) -> bool:
     return heading_start < len(text) and not text[heading_start:].lstrip(" ").startswith("#")
 
 

@@ -1,21 +1,26 @@
 """Differences between two texts, and between two versions of a draft."""
 
-from collections.abc import Iterator
-from typing import Annotated, Literal
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from deskhand.text.characters import with_line_feeds
-from deskhand.text.outline import sections_of
 from deskhand.text.passages import changed_passages
 from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, KeepBlank, Model, tool
-from deskhand.writing.drafts import DraftName, Prose
+from deskhand.writing.blocks import Pairing, content_of
+from deskhand.writing.drafts import DRAFTS, Draft, DraftName, Prose
+from deskhand.writing.editing_tools import Version
 from deskhand.writing.lookup import draft_named
-from deskhand.writing.past import draft_as_of
-from deskhand.writing.sections import section_names
+from deskhand.writing.past import draft_as_of, text_of_version
 from deskhand.writing.working_copy import refresh_draft
 
+if TYPE_CHECKING:
+    from deskhand.text.lineage.document import Document
+
 _CONTEXT = 120
+
+At = Annotated[str, Field(description="A past time or change id")]
 
 
 class ChangedPassage(Model):
@@ -24,8 +29,21 @@ class ChangedPassage(Model):
     text: str
 
 
+class KeptSpan(Model):
+    """Characters of the earlier text, and where they begin in the later one."""
+
+    start: int
+    end: int
+    to: int
+
+
 class Compared(Model):
     passages: list[ChangedPassage]
+    kept: list[KeptSpan]
+
+
+class Followed(Compared):
+    version: int
 
 
 class Piece(Model):
@@ -34,8 +52,9 @@ class Piece(Model):
 
 
 class ChangedSection(Model):
+    number: int
     section: str | None
-    """The text before the first heading has no name."""
+    """Its name now, if it is still there. The text before the first heading has none."""
     state: Literal["changed", "added", "removed"]
     pieces: list[Piece]
 
@@ -44,6 +63,7 @@ class VersionsCompared(Model):
     id: str
     version: int
     is_same: bool
+    is_reordered: bool
     sections: list[ChangedSection]
 
 
@@ -59,39 +79,77 @@ def compare_texts(
     ctx: Context, before: Annotated[Prose, KeepBlank], after: Annotated[Prose, KeepBlank]
 ) -> Compared:
     """Give the replacements that turn one text into another, word by word, so that an editor can take in a
-    change and keep its caret. `start` and `end` count the code points of `before`."""
-    return Compared(passages=passages_between(before, after))
+    change and keep its caret. `kept` says where the words that stay have gone. All count code points."""
+    from deskhand.text.lineage.ids import NEW
+    from deskhand.text.lineage.tracing import trace
+
+    pieces = trace(before, after).pieces
+    starts = accumulate((size for _, size in pieces), initial=0)
+    kept = ((first, size, to) for (first, size), to in zip(pieces, starts, strict=False) if first != NEW)
+    return Compared(passages=passages_between(before, after), kept=_spans(kept))
 
 
 @tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=refresh_draft)
-def compare_versions(
-    ctx: Context, draft: DraftName, at: Annotated[str, Field(description="A past time or change id")]
-) -> VersionsCompared:
-    """Show what has been removed from a draft and added to it since a time or change, section by section. To
-    go back, use edit_draft's restore_from."""
+def follow_draft(ctx: Context, draft: DraftName, version: Version) -> Followed:
+    """Like compare_texts, from a version of a draft to its text now, for an editor with nothing to save."""
     found = draft_named(ctx.tx, draft)
-    _, past = draft_as_of(ctx, found, at, "at")
-    then, now = _parts(past), _parts(found.text)
+    before = text_of_version(ctx.tx, found, version)
+    then, now = (ctx.tx.past.document_at(DRAFTS, found.id, "text", at) for at in (version, found.revision))
+    runs = list(now.ids.runs())
+    starts = accumulate((size for _, size in runs), initial=0)
+    kept = (
+        (each.start, each.size, to + each.first - first)
+        for (first, size), to in zip(runs, starts, strict=False)
+        for each in then.ids.places([(first, size)])
+    )
+    return Followed(version=found.revision, passages=passages_between(before, found.text), kept=_spans(kept))
+
+
+def _spans(runs: Iterable[tuple[int, int, int]]) -> list[KeptSpan]:
+    """Runs of a start, a size and a new start, joined where they go on in both texts."""
+    spans: list[KeptSpan] = []
+    for start, size, to in runs:
+        if spans and (spans[-1].end, spans[-1].to - spans[-1].start) == (start, to - start):
+            spans[-1].end += size
+        else:
+            spans.append(KeptSpan(start=start, end=start + size, to=to))
+    return spans
+
+
+@tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=refresh_draft)
+def compare_versions(ctx: Context, draft: DraftName, at: At) -> VersionsCompared:
+    """Show what has been removed from a draft and added to it since a time or change, heading by heading. To
+    go back, use restore_section for one of them, or edit_draft's restore_from."""
+    found = draft_named(ctx.tx, draft)
+    then, now = documents_of(ctx, found, at)
+    pairing = Pairing(then, now)
     sections = [
         ChangedSection(
-            section=name,
-            state="added" if name not in then else "changed" if name in now else "removed",
-            pieces=list(_pieces(then.get(name, ""), now.get(name, ""))),
+            number=number,
+            section=next(each.name for each in (new, old) if each),
+            state="added" if old is None else "changed" if new else "removed",
+            pieces=list(_pieces(*contents)),
         )
-        for name in now | then
-        if then.get(name) != now.get(name)
+        for number, (old, new) in enumerate(pairing.pairs())
+        if (contents := (content_of(then.text, old), content_of(now.text, new)))[0] != contents[1]
     ]
+    order = [pairing.later[each].start for each in pairing.old if each in pairing.later]
     return VersionsCompared(
-        id=found.id, version=found.revision, is_same=past == found.text, sections=sections
+        id=found.id,
+        version=found.revision,
+        is_same=then.text == now.text,
+        is_reordered=order != sorted(order),
+        sections=sections,
     )
 
 
-def _parts(text: str) -> dict[str | None, str]:
-    """Each heading with its own text, without its subsections."""
-    sections = sections_of(text)
-    starts = [0, *(each.start for each in sections)]
-    bounds = zip([None, *section_names(sections)], starts, [*starts[1:], len(text)], strict=True)
-    return {name: with_line_feeds(text[start:end]).strip() for name, start, end in bounds}
+def documents_of(ctx: Context, draft: Draft, at: str) -> tuple["Document", "Document"]:
+    """The draft then and now."""
+    version, _ = draft_as_of(ctx, draft, at, "at")
+    then, now = (
+        ctx.tx.past.document_at(DRAFTS, draft.id, "text", each) for each in (version, draft.revision)
+    )
+    return then, now
 
 
 def _pieces(before: str, after: str) -> Iterator[Piece]:

@@ -4,9 +4,10 @@ import { Dialog } from "../../../ui/Dialog";
 import { moment } from "../../../ui/time";
 import { isSaved } from "../actions";
 import type { OpenDraft } from "../saving/OpenDraft";
-import type { Change } from "./Versions";
+import type { Version } from "./Versions";
 
 const TAGS = { same: "span", removed: "del", added: "ins" } as const;
+const verbFor = (state: string) => (state === "added" ? "Take out" : "Restore");
 
 /** An earlier version against the text as it is now. */
 export function Comparison({
@@ -15,15 +16,18 @@ export function Comparison({
   onClose,
 }: {
   draft: OpenDraft;
-  change: Change;
+  change: Version;
   onClose: () => void;
 }) {
   const { data, error } = useTool("compare_versions", { draft: draft.id, at: change.id }, ["drafts"]);
 
-  async function restore(section?: string): Promise<void> {
+  /** One part, or else all. It is refused if the text is no longer the one that is shown. */
+  async function restore(number?: number): Promise<void> {
+    if (!data || !(await isSaved(draft))) return;
+    const [given, at] = [{ draft: draft.id, version: data.version }, change.id];
     onClose();
-    const edits = [{ restore_from: change.id, section }];
-    if (await isSaved(draft)) await act("edit_draft", { draft: draft.id, edits, version: data?.version });
+    if (number === undefined) await act("edit_draft", { ...given, edits: [{ restore_from: at }] });
+    else await act("restore_section", { ...given, at, number });
   }
 
   return (
@@ -33,8 +37,9 @@ export function Comparison({
       {data?.is_same && <p class="faint">The text is the same now.</p>}
       {data && !data.is_same && (
         <p class="faint">
+          {data.is_reordered && "Sections have been moved. The whole version brings back their old order. "}
           {data.sections.length === 0 ? (
-            "Only the order of sections, blank lines or line endings differ."
+            !data.is_reordered && "Only blank lines or line endings differ."
           ) : (
             <>
               Restoring brings back what was <del>removed</del>, and takes out what was <ins>added</ins>.
@@ -42,20 +47,18 @@ export function Comparison({
           )}
         </p>
       )}
-      {data?.sections.map(({ section, state, pieces }) => (
-        <section key={section ?? ""}>
+      {data?.sections.map(({ number, section, state, pieces }) => (
+        <section key={number}>
           <header>
             <h3>{section ?? "Opening"}</h3>
-            {section && state !== "added" && (
-              <button
-                type="button"
-                class="plain"
-                aria-label={`Restore this section: ${section}`}
-                onClick={() => restore(section)}
-              >
-                Restore this section
-              </button>
-            )}
+            <button
+              type="button"
+              class="plain"
+              aria-label={section && `${verbFor(state)} this section: ${section}`}
+              onClick={() => restore(number)}
+            >
+              {section === undefined ? "Restore the opening" : `${verbFor(state)} this section`}
+            </button>
           </header>
           <p>
             {pieces.map(({ kind, text }, at) => {

@@ -5,17 +5,31 @@ import { actorClass, actorName } from "../../../ui/actors";
 import { moment } from "../../../ui/time";
 import type { OpenDraft } from "../saving/OpenDraft";
 import { Comparison } from "./Comparison";
+import { Cuts } from "./Cuts";
 
-export type Change = Result<"list_changes">["changes"][number];
+export type Version = Result<"list_versions">["versions"][number];
 
-export function Versions({ draft, cursor }: { draft: OpenDraft; cursor?: string }) {
-  const { data } = useTool("list_changes", { record: draft.id, cursor }, ["drafts"]);
-  const [chosen, setChosen] = useState<Change>();
+export function Versions({ draft }: { draft: OpenDraft }) {
+  const [isSearching, setSearching] = useState(false);
+  return (
+    <>
+      <button type="button" class="find-cuts" onClick={() => draft.save().then(() => setSearching(true))}>
+        Find cut text…
+      </button>
+      <Page draft={draft} />
+      {isSearching && <Cuts draft={draft} onClose={() => setSearching(false)} />}
+    </>
+  );
+}
+
+function Page({ draft, cursor }: { draft: OpenDraft; cursor?: string }) {
+  const { data } = useTool("list_versions", { draft: draft.id, cursor }, ["drafts"]);
+  const [chosen, setChosen] = useState<Version>();
   const [wantsMore, setWantsMore] = useState(false);
   return (
     <>
       <ol class="bare-list">
-        {data?.changes.map((change) => (
+        {data?.versions.map((change) => (
           <li key={change.id}>
             <button type="button" class="entry" onClick={() => draft.save().then(() => setChosen(change))}>
               <span class="row">
@@ -29,7 +43,7 @@ export function Versions({ draft, cursor }: { draft: OpenDraft; cursor?: string 
       </ol>
       {data?.next_cursor &&
         (wantsMore ? (
-          <Versions draft={draft} cursor={data.next_cursor} />
+          <Page draft={draft} cursor={data.next_cursor} />
         ) : (
           <button type="button" class="plain" onClick={() => setWantsMore(true)}>
             Show earlier
