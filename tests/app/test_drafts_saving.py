@@ -5,6 +5,7 @@ import random
 from playwright.sync_api import expect
 
 from deskhand.web.server import serving
+from tests.support import ok
 from tests.support.editor import Editor, edit
 from tests.support.ports import free_port
 
@@ -68,15 +69,17 @@ def test_an_edit_changes_only_its_own_bytes_of_a_long_file(page, desk):
 
 def test_the_editor_and_the_file_agree_after_two_have_written_at_once(page, desk, claude):
     chance = random.Random(7)
-    editor = Editor.on_new(page, desk, "".join(f"😀 line{at} x{at}\r\n" for at in range(8)))
+    editor = Editor.on_new(
+        page, desk, "".join(f"😀 Line{at} has a few more words than x{at}.\r\n" for at in range(8))
+    )
     for at in chance.sample(range(8), 8):
-        editor.press("Control+Home", *["ArrowDown"] * chance.randrange(8), "Home", text=f"w{at} ")
+        editor.press("Control+Home", *["ArrowDown"] * chance.randrange(8), "Home", text=f"W{at} ")
         if chance.random() < 0.5:
             editor.press("Control+s")
         claude("edit_draft", edit(editor.id, f"x{at}", f"中{at}"))
     text = editor.saved()
     editor.shows(text.replace("\r\n", "\n"))
-    assert [(text.count(f"w{at} "), text.count(f"中{at}\r\n")) for at in range(8)] == [(1, 1)] * 8
+    assert [(text.count(f"W{at} "), text.count(f"中{at}.\r\n")) for at in range(8)] == [(1, 1)] * 8
 
 
 def test_an_input_method_is_not_interrupted_and_its_letters_are_not_saved(page, desk, claude):
@@ -125,6 +128,28 @@ def test_typing_outlasts_the_server_another_view_and_a_closed_tab(desk, claude, 
             editor.shows("One. Mine. Too.\n\nThree.\n")
             assert editor.saved() == "One. Mine. Too.\n\nThree.\n"
             assert page.evaluate("Object.keys(localStorage).filter(key => key.startsWith('unsaved'))") == []
+
+
+def test_an_open_editor_goes_on_after_the_drafts_past_is_erased(page, desk, claude):
+    editor = Editor.on_new(page, desk, "One.\n\nTwo.\n")
+    with editor.holding_a_save() as wait_for_save:
+        editor.press("End", text=" Mine.")
+        wait_for_save()
+        claude("edit_draft", edit(editor.id, "Two", "Three"))
+        ok(desk.call("erase_past", {"draft": editor.id}))
+    editor.shows("One. Mine.\n\nThree.\n")
+    assert editor.saved() == "One. Mine.\n\nThree.\n"
+
+
+def test_typing_left_in_a_closed_tab_outlasts_the_erasing_of_its_version(page, desk):
+    editor = Editor.on_new(page, desk, "One.")
+    page.evaluate("() => { window.fetch = () => Promise.reject() }")
+    editor.press("End", text=" Mine.")
+    address = page.url
+    page.goto("about:blank")
+    ok(desk.call("erase_past", {"draft": editor.id}))
+    page.goto(address)
+    editor.shows("One.\n\n Mine.")
 
 
 def test_a_draft_that_is_trashed_under_the_writer_keeps_their_typing(page, desk):

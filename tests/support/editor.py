@@ -59,4 +59,5 @@ class Editor:
 
         self.page.route("**/save_draft", hold, times=1)
         yield lambda: self.page.wait_for_function("() => window.isSaveHeld")
+        self.page.evaluate("window.isSaveHeld = false")
         held[0].continue_()

@@ -92,3 +92,30 @@ def test_changes_that_do_not_fit_are_refused(desk, essay, read, changes):
     file = essay("One two.")
     assert "changes[" in refused(type_at(desk, read()["version"], *changes), "invalid_arguments")["message"]
     assert file.read_bytes() == b"One two."
+
+
+def test_typing_goes_on_from_saves_whose_answers_were_held_back(desk, essay, edit, read):
+    file = essay("One.")
+    loaded, first = read()["version"], [{"start": 4, "end": 4, "text": " Hel"}]
+    ok(edit({"append": "Theirs."}))
+    held = {"version": ok(type_at(desk, loaded, (4, 4, " Hel")))["version"], "changes": first}
+    more = {
+        "draft": "Essay",
+        "version": loaded,
+        "held": held,
+        "changes": [{"start": 8, "end": 8, "text": "lo."}],
+    }
+    for _ in range(2):  # The second time, its answer was lost.
+        assert ok(desk.call("save_draft", more))["changes"] == [
+            {"start": 11, "end": 11, "text": "\n\nTheirs."}
+        ]
+        assert file.read_bytes() == b"One. Hello.\n\nTheirs."
+
+
+def test_a_save_is_known_again_though_another_window_saved_before_it(desk, essay, read):
+    file = essay("One.\n\nTwo.")
+    loaded = read()["version"]
+    ok(type_at(desk, loaded, (10, 10, " There.")))
+    for _ in range(2):
+        ok(type_at(desk, loaded, (4, 4, " Here")))
+        assert file.read_bytes() == b"One. Here\n\nTwo. There."

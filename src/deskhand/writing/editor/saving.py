@@ -1,6 +1,7 @@
 """Saving what the person has typed, whatever was written meanwhile."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
@@ -18,12 +19,23 @@ if TYPE_CHECKING:
     from deskhand.text.lineage.merging import Merged
 
 _CLASH = "This was written while you were changing the same passage."
+_MAX_OTHER_SAVES = 10
+"""How many saves from other windows may have come before one that is sent again."""
 
 
 class Replacement(Model):
     start: Annotated[int, Field(ge=0)]
     end: Annotated[int, Field(ge=0)]
     text: Annotated[Prose, KeepBlank] = ""
+
+
+class Held(Model):
+    """Saves whose answers the editor has not taken in, because the person typed on meanwhile."""
+
+    version: Version
+    """That of the last answer."""
+    changes: Annotated[list[Replacement], Field(max_length=100_000)]
+    """All that they sent, in the code points of the version that the editor has taken in."""
 
 
 class Saved(Model):
@@ -53,6 +65,7 @@ def save_draft(
         list[Replacement] | None,
         Field(max_length=100_000, description="In order, in that version's code points"),
     ] = None,
+    held: Annotated[Held | None, Field(description="Saved already; `changes` then count after it")] = None,
 ) -> Saved:
     """Save what was typed since a version: the `changes`, or else the whole `text`. It is merged with
     whatever was written meanwhile, and the result's `changes` bring that into the editor. Where both changed
@@ -63,7 +76,9 @@ def save_draft(
         raise invalid("text", "give either this or changes.", "Send what was typed, or the whole text.")
     found = open_draft(ctx.tx, draft)
     base = text_of_version(ctx.tx, found, version)
-    typed = None if changes is None else _passages(base, changes)
+    if held:
+        base = apply_passages(base, _passages(base, held.changes, "held.changes"))
+    typed = None if changes is None else _passages(base, changes, "changes")
     mine = apply_passages(base, typed or ()) if text is None else text
     check_size(mine, "text" if typed is None else "changes")
     if base == found.text:
@@ -73,7 +88,8 @@ def save_draft(
             else ctx.tx.update(DRAFTS, found.id, text=mine)
         )
         return Saved(id=saved.id, version=saved.revision, text=None, changes=None, suggestions=None)
-    merged = _repeated(ctx.tx, found, version, base, mine, typed) or merge(base, mine, found.text, typed)
+    answered = held.version if held else version
+    merged = _repeated(ctx.tx, found, answered, base, mine, typed) or merge(base, mine, found.text, typed)
     saved = ctx.tx.update(DRAFTS, found.id, text=merged.text)
     ids = [
         suggest(ctx, saved, each, _CLASH, author=_writer(ctx.tx, found, version, each))
@@ -89,12 +105,12 @@ def save_draft(
     )
 
 
-def _passages(base: str, changes: Sequence[Replacement]) -> list[Passage]:
+def _passages(base: str, changes: Sequence[Replacement], field: str) -> list[Passage]:
     passed = 0
     for at, each in enumerate(changes):
         if not passed <= each.start <= each.end <= len(base):
             problem = f"this overlaps the one before, or passes that version's {len(base):,} characters."
-            raise invalid(f"changes[{at}]", problem, "Give them in order, counted in the version's text.")
+            raise invalid(f"{field}[{at}]", problem, "Give them in order, counted in the version's text.")
         passed = each.end
     return [Passage(each.start, base[each.start : each.end], each.text) for each in changes]
 
@@ -106,13 +122,13 @@ def _repeated(
     from deskhand.text.lineage.merging import Merged, merge
     from deskhand.text.passages import changed_passages
 
-    later = (number for number in tx.past.numbers(DRAFTS, draft.id, "text") if number > version)
-    first = next((number for number in later if tx.past.change(number).tool == save_draft.name), None)
-    if first is None:
-        return None
-    found, left = (text_at(tx, draft.id, number) or "" for number in (first - 1, first))
-    is_repeat = merge(base, mine, found, typed).text == left
-    return Merged(draft.text, changed_passages(mine, draft.text), []) if is_repeat else None
+    later = [number for number in tx.past.numbers(DRAFTS, draft.id, "text") if number > version]
+    saves = (number for number in later if tx.past.change(number).tool == save_draft.name)
+    for number in islice(saves, _MAX_OTHER_SAVES):
+        found, left = (text_at(tx, draft.id, each) or "" for each in (number - 1, number))
+        if merge(base, mine, found, typed).text == left:
+            return Merged(draft.text, changed_passages(mine, draft.text), [])
+    return None
 
 
 def _writer(tx: Transaction, draft: Draft, version: int, conflict: Passage) -> str:
@@ -120,4 +136,4 @@ def _writer(tx: Transaction, draft: Draft, version: int, conflict: Passage) -> s
     later = [number for number in tx.past.numbers(DRAFTS, draft.id, "text") if number > version]
     words = conflict.new.strip()
     wrote = (number for number in later if words and words in (text_at(tx, draft.id, number) or ""))
-    return tx.past.change(next(wrote, later[-1])).actor
+    return tx.past.change(next(wrote, max(later, default=version))).actor

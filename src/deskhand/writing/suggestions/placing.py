@@ -1,14 +1,18 @@
 """Where a suggestion goes in the text as it is now."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
 from deskhand.text.outline import sections_of
-from deskhand.text.passages import Passage
+from deskhand.text.passages import Passage, apply_passages
 from deskhand.toolkit import Transaction
 from deskhand.writing.drafts import DRAFTS, Draft
 from deskhand.writing.matching import line_ending, with_endings
 from deskhand.writing.sections import append_to, sections_named
-from deskhand.writing.suggestions.tables import Suggestion
+from deskhand.writing.suggestions.tables import SUGGESTIONS, Suggestion
+
+if TYPE_CHECKING:
+    from deskhand.text.lineage.document import Document
 
 
 class Placer:
@@ -16,6 +20,7 @@ class Placer:
 
     def __init__(self, tx: Transaction, draft: Draft) -> None:
         self.draft = draft
+        self._past = tx.past
         self._version = cache(lambda number: tx.past.document_at(DRAFTS, draft.id, "text", number))
 
     def passage_for(self, suggestion: Suggestion, new: str) -> Passage | None:
@@ -28,12 +33,30 @@ class Placer:
         then, now = self._version(suggestion.base_version), self._version(self.draft.revision)
         if not then.text.startswith(suggestion.old, suggestion.start) or suggestion.start > len(then.text):
             return None  # That version has been erased.
-        passage = carried_over(then, now, Passage(suggestion.start, suggestion.old, new))
+        wanted = Passage(suggestion.start, suggestion.old, new)
+        passage = carried_over(then, now, wanted)
+        # One that a save made is the other side of a clash, and the person was still writing there.
+        if passage is None and self._past.numbers(SUGGESTIONS, suggestion.id)[:1] == [
+            suggestion.base_version
+        ]:
+            passage = _in_place_of_its_sentences(then, now, wanted)
         if passage is None:
             return None
         ending = line_ending(text, passage.start)
         is_as_worded = new == suggestion.new and ending == line_ending(then.text, suggestion.start)
         return passage if is_as_worded else passage._replace(new=with_endings(passage.new, ending))
+
+
+def _in_place_of_its_sentences(then: "Document", now: "Document", wanted: Passage) -> Passage | None:
+    from deskhand.text.lineage.world import World
+
+    if not (sentences := then.sentences_in(wanted.start, wanted.end)):
+        return None
+    low, high = min(wanted.start, sentences[0].start), max(wanted.end, sentences[-1].end)
+    if not (home := World({"": now}).home(then.ids.cut(low, high), by_words=True)):
+        return None
+    start, end = home[0].sentence.start, home[-1].sentence.end
+    return Passage(start, now.text[start:end], apply_passages(then.text, [wanted], low, high).strip())
 
 
 def appended(text: str, suggestion: Suggestion, new: str) -> Passage | None:

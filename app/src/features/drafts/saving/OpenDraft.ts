@@ -4,21 +4,26 @@ import { signal } from "@preact/signals";
 import { call, Refusal } from "../../../api/client";
 import { onChange } from "../../../api/live";
 import { toast } from "../../../shell/toasts";
-import { editable, positionsIn, withChanges } from "./fileText";
-import { stash, type Unsaved } from "./stash";
-import { changesTo, type Details, type Stored, wholeOf } from "./stored";
+import { difference, editable, positionsIn, replacementsIn, withReplacements } from "./fileText";
+import { type Incoming, takeIn } from "./incoming";
+import { type Held, stash, type Unsaved } from "./stash";
+import { type Details, type Stored, wholeOf } from "./stored";
 
 const SAVE_AFTER_PAUSE_MS = 600;
 const SAVE_AT_LEAST_EVERY_MS = 5000;
 const STASH_EVERY_MS = 250;
 const RETRY_MS = 3000;
-const CONFLICT = "This passage was changed while you wrote. Your words are kept beside it as a suggestion.";
+const CLASH =
+  "Someone else changed this passage while you wrote. Your words stay, and theirs wait as a suggestion.";
 
 /**
  * A draft's editor, and the traffic between it and the desk. It outlives the screen that shows it.
  *
- * The editor's text is always `stored`, then `sent`, then `typed`. Only the last two are ever saved, so what
- * came from outside is never saved as the writer's. A keystroke adds to `typed`, and reads nothing else.
+ * The editor's text is always `stored`, then `held`, `sent` and `typed`. Only the last two are ever saved, so
+ * what came from outside is never saved as the writer's. A keystroke adds to `typed`, and reads nothing else.
+ *
+ * Only the desk merges. What others wrote is taken in at a moment when it has all of the typing, so an answer
+ * that a keystroke has overtaken is held back, and the next save's answer brings the same changes again.
  */
 export class OpenDraft {
   readonly id: string;
@@ -33,6 +38,7 @@ export class OpenDraft {
   isStashed = true;
 
   private stored: Stored;
+  private held: Held | null;
   private sent: ChangeSet | null;
   private typed: ChangeSet;
   private isShown = false;
@@ -45,6 +51,7 @@ export class OpenDraft {
     this.id = details.id;
     this.details = signal(details);
     this.stored = stored;
+    this.held = unsaved?.held ?? null;
     this.sent = unsaved?.sent ?? null;
     this.typed = unsaved?.typed ?? ChangeSet.empty(text.length);
     const doc = this.pending().apply(text);
@@ -92,14 +99,19 @@ export class OpenDraft {
   settle(): void {
     clearTimeout(this.timers.stash);
     this.timers.stash = undefined;
-    const { stored, sent, typed } = this;
-    this.isUnsaved.value = sent !== null || !typed.empty;
+    const { stored, held, sent, typed } = this;
+    this.isUnsaved.value = held !== null || sent !== null || !typed.empty;
     this.version.value = stored.version;
-    this.isStashed = stash(this.id, this.isUnsaved.peek() ? { version: stored.version, sent, typed } : null);
+    this.isStashed = stash(
+      this.id,
+      this.isUnsaved.peek() ? { version: stored.version, held, sent, typed } : null,
+    );
+    if (!this.isUnsaved.peek() && stored.version < this.details.peek().version) this.look();
   }
 
   private pending(): ChangeSet {
-    return this.sent?.compose(this.typed) ?? this.typed;
+    const unsaved = this.sent?.compose(this.typed) ?? this.typed;
+    return this.held?.changes.compose(unsaved) ?? unsaved;
   }
 
   private noteTyping(changes: ChangeSet): void {
@@ -124,15 +136,16 @@ export class OpenDraft {
       this.details.value = details;
       if (details.version === this.stored.version && !this.trouble.peek()) return;
       if (!this.isUnsaved.peek()) {
-        const stored = await wholeOf(details);
-        const changes = await changesTo(stored.file, editable(this.stored.file));
+        const { version, ...compared } = await call("follow_draft", {
+          draft: this.id,
+          version: this.stored.version,
+        });
         await this.compositionEnd();
-        if (!this.isUnsaved.peek()) this.takeIn(stored, changes);
+        if (!this.isUnsaved.peek()) this.arriveAt(version, { before: this.stored.file, ...compared });
       }
-      // With typing on top, it is the desk that merges.
-      await this.send();
-      this.trouble.value = null;
-      if (this.stored.version < details.version) this.look();
+      // Typing that is under way has its save coming, which is not hurried into the middle of a word.
+      if (this.timers.longest === undefined) await this.send();
+      if (!this.isUnsaved.peek()) this.trouble.value = null;
     });
   }
 
@@ -140,38 +153,81 @@ export class OpenDraft {
     // An unanswered save may have been stored. Sent again unchanged, it cannot conflict with itself.
     if (this.sent) await this.deliver(this.sent);
     await this.compositionEnd();
-    if (this.typed.empty) return this.settle();
+    this.dropUnstorable();
+    if (this.typed.empty && !this.held) return this.settle();
     this.sent = this.typed;
     this.typed = ChangeSet.empty(this.sent.newLength);
     this.settle();
     await this.deliver(this.sent);
   }
 
-  private async deliver(sent: ChangeSet): Promise<void> {
-    const { version, file } = this.stored;
-    const text = withChanges(file, sent);
-    const saved = await call("save_draft", { draft: this.id, text, version }).catch((error: Refusal) => {
-      // It was refused, so the next attempt should carry the writer's remedy too.
-      if (!error.details.away) [this.sent, this.typed] = [null, this.pending()];
-      throw error;
-    });
-    const stored = { version: saved.version, file: saved.text ?? text };
-    const changes = await changesTo(stored.file, sent.apply(textOf(this.stored)).toString());
-    if (!changes.empty) await this.compositionEnd();
-    this.sent = null;
-    this.takeIn(stored, changes);
-    this.trouble.value = null;
-    if (saved.suggestions) toast(CONFLICT, { tone: "warning" });
+  /** In a file, a first U+FEFF is no character, and a line feed after a lone return is no new line. */
+  private dropUnstorable(): void {
+    if (this.typed.empty) return;
+    const { file } = this.stored;
+    const [text, { doc }] = [
+      editable(withReplacements(file, replacementsIn(file, this.pending()))),
+      this.view.state,
+    ];
+    if (text.length === doc.length) return;
+    this.view.dispatch({ changes: difference(doc.toString(), text) });
+    this.dropUnstorable();
   }
 
-  /** `changes` lead to the stored text from the one on which `typed` builds. */
-  private takeIn(stored: Stored, changes: ChangeSet): void {
-    const shown = changes.map(this.typed);
-    this.typed = this.typed.map(changes, true);
-    this.stored = stored;
-    const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
-    if (!shown.empty) this.view.dispatch({ changes: shown, annotations });
+  private async deliver(sent: ChangeSet): Promise<void> {
+    const { version, file } = this.stored;
+    const held = this.held && {
+      version: this.held.version,
+      changes: replacementsIn(file, this.held.changes),
+    };
+    const base = withReplacements(file, held?.changes ?? []);
+    const changes = replacementsIn(base, sent);
+    const saved = await call("save_draft", {
+      draft: this.id,
+      version,
+      changes,
+      held: held ?? undefined,
+    }).catch((error: Refusal) => {
+      // It was refused, so the next attempt should carry the writer's remedy too.
+      if (!error.details.away) [this.sent, this.typed] = [null, sent.compose(this.typed)];
+      throw error;
+    });
+    if (saved.suggestions) toast(CLASH, { tone: "warning" });
+    const [before, passages] = [
+      withReplacements(base, changes),
+      (saved.changes ?? []).map((each) => ({ text: "", ...each })),
+    ];
+    let kept: Incoming["kept"] = [];
+    if (passages.length > 0 && this.typed.empty) {
+      ({ kept } = await call("compare_texts", { before, after: withReplacements(before, passages) }));
+      await this.compositionEnd();
+    }
+    this.sent = null;
+    this.trouble.value = null;
+    if (passages.length === 0 || this.typed.empty) {
+      return this.arriveAt(saved.version, { before, passages, kept, isAfterTyping: true });
+    }
+    this.held = { version: saved.version, changes: this.held?.changes.compose(sent) ?? sent };
     this.settle();
+  }
+
+  private arriveAt(version: number, incoming: Incoming): void {
+    this.held = null;
+    this.stored = { version, file: withReplacements(incoming.before, incoming.passages) };
+    if (this.typed.empty) {
+      takeIn(this.view, incoming, this.stored.file);
+      this.typed = ChangeSet.empty(this.view.state.doc.length);
+    }
+    this.settle();
+  }
+
+  /** The draft's past was erased. The text that was typed on is then told by how it differs from today's. */
+  private async startAnew(): Promise<void> {
+    const stored = await wholeOf(await call("read_draft", { draft: this.id }));
+    const typedOn = this.held?.changes.apply(textOf(this.stored)) ?? textOf(this.stored);
+    this.held = { version: stored.version, changes: difference(editable(stored.file), typedOn.toString()) };
+    this.stored = stored;
+    await this.send();
   }
 
   /** An input method's unfinished letters are neither saved nor disturbed. */
@@ -180,15 +236,22 @@ export class OpenDraft {
   }
 
   private inTurn(work: () => Promise<void>): Promise<boolean> {
-    const outcome = this.queue.then(work).then(
-      () => true,
-      (error: unknown) => {
-        if (error instanceof Refusal) this.trouble.value = error;
-        else reportError(error);
-        if (this.isUnsaved.peek() && this.trouble.peek()?.code === "unavailable") this.saveIn(RETRY_MS);
-        return false;
-      },
-    );
+    const orAnew = (error: unknown) => {
+      if (error instanceof Refusal && error.details.field === "version") return this.startAnew();
+      throw error;
+    };
+    const outcome = this.queue
+      .then(work)
+      .catch(orAnew)
+      .then(
+        () => true,
+        (error: unknown) => {
+          if (error instanceof Refusal) this.trouble.value = error;
+          else reportError(error);
+          if (this.isUnsaved.peek() && this.trouble.peek()?.code === "unavailable") this.saveIn(RETRY_MS);
+          return false;
+        },
+      );
     this.queue = outcome;
     return outcome;
   }

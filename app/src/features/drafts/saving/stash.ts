@@ -1,9 +1,17 @@
 /** Unsaved typing, kept in the browser so that it outlasts a reload, a closed tab or a crash. */
 import { ChangeSet } from "@codemirror/state";
 
+/** Typing that the desk has stored, in saves whose answers the editor has not taken in. */
+export interface Held {
+  /** That of the last answer. */
+  version: number;
+  changes: ChangeSet;
+}
+
 export interface Unsaved {
   /** The version that the changes begin from. */
   version: number;
+  held: Held | null;
   /** In a save that has not been answered. */
   sent: ChangeSet | null;
   /** Typed since. */
@@ -29,14 +37,15 @@ export function stash(draftId: string, unsaved: Unsaved | null): boolean {
 
 /** What a tab that is gone left unsaved in this draft. */
 export async function leftBehind(draftId: string): Promise<(Unsaved & { forget: () => void }) | null> {
-  const { held = [] } = await navigator.locks.query();
+  const { held: locks = [] } = await navigator.locks.query();
   const key = Object.keys(localStorage).find(
-    (each) => each.startsWith(prefix(draftId)) && !held.some(({ name }) => each === prefix(draftId) + name),
+    (each) => each.startsWith(prefix(draftId)) && !locks.some(({ name }) => each === prefix(draftId) + name),
   );
   if (!key) return null;
-  const { version, sent, typed } = JSON.parse(localStorage.getItem(key) ?? "{}");
+  const { version, held, sent, typed } = JSON.parse(localStorage.getItem(key) ?? "{}");
   return {
     version,
+    held: held ? { version: held.version, changes: ChangeSet.fromJSON(held.changes) } : null,
     sent: sent && ChangeSet.fromJSON(sent),
     typed: ChangeSet.fromJSON(typed),
     forget: () => localStorage.removeItem(key),
