@@ -177,9 +177,11 @@ def test_undo_walks_back_through_the_conversation_alone(cli, server, person):
 def test_undo_gets_past_a_turn_that_had_to_be_kept(cli, server, person):
     server.will(append("O.", "潮水"), "Done.", append("Map."), "Done.")
     cli("chat", stdin="First\nSecond\n").ok()
-    person.replace("Map.", "Chart!", "Winter walk")
+    person.replace("Map.", "Map and chart.", "Winter walk")
 
-    assert "Kept draft “Winter walk”" in cli("ask", "-c", "/undo").ok().out
+    said = cli("ask", "-c", "/undo").ok().out
+    assert "Kept the text of draft “Winter walk” at “Map and chart.” (passage " in said
+    assert "To undo a kept passage anyway: deskhand undo " in said
     cli("ask", "-c", "/undo").ok()
 
     assert person.text("潮水") == "O sea.\n"

@@ -63,3 +63,41 @@ def test_a_turn_shows_its_own_changes_and_none_made_between_them(desk):
 def test_it_is_the_persons_and_needs_a_real_id(desk, claude):
     refused(claude("read_change", {"change_id": "c1"}), "unknown_tool")
     refused(desk.call("read_change", {"change_id": "c999"}), "not_found")
+
+
+def passages_of(desk, change):
+    return [each["fields"]["text"]["passages"] for each in read(desk, change)["changes"]]
+
+
+def test_a_move_reads_as_a_move_with_what_was_reworded_on_the_way(desk):
+    anna, ben, cara = (
+        "Anna left at dawn.",
+        "Ben baked bread all day long.",
+        "Cara wrote to her sister in Leeds.",
+    )
+    ok(desk.call("create_draft", {"title": "Trip", "text": f"- {anna}\n- {ben}\n- {cara}\n"}))
+    change = edit(desk.call, (f"- {anna}\n", ""), (cara, f"{cara}\n- Anna left at noon."))
+    [passages] = passages_of(desk, change)
+    assert [(each.get("moved"), each["before"].strip(), each["after"].strip()) for each in passages] == [
+        ("away", f"- {anna}", ""),
+        ("here", "", "- Anna left at noon."),
+        (None, "dawn", "noon"),
+    ]
+
+
+def test_text_that_goes_to_another_draft_reads_as_moved_in_the_persons_dry_run(desk, trip, claude):
+    paragraph = "The gulls came in low over the pier."
+    ok(desk.call("edit_draft", {"draft": "Trip", "edits": [{"append": paragraph}]}))
+    ok(desk.call("create_draft", {"title": "Cuttings", "text": "Kept.\n"}))
+    edit(claude, (f"\n{paragraph}\n", ""))
+    ok(claude("edit_draft", {"draft": "Cuttings", "edits": [{"append": paragraph}]}))
+    undo = {"actor": "claude", "dry_run": True}
+    shown = ok(desk.call("undo_changes", undo))["in_context"]
+    moved = {each["title"]: each["fields"]["text"]["passages"][0]["moved"] for each in shown}
+    assert moved == {"Trip": "here", "Cuttings": "away"}
+    assert "in_context" not in ok(claude("undo_changes", undo))
+
+
+def test_a_paragraph_that_goes_is_shown_between_its_neighbours(desk, trip):
+    [[passage]] = passages_of(desk, edit(desk.call, ("The cold day ended.\n\n", "")))
+    assert (passage["lead"], passage["trail"]) == ("# Trip\n\n", "We walked home.")

@@ -1,10 +1,15 @@
 import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
 
+export interface Action {
+  label: string;
+  run: () => unknown;
+}
+
 interface Toast {
   text: string;
   tone?: "warning" | "error";
-  action?: { label: string; run: () => unknown };
+  action?: Action | Action[];
 }
 
 const SHOWN_MS = 7000;
@@ -29,11 +34,11 @@ export function Toasts() {
       {toasts.value.map((each) => (
         <div class={`toast ${each.tone ?? ""}`} key={each.text}>
           <p>{each.text}</p>
-          {each.action && (
-            <button type="button" class="plain" onClick={each.action.run}>
-              {each.action.label}
+          {[each.action ?? []].flat().map(({ label, run }) => (
+            <button type="button" class="plain" key={label} onClick={run}>
+              {label}
             </button>
-          )}
+          ))}
           <button type="button" class="icon" aria-label="Dismiss" onClick={() => dismiss(each)}>
             <X />
           </button>

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Literal
 
 from deskhand.desk import requests
+from deskhand.desk.kept_in_words import kept_in_words, ways_on
 from deskhand.text.short_forms import clip
 from deskhand.toolkit import Call, Caller, Executor, Prompt, PromptArgument, Refusal, invalid
 from deskhand.writing.checks.in_words import checks_in_words, review_in_words
@@ -108,11 +109,8 @@ def _reverse(direction: Literal["undo", "redo"], use: Invocation) -> str:
     if target is None:
         return f"There is nothing to {direction}{' in this conversation' if use.groups else ''}."
     result = use.call(f"{direction}_changes", {"change_ids": [target]})
-    kept = [
-        f"  Kept {each['kind']} “{each.get('title', each['id'])}”. {each['reason']}"
-        for each in result["kept"]
-    ]
-    return "\n".join([result["summary"], *kept])
+    kept = [f"  Kept {line}" for line in kept_in_words(result)]
+    return "\n".join([result["summary"], *kept, *ways_on(result, direction, [target])])
 
 
 def _help(use: Invocation) -> str:

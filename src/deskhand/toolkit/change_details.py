@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
-from deskhand.store import Effect, Refusal, Transaction
-from deskhand.text.passages import changed_passages
-from deskhand.text.short_forms import clip
+from deskhand.store import Refusal, Transaction
 from deskhand.toolkit.agents import PERSON_SCOPE
 from deskhand.toolkit.context import Context
 from deskhand.toolkit.models import Model, Synonyms
@@ -17,17 +16,17 @@ from deskhand.toolkit.wording import Wording
 
 if TYPE_CHECKING:
     from deskhand.store.change import Change
+    from deskhand.store.journal_schema import Entry
 
 MOST_RECORDS = 200
-MOST_PASSAGES = 200
-_CONTEXT = 60
-_LONGEST_WORD = 20
 
 
 class ChangeDetails(Model):
     kind: Literal["edit", "undo", "redo"]
     standing: Literal["stands", "partly", "gone"]
     is_reversible: bool
+    lasting: list[str]
+    """How each of its acts stands that no undo reaches, such as a post."""
     changes: list[dict[str, Any]]
     total: int
 
@@ -40,6 +39,7 @@ def read_change(
 ) -> ChangeDetails:
     """See what one change, or a whole turn of the assistant, did to each record, in the shape of a preview,
     and whether it stands, or is partly or wholly gone by undo. Find ids with list_changes."""
+    from deskhand.toolkit.in_context import previews_in_context
     from deskhand.toolkit.past_effects import effect_of, entries_by_record, standing_of
 
     tx = ctx.tx
@@ -52,12 +52,13 @@ def read_change(
     # As in undo_changes, a group that holds both stands for its edits and not for its undos.
     meant = {each.number: each for each in changes if each.kind != "undo" or kinds == {"undo"}}
     own = [entries for entries in records if entries[0].change in meant]
-    wording = Wording(tx, ctx.time)
+    standing, lasting = standing_of(tx, list(meant.values()), own), list(dict.fromkeys(_lasting(tx, own)))
     return ChangeDetails(
         kind=kinds.pop() if len(kinds) == 1 else "edit",
-        standing=standing_of(tx, list(meant.values()), own),
+        standing="partly" if lasting and standing == "gone" else standing,
         is_reversible=bool(own) and any(each.undo != "never" for each in meant.values()),
-        changes=[_with_context(wording, effect) for effect in effects if effect.changed_fields],
+        lasting=lasting,
+        changes=previews_in_context(Wording(tx, ctx.time), [each for each in effects if each.changed_fields]),
         total=len(records),
     )
 
@@ -73,37 +74,8 @@ def _runs_named(tx: Transaction, given: str) -> list[list[Change]]:
     raise Refusal("not_found", problem, "Find it with list_changes.", field="change_id")
 
 
-def _with_context(wording: Wording, effect: Effect[Any]) -> dict[str, Any]:
-    [preview] = wording.preview([effect])
-    for name, field in preview["fields"].items():
-        if "passages" in field:
-            passages = _passages(getattr(effect.before, name), getattr(effect.after, name))
-            field["passages"] = passages[:MOST_PASSAGES]
-            if passages[MOST_PASSAGES:]:
-                field["more_passages"] = len(passages) - MOST_PASSAGES
-    return preview
-
-
-def _passages(before: str, after: str) -> list[dict[str, Any]]:
-    """Each has the words that `lead` to it and `trail` it. One that `continues` the last needs no lead."""
-    shown: list[dict[str, Any]] = []
-    end = 0
-    for passage in changed_passages(before, after):
-        between = before[end : passage.start]
-        view: dict[str, Any] = {"before": clip(passage.old), "after": clip(passage.new)}
-        if shown and len(between) <= 2 * _CONTEXT:
-            shown[-1]["trail"], view["continues"] = between, True
-        else:
-            view["lead"] = _near(between[-_CONTEXT - 1 :][::-1])[::-1]
-        end = passage.end
-        shown.append(view | {"trail": _near(before[end : end + _CONTEXT + 1])})
-    return shown
-
-
-def _near(text: str) -> str:
-    """The start of a text, within its line and ending with a whole word."""
-    line = text.partition("\n")[0].rstrip("\r")
-    if len(line) <= _CONTEXT:
-        return line
-    space = line.rfind(" ", _CONTEXT - _LONGEST_WORD)
-    return f"{line[: space if space > 0 else _CONTEXT]}…"
+def _lasting(tx: Transaction, records: list[list[Entry]]) -> Iterator[str]:
+    for entry, *_ in records:
+        table = tx.tables[entry.table]
+        if table.history == "recorded" and table.undo_warnings and (record := tx.get(table, entry.record)):
+            yield from table.undo_warnings(tx, record)

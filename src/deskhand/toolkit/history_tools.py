@@ -11,6 +11,7 @@ from deskhand.toolkit.models import Model, Synonyms
 from deskhand.toolkit.paging import PAGE_SIZE, Limit, Page, read_cursor
 from deskhand.toolkit.tool import EVERYONE, tool
 from deskhand.toolkit.undo_report import ChangeView, KeptView, change_view
+from deskhand.toolkit.wording import Wording
 
 HISTORY_SCOPE = "history"
 _RUN = "A run of saves, ending with: "
@@ -32,12 +33,14 @@ class Undone(Model):
     undone: list[ChangeView]
     kept: list[KeptView]
     summary: str
+    in_context: list[dict[str, Any]] | None
 
 
 class Redone(Model):
     redone: list[ChangeView]
     kept: list[KeptView]
     summary: str
+    in_context: list[dict[str, Any]] | None
 
 
 def _pull_readable(session: Session, arguments: Any) -> None:
@@ -79,6 +82,15 @@ def list_changes(
     )
 
 
+def _in_context(ctx: Context) -> list[dict[str, Any]] | None:
+    """The person's dry run also shows its result in the text, as `read_change` shows a change."""
+    if not (ctx.dry_run and ctx.caller.role == "person"):
+        return None
+    from deskhand.toolkit.in_context import previews_in_context
+
+    return previews_in_context(Wording(ctx.tx, ctx.time), ctx.tx.effects)
+
+
 def _prepare_undo(session: Session, arguments: Any) -> Any:
     from deskhand.toolkit.reverting import Request, prepare
 
@@ -106,7 +118,9 @@ def undo_changes(
     from deskhand.toolkit.reverting import Request, revert
 
     report = revert(ctx, Request("undo", change_ids, actor, since, anyway or ()))
-    return Undone(undone=report.reversed, kept=report.kept, summary=report.remark)
+    return Undone(
+        undone=report.reversed, kept=report.kept, summary=report.remark, in_context=_in_context(ctx)
+    )
 
 
 @tool(effect="write", idempotent=False, scope=HISTORY_SCOPE, audience=EVERYONE, refresh=_prepare_redo)
@@ -115,4 +129,6 @@ def redo_changes(ctx: Context, change_ids: ChangeIds = None, anyway: PassageIds 
     from deskhand.toolkit.reverting import Request, revert
 
     report = revert(ctx, Request("redo", change_ids, anyway=anyway or ()))
-    return Redone(redone=report.reversed, kept=report.kept, summary=report.remark)
+    return Redone(
+        redone=report.reversed, kept=report.kept, summary=report.remark, in_context=_in_context(ctx)
+    )

@@ -1,4 +1,6 @@
 import { useState } from "preact/hooks";
+import type { Way } from "../../api/act";
+import type { Result } from "../../api/client";
 import { useTool } from "../../api/useTool";
 import { href } from "../../shell/router";
 import { Dialog } from "../../ui/Dialog";
@@ -40,13 +42,13 @@ export function UndoTurn({ id, noun, isFollowed }: { id: string; noun: string; i
   return data?.is_reversible ? <Ways id={id} noun={noun} {...data} /> : null;
 }
 
-function Ways({ id, noun, kind, standing }: { id: string; noun: string; kind: string; standing: string }) {
-  const [way, setWay] = useState<"Undo" | "Redo">();
+function Ways({ id, noun, kind, standing, lasting }: { id: string; noun: string } & Result<"read_change">) {
+  const [way, setWay] = useState<Way>();
   const isUndo = kind === "undo";
   const ways = [
     ...(standing !== "gone" ? [isUndo ? "Redo" : "Undo"] : []),
     ...(standing !== "stands" && !isUndo ? ["Redo"] : []),
-  ] as ("Undo" | "Redo")[];
+  ] as Way[];
   const state = `${standing === "partly" ? "Partly " : ""}${isUndo ? "redone" : "undone"}`;
   const title = (each: string) => (isUndo ? "Redo what this undid" : `${each} this ${noun}`);
   return (
@@ -58,6 +60,7 @@ function Ways({ id, noun, kind, standing }: { id: string; noun: string; kind: st
         </button>
       ))}
       {standing !== "stands" && <span class="chip warning standing">{state}</span>}
+      {standing !== "stands" && lasting.length > 0 && <small class="faint">{lasting.join(" ")}</small>}
       {way && (
         <Dialog label={title(way)} class="large" onClose={() => setWay(undefined)}>
           <h2>{title(way)}</h2>

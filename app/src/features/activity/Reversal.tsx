@@ -1,16 +1,14 @@
 import "./reversal.css";
 import { useState } from "preact/hooks";
-import { act } from "../../api/act";
-import type { Arguments, Result } from "../../api/client";
+import { act, type Way } from "../../api/act";
+import type { Arguments } from "../../api/client";
 import { useTool } from "../../api/useTool";
-import { actorClass, actorName } from "../../ui/actors";
 import { Effects } from "../approvals/Effects";
-import { inWords, type Preview } from "../approvals/previews";
-
-type Kept = Result<"undo_changes">["kept"][number];
+import type { Effect } from "../approvals/previews";
+import { KeptList } from "./KeptList";
 
 interface Props {
-  way: "Undo" | "Redo";
+  way: Way;
   /** Give it a new `key` when these change, so that the last preview is not taken for theirs. */
   given: Arguments<"undo_changes">;
   onClose: () => void;
@@ -20,12 +18,19 @@ interface Props {
 export function Reversal({ way, given, onClose }: Props) {
   const tool = way === "Undo" ? "undo_changes" : "redo_changes";
   const [isBusy, setBusy] = useState(false);
-  const { data, error } = useTool(tool, { ...given, dry_run: true });
-  const effects = (data?.preview as Preview | undefined)?.changes ?? [];
+  const [choice, setChoice] = useState<{ ids: string[]; outdated?: unknown }>({ ids: [] });
+  // The list of what is kept stays as it is while passages in it are ticked.
+  const plain = useTool(tool, { ...given, dry_run: true });
+  const kept = plain.data?.kept ?? [];
+  const anyway = choice.ids.filter((id) => kept.some(({ passage_id }) => passage_id === id));
+  const forced = useTool(tool, anyway.length > 0 ? { ...given, anyway, dry_run: true } : null);
+  const { data = plain.data, error = plain.error } = anyway.length > 0 ? forced : plain;
+  const isCurrent = anyway.length === 0 || forced.data !== choice.outdated;
+  const effects = (data?.in_context ?? []) as unknown as Effect[];
 
   async function apply() {
     setBusy(true);
-    if (await act(tool, given)) onClose();
+    if (await act(tool, anyway.length > 0 ? { ...given, anyway } : given)) onClose();
     else setBusy(false);
   }
 
@@ -37,45 +42,33 @@ export function Reversal({ way, given, onClose }: Props) {
         </p>
       )}
       {!data && !error && <p class="faint">Working out what would change…</p>}
-      {data && !error && (
+      {data && !plain.error && (
         <>
           <section aria-label={way === "Undo" ? "Goes back" : "Comes back"}>
             <h3 class="section-title">{way === "Undo" ? "Goes back" : "Comes back"}</h3>
             {effects.length > 0 ? <Effects effects={effects} /> : <p class="faint">Nothing.</p>}
           </section>
-          {data.kept.length > 0 && (
-            <section aria-label="Kept">
-              <h3 class="section-title">Kept, because of later work</h3>
-              <ul class="bare-list stack">
-                {data.kept.map((kept, at) => (
-                  <KeptItem key={at} {...kept} />
-                ))}
-              </ul>
-            </section>
-          )}
+          <KeptList
+            way={way}
+            kept={kept}
+            anyway={anyway}
+            onAnyway={(ids) => setChoice({ ids, outdated: forced.data })}
+          />
         </>
       )}
       <footer>
         <button type="button" onClick={onClose}>
           Cancel
         </button>
-        <button type="button" class="primary" disabled={isBusy || !!error || !effects.length} onClick={apply}>
+        <button
+          type="button"
+          class="primary"
+          disabled={isBusy || !isCurrent || !!error || !effects.length}
+          onClick={apply}
+        >
           {way}
         </button>
       </footer>
     </div>
-  );
-}
-
-function KeptItem({ kind, title, field, passage, changed_by, reason }: Kept) {
-  return (
-    <li class={`kept ${changed_by ? actorClass(changed_by) : ""}`}>
-      <p>
-        <span class="faint">{inWords(kind)}</span> <b>{title}</b>
-        {field && <span class="faint"> · {field.replaceAll("_", " ")}</span>}
-      </p>
-      {passage && <blockquote>{passage}</blockquote>}
-      <small class="faint">{reason.replace(/^The person/, actorName("person"))}</small>
-    </li>
   );
 }

@@ -10,4 +10,5 @@ export default {
     order: 4,
     load: () => import("./ActivityView"),
   },
+  companion: () => import("./KeptGate"),
 } satisfies Feature;

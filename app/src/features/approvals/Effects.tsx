@@ -1,11 +1,15 @@
 import "./previews.css";
+import "./moved.css";
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { moment } from "../../ui/time";
-import { type Effect, type FieldChange, inWords, type Passage } from "./previews";
+import { type Effect, type FieldChange, inWords, type Passage as Plain } from "./previews";
 
 const SHOWN_AT_ONCE = 20;
 const ISO_TIME = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d[+-]\d\d:\d\d)?$/;
+
+/** One that is only moved goes away from one place, and comes to another. */
+type Passage = Plain & { moved?: "away" | "here" };
 
 interface Props {
   effects: Effect[];
@@ -97,16 +101,30 @@ function Passages({ passages }: { passages: Passage[] }) {
   }
   return stretches.map((stretch, at) => (
     <p key={at}>
-      {stretch.map(({ lead, before, after, trail }, within) => (
+      {stretch.map(({ lead, before, after, trail, moved }, within) => (
         <Fragment key={within}>
           {lead}
-          {before && <del>{visible(before)}</del>}
-          {after && <ins>{visible(after)}</ins>}
+          {moved && <Moved way={moved} text={before || after} />}
+          {!moved && before && <del>{visible(before)}</del>}
+          {!moved && after && <ins>{visible(after)}</ins>}
           {trail}
         </Fragment>
       ))}
     </p>
   ));
+}
+
+function Moved({ way, text }: { way: "away" | "here"; text: string }) {
+  const start = text.length - text.trimStart().length;
+  return (
+    <>
+      {text.slice(0, start)}
+      <span class={`moved ${way}`}>
+        <small>{way === "away" ? "Moved from here" : "Moved to here"}</small> {text.trim()}
+      </span>
+      {text.slice(text.trimEnd().length)}
+    </>
+  );
 }
 
 /** A change of spacing alone would otherwise show as nothing. */

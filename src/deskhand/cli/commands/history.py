@@ -1,6 +1,6 @@
 """Seeing what was done, and taking it back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 import typer
@@ -14,6 +14,9 @@ _Actor = Annotated[
 ]
 _Since = Annotated[str | None, typer.Option(metavar="TIME", help='Such as "12:30" or "yesterday".')]
 _ChangeIds = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Ids from `deskhand log`.")]
+_Anyway = Annotated[
+    list[str] | None, typer.Option(metavar="ID", help="A kept passage to reverse all the same. Repeatable.")
+]
 
 
 @app.command()
@@ -47,6 +50,7 @@ def undo(
     change_ids: _ChangeIds = None,
     actor: _Actor = None,
     since: _Since = None,
+    anyway: _Anyway = None,
     dry_run: DryRunOption = False,
     desk: DeskOption = None,
 ) -> None:
@@ -54,8 +58,15 @@ def undo(
 
     Whatever was done since stays, and is listed as kept.
     """
-    result = call(ctx, "undo_changes", change_ids=change_ids, actor=actor, since=since, dry_run=dry_run)
-    _show(result, "undone", "Would undo" if dry_run else "Undid")
+    result = call(
+        ctx, "undo_changes", change_ids=change_ids, actor=actor, since=since, anyway=anyway, dry_run=dry_run
+    )
+    selection = [
+        *(change_ids or ()),
+        *(("--actor", actor) if actor else ()),
+        *(("--since", since) if since else ()),
+    ]
+    _show(result, "undo", "Would undo" if dry_run else "Undid", selection)
     if result["undone"] and not dry_run:
         from deskhand.cli.output import say
 
@@ -64,23 +75,30 @@ def undo(
 
 @app.command()
 def redo(
-    ctx: typer.Context, change_ids: _ChangeIds = None, dry_run: DryRunOption = False, desk: DeskOption = None
+    ctx: typer.Context,
+    change_ids: _ChangeIds = None,
+    anyway: _Anyway = None,
+    dry_run: DryRunOption = False,
+    desk: DeskOption = None,
 ) -> None:
     """Bring back what your last undo, or the named ones, took back."""
-    result = call(ctx, "redo_changes", change_ids=change_ids, dry_run=dry_run)
-    _show(result, "redone", "Would reverse the undo" if dry_run else "Reversed the undo")
+    result = call(ctx, "redo_changes", change_ids=change_ids, anyway=anyway, dry_run=dry_run)
+    _show(result, "redo", "Would reverse the undo" if dry_run else "Reversed the undo", change_ids or ())
 
 
-def _show(result: Mapping[str, Any], key: str, verb: str) -> None:
+def _show(result: Mapping[str, Any], direction: str, verb: str, selection: Sequence[str]) -> None:
     from deskhand.cli.output import say, short_time
+    from deskhand.desk.kept_in_words import OUTWARD_KINDS, kept_in_words, ways_on
 
-    if not result[key]:
+    changes = result[f"{direction}ne"]
+    if not changes:
         say(result["summary"])
-    for change in result[key]:
+    for change in changes:
         made = f" {change['id']} by {change['actor']}, {short_time(change['at'])}: "
         say((verb, "green"), (made, "dim"), change["summary"])
-    for kept in result["kept"]:
-        part = f"the {kept['field']} of " if "field" in kept else ""
-        record = f"{kept['kind']} “{kept['title']}”" if "title" in kept else f"{kept['kind']} {kept['id']}"
-        passage = f" at “{' '.join(kept['passage'].split())}”" if "passage" in kept else ""
-        say(("Kept ", "yellow"), f"{part}{record}{passage}. {kept['reason']}")
+    for line in kept_in_words(result):
+        say(("Kept ", "yellow"), line)
+    if changes and (acts := [each["reason"] for each in result["kept"] if each["kind"] in OUTWARD_KINDS]):
+        say((f"Partly {direction}ne: ", "yellow"), " ".join(dict.fromkeys(acts)))
+    for line in ways_on(result, direction, selection):
+        say((line, "dim"))

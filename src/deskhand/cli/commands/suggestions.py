@@ -21,9 +21,7 @@ def _list(ctx: typer.Context, draft: _Draft = None, desk: DeskOption = None) -> 
         return
     from deskhand.cli.output import say
 
-    pages = [call(ctx, "find_suggestions", draft=draft)]
-    while cursor := pages[-1].get("next_cursor"):
-        pages.append(call(ctx, "find_suggestions", draft=draft, cursor=cursor))
+    pages = _pages(ctx, draft)
     for page in pages:
         for suggestion in page["suggestions"]:
             _show(suggestion)
@@ -34,9 +32,32 @@ def _list(ctx: typer.Context, draft: _Draft = None, desk: DeskOption = None) -> 
 
 
 @suggestions.command()
-def accept(ctx: typer.Context, ids: _Ids, desk: DeskOption = None) -> None:
-    """Put suggestions into their drafts."""
-    _report(ctx, "resolve_suggestions", suggestions=[{"id": each, "action": "accept"} for each in ids])
+def accept(
+    ctx: typer.Context,
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID]...", help="Ids from `deskhand suggestions`.")
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help="All that wait, or all in --draft.")] = False,
+    draft: _Draft = None,
+    desk: DeskOption = None,
+) -> None:
+    """Put suggestions into their drafts. One that no longer fits is left waiting, and is shown."""
+    from deskhand.cli.output import fail, say
+
+    draft = draft or (ctx.parent.params["draft"] if ctx.parent and every else None)
+    if bool(ids) == every or (draft and not every):
+        fail("Give either the ids of suggestions, or --all with or without --draft.")
+    ids = ids or [each["id"] for page in _pages(ctx, draft) for each in page["suggestions"]]
+    if not ids:
+        say("No suggestion is waiting.")
+        return
+    result = call(ctx, "resolve_suggestions", suggestions=[{"id": each, "action": "accept"} for each in ids])
+    say(result["summary"])
+    if left := {each["id"] for each in result["suggestions"] if each["state"] == "stale"}:
+        say(("Left waiting:", "yellow"))
+        for suggestion in (each for page in _pages(ctx, draft) for each in page["suggestions"]):
+            if suggestion["id"] in left:
+                _show(suggestion)
 
 
 @suggestions.command()
@@ -66,6 +87,13 @@ def on(ctx: typer.Context, agent: _Agent = None, draft: _Draft = None, desk: Des
 def off(ctx: typer.Context, agent: _Agent = None, draft: _Draft = None, desk: DeskOption = None) -> None:
     """Have edits applied at once again."""
     _report(ctx, "set_edit_mode", mode="apply", agent=agent, draft=draft)
+
+
+def _pages(ctx: typer.Context, draft: str | None) -> list[dict[str, Any]]:
+    pages = [call(ctx, "find_suggestions", draft=draft)]
+    while cursor := pages[-1].get("next_cursor"):
+        pages.append(call(ctx, "find_suggestions", draft=draft, cursor=cursor))
+    return pages
 
 
 def _report(ctx: typer.Context, tool: str, **arguments: Any) -> None:

@@ -15,7 +15,7 @@ export function Suggestions({ draft, survey: { suggestions, agents_suggest }, on
   const settleAll = (action: "accept" | "reject") =>
     decide(
       draft,
-      (action === "accept" ? placed : suggestions).map(({ id }) => ({ id, action })),
+      suggestions.map(({ id }) => ({ id, action })),
     );
 
   return (

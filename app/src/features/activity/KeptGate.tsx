@@ -1,0 +1,8 @@
+import { reviewing } from "../../api/act";
+import { Lazy } from "../../shell/Lazy";
+
+const load = () => import("./KeptDialog");
+
+export default function KeptGate() {
+  return reviewing.value && <Lazy load={load} />;
+}
