@@ -205,6 +205,21 @@ def test_a_file_that_is_duplicated_on_disk_keeps_its_authors(me, agent, folder):
     assert [each["actor"] for each in me.call("get_authorship", draft="Twin")["authors"]] == ["claude"]
 
 
+def test_copies_keep_their_authors_in_a_large_folder(me, agent, folder):
+    agent.create(ESSAY)
+    mine = (
+        "My own note {0} is about the tides. Dr. Ash read it in week {0}.\n\n- A point worth keeping, {0}\n"
+    )
+    for number in range(80):
+        (folder / f"Note {number}.md").write_text(mine.format(number), encoding="utf-8")
+    (folder / "Twin.md").write_text(ESSAY, encoding="utf-8")
+    me.call("find_drafts")
+    agent.create(mine.format(7), "Copy")
+
+    found = (me.call("get_authorship", draft=draft)["authors"] for draft in ("Twin", "Copy"))
+    assert [[each["actor"] for each in authors] for authors in found] == [["claude"], ["person"]]
+
+
 def test_a_copy_keeps_its_author_when_the_original_is_erased(me, agent):
     agent.create(ESSAY)
     me.create(ESSAY, "Copy")

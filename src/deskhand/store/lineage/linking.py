@@ -11,14 +11,16 @@ from deskhand.store.lineage.fingerprints import Fingerprints, fingerprint
 from deskhand.store.lineage.pastes import link_paste
 from deskhand.store.lineage.reading import Key, key_of
 from deskhand.store.lineage.rows import Rows
+from deskhand.store.versions import passages_of
 from deskhand.text.lineage.recognising import clues
-from deskhand.text.lineage.sentences import Sentence, key_in
-from deskhand.text.lineage.tracing import Trace
+from deskhand.text.lineage.sentences import Sentence, key_in, rough_keys
+from deskhand.text.lineage.tracing import Trace, trace
 
 _MOVE_WITHIN = 200
 """How many changes may lie between the cutting and the pasting."""
 _MAX_CANDIDATES = 8
 _MAX_CLUED = 5
+_MANY = 50
 
 
 @dataclass(eq=False)
@@ -29,7 +31,10 @@ class Traced:
     field: str
     before: str
     after: str
-    trace: Trace
+
+    @cached_property
+    def trace(self) -> Trace:
+        return trace(self.before, self.after, None if self.entry.delta is None else passages_of(self.entry))
 
     @cached_property
     def written(self) -> dict[Sentence, int]:
@@ -39,6 +44,9 @@ class Traced:
     def fingerprints(self) -> set[int]:
         """Those by which later changes find it."""
         return {*self.written.values(), *self._of_clues("written", self._added), *self.of_cut("cut")}
+
+    def rough_fingerprints(self) -> set[int]:
+        return {self._fingerprint("written", key) for key in rough_keys(self.after)}
 
     def of_added(self, kind: str) -> set[int]:
         return {*(self._fingerprint(kind, key) for key in self._added), *self._of_clues(kind, self._added)}
@@ -66,6 +74,10 @@ class Traced:
 
 def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced]) -> None:
     """`edits` are those of one change, in order."""
+    if len(edits) > _MANY and not any(each.before for each in edits):
+        edits = _with_others_words(rows, index, edits)
+    if not (edits := [each for each in edits if each.written or each.trace.cut]):
+        return
     index.add((found, key_of(each.entry)) for each in edits for found in each.fingerprints())
     pasting = {each: each.of_added("cut") for each in edits}
     cutting = {each: each.of_cut("written") for each in edits}
@@ -85,6 +97,16 @@ def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced]) -> None:
         foreign = {found: key for found, key in sources.items() if not rows.is_all_by(key, rows.actor(own))}
         if foreign and (version := rows.version(own, each.field)):
             link_copies(rows, version, each.trace, foreign)
+
+
+def _with_others_words(rows: Rows, index: Fingerprints, made: Sequence[Traced]) -> list[Traced]:
+    """Of many new records, such as a folder's notes, those to link. The rest are indexed roughly."""
+    rough = {each: each.rough_fingerprints() for each in made}
+    first, actor = index.first(set().union(*rough.values())), rows.actor(key_of(made[0].entry))
+    foreign = {found for found, key in first.items() if not rows.is_all_by(key, actor)}
+    plain = [each for each in made if rough[each].isdisjoint(foreign)]
+    index.add((found, key_of(each.entry)) for each in plain for found in rough[each] if found not in first)
+    return [each for each in made if not rough[each].isdisjoint(foreign)]
 
 
 def _likeliest(hits: Iterable[Iterable[Key]], own: Key) -> list[Key]:

@@ -12,18 +12,15 @@ from deskhand.store.lineage.linking import Traced, link
 from deskhand.store.lineage.reading import flat, key_of
 from deskhand.store.lineage.rows import Rows
 from deskhand.store.table import Table
-from deskhand.store.versions import passages_of
-from deskhand.text.lineage.tracing import trace
 
 
 def traced(entry: Entry, table: Table[Any], before: str = "", after: str = "") -> tuple[Entry, list[Traced]]:
     """An edit's entry with its lineage. `before` and `after` are for one that has a delta."""
     if entry.field != EXISTENCE:
-        found = trace(before, after, passages_of(entry))
-        entry = replace(entry, lineage={entry.field: {"pieces": flat(found.pieces)}})
-        return entry, [Traced(entry, entry.field, before, after, found)]
+        edit = Traced(entry, entry.field, before, after)
+        return replace(entry, lineage={entry.field: {"pieces": flat(edit.trace.pieces)}}), [edit]
     texts = {field: text for field in table.prose if (text := (entry.after or {}).get(field))}
-    return entry, [Traced(entry, field, "", text, trace("", text)) for field, text in texts.items()]
+    return entry, [Traced(entry, field, "", text) for field, text in texts.items()]
 
 
 def complete(
@@ -39,8 +36,7 @@ def complete(
             lineage = rows.lineage(entry.table, entry.record, entry.field)
             checkpoint = next(lineage.since(key_of(entry), trusting=False))
             rows.update(checkpoint, {"ids": flat(checkpoint.after.ids.runs())})
-    if edits := [each for each in edits if each.written or each.trace.cut]:
-        link(rows, Fingerprints(connection, owner), edits)
+    link(rows, Fingerprints(connection, owner), edits)
 
 
 def _give_old_ids(rows: Rows, entry: Entry, field: str) -> None:

@@ -31,6 +31,9 @@ _GAP = re.compile(rf"[^\S\r\n]*+(?:[\r\n]{_PREFIX}[^\S\r\n]*+)*+")
 _ALONE = re.compile(r"\||.* \| |[-=*_ ]{3,}$|</?[a-zA-Z][^>]*>$|\$\$|\[![\w-]+\]")
 _DEFINITION = re.compile(r"\[[^\]]+\]:")
 _BLANK_LINE = re.compile(r"(?:\n|\r(?!\n))[ \t>]*+(?:\r\n?|\n)")
+_ROUGH_END = re.compile(
+    r"""([.!?]["'”’)*_]*+(?=\s)|[。！？][”」]?)|\n[ \t>]*+(?:[-*+#]++ |[0-9]++[.)] |(?=\r?\n))"""
+)
 _FENCE = re.compile(r"([`~])\1\1+")
 _QUOTE_PREFIX = re.compile(r"[\r\n][ \t]*>[ \t>]*")
 _LOOK_ALIKES = ("‘'", "’'", "‚'", '“"', '”"', '„"', "\n ", "\r ", "\u00a0 ")
@@ -74,6 +77,11 @@ def key_of(sentence: str) -> str:
 
 def key_in(text: str, sentence: Sentence) -> str:
     return key_of(text[sentence.start : sentence.end])
+
+
+def rough_keys(text: str) -> list[str]:
+    """The keys of most of a text's sentences, at a fraction of the cost of reading it."""
+    return [key for each in _ROUGH_END.sub("\\1\0", f"\n\n{text}").split("\0") if (key := key_of(each))]
 
 
 def words_in(text: str, start: int, end: int) -> list[Word]:
