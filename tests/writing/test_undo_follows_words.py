@@ -290,6 +290,17 @@ def test_what_returns_is_wrapped_like_its_neighbours(me, agent, write, undo, the
     assert (undo()["kept"], me.text()) == ([], wrapped(first, now))
 
 
+@pytest.mark.parametrize(
+    "lines", ["We ambled to the pier.\nThe gulls stayed.", "the gulls stayed\nwe went home\nand so to bed"]
+)
+def test_short_lines_are_no_width_to_wrap_at(me, agent, write, undo, lines):
+    me.create(md("The tide went out at six."))
+    agent.replace("at six", "at dawn")
+    write(md(f"The tide went out at dawn.¶{lines}"))
+
+    assert (undo()["kept"], me.text()) == ([], md(f"The tide went out at six.¶{lines}"))
+
+
 def test_a_reworked_sentence_stays_whole_and_can_be_taken_back_anyway(me, agent, undo):
     me.create("We did not find that the drug was safe. It was cheap.")
     agent.replace(

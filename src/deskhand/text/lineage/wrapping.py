@@ -18,6 +18,7 @@ _HAS_BLOCKS = re.compile(r"\n[ \t>]*(?:\r?\n|[-*+] |[0-9]+[.)] )")
 _STARTS_A_BLOCK = re.compile(r"(?:[-*+]|[0-9]+[.)]|#+)\s|[>|]|[-=]+$")
 # Lines that are all shorter than this were broken on purpose, as in verse.
 _MIN_WIDTH = 45
+_NARROWEST = 30
 _UNWRAPPED, _BY_SENTENCE = 10**9, 0
 _NEAR = 1_200
 
@@ -150,8 +151,10 @@ def _width_of(document: Document, own: tuple[int, int]) -> int | None:
             )
         if block[0].kind == "prose" and not wraps:
             unwrapped[start] = end - start
-    if lines[1:] and all(each.ends_sentence for each in lines):
-        return _BY_SENTENCE
+    if all(each.ends_sentence for each in lines):
+        if lines[1:]:
+            return _BY_SENTENCE
+        lines = []
     if not lines or unwrapped.get(own[0], 0) > 1.5 * max(each.length for each in lines):
         return _UNWRAPPED if max(unwrapped.values(), default=0) > _MIN_WIDTH else None
 
@@ -160,7 +163,8 @@ def _width_of(document: Document, own: tuple[int, int]) -> int | None:
         return sum(each.length <= width <= each.length + each.next_word for each in lines)
 
     width = max({each.length for each in lines}, key=lambda each: (fitting(each), each))
-    return width if 2 * fitting(width) >= len(lines) else None
+    is_verse = width < _NARROWEST and not has_cjk(text[slice(*own)])
+    return width if 2 * fitting(width) >= len(lines) and not is_verse else None
 
 
 def _filled(
