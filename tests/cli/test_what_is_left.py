@@ -54,6 +54,19 @@ def test_an_undo_says_that_a_post_is_still_public(cli, desk, monkeypatch):
         assert "private" in cli(*offered(out, "To make the post private"), "--dry-run").ok().out
 
 
+def test_a_post_can_be_made_private_after_its_draft_was_undone(cli, desk, monkeypatch):
+    author = Author(desk, monkeypatch)
+    with quick_mowen() as mowen:
+        ok(author.connect("mowen", mowen.url, mowen.key))
+        created = Writer(desk).create(TEXT)
+        published = ok(author.publish(draft="Essay", visibility="public"))
+        cli("undo", created["change_id"], published["change_id"]).ok()
+
+        ok(author.unpublish(draft=created["id"]))
+
+        assert [note.privacy for note in mowen.notes.values()] == ["private"]
+
+
 def test_accepting_all_applies_the_others_and_shows_the_one_left(cli, desk):
     person, agent = Writer(desk), Writer(desk, "claude")
     person.create(TEXT)

@@ -102,10 +102,11 @@ def _unpublish(session: Session, manifest: UnpublishManifest) -> Sent:
 
 def _check_key(session: Session, arguments: Any) -> None:
     from deskhand.integrations.access import require_key
+    from deskhand.publishing.unpublishing import posted_draft
 
     place = None
     with suppress(Refusal), session.read() as tx:  # The tool refuses in its turn.
-        place = place_for(tx, draft_named(tx, arguments.draft).id, arguments.to)
+        place = place_for(tx, posted_draft(tx, session.caller, arguments.draft).id, arguments.to)
     if place:
         require_key(session, place.connection)
 
@@ -118,7 +119,7 @@ def unpublish_draft(
     cannot take a post down; this can."""
     from deskhand.publishing.unpublishing import manifest_for
 
-    return manifest_for(ctx.tx, draft, to)
+    return manifest_for(ctx.tx, ctx.caller, draft, to)
 
 
 class Resolved(Model):

@@ -3,15 +3,24 @@
 from deskhand.publishing.manifests import UnpublishManifest
 from deskhand.publishing.places import Place, place_for
 from deskhand.publishing.steps import sending
-from deskhand.publishing.tables import Placement
-from deskhand.toolkit import Refusal, Session, Transaction
-from deskhand.writing.drafts import Draft
+from deskhand.publishing.tables import PLACEMENTS, Placement
+from deskhand.toolkit import Caller, Refusal, Session, Transaction
+from deskhand.writing.drafts import DRAFTS, Draft
 from deskhand.writing.lookup import draft_named
 
 
-def manifest_for(tx: Transaction, name: str, to: str | None) -> UnpublishManifest:
+def posted_draft(tx: Transaction, caller: Caller, name: str) -> Draft:
+    """A post outlasts the undoing of its draft. The person can then still name that by its id."""
+    if caller.role == "person" and not tx.get(DRAFTS, name) and tx.count(PLACEMENTS, draft=name):
+        for draft in tx.past.removed(DRAFTS):
+            if draft.id == name:
+                return draft
+    return draft_named(tx, name)
+
+
+def manifest_for(tx: Transaction, caller: Caller, name: str, to: str | None) -> UnpublishManifest:
     """The draft may be in the trash, or unfit to publish: its text plays no part."""
-    draft = draft_named(tx, name)
+    draft = posted_draft(tx, caller, name)
     place = place_for(tx, draft.id, to)
     connection = place.connection
     return UnpublishManifest(
