@@ -1,7 +1,5 @@
 """Web addresses, read by the same parser that will fetch them. No message here quotes one."""
 
-import socket
-from contextlib import suppress
 from ipaddress import ip_address
 
 from httpx2 import URL, InvalidURL
@@ -44,17 +42,6 @@ def is_loopback(url: URL) -> bool:
         return ip_address(url.host).is_loopback
     except ValueError:
         return url.host == "localhost"
-
-
-def is_this_machine(url: URL) -> bool:
-    """Also by the names and numbers that lead here on most systems, though no key is trusted to those."""
-    host = url.host.removesuffix(".").removeprefix("::ffff:")
-    with suppress(OSError):
-        host = socket.inet_ntoa(socket.inet_aton(host))  # It reads every spelling, such as 127.1.
-    try:
-        return ip_address(host).is_loopback or ip_address(host).is_unspecified
-    except ValueError:
-        return f".{host}".endswith(".localhost")
 
 
 def is_safe_for_keys(url: URL) -> bool:

@@ -113,7 +113,7 @@ class _Bounded(httpx2.AsyncByteStream):
         async for chunk in self._stream:
             if (left := left - len(chunk)) < 0:
                 problem = f"The model's server sent more than the limit of {MOST_STREAMED_BYTES // 2**20} MB."
-                raise Refusal("unavailable", problem, "Check model_url.", reason="too_long", retry=False)
+                raise Refusal("unavailable", problem, "Check model_url.", reason="unreadable", retry=False)
             yield chunk
 
     async def aclose(self) -> None:

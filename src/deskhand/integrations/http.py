@@ -13,10 +13,11 @@ import httpx2
 from httpx2 import URL
 
 from deskhand import __version__
-from deskhand.integrations.addresses import is_safe_for_keys, is_this_machine, origin_of
+from deskhand.integrations.addresses import is_safe_for_keys, origin_of
 from deskhand.integrations.guard import AddressGuard, GuardedTransport
 from deskhand.integrations.proxy import transport_to
 from deskhand.integrations.signing_in import Credential, Digest, icloud_domain, schemes_asked_for
+from deskhand.models.proxy import is_this_machine
 from deskhand.toolkit import Refusal
 
 MOST_REDIRECTS = 5
@@ -76,7 +77,7 @@ class Client:
         origin = origin_of(source)
         try:
             target = source.join(link).copy_with(username="", password="")
-            leads_here = is_this_machine(target) and not is_this_machine(source)
+            leads_here = is_this_machine(target.host) and not is_this_machine(source.host)
         except (httpx2.InvalidURL, ValueError):
             raise unavailable(f"{origin} points to something that is no address.", retry=False) from None
         if origin_of(target) == origin or (self._credential and self._credential.is_for(target)):

@@ -1,23 +1,18 @@
 """The proxy that the environment or the system names."""
 
-from urllib.request import getproxies, proxy_bypass
-
 import httpx2
 from httpx2 import URL
 
-from deskhand.integrations.addresses import is_this_machine, origin_of
+from deskhand.integrations.addresses import origin_of
+from deskhand.models.proxy import proxy_for
 from deskhand.toolkit import Refusal
 
 
 def transport_to(url: URL) -> httpx2.HTTPTransport:
-    """Left to itself, httpx2 proxies loopback too, and fails at any odd variable, used or not."""
-    proxies = getproxies()
-    named = proxies.get(url.scheme) or proxies.get("all")
-    if not named or is_this_machine(url) or proxy_bypass(url.netloc.decode("ascii")):
+    if not (proxy := proxy_for(url)):
         return httpx2.HTTPTransport()
-    named = named if "://" in named else f"http://{named}"
     try:
-        return _ProxiedTransport(proxy=named.replace("socks://", "socks5://", 1))  # As GNOME spells it.
+        return _ProxiedTransport(proxy=proxy)
     except (ValueError, httpx2.InvalidURL):
         raise _failure(url, "has an address that cannot be used", retry=False) from None
 
