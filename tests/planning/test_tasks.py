@@ -250,3 +250,11 @@ def test_an_agent_trashes_only_with_a_yes(person, agent, desk, clock):
     clock.advance(minutes=3)
     ok(desk.executor.approve(error["details"]["approval_id"], by="person", owner="local"))
     assert person.titles(status="trashed") == ["Pitch Orbit"]
+
+
+def test_every_word_of_a_long_query_counts(person, desk):
+    words = " ".join(f"w{number}x" for number in range(199))
+    ok(desk.call("add_tasks", {"tasks": [{"title": name, "notes": words} for name in ("Oslo", "Bergen")]}))
+
+    assert person.titles(query=f"{words} oslo") == ["Oslo"]
+    refused(desk.call("find_tasks", {"query": f"{words} oslo fjord"}), "too_large")

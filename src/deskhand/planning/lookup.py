@@ -10,7 +10,7 @@ from deskhand.toolkit import Refusal, Synonyms, Transaction, near_names
 
 _MOST_CANDIDATES = 10
 _MOST_COMPARED = 500
-_MOST_WORDS = 30
+MOST_WORDS = 200
 _AROUND_WORDS = "\"“”'#@,;?"
 
 Ids = Annotated[list[str], Synonyms("id", "tasks", "task_ids")]
@@ -57,7 +57,7 @@ def containing(query: str) -> list[Any]:
     from sqlalchemy import func
 
     searched = func.coalesce(TASKS.c.few_words, TASKS.c.words)
-    words = [word.strip(_AROUND_WORDS) or word for word in search_key(query).split()[:_MOST_WORDS]]
+    words = [word.strip(_AROUND_WORDS) or word for word in search_key(query).split()[:MOST_WORDS]]
     return [searched.contains(word[:1000], autoescape=True) for word in words]
 
 
