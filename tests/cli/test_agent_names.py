@@ -53,6 +53,17 @@ def test_a_name_like_one_that_has_called_is_refused_with_those_that_have(cli, de
     refused(find_tasks(cli, meant), "forbidden")
 
 
+def test_suggesting_is_not_set_for_a_name_that_only_resembles_the_client(cli):
+    ok(find_tasks(cli, "claude-ai"))
+    ran = cli("suggestions", "on", "--agent", "claude")
+    assert (ran.status, "Did you mean claude-ai?" in ran.err) == (1, True)
+    assert "Set to suggest" not in cli("suggestions").out
+
+    cli("suggestions", "on", "--agent", "claude", "--new").ok()
+    assert "Set to suggest: claude." in cli("suggestions").out
+    cli("suggestions", "off", "--agent", "claude").ok()
+
+
 def test_a_name_is_marked_until_it_calls(cli):
     for _ in range(2):
         assert "No agent has called as script." in cli("agents", "script", "--scopes", "tasks:read").ok().err

@@ -9,7 +9,7 @@ from deskhand.store.change import Change
 from deskhand.store.erasing import erase_with_dependants
 from deskhand.store.table import new_id
 from deskhand.store.values import moment_to_text
-from deskhand.toolkit.agents import PERSON_SCOPE, is_known_agent
+from deskhand.toolkit.agents import PERSON_SCOPE, query_agent_name
 from deskhand.toolkit.arguments import invalid, near_names
 from deskhand.toolkit.caller import LOCAL_OWNER, Caller, Grant
 from deskhand.toolkit.catalog import Call, Catalog, Prompt, PromptArgument, Resources, Sync
@@ -62,11 +62,11 @@ __all__ = [
     "Verb",
     "erase_with_dependants",
     "invalid",
-    "is_known_agent",
     "moment_to_text",
     "near_names",
     "new_id",
     "next_cursor",
+    "query_agent_name",
     "read_cursor",
     "tool",
 ]

@@ -72,11 +72,6 @@ class Roster:
         return frozenset(self._most[caller.role]).intersection(*limits)
 
 
-def is_known_agent(tx: Transaction, name: str) -> bool:
-    """Whether an agent of this name has called, or has been given scopes."""
-    return tx.get(AGENTS, name_key(name)) is not None
-
-
 def actor_named(tx: Transaction, name: str) -> str:
     """A name as the journal spells it."""
     agent = tx.get(AGENTS, name_key(name))
@@ -88,8 +83,8 @@ def _stored_agent(tx: Transaction, caller: Caller, scopes: list[str]) -> Agent:
     return tx.get(AGENTS, new.id) or tx.insert(AGENTS, new)
 
 
-def _query_name(ctx: Context, name: str, *, is_meant: bool) -> None:
-    """A client names itself, so what is set for a name that it does not use leaves it every scope."""
+def query_agent_name(ctx: Context, name: str, *, is_meant: bool) -> None:
+    """A client names itself, so a restriction on a name that it does not use would leave it free."""
     stored = ctx.tx.get(AGENTS, name_key(name))
     if (stored and stored.has_called) or tokens.held_by_agents(ctx.tx, name):
         return
@@ -161,7 +156,7 @@ def update_agent(
     catalog = ctx.runtime.catalog
     caller = Caller.assistant() if name_key(name) == "assistant" else Caller.agent(name)
     if caller.role == "agent":
-        _query_name(ctx, caller.name, is_meant=new)
+        query_agent_name(ctx, caller.name, is_meant=new)
     agent = _stored_agent(ctx.tx, caller, catalog.scopes_for(caller.role))
     changes: dict[str, tuple[str, ...]] = dict.fromkeys(clear or (), ())
     if scopes:

@@ -78,9 +78,17 @@ def reject(ctx: typer.Context, ids: _Ids, desk: DeskOption = None) -> None:
 
 
 @suggestions.command()
-def on(ctx: typer.Context, agent: _Agent = None, draft: _Draft = None, desk: DeskOption = None) -> None:
+def on(
+    ctx: typer.Context,
+    agent: _Agent = None,
+    draft: _Draft = None,
+    new: Annotated[
+        bool, typer.Option("--new", help="NAME is meant, though none has called by it yet.")
+    ] = False,
+    desk: DeskOption = None,
+) -> None:
     """Have an agent, or every agent in a draft, suggest its edits."""
-    _report(ctx, "set_edit_mode", mode="suggest", agent=agent, draft=draft)
+    _report(ctx, "set_edit_mode", mode="suggest", agent=agent, draft=draft, new=new)
 
 
 @suggestions.command()

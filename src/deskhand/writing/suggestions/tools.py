@@ -21,8 +21,8 @@ from deskhand.toolkit import (
     Synonyms,
     Table,
     invalid,
-    is_known_agent,
     next_cursor,
+    query_agent_name,
     read_cursor,
     tool,
 )
@@ -156,7 +156,11 @@ def _before_setting(session: Session, arguments: Any) -> None:
 
 @tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_before_setting)
 def set_edit_mode(
-    ctx: Context, mode: Literal["suggest", "apply"], agent: str | None = None, draft: DraftName | None = None
+    ctx: Context,
+    mode: Literal["suggest", "apply"],
+    agent: str | None = None,
+    draft: DraftName | None = None,
+    new: Annotated[bool, Field(description="The name is meant, though none has called by it yet")] = False,
 ) -> ModeSet:
     """Have one agent, or every agent in one draft, suggest its edits instead of applying them. An edit is
     applied only if neither its agent nor its draft is set to suggest."""
@@ -169,8 +173,8 @@ def set_edit_mode(
     else:
         key = name_key(agent or "")
         name = (Caller.assistant() if key == "assistant" else Caller.agent(agent or "")).name
-        if key != "assistant" and not is_known_agent(ctx.tx, key):
-            ctx.warn(f"No agent named {name} has worked here yet.")
+        if key != "assistant":
+            query_agent_name(ctx, name, is_meant=new or ctx.tx.get(SUGGESTING_AGENTS, key) is not None)
         _keep(ctx, SUGGESTING_AGENTS, SuggestingAgent(id=key, name=name), mode == "suggest")
         whose = f"Edits by {name}"
     return ModeSet(summary=f"{whose} are {'suggested' if mode == 'suggest' else 'applied'}.")
