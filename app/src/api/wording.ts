@@ -33,6 +33,7 @@ const PHRASES: [RegExp, string][] = [
   [/, or ask the person for a new token/g, ""],
   [/Nothing more is sent until the person has looked in (.+?) and said, .*/g, "Look for it in $1."],
   [/(?<=”) \([a-z][a-z\d]{8}(@[\d-]+)?\)/g, ""],
+  [/ \([a-z][a-z\d]{8}\)(?= was left waiting)/g, ""],
   [/^The suggestion [a-z][a-z\d]{8} by /g, "A suggestion by "],
 ];
 const ISO_TIME = /(?<= )\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d)?[+-]\d\d:\d\d/g;

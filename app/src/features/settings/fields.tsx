@@ -60,7 +60,7 @@ export function ModelFields({ settings, keyHint }: { settings: Settings; keyHint
         label="Model"
         name="model"
         initial={settings.model}
-        hint="anthropic:NAME or openai:NAME, or the name that your own server gives it."
+        hint="Such as anthropic:NAME, openai:NAME, google:NAME, deepseek:NAME, openrouter:MAKER/NAME or ollama:NAME; or the name that your own server gives it."
       />
       <Field
         label="Server address"
