@@ -301,6 +301,64 @@ def test_short_lines_are_no_width_to_wrap_at(me, agent, write, undo, lines):
     assert (undo()["kept"], me.text()) == ([], md(f"The tide went out at six.¶{lines}"))
 
 
+SPRING, AUTUMN = "# Spring¶The ice went out in April.", "# Autumn¶We hauled the boats. The geese left."
+
+
+@pytest.fixture
+def edited(me, agent):
+    """The two parts of an essay, as an agent left them."""
+    me.create(md(f"{SPRING}¶{AUTUMN}"))
+    agent.replace("went out", "broke up")
+    agent.replace("We hauled the boats. ", "")
+    agent.replace("geese left.", "geese left. Then came the first snow.")
+    return "# Spring¶The ice broke up in April.", "# Autumn¶The geese left. Then came the first snow."
+
+
+@pytest.mark.parametrize("how", ["deleted", "trashed"])
+def test_undo_follows_a_file_that_was_split_into_new_ones(me, write, undo, folder, edited, how):
+    write(md(edited[0]), "One")
+    write(md(edited[1]), "Two")
+    me.call("find_drafts")
+    (folder / "Essay.md").unlink() if how == "deleted" else me.call("trash_drafts", drafts=["Essay"])
+    write(md(f"{edited[0]} I was glad."), "One")
+
+    def files():
+        return [(folder / name).read_text() for name in ("One.md", "Two.md")]
+
+    for _ in range(2):
+        assert (undo()["kept"], files()) == ([], [md(f"{SPRING} I was glad."), md(AUTUMN)])
+        assert (me.call("redo_changes")["kept"], files()) == (
+            [],
+            [md(f"{edited[0]} I was glad."), md(edited[1])],
+        )
+
+
+@pytest.mark.parametrize("is_seen_between", [False, True])
+def test_undo_follows_a_file_that_was_merged_into_another(me, write, undo, folder, edited, is_seen_between):
+    write(md("# Year¶It began badly."), "Book")
+    me.call("find_drafts")
+    write(md(f"# Year¶It began badly.¶{edited[0]}¶{edited[1]}"), "Book")
+    if is_seen_between:
+        me.call("find_drafts")
+    (folder / "Essay.md").unlink()
+    write(md(f"# Year¶It began badly.¶{edited[0].replace('broke', 'split')}¶{edited[1]}"), "Book")
+
+    assert [each["passage"] for each in undo()["kept"]] == ["The ice split up in April."]
+    assert (folder / "Book.md").read_text() == md(
+        f"# Year¶It began badly.¶# Spring¶The ice split up in April.¶{AUTUMN}"
+    )
+
+
+def test_undo_leaves_a_draft_that_only_shares_some_of_a_deleted_one(me, write, undo, folder, edited):
+    other = md("# Autumn¶The geese left.¶" + "Nothing else here is the same as there. " * 5 + "No.")
+    write(other, "Other")
+    me.call("find_drafts")
+    (folder / "Essay.md").unlink()
+
+    undo()
+    assert (folder / "Other.md").read_text() == other
+
+
 def test_a_reworked_sentence_stays_whole_and_can_be_taken_back_anyway(me, agent, undo):
     me.create("We did not find that the drug was safe. It was cheap.")
     agent.replace(

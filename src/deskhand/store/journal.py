@@ -21,6 +21,7 @@ from deskhand.text.passages import Passage, changed_passages, refined
 
 if TYPE_CHECKING:
     from deskhand.store.gate import Origin
+    from deskhand.store.lineage.fingerprints import Fingerprints
     from deskhand.store.lineage.linking import Traced
     from deskhand.text.lineage.ids import Ids
 
@@ -71,6 +72,11 @@ class Journal:
         self.attempt: Attempt | None = None
         self.splices: dict[tuple[str, str, str], list[Sequence[Passage]]] = {}
         """By table, record and field: the edits that the caller says it made."""
+
+    def fingerprints(self) -> Fingerprints:
+        from deskhand.store.lineage.fingerprints import Fingerprints
+
+        return Fingerprints(self._connection, self._owner)
 
     @cached_property
     def number(self) -> int:
@@ -149,9 +155,7 @@ class Journal:
         else:
             self._insert_edit(change, effects)
         if self._has_erased_prose:
-            from deskhand.store.lineage.fingerprints import Fingerprints
-
-            Fingerprints(self._connection, self._owner).forget_erased()
+            self.fingerprints().forget_erased()
         return change.id
 
     def _insert_edit(self, change: Change, effects: Sequence[Effect[Any]]) -> None:
@@ -177,7 +181,6 @@ class Journal:
         self, position: int, table: Table[Any], record: Record, ids: Mapping[str, Ids]
     ) -> None:
         """Later copies can find its sentences, but they are linked to nothing, since they are not new."""
-        from deskhand.store.lineage.fingerprints import Fingerprints
         from deskhand.store.lineage.reading import flat, key_of
         from deskhand.store.lineage.writing import traced
 
@@ -188,7 +191,7 @@ class Journal:
         )
         _INSERT_ENTRY.run(self._connection, vars(entry) | {"owner": self._owner})
         written = {found for each in traced(entry, table)[1] for found in each.written.values()}
-        Fingerprints(self._connection, self._owner).add((found, key_of(entry)) for found in written)
+        self.fingerprints().add((found, key_of(entry)) for found in written)
 
     def _values(self, effect: Effect[Any], field: str) -> tuple[Any, Any, Any]:
         if field not in effect.table.prose:

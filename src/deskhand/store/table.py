@@ -133,6 +133,8 @@ class Table(Generic[R]):
     """Fields whose values mean nothing to a reader, so that a summary leaves them out."""
     unjournaled: Collection[str] = ()
     """Fields that note what was seen outside the store. Setting one is nobody's change."""
+    is_discarded: Callable[[Any], bool] | None = None
+    """Whether a record is in a trash. Undo then looks for its prose in the records that it was copied to."""
     agents_see: Callable[[Transaction, Any], Any] | None = None
     """From the table's columns, the condition that a record must meet to exist for anyone but the person.
 

@@ -144,5 +144,6 @@ DRAFTS = Table(
     verbs={"trashed": (Verb("trash", "trashed"), Verb("restore", "restored"))},
     quiet=["folder"],
     unjournaled=["absence"],
+    is_discarded=lambda draft: status_of(draft) == TRASHED,
     agents_see=_agents_see,
 )

@@ -8,6 +8,7 @@ from typing import Any
 
 from deskhand.store.gate import Transaction
 from deskhand.store.journal_schema import Entry
+from deskhand.store.lineage.heirs import Heirs, heirs_of
 from deskhand.store.lineage.reading import Key, Lineage, Version, key_of
 from deskhand.store.table import Table
 from deskhand.text.lineage.document import Document, Fragment
@@ -56,6 +57,8 @@ class TextHistory:
         self._acts: dict[Key, Edit] = {}
         self._links: dict[Key, list[tuple[Key, str]]] = {}
         self._touches: list[_Touch] = []
+        self.heirs: dict[str, Heirs] = {}
+        """Of each discarded record that lives on in others."""
         wanted = {key_of(each) for each in sources}
         records = list(dict.fromkeys(each.record for each in sources))
         for record in records:
@@ -69,6 +72,11 @@ class TextHistory:
                 self._touches.append(_Touch(version))
             if lineage.entries:
                 self.documents[record] = lineage.last_known()
+            if table.is_discarded and (found := tx.get(table, record)) and table.is_discarded(found):
+                last = max((each for each in sources if each.record == record), key=key_of, default=None)
+                since = last.change if last else max(wanted)[0]
+                heirs = self.heirs[record] = heirs_of(tx, table, found, field, since)
+                records += [each for each in heirs.records if each not in records]
         self._touches.sort(key=lambda each: key_of(each.entry))
 
     def edit(self, source: Entry) -> Edit:

@@ -1,15 +1,17 @@
 """Reversing changes to prose, in whichever records their words now are."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
 from deskhand.store.gate import Transaction
 from deskhand.store.journal_schema import EXISTENCE, Entry
+from deskhand.store.lineage.heirs import handed_down
 from deskhand.store.lineage.reading import flat, lineage_in
 from deskhand.store.lineage.text_history import TextHistory
 from deskhand.store.table import Record, Table
+from deskhand.text.lineage.document import Document
 from deskhand.text.lineage.edit import Part
 from deskhand.text.lineage.ids import Ids
 from deskhand.text.lineage.reversing import Kept, Limits, Why, reverse
@@ -56,7 +58,7 @@ class TextUndo:
     """It is run in passes, since a sentence that is kept for one edit stays whole for all."""
 
     def __init__(self, tx: Transaction, sources: Sequence[Entry], anyway: Collection[str]) -> None:
-        self._history = tx.history
+        self._history, self._tables = tx.history, tx.tables
         by_field: dict[tuple[str, str], list[Entry]] = {}
         for source in sources:
             for field in self.fields(tx.tables[source.table], source):
@@ -88,6 +90,7 @@ class TextUndo:
         self._documents = {key: dict(each.documents) for key, each in self._texts.items()}
         self._reworded: list[Ids] = []
         self._is_torn = False
+        self._handed_down: set[RecordKey] = set()
 
     def needs_another_pass(self) -> bool:
         self._passes += 1
@@ -106,6 +109,9 @@ class TextUndo:
             if record := records.get((source.table, name)):
                 text = getattr(record, field)
                 present[name] = document if document.text == text else texts.come_back(name, text)
+        for moved in self._hand_down(source.table, texts, present, records):
+            documents.update(moved)
+            present.update(moved)
         limits = Limits(texts.done(source), self._frozen, self._forced, partial(texts.was_moved, source))
         changed, kept, reworded = reverse(texts.edit(source), present, limits)
         documents.update({name: each.settled() for name, each in changed.items()})
@@ -125,6 +131,30 @@ class TextUndo:
             own,
             not kept,
         )
+
+    def _hand_down(
+        self,
+        table: str,
+        texts: TextHistory,
+        present: Mapping[str, Document],
+        records: Mapping[RecordKey, Record | None],
+    ) -> Iterator[dict[str, Document]]:
+        """An earlier step may have restored the discarded record, or removed its heirs."""
+        is_discarded = self._tables[table].is_discarded or (lambda _: False)
+        for name, heirs in texts.heirs.items():
+            if (
+                name in present
+                and (table, name) not in self._handed_down
+                and is_discarded(records[table, name])
+            ):
+                live = [
+                    each
+                    for each in heirs.records
+                    if each in present and not is_discarded(records[table, each])
+                ]
+                if live:
+                    self._handed_down.add((table, name))
+                    yield handed_down(name, present, heirs._replace(records=live))
 
     def _freeze(self, kept: Sequence[Kept]) -> None:
         new = Ids.joined(each.now.ids for each in kept if each.why == "reworked").without(self._frozen)
