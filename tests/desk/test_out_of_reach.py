@@ -11,9 +11,11 @@ import pytest
 from deskhand.desk.assistant import open_assistant
 from deskhand.desk.catalog import CATALOG
 from deskhand.toolkit import Caller, Refusal
+from tests.publishing.support import Author
 from tests.support import ok, refused
 from tests.support.hosted import new_person
 from tests.support.images import png
+from tests.support.mowen import quick_mowen
 from tests.support.schemas import NOBODYS, least, with_an_id
 from tests.support.scripted_model import ScriptedModel
 from tests.support.writers import Writer
@@ -110,7 +112,9 @@ def tool_replies(desk, planted, tool):
     for place, arguments in with_an_id(tool.input_schema):
         # Elsewhere in a write a name is mere text, such as a title.
         if tool.effect == "read" or "not_found" in reply(arguments):
-            ids = planted.changes if "change" in place else names
+            ids = (
+                planted.changes if "change" in place else planted.approvals if "approval" in place else names
+            )
             yield from (reply(arguments, name) for name in ids)
 
 
@@ -136,12 +140,12 @@ def unless_refused(read, *arguments):
 
 
 def leaks(desk, planted):
-    return {name: said for name, said in all_replies(desk, planted) if WORD in said}
+    return {name: said for name, said in all_replies(desk, planted) if WORD in said or planted.draft in said}
 
 
 def test_the_calls_do_find_a_draft_that_is_in_reach(desk, planted):
     ways = {"find_drafts", "read_draft", "check_draft", "list_changes", "undo_changes", "redo_changes"}
-    assert leaks(desk, planted).keys() >= ways | {"find_tasks", "draft", "revise"}
+    assert leaks(desk, planted).keys() >= ways | {"find_tasks", "get_approval", "draft", "revise"}
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -230,8 +234,22 @@ def test_the_assistant_is_not_briefed_on_it(desk, folder, planted):
         return planted.draft in str((script.requests[0].instructions, script.requests[0].history))
 
     assert briefed()
-    make_private(desk)
+    move("../diary.md")(desk, folder)
     assert not briefed()
+
+
+@pytest.mark.parametrize("tool", ["complete_tasks", "unpublish_draft", "list_changes"])
+def test_the_first_call_after_a_published_file_has_left_says_nothing_of_it(desk, claude, monkeypatch, tool):
+    author = Author(desk, monkeypatch)
+    file = author.save(DIARY, f"{WORD}.md")
+    draft = ok(claude("read_draft", {"draft": WORD}))["id"]
+    ok(claude("add_tasks", {"tasks": [{"title": "Write", "draft": draft}]}))
+    with quick_mowen() as mowen:
+        ok(author.connect("mowen", mowen.url, mowen.key))
+        ok(author.publish(draft=draft))
+        file.unlink()
+        arguments = {"complete_tasks": {"ids": ["Write"]}, "unpublish_draft": {"draft": draft}}.get(tool)
+        assert WORD not in json.dumps(claude(tool, arguments))
 
 
 def test_what_was_trashed_at_the_desk_stays_restorable(desk, claude, planted):

@@ -4,10 +4,12 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
 from deskhand import Desk
+from deskhand.desk.archive.restoring import restore
 from deskhand.toolkit import Caller
 from tests.support import ok
 
@@ -30,3 +32,15 @@ def test_in_a_desk(tmp_path, clock, trashed_by, seen):
         assert trash_of(desk) == [1, seen]
         ok(desk.call("restore_drafts", {"drafts": ["Scrap"]}))
         ok(desk.executor.call(Caller.agent("newcomer"), "read_draft", {"draft": "Scrap"}))
+
+
+@each_way
+def test_in_an_archive(tmp_path, clock, trashed_by, seen):
+    with ZipFile(RELEASE / "export.zip") as old, ZipFile(tmp_path / "export.zip", "w") as new:
+        for name in old.namelist():
+            new.writestr(
+                name, old.read(name).replace(b'"tool":"trash_drafts"', f'"tool":"{trashed_by}"'.encode())
+            )
+    with Desk(tmp_path / "new", clock=clock) as desk:
+        restore(desk, tmp_path / "export.zip", most_bytes=2**20)
+        assert trash_of(desk) == [1, seen]

@@ -1,20 +1,26 @@
 """What the assistant is kept told of: the date, its memories, the draft in hand and its rules."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from deskhand.assistant.tables import CONVERSATIONS, Conversation
 from deskhand.desk.memory import all_memories, remember
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import Caller, Executor, Transaction
+from deskhand.toolkit import Caller, Executor, Refusal, Transaction
 from deskhand.writing.drafts import DRAFTS, Draft
 from deskhand.writing.profile import genres_of, resolve
 from deskhand.writing.profile.tools import read_profile
+from deskhand.writing.working_copy import DRAFT_FILES
 
 
 def briefing(executor: Executor, caller: Caller, conversation_id: str) -> dict[str, str]:
     """By topic. It holds nothing that the caller's tools could not read."""
     tools = executor.tools_for(caller)
+    conversation = executor.store.get(CONVERSATIONS, caller.owner, conversation_id)
+    if conversation and conversation.subject:
+        with suppress(Refusal):  # Its file may have left the folder since.
+            DRAFT_FILES.pull(executor.session(caller.owner, "briefing"), [conversation.subject])
     with executor.store.transaction(caller.owner, writable=False, for_agent=True) as tx:
         zone = settings_of(tx).zone
         # No time of day, which would be news every minute.
@@ -22,7 +28,7 @@ def briefing(executor: Executor, caller: Caller, conversation_id: str) -> dict[s
         if remember in tools:
             topics |= {each.id: f"You remember: {each.fact}" for each in all_memories(tx)}
         if read_profile in tools:
-            topics |= _writing(tx, draft_in_hand(tx, tx.get(CONVERSATIONS, conversation_id)))
+            topics |= _writing(tx, draft_in_hand(tx, conversation))
     return topics
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 import deskhand.text
 from deskhand.planning.draft_links import DraftProgress
-from deskhand.toolkit import Session, Transaction
+from deskhand.toolkit import Context, Session, Transaction
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.lookup import open_draft
 from deskhand.writing.working_copy import refresh_named
+from deskhand.writing.working_copy.absence import has_just_gone
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,10 @@ class TaskDrafts:
     def id_of(self, tx: Transaction, name: str, field: str) -> str:
         return open_draft(tx, name, field).id
 
-    def progress(self, tx: Transaction, draft_id: str) -> DraftProgress | None:
-        """`None` for a draft that the caller cannot see."""
+    def progress(self, ctx: Context, draft_id: str) -> DraftProgress | None:
+        tx = ctx.tx
         rows = tx.values(DRAFTS, ["title", "target_words", "live_path", "digest"], id=draft_id)
-        if not rows:
+        if not rows or (ctx.caller.role != "person" and has_just_gone(ctx, draft_id)):
             return None
         [draft] = rows
         digest, words = self._counted.get(draft_id, (None, 0))

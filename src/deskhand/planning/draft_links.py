@@ -24,7 +24,8 @@ class Drafts(Protocol):
     def id_of(self, tx: Transaction, name: str, field: str) -> str:
         """The draft with this id, path or unique title."""
 
-    def progress(self, tx: Transaction, draft_id: str) -> DraftProgress: ...
+    def progress(self, ctx: Context, draft_id: str) -> DraftProgress | None:
+        """`None` for a draft that the caller cannot see."""
 
 
 def draft_to_link(ctx: Context, name: str, field: str) -> str:
@@ -34,7 +35,7 @@ def draft_to_link(ctx: Context, name: str, field: str) -> str:
 
 def progress_of(ctx: Context, draft_id: str | None) -> DraftProgress | None:
     """`None` too for a caller who may not read drafts."""
-    return _drafts(ctx).progress(ctx.tx, draft_id) if draft_id and ctx.grant.holds(READ_DRAFTS) else None
+    return _drafts(ctx).progress(ctx, draft_id) if draft_id and ctx.grant.holds(READ_DRAFTS) else None
 
 
 def refresh_drafts(session: Session, names: list[str]) -> None:

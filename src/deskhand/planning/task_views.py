@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from deskhand.planning.draft_links import READ_DRAFTS, DraftProgress, progress_of
+from deskhand.planning.draft_links import DraftProgress, progress_of
 from deskhand.planning.lists import list_name
 from deskhand.planning.occurrences import upcoming
 from deskhand.planning.tasks import Task
@@ -36,6 +36,7 @@ class TaskView(Model):
 
 def view_tasks(ctx: Context, tasks: Sequence[Task]) -> list[TaskView]:
     list_names = {each: list_name(ctx.tx, each) for each in {task.list for task in tasks}}
+    progress = {each: progress_of(ctx, each) for each in {task.draft for task in tasks}}
     return [
         TaskView(
             id=task.id,
@@ -51,8 +52,8 @@ def view_tasks(ctx: Context, tasks: Sequence[Task]) -> list[TaskView]:
             tags=list(task.tags) or None,
             repeat=task.repeat,
             upcoming=_upcoming(ctx, task),
-            draft=task.draft if ctx.grant.holds(READ_DRAFTS) else None,
-            draft_progress=progress_of(ctx, task.draft),
+            draft=task.draft if progress[task.draft] else None,
+            draft_progress=progress[task.draft],
             done_at=_iso(ctx, task.done_at),
             outcome=task.outcome,
         )

@@ -1,9 +1,11 @@
 """What the store remembers of posts."""
 
 from datetime import datetime
+from typing import Any
 
 from deskhand.publishing.destination import Visibility
 from deskhand.toolkit import Record, Table, Transaction
+from deskhand.writing.drafts import DRAFTS
 
 SCOPE = "publish"
 IN_TRASH = "Its post is in the trash there. This brings it back."
@@ -72,6 +74,14 @@ def _still_there(tx: Transaction, post: Publication) -> list[str]:
     return [f"The post “{post.title}” on {post.connection} is {state}."]
 
 
+def _with_its_draft(tx: Transaction, post: Any) -> Any:
+    """It has no link, since it outlasts a draft whose creation is undone."""
+    from sqlalchemy import exists
+
+    has_draft = exists().where(DRAFTS.c.owner == post.owner, DRAFTS.c.id == post.draft)
+    return ~has_draft | post.draft.in_(tx.subquery(DRAFTS, "id"))
+
+
 PUBLICATIONS = Table(
     Publication,
     name="publications",
@@ -82,6 +92,7 @@ PUBLICATIONS = Table(
     label="title",
     quiet=["draft", "post_id"],
     undo_warnings=_still_there,
+    agents_see=_with_its_draft,
 )
 
 

@@ -104,6 +104,8 @@ def _check_key(session: Session, arguments: Any) -> None:
     from deskhand.integrations.access import require_key
     from deskhand.publishing.unpublishing import posted_draft
 
+    with suppress(Refusal):  # A post can be taken down while the drafts folder is away.
+        refresh_draft(session, arguments)
     place = None
     with suppress(Refusal), session.read() as tx:  # The tool refuses in its turn.
         place = place_for(tx, posted_draft(tx, session.caller, arguments.draft).id, arguments.to)

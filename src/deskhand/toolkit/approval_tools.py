@@ -1,10 +1,19 @@
 """The tools that show what waits for a yes, and what came of it."""
 
+from dataclasses import replace
 from typing import Any
 
-from deskhand.store import Refusal
+from deskhand.store import Refusal, Transaction
 from deskhand.toolkit.agents import PERSON_SCOPE
-from deskhand.toolkit.approvals import APPROVALS, Approval, State, current, settle_if_abandoned, waiting_ids
+from deskhand.toolkit.approvals import (
+    APPROVALS,
+    Approval,
+    State,
+    current,
+    possible_ids,
+    settle_if_abandoned,
+    waiting_ids,
+)
 from deskhand.toolkit.context import Context
 from deskhand.toolkit.models import Model
 from deskhand.toolkit.tool import EVERYONE, PERSON_ONLY, tool
@@ -25,9 +34,21 @@ class Approvals(Model):
     approvals: list[ApprovalView]
 
 
+def _is_about_hidden(tx: Transaction, approval: Approval) -> bool:
+    if not tx.for_agent:
+        return False
+    change_id = (approval.result or {}).get("change_id")
+    if change_id and tx.history.change_by_id(change_id) is None:
+        return True
+    named = possible_ids(approval.preview or {})
+    return any(tx.hides(table, each) for table in tx.tables.values() if table.journaled for each in named)
+
+
 def _view(ctx: Context, approval: Approval) -> ApprovalView:
     approval = current(ctx.tx, approval, ctx.runtime.sealer)
     state = approval.state_at(ctx.tx.now)
+    if _is_about_hidden(ctx.tx, approval):
+        approval = replace(approval, preview=None, result=None)
     return ApprovalView(
         approval_id=approval.id,
         state=state,

@@ -213,11 +213,11 @@ def forget(tx: Transaction, erased_ids: Collection[str], sealer: Sealer | None) 
     for approval in (unsealed(tx, each, sealer) for each in tx.find(APPROVALS)):
         if approval.state != "pending":
             settle(tx, approval.id, approval.state, None)
-        elif any(each in erased_ids for each in _possible_ids(approval.preview or {})):
+        elif any(each in erased_ids for each in possible_ids(approval.preview or {})):
             settle(tx, approval.id, "stale", None)
 
 
-def _possible_ids(preview: dict[str, Any]) -> list[str]:
+def possible_ids(preview: dict[str, Any]) -> list[str]:
     """A change names its record by `id`, and a manifest by any of its fields."""
     values = [*preview.values(), *(each.get("id") for each in preview.get("changes", ()))]
     return [each for each in values if isinstance(each, str)]

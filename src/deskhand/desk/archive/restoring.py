@@ -22,6 +22,7 @@ from deskhand.writing.paths import is_image, is_markdown
 from deskhand.writing.shelf import Shelf, open_shelf, shelf_in
 from deskhand.writing.suggestions.tables import SUGGESTING_AGENTS
 from deskhand.writing.working_copy import refresh_all
+from deskhand.writing.working_copy.absence import note_old_deletions
 
 _OF_AGENTS: tuple[Table[Any], ...] = (AGENTS, SUGGESTING_AGENTS)
 _FITTED = "Fitted the restored desk to its new place."
@@ -108,6 +109,7 @@ def _fill(transfer: Transfer, archive: Archive, withheld: trusting.Permissions |
     transfer.clear(layout.carried(tx))
     _add_rows(transfer, archive)
     _check(transfer, archive)
+    note_old_deletions(tx)
     for table, agent in own_agents:  # One that the person has held back must not gain by a restore.
         tx.save(table, agent)
     relocate(tx, own_settings.drafts_folder or "")

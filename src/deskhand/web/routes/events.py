@@ -13,6 +13,8 @@ from deskhand.toolkit.admission import Unauthenticated, bearer
 from deskhand.toolkit.approvals import waiting_ids
 from deskhand.web.given import TheDesk
 from deskhand.web.responses import stream
+from deskhand.writing.drafts import DRAFTS
+from deskhand.writing.working_copy.absence import missing_ids
 
 LOOK_EVERY_SECONDS = 0.2
 HOSTED_LOOK_EVERY_SECONDS = 1.0
@@ -34,11 +36,12 @@ def events(request: Request, desk: TheDesk) -> Response:
 
     async def follow() -> AsyncIterator[dict[str, Any]]:
         last: dict[str, Any] = {}
+        missing: set[str] = set()
         due = 0.0
         while not request.app.state.is_stopping:
             try:
-                now = await anyio.to_thread.run_sync(
-                    _look, desk, session, last.get("change"), limiter=_looking
+                now, missing = await anyio.to_thread.run_sync(
+                    _look, desk, session, last.get("change"), missing, limiter=_looking
                 )
             except Refusal:
                 return  # The page reconnects, and says meanwhile that the desk is away.
@@ -50,7 +53,9 @@ def events(request: Request, desk: TheDesk) -> Response:
     return stream(follow())
 
 
-def _look(desk: Desk, session: str, seen: int | None) -> dict[str, Any]:
+def _look(
+    desk: Desk, session: str, seen: int | None, was_missing: set[str]
+) -> tuple[dict[str, Any], set[str]]:
     with desk.executor.store.transaction(desk.owner, writable=False) as tx:
         if tokens.look_up(tx, session) is None:
             raise Unauthenticated
@@ -62,5 +67,8 @@ def _look(desk: Desk, session: str, seen: int | None) -> dict[str, Any]:
                 for number in range(seen, newest)
                 for name in tx.history.change(number + 1).tables.split()
             }
+        # A file's going and returning is in no change.
+        if (missing := missing_ids(tx)) != was_missing:
+            tables.add(DRAFTS.name)
         approvals = sorted(waiting_ids(tx))
-    return {"change": newest, "tables": sorted(tables), "approvals": approvals}
+    return {"change": newest, "tables": sorted(tables), "approvals": approvals}, missing

@@ -1,10 +1,14 @@
 """Drafts whose files have gone. A file's going is nobody's change, so none of it is in the history."""
 
+import os
 from collections.abc import Iterable
 
-from deskhand.toolkit import Origin, Session, Transaction
+from deskhand.settings.folder import DeskFolder
+from deskhand.settings.values import settings_of
+from deskhand.toolkit import Context, Origin, Session, Transaction
 from deskhand.writing.drafts import DRAFTS, Absence
 from deskhand.writing.files import FILES
+from deskhand.writing.working_copy.placeholders import is_evicted
 
 DELETED_ON_DISK = Origin("person", "disk", "delete_file", destructive=True, undo="when_named")
 
@@ -15,6 +19,18 @@ def note_missing(tx: Transaction, draft_id: str, absence: Absence) -> None:
         tx.update(DRAFTS, draft_id, absence=absence)
     else:
         tx.delete(FILES, draft_id)  # It was owed its removal.
+
+
+def has_just_gone(ctx: Context, draft_id: str) -> bool:
+    """Whether a file has left since the folder was last read. For a call that shows a draft in passing."""
+    if (file := ctx.tx.get(FILES, draft_id)) is None:
+        return False
+    root = ctx.service(DeskFolder).drafts(settings_of(ctx.tx))
+    return os.path.lexists(root) and not (os.path.lexists(root / file.path) or is_evicted(root, file.path))
+
+
+def missing_ids(tx: Transaction) -> set[str]:
+    return {row.id for row in tx.values(FILES, ["id"], missing=True)}
 
 
 def stop_waiting(session: Session, ids: Iterable[str]) -> None:
