@@ -342,7 +342,7 @@ def test_the_command_sets_private_folders(desk, cli, folder):
 
 def test_past_text_needs_the_scope_for_history(desk, claude):
     me = Writer(desk)
-    made = me.create(f"My source is {WORD}. The rest stands.\n")
+    made = me.create(f"# Notes\n\nMy source is {WORD}. The rest stands.\n")
     me.replace(WORD, "nameless")
     then = {"draft": "Essay", "at": made["change_id"]}
     assert WORD in ok(claude("read_draft", then))["text"]
@@ -350,3 +350,9 @@ def test_past_text_needs_the_scope_for_history(desk, claude):
     refused(claude("read_draft", then), "forbidden")
     refused(claude("edit_draft", {"draft": "Essay", "edits": [{"restore_from": then["at"]}]}), "forbidden")
     refused(claude("read_draft", {"draft": "Essay", "cursor": f"{made['version']}:1:30"}), "stale")
+    rewrite = {
+        "draft": "Essay",
+        "version": made["version"],
+        "edits": [{"section": "Notes", "replace": "No."}],
+    }
+    assert WORD not in json.dumps(refused(claude("edit_draft", rewrite), "stale"))

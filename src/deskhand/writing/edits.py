@@ -12,7 +12,7 @@ from deskhand.toolkit import Context, KeepBlank, Model, Refusal, Synonyms, inval
 from deskhand.writing.blocks import Pairing, restore_section
 from deskhand.writing.drafts import DRAFTS, MOST_BYTES, Draft
 from deskhand.writing.matching import replace_once
-from deskhand.writing.past import draft_as_of, text_of_version
+from deskhand.writing.past import PAST_SCOPE, draft_as_of, text_of_version
 from deskhand.writing.sections import (
     append_to,
     body_of,
@@ -123,7 +123,8 @@ class Editor:
             problem = f"{field}: {what} has changed since version {self._version}. Nothing was changed."
             next_step = "Read it again, and make the edit on what is there now."
             change = _difference("\n".join(was), "\n".join(now))
-            changed = {"before": clip(change.old), "after": clip(change.new)}
+            before = {"before": clip(change.old)} if self._ctx.grant.holds(PAST_SCOPE) else {}
+            changed = before | {"after": clip(change.new)}
             raise Refusal("stale", problem, next_step, field=field, version=draft.revision, changed=changed)
 
 

@@ -119,6 +119,14 @@ def test_a_model_words_a_broader_rule_that_replaces_none_of_the_persons(me, mode
     assert rules_of(me) == {("preference", "tone"): "Dry.", ("preference", "tone 2"): PLAIN}
 
 
+def test_the_model_is_not_sent_the_corrections_of_a_private_draft(me, model, proposals):
+    me.call("update_draft", draft="Draft 2", path="Diary/Two.md")
+    me.call("update_settings", private_folders=["Diary"])
+
+    assert me.call("propose_broader_rules")["proposals"] == proposals() != []
+    assert model.requests == []
+
+
 def test_the_model_is_not_asked_for_a_dismissed_rule_again(me, model, proposals, decide):
     (narrow,) = proposals()
     model.will(wording(narrow), wording(narrow, "Use plain words."))

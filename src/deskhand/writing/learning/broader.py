@@ -4,13 +4,24 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
 from deskhand.text.folding import name_key
-from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, Model, Refusal, Session, Transaction, tool
-from deskhand.writing.learning.proposals import in_words, open_proposals
+from deskhand.toolkit import (
+    PERSON_ONLY,
+    PERSON_SCOPE,
+    Caller,
+    Context,
+    Model,
+    Refusal,
+    Session,
+    Transaction,
+    tool,
+)
+from deskhand.writing.learning.proposals import habits_of, in_words, open_proposals
 from deskhand.writing.learning.tables import BROADER_RULES, VERDICTS, BroaderRule
 from deskhand.writing.learning.tools import Proposals, read_corrections
 from deskhand.writing.profile.rules import all_rules
@@ -41,8 +52,9 @@ class WordedRules(Model):
 
 def _ask(session: Session, arguments: Any) -> tuple[list[Habit], list[BroaderRule]]:
     habits = read_corrections(session, arguments)
-    with session.read() as tx:
-        sent = {habit.id: in_words(habit) for habit in _not_yet_worded(tx, habits)[:_MOST_HABITS]}
+    # The model is told nothing of a draft that the assistant could not see.
+    with replace(session, caller=Caller.assistant(owner=session.caller.owner)).read() as tx:
+        sent = {habit.id: in_words(habit) for habit in _not_yet_worded(tx, habits_of(tx))[:_MOST_HABITS]}
     if not sent:
         session.warn("There is no new repeated correction to word a broader rule from.")
         return habits, []
