@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+PERSON = "person"
+"""The actor of every change that is no agent's."""
+
 ChangeKind = Literal["edit", "undo", "redo"]
 REVERSED_BY: dict[str, tuple[ChangeKind, ...]] = {"undo": ("edit", "redo"), "redo": ("undo",)}
 

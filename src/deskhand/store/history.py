@@ -199,6 +199,14 @@ class History:
         rows = self._connection.execute(_OF_CHANGE, {"owner": self._owner, "number": number}).all()
         return [Entry(*row) for row in rows if not self._hides(row.table, row.record)]
 
+    def record_at(self, number: int, position: int) -> str | None:
+        """That of one entry. `None` if it is hidden or erased."""
+        query = _OF_CHANGE.with_only_columns(entries.c.table, entries.c.record).where(
+            entries.c.position == position
+        )
+        row = self._connection.execute(query, {"owner": self._owner, "number": number}).first()
+        return row.record if row and not self._hides(*row) else None
+
     def outline(self, table: str, record: str) -> list[Entry]:
         """A record's entries, oldest first and without values: `after` only says whether there is one."""
         if self._hides(table, record):

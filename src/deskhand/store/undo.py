@@ -254,6 +254,14 @@ class _Planner:
             reversal.kept.append(Kept(source, record, problem="This kind of change cannot be undone."))
         elif obstacle := self._obstacle(table, source, record, ledger):
             reversal.kept.append(Kept(source, record, by=self._change(obstacle)))
+        elif (
+            source.field == EXISTENCE
+            and record
+            and self._text
+            and self._text.holds_last_copy(source, reversal.records)
+        ):
+            problem = "It holds a copy of the person's text, whose original has since been discarded."
+            reversal.kept.append(Kept(source, record, problem=problem))
         elif violation := self._violation(source):
             by = self._change(violation.because_of.revision) if violation.because_of else None
             reversal.kept.append(Kept(source, record, by=by, problem=violation.refusal.problem))

@@ -47,7 +47,7 @@ def prepare(session: Session, request: Request) -> Plan | None:
             sync.pull(session, list(dict.fromkeys(entry.record for entry in own)))
             with session.read() as tx:
                 may_have_moved = _was_rewritten(tx, [entry for entry in own if entry.delta is not None])
-            if may_have_moved:
+            if may_have_moved or any(map(_made_copies, own)):
                 sync.pull(session, None)
     if not any(entry.delta is not None for entry in entries):
         return None
@@ -62,6 +62,20 @@ def _entries_to_pull(session: Session, request: Request) -> list[Entry]:
         return _select(tx, session.grant, session.time, request).entries
     with session.read() as tx:
         return _select(tx, session.grant, session.time, request).entries
+
+
+def _made_copies(entry: Entry) -> bool:
+    """Their originals may have been deleted since."""
+    if not entry.lineage:
+        return False
+    from deskhand.text.lineage.ids import is_copy
+
+    return any(
+        is_copy(first)
+        for each in entry.lineage.values()
+        for first in each.get("pieces", [])[::2]
+        if first > 0
+    )
 
 
 def _was_rewritten(tx: Transaction, sources: Sequence[Entry]) -> bool:

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from deskhand.store.journal_schema import entries, sentences
 from deskhand.store.prepared import Prepared
+from deskhand.text.lineage.sentences import ENCLOSING
 
 Key = tuple[int, int]
 
@@ -29,7 +30,10 @@ _RECENT = sa.select(sentences.c.fingerprint, _PLACE).where(
 
 
 def fingerprint(kind: str, wording: str) -> int:
-    digest = blake2b(f"{kind} {wording}".encode(errors="surrogatepass"), digest_size=8).digest()
+    """A sentence that is put in quotation marks keeps its fingerprint."""
+    digest = blake2b(
+        f"{kind} {wording.strip(ENCLOSING)}".encode(errors="surrogatepass"), digest_size=8
+    ).digest()
     return int.from_bytes(digest, signed=True)
 
 

@@ -1,13 +1,17 @@
 """A text that was copied and then discarded has moved, as when a file is split or two are merged."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from deskhand.store.change import PERSON
 from deskhand.store.gate import Transaction
+from deskhand.store.journal_schema import Entry
 from deskhand.store.lineage.fingerprints import fingerprint
+from deskhand.store.lineage.reading import lineage_in, runs_in
 from deskhand.store.table import Record, Table
 from deskhand.text.lineage.document import Document, Fragment
-from deskhand.text.lineage.ids import Run, made_in
+from deskhand.text.lineage.ids import Ids, Run, is_copy, made_in, origin_of
 from deskhand.text.lineage.recognising import ids_by_links, recognise, with_ids
 from deskhand.text.lineage.sentences import Layout, key_in
 
@@ -26,12 +30,8 @@ def heirs_of(tx: Transaction, table: Table[Any], record: Record, field: str, sin
     keys = (key_in(text, each) for each in Layout(text).sentences())
     sizes = {fingerprint(f"{table.name} {field} written", key): len(key) for key in keys}
     writers = tx.journal.fingerprints().since(since + 1, sizes)
-    records = {
-        (entry.change, entry.position): entry.record
-        for number in sorted({key[0] for found in writers.values() for key in found})
-        for entry in tx.history.entries_of(number)
-        if entry.record != record.id
-    }
+    places = sorted({key for found in writers.values() for key in found})
+    records = {key: name for key in places if (name := tx.history.record_at(*key)) and name != record.id}
     copied = {each: [records[key] for key in found if key in records] for each, found in writers.items()}
     is_moved = sum(sizes[each] for each in copied if copied[each]) >= _MIN_COPIED * sum(sizes.values())
     names = {name for found in copied.values() for name in found} if is_moved else ()
@@ -54,3 +54,21 @@ def handed_down(name: str, documents: Mapping[str, Document], heirs: Heirs) -> d
         found[heir] = Document(text, ids.after(pieces))
         olds = sorted(set(olds).difference(same.old))
     return found
+
+
+def last_copies(tx: Transaction, source: Entry, records: Mapping[tuple[str, str], Record | None]) -> Ids:
+    """What an entry copied of the person's words, from records that have since been discarded."""
+    table = tx.tables[source.table]
+    if not (table.is_discarded and source.forward):
+        return Ids()
+    pieces = (run for field in table.prose for run in runs_in(lineage_in(source, field).get("pieces", [])))
+    by_origin = defaultdict(list)
+    for run in (each for each in pieces if is_copy(each.first)):
+        by_origin[origin_of(run.first)[:2]].append(run)
+    found: list[Run] = []
+    for (change, position), runs in by_origin.items():
+        if tx.history.change(change).actor == PERSON:
+            name = tx.history.record_at(change, position) or ""
+            record = records[table.name, name] if (table.name, name) in records else tx.get(table, name)
+            found += runs if record is None or table.is_discarded(record) else ()
+    return Ids(found)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from deskhand.store.change import PERSON
 from deskhand.store.journal_schema import Entry
 from deskhand.store.lineage.copies import link_copies
 from deskhand.store.lineage.fingerprints import Fingerprints, fingerprint
@@ -91,7 +92,8 @@ def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced]) -> None:
         for key in _likeliest((recent.get(found, ()) for found in pasting[each]), own):
             link_paste(rows, each.entry, each.field, key, own, sources)
         for key in _likeliest((recent.get(found, ()) for found in cutting[each]), own):
-            if rows.actor(key) == rows.actor(own):
+            # Once its original is cut, an agent's copy is the only one, and must outlive an undo.
+            if rows.actor(key) == rows.actor(own) or rows.actor(key) != PERSON:
                 link_paste(rows, each.entry, each.field, own, key)
         # A copy of one's own words needs no link, which spares a folder of notes made from one template.
         foreign = {found: key for found, key in sources.items() if not rows.is_all_by(key, rows.actor(own))}

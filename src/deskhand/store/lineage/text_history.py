@@ -56,6 +56,8 @@ class TextHistory:
         self._edits: dict[Key, Edit] = {}
         self._acts: dict[Key, Edit] = {}
         self._links: dict[Key, list[tuple[Key, str]]] = {}
+        self._originals_cut: dict[Key, list[Key]] = {}
+        """The later entries that made a move of a copy, whoever's they are."""
         self._touches: list[_Touch] = []
         self.heirs: dict[str, Heirs] = {}
         """Of each discarded record that lives on in others."""
@@ -67,6 +69,7 @@ class TextHistory:
                 key, linked = key_of(version.entry), version.linked("to")
                 if key in wanted:
                     self._edits[key] = version.edit()
+                    self._originals_cut[key] = [each for each, _ in version.linked("from") if each > key]
                     linked = self._links[key] = [*linked, *version.linked("from")]
                 records += {other for _, other in linked} - set(records)
                 self._touches.append(_Touch(version))
@@ -87,11 +90,8 @@ class TextHistory:
             edit = self._acts[key] = self._edits[key].together_with(siblings)
             for other, record in self._links[key]:
                 actors = {self._history.change(number).actor for number in (source.change, other[0])}
-                if (
-                    other[0] != source.change
-                    and len(actors) == 1
-                    and (partner := self._partner(other, record))
-                ):
+                is_one_act = len(actors) == 1 or other in self._originals_cut[key]
+                if other[0] != source.change and is_one_act and (partner := self._partner(other, record)):
                     edit.join(partner)
         return self._acts[key]
 
@@ -169,6 +169,12 @@ class TextHistory:
         ):
             self._edits[key] = found.edit()
         return self._edits.get(key)
+
+    @cached_property
+    def returned(self) -> Ids:
+        """What undos have brought back."""
+        undos = (each for each in self._touches if not each.entry.forward)
+        return Ids.joined(each.placed.without(each.removed) for each in undos)
 
     @cached_property
     def _by_edit(self) -> defaultdict[int, list[_Touch]]:

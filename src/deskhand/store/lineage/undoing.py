@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from deskhand.store.gate import Transaction
 from deskhand.store.journal_schema import EXISTENCE, Entry
-from deskhand.store.lineage.heirs import handed_down
+from deskhand.store.lineage.heirs import handed_down, last_copies
 from deskhand.store.lineage.reading import flat, lineage_in
 from deskhand.store.lineage.text_history import TextHistory
 from deskhand.store.table import Record, Table
@@ -58,7 +58,7 @@ class TextUndo:
     """It is run in passes, since a sentence that is kept for one edit stays whole for all."""
 
     def __init__(self, tx: Transaction, sources: Sequence[Entry], anyway: Collection[str]) -> None:
-        self._history, self._tables = tx.history, tx.tables
+        self._tx, self._history = tx, tx.history
         by_field: dict[tuple[str, str], list[Entry]] = {}
         for source in sources:
             for field in self.fields(tx.tables[source.table], source):
@@ -90,6 +90,8 @@ class TextUndo:
         self._documents = {key: dict(each.documents) for key, each in self._texts.items()}
         self._reworded: list[Ids] = []
         self._is_torn = False
+        self._swapped = Ids()
+        """The words that went with one half of a move, and that its other half must leave alone."""
         self._handed_down: set[RecordKey] = set()
 
     def needs_another_pass(self) -> bool:
@@ -112,8 +114,17 @@ class TextUndo:
         for moved in self._hand_down(source.table, texts, present, records):
             documents.update(moved)
             present.update(moved)
-        limits = Limits(texts.done(source), self._frozen, self._forced, partial(texts.was_moved, source))
-        changed, kept, reworded = reverse(texts.edit(source), present, limits)
+        last = last_copies(self._tx, source, records)
+        frozen = Ids.joined([self._frozen, last]) if last else self._frozen
+        edit, done = texts.edit(source), texts.done(source)
+        done = Ids.joined([done, self._swapped]) if edit.partners else done
+        limits = Limits(done, frozen, self._forced, partial(texts.was_moved, source), texts.returned)
+        changed, kept, reworded = reverse(edit, present, limits)
+        if edit.partners:
+            now = Ids.joined(each.ids for each in changed.values())
+            self._swapped = Ids.joined(
+                [self._swapped, *(each.base.ids.without(now) for each in changed.values())]
+            )
         documents.update({name: each.settled() for name, each in changed.items()})
         self._freeze(kept)
         self._reworded.append(reworded)
@@ -132,6 +143,9 @@ class TextUndo:
             not kept,
         )
 
+    def holds_last_copy(self, creation: Entry, records: Mapping[RecordKey, Record | None]) -> bool:
+        return bool(last_copies(self._tx, creation, records))
+
     def _hand_down(
         self,
         table: str,
@@ -140,7 +154,7 @@ class TextUndo:
         records: Mapping[RecordKey, Record | None],
     ) -> Iterator[dict[str, Document]]:
         """An earlier step may have restored the discarded record, or removed its heirs."""
-        is_discarded = self._tables[table].is_discarded or (lambda _: False)
+        is_discarded = self._tx.tables[table].is_discarded or (lambda _: False)
         for name, heirs in texts.heirs.items():
             if (
                 name in present

@@ -8,7 +8,7 @@ from deskhand.text.lineage.edit import Edit, Part, Scene, new_of, old_of
 from deskhand.text.lineage.gaps import break_of, closed_up, prefix_of, prefix_start
 from deskhand.text.lineage.ids import Ids
 from deskhand.text.lineage.sentences import EDGE
-from deskhand.text.lineage.vacancy import slot_of
+from deskhand.text.lineage.vacancy import has_lost_its_end, slot_of
 from deskhand.text.lineage.world import World
 
 
@@ -62,6 +62,8 @@ def _joint(
     if with_line_feeds(now) == with_line_feeds(wanted.text):
         return
     if left and right:
+        if not old.parted(index) and has_lost_its_end(old, index, document, beside.gap[0]):
+            return
         is_adjacent = any(spot == (name, beside.sentence) for spot in world.spots(left.ids))
     else:
         is_adjacent = beside.parted == EDGE and (is_first or is_last)

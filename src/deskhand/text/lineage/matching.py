@@ -13,7 +13,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import LCSseq
 
 from deskhand.text.alignment import align
-from deskhand.text.lineage.sentences import Sentence, key_of, plain
+from deskhand.text.lineage.sentences import BLANK, Sentence, key_of, plain
 from deskhand.text.passages import word_pattern
 
 # The share of words that two sentences have in common.
@@ -79,10 +79,11 @@ class Matcher:
             self._pair(*pair)
 
     def equal(self) -> None:
-        old, new = self.old.keys, self.new.keys
+        old, new = ({at: side.keys[at] for at in side.free()} for side in (self.old, self.new))
         counts = Counter(old.values()), Counter(new.values())
         where = {key: index for index, key in old.items()}
         self._take((where[key], at) for at, key in new.items() if counts[0][key] == 1 == counts[1][key])
+        self._spread(self._are_equal, within_blocks=True)
         self._spread(self._are_equal)
         for olds, news in list(self._slots()):
             gaps = align([old[at] for at in olds], [new[at] for at in news]).gaps
@@ -94,6 +95,18 @@ class Matcher:
         for index in reversed(self.old.free()):
             waiting[old[index]].append(index)
         self._take((waiting[new[at]].pop(), at) for at in self.new.free() if waiting[new[at]])
+
+    def reconsider_doubles(self) -> None:
+        """If any was moved, a sentence that is there twice, such as a fence, went with its neighbours."""
+        order = [old for _, old in sorted(self.new.partner.items())]
+        if order == sorted(order):
+            return
+        keys = {new: key_of(self.new.wording(new)) for new in self.new.partner}
+        counts = Counter(keys.values())
+        for new in [each for each in keys if counts[keys[each]] > 1]:
+            self.old.keys[self.new.partner[new]] = self.new.keys[new] = keys[new]
+            self.part(self._matches.pop(new))
+        self.equal()
 
     def similar(self) -> None:
         if not (self.old.free() and self.new.free()):
@@ -148,12 +161,14 @@ class Matcher:
             if self.old.is_free(old) and self.new.is_free(new):
                 self._pair(old, new)
 
-    def _spread(self, fits: Callable[[int, int], bool]) -> None:
+    def _spread(self, fits: Callable[[int, int], bool], *, within_blocks: bool = False) -> None:
         """From each pair to the sentences next to it."""
         for step in (1, -1):
             for new, old in sorted(self.new.partner.items())[::step]:
                 old, new = old + step, new + step
                 while self.old.is_free(old) and self.new.is_free(new) and fits(old, new):
+                    if within_blocks and self.new.sentence(new + (step < 0)).parted >= BLANK:
+                        break
                     self._pair(old, new)
                     old, new = old + step, new + step
 

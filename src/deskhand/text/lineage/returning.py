@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from deskhand.text.lineage.document import Fragment
 from deskhand.text.lineage.edit import Edit, Part, Scene, old_of
+from deskhand.text.lineage.ids import Ids
 from deskhand.text.lineage.moves import Move
 from deskhand.text.lineage.sentences import key_of
 from deskhand.text.lineage.vacancy import Anchor, Vacancy, by_vacancy, gap_between, slot_of
@@ -41,13 +42,16 @@ def grouped(edit: Edit, returning: Sequence[Returning]) -> Iterator[list[Returni
                 yield group[part.start : part.stop]
 
 
-def bring_back(edit: Edit, world: World, groups: Sequence[list[Returning]]) -> None:
+def bring_back(edit: Edit, world: World, groups: Sequence[list[Returning]], returned: Ids) -> None:
+    """`returned` is what other undos have brought back since the edit."""
     extents = {each.move: each.move.extent() for group in groups for each in group if each.move}
     lifted = {move: world.fragment(extent) for move, extent in extents.items()}
     world.remove([spot for extent in extents.values() for spot in extent])
     for group in groups:
         vacancy = vacancy_of(edit, group)
         if anchor := vacancy.anchor(world, at_any_cost=True):
+            first_id = old_of(group[0].parts[0]).first_id
+            anchor = vacancy.past_returned(world.documents[anchor.spot.name], anchor, first_id, returned)
             anchor, group = _past_typed(edit, world, anchor, group)
         if group:
             name, body = anchor.spot.name if anchor else vacancy.name, _body(group, lifted)

@@ -10,13 +10,15 @@ from typing import Literal, NamedTuple
 
 from deskhand.text.lineage.document import Document, Fragment, Splice
 from deskhand.text.lineage.edit import Edit, Part, new_of, old_of
+from deskhand.text.lineage.enclosing import bound_by_markup, is_bare, needed_lines, needless_marks
 from deskhand.text.lineage.exchanges import bound_to
-from deskhand.text.lineage.ids import Ids
+from deskhand.text.lineage.ids import Ids, made_in
 from deskhand.text.lineage.joints import restore_joints
 from deskhand.text.lineage.moves import Move, moves_in
 from deskhand.text.lineage.restoring import restoring
 from deskhand.text.lineage.returning import Returning, bring_back, grouped, vacancy_of
 from deskhand.text.lineage.rewording import Rewording, present_ids, word_ids
+from deskhand.text.lineage.sentences import words_in
 from deskhand.text.lineage.style import in_style
 from deskhand.text.lineage.world import Spot, World
 from deskhand.text.lineage.wrapping import quoted_like
@@ -48,6 +50,8 @@ class Limits:
     """Which parts go back whatever was done to them since."""
     was_moved: Callable[[Ids], bool] = lambda ids: True
     """Whether a later change may have moved these characters, and not only their neighbours."""
+    returned: Ids = field(default_factory=Ids)
+    """What other undos have brought back since."""
     keeps_both: bool = False
     """For a merge: where both sides added text at one place, both stay."""
 
@@ -69,15 +73,15 @@ def reverse(edit: Edit, documents: Mapping[str, Document], limits: Limits) -> Re
     is_forced = any(part in limits.forced for part in edit.parts)
     staying = [part for each in reversal.kept if each.why in ("reworked", "no place") for part in each.parts]
     texts = [each.text for each in settled.values()]
-    if held := bound_to(set(staying), edit.parts, texts) if staying and not is_forced else None:
+    held = bound_to(set(staying), edit.parts, texts) if staying else set()
+    if not is_forced and (held := held | bound_by_markup(edit, reversal.world, staying)):
         reversal = _Reversal(edit, settled, limits, held)
         reversal.part_by_part()
     removed, placed = _spliced_ids(reversal.world)
     revived = placed.without(removed)
     # In text whose sentences have no clear ends, a part can be taken to reach further than it does.
-    if not is_forced and _has_words(
-        settled, Ids.joined([removed.without(placed).without(edit.written), revived])
-    ):
+    foreign = Ids.joined([removed.without(placed).without(edit.written), revived])
+    if not is_forced and _has_words(settled, foreign):
         reversal = _Reversal(edit, settled, limits)
         reversal.keep_all()  # Or a word would go that is not the edit's, or be there twice.
     for name, document in reversal.world.documents.items():
@@ -94,8 +98,13 @@ def _spliced_ids(world: World) -> tuple[Ids, Ids]:
 
 
 def _has_words(documents: Mapping[str, Document], ids: Ids) -> bool:
+    """The number of a list item is none."""
     found = (
-        each.text[at.start : at.end] for each in documents.values() for at in each.ids.places(ids.runs())
+        document.text[max(at.start, each.start) : min(at.end, each.end)]
+        for document in documents.values()
+        for at in document.ids.places(ids.runs())
+        if any(map(str.isalnum, document.text[at.start : at.end]))
+        for each in document.sentences_in(at.start, at.end)
     )
     return any(character.isalnum() for text in found for character in text)
 
@@ -147,16 +156,20 @@ class _Reversal:
         parts = [part for part in self._edit.parts if part not in self._held]
         for part in (each for each in self._edit.parts if each in self._held):
             self._keep("reworked", [part], part.ids)
-        self.world.remove([spot for part in parts if not part.old for spot in self._addition(part)])
+        self._remove([part for part in parts if not part.old])
         lost = [part for part in parts if part.is_reworded and not self._reword(part)]
         self.world.apply()
         returning = [Returning([part]) for part in parts if not part.new and self._can_return(part)]
         moves = filter(self._can_move, moves_in(self._edit, self.world))
         returning += [Returning(move.parts, move) for move in moves]
         returning += [Returning([part]) for part in lost if part.stays]
-        bring_back(self._edit, self.world, list(filter(self._has_place, grouped(self._edit, returning))))
+        groups = list(filter(self._has_place, grouped(self._edit, returning)))
+        bring_back(self._edit, self.world, groups, self._limits.returned)
         kept = {part for each in self.kept for part in each.parts}
         restore_joints(self._edit, self.world, self._limits.done, kept)
+        self.world.apply()
+        for name, splice in needless_marks(self._edit, self.world, _spliced_ids(self.world)[0]):
+            self.world.splice(name, splice)
         self.world.apply()
 
     def keep_all(self) -> None:
@@ -187,6 +200,32 @@ class _Reversal:
             return False
         return True
 
+    def _remove(self, added: list[Part]) -> None:
+        going = {spot: part for part in added for spot in self._addition(part)}
+        for spot in sorted(needed_lines(self.world, going, self._edit)):
+            if going[spot] not in self._limits.forced:
+                self._keep("reworked", [going.pop(spot)], Ids())
+        for spot in [each for each in going if going[each] in self._limits.forced]:
+            if splice := self._without_older_words(spot, going[spot]):
+                self.world.splice(spot.name, splice)
+                del going[spot]
+        self.world.remove(going)
+
+    def _without_older_words(self, spot: Spot, part: Part) -> Splice | None:
+        """What to take out of a sentence in which an added one was joined to one that was there before."""
+        document, change = self.world.documents[spot.name], self._edit.scene_of(new_of(part).excerpt).change
+        words = [each for each in words_in(document.text, *spot.sentence[:2]) if each.key[0].isalnum()]
+        ids = [document.ids.at(each.start) for each in words]
+        own = [at for at, each in enumerate(ids) if part.ids.find(each) is not None]
+        older = [at for at, each in enumerate(ids) if made_in(each) < change and at not in own]
+        if not (own and older):
+            return None
+        first = max((at + 1 for at in older if at < own[0]), default=0)
+        stop = min((at for at in older if at > own[-1]), default=len(words))
+        if first:
+            return Splice(words[first - 1].end, words[stop - 1].end)
+        return Splice(words[0].start, words[min(stop, len(words) - 1)].start)
+
     def _addition(self, part: Part) -> list[Spot]:
         """The sentences to remove for one that the edit added."""
         stretch = new_of(part)
@@ -196,14 +235,19 @@ class _Reversal:
         spots = self.world.spots(ids)
         now = self._ids_of(spots)
         is_intact = now == ids or present_ids(self.world, spots) == word_ids(stretch)
+        is_intact = is_intact or (
+            is_bare(stretch, now) and set(present_ids(self.world, spots)) < set(word_ids(stretch))
+        )
         if part in self._limits.forced or (is_intact and not self._limits.frozen.overlaps(now)):
             return spots
         # It may only have been run together with others that the edit added.
         words, own = (
             Ids((each, 1) for each in ids) for ids in (present_ids(self.world, spots), word_ids(stretch))
         )
-        if spots and not words.without(self._added) and not own.without(words):
-            return [] if self._limits.frozen.overlaps(now) else spots
+        if spots and not (
+            words.without(self._added) or own.without(words) or self._limits.frozen.overlaps(now)
+        ):
+            return spots
         self._keep(
             "reworked" if spots else "removed", [part], Ids.joined([ids.without(now), now.without(ids)])
         )

@@ -22,6 +22,7 @@ Kind = Literal["prose", "heading", "line"]
 
 REACH = 3_000
 """How far a block is read on either side of a place."""
+ENCLOSING = "\"'“”‘’„«»()（）「」『』*_"
 _MAX_SENTENCE = 2_000
 _MAX_LOCAL_READS = 50
 
@@ -34,14 +35,22 @@ _BLANK_LINE = re.compile(r"(?:\n|\r(?!\n))[ \t>]*+(?:\r\n?|\n)")
 _ROUGH_END = re.compile(
     r"""([.!?]["'”’)*_]*+(?=\s)|[。！？][”」]?)|\n[ \t>]*+(?:[-*+#]++ |[0-9]++[.)] |(?=\r?\n))"""
 )
+_PRONOUN = re.compile(r"I\b")
+_SPEAKER = re.compile(
+    r"(?:[A-Z]\w*+\s++){1,3}(?:said|asked|answered|replied|cried|shouted|called|whispered|exclaimed|inquired)\b"
+)
+_REST_OF_LINK = re.compile(r"[^\[\]]{0,120}+\][(\[\]]")
 _FENCE = re.compile(r"([`~])\1\1+")
 _QUOTE_PREFIX = re.compile(r"[\r\n][ \t]*>[ \t>]*")
-_LOOK_ALIKES = ("‘'", "’'", "‚'", '“"', '”"', '„"', "\n ", "\r ", "\u00a0 ")
+_LOOK_ALIKES = ("‘'", "’'", "‚'", '“"', '”"', '„"', '«"', '»"', "\n ", "\r ", "\u00a0 ")
+# A mark that may or may not end a sentence is taken not to: an undo then keeps more, and tears none.
 _TITLE = re.compile(
-    r"(?<![\w'’])(?:[^\W\dI]|Mrs?|Ms|Mme|Mlle|Messrs|Dr|Prof|St|Mt|Sr|Sra|Jr|Gen|Col|Capt|Lt|Sgt|Rev|Hon|vs|cf)$"
+    r"(?<![\w'’])(?:[^\W\dI]|Mrs?|Ms|Mme|Mlle|Messrs|Dr|Prof|St|Mt|Sr|Sra|Jr|Gen|Col|Capt|Lt|Sgt|Rev|Hon|vs|cf"
+    r"|Inc|Co|Corp|Ltd|Bros|Dept|Univ|Ave|Rd|Gov|Sen|Rep|Fr|Hr|Nr|bzw"
+    r"|(?i:am|im|vom|zum|de[mnrs]|das|die) [0-9]{1,2})$"
 )
 _SHORTENED = re.compile(
-    r"(?i)(?<!\w)(?:etc|no|nos|fig|vol|ch|ca|al|inc|co|approx|dept|ed|[b-df-hj-np-tv-xz]+)$"
+    r"(?i)(?<!\w)(?:etc|no|nos|fig|vol|ch|ca|al|inc|co|approx|dept|ed|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|[b-df-hj-np-tv-xz]+)$"
 )
 
 
@@ -222,12 +231,14 @@ def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]
 
 
 def _ends_sentence(text: str, found: Any) -> bool:
-    mark, following = found.start(), found["next"] or ""
-    if found["end"] != ".":
-        return not following.islower()
+    mark, following, end = found.start(), found["next"] or "", found["end"]
+    if _REST_OF_LINK.match(text, mark):
+        return False
+    is_open = following.islower() or (end in (".", "...", "…") and bool(_PRONOUN.match(text, found.end())))
+    if end != ".":
+        return not (is_open or (end[0] in "?!" and end[1:] and _SPEAKER.match(text, found.end())))
     word = text[max(mark - 8, 0) : mark]
-    is_open = following.islower() or following.isdigit()
-    return not (_TITLE.search(word) or (is_open and _SHORTENED.search(word)))
+    return not (_TITLE.search(word) or ((is_open or following.isdigit()) and _SHORTENED.search(word)))
 
 
 def _shortened(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -62,6 +62,7 @@ def trace(before: str, after: str, passages: Sequence[Passage] | None = None) ->
         known = [(a, b) for a, b in known if (a - 1, b - 1) in pairs or (a + 1, b + 1) in pairs]
     matcher = Matcher(old, new, known)
     matcher.equal()
+    matcher.reconsider_doubles()
     same = set(new.partner)
     matcher.similar()
     matcher.rewritten()

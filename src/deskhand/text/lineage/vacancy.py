@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from deskhand.text.front_matter import split_front_matter
 from deskhand.text.lineage.document import Document, Fragment, Splice
 from deskhand.text.lineage.edit import Excerpt, Part, Scene, new_of, old_of
 from deskhand.text.lineage.gaps import prefix_of, prefix_start
-from deskhand.text.lineage.ids import Ids
+from deskhand.text.lineage.ids import Ids, origin_of
 from deskhand.text.lineage.sentences import BLANK, EDGE, LINE, SOFT, Sentence, line_start
 from deskhand.text.lineage.world import Spot, World
 from deskhand.text.lineage.wrapping import quoted_like
@@ -57,6 +58,8 @@ class Vacancy:
 
     def _anchors(self, world: World) -> Iterator[Anchor | None]:
         """Best first."""
+        if self._is_front_matter and self.name in world.documents:
+            yield from (Anchor(Spot(self.name, each), False) for each in _opening(world.documents[self.name]))
         sides = [(self._lefts[::-1], True, self._left), (self._rights, False, self._right)]
         is_joined = _was_joined(self._scene, self._first)
         if is_joined or SOFT in (self._left, self._right):
@@ -96,7 +99,10 @@ class Vacancy:
             parted == SOFT and not (document.after if anchor.is_after else document.before)(sentence).parted
         )
         gap = excerpt.gap(self._left_gap if anchor.is_after else self._right_gap)
-        if parted == SOFT and (is_in_block or sentence.kind == "prose" or self._kind != "prose"):
+        can_join = sentence.kind == "prose" and not (
+            anchor.is_after and has_lost_its_end(excerpt, self._first, document, sentence.end)
+        )
+        if parted == SOFT and (is_in_block or can_join or self._kind != "prose"):
             place = sentence.end if anchor.is_after else sentence.start
             whole = Fragment.joined(*((gap, body) if anchor.is_after else (body, gap)))
             return quoted_like(document, Splice(place, place, whole))
@@ -104,14 +110,29 @@ class Vacancy:
             gap = Fragment.filler("\n\n")
         prefix = excerpt.gap(self._left_gap)
         body = Fragment.joined(prefix.cut(prefix_start(prefix.text, self._left)), body)
-        gap = gap.cut(len(gap.text) - len(gap.text.lstrip(" \t")), prefix_start(gap.text, BLANK))
+        if self._right == LINE:  # Spaces at the end of a line are a hard break.
+            body = Fragment.joined(body, _spaces(excerpt.gap(self._stop)))
+        spaces = len(_spaces(document.cut(*document.after(sentence).gap)).text)
+        is_hard = anchor.is_after and parted == LINE and not spaces
+        gap = gap.cut(0 if is_hard else len(_spaces(gap).text), prefix_start(gap.text, BLANK))
         if anchor.is_after:
-            trailer = document.text[slice(*document.after(sentence).gap)]
-            spaces = len(trailer) - len(trailer.lstrip(" \t"))
             place = sentence.end + (spaces if document.after(sentence).parted else 0)
             return Splice(place, place, Fragment.joined(gap, body))
         place = line_start(document.text, sentence.start)
         return Splice(place, place, Fragment.joined(body, gap))
+
+    def past_returned(self, document: Document, anchor: Anchor, first_id: int, returned: Ids) -> Anchor:
+        """Text that was written between the anchor and this, and has come back first, stays between them."""
+        sentence = anchor.spot.sentence
+        while anchor.is_after and (beside := document.after(sentence)).sentence:
+            low, own = document.ids.at(sentence.end - 1), document.ids.at(beside.sentence.start)
+            is_between = low < own < first_id and origin_of(low)[:2] == origin_of(first_id)[:2]
+            if not is_between or beside.parted > self._left or returned.find(own) is None:
+                break
+            sentence = beside.sentence
+            if document.after(sentence).parted >= min(self._left, BLANK):
+                anchor = Anchor(Spot(anchor.spot.name, sentence), True)
+        return anchor
 
     def at_the_end(self, document: Document, body: Fragment) -> Splice:
         if (
@@ -122,6 +143,15 @@ class Vacancy:
             return self.splice(document, Anchor(Spot("", last[-1]), True), body)
         return Splice(
             0, len(document.text), Fragment.joined(self._excerpt.gap(0), body, self._excerpt.gap(self._stop))
+        )
+
+    @property
+    def _is_front_matter(self) -> bool:
+        excerpt = self._excerpt
+        if self._first or not excerpt.opens:
+            return False
+        return bool(
+            split_front_matter(excerpt.fragment.text[: excerpt.gap_span(self._stop)[1]])[0].strip("\ufeff")
         )
 
     @property
@@ -163,6 +193,14 @@ class Vacancy:
         theirs = prefix_of(document.text[slice(*document.before(following).gap)], following.parted)
         is_nested = bool(own.strip()) and _indent(theirs) > _indent(own)
         return is_nested or following.parted < min(self._left, self._right, BLANK)
+
+
+def has_lost_its_end(excerpt: Excerpt, index: int, document: Document, end: int) -> bool:
+    """Whether an old sentence would now run into the one before it, which ends at `end`."""
+    return (
+        document.text[end - 1].isalnum()
+        and not excerpt.fragment.text[excerpt.gap_span(index)[0] - 1].isalnum()
+    )
 
 
 def slot_of(scene: Scene, index: int) -> int:
@@ -212,6 +250,15 @@ def _block(parts: Sequence[Part], parted: int, *, is_left: bool) -> Sequence[Par
 def _sentence(world: World, part: Part, is_after: bool) -> Anchor | None:
     home = world.home(part.ids, by_words=True)
     return Anchor(home[-1 if is_after else 0], is_after) if home else None
+
+
+def _spaces(gap: Fragment) -> Fragment:
+    return gap.cut(0, len(gap.text) - len(gap.text.lstrip(" \t")))
+
+
+def _opening(document: Document) -> list[Sentence]:
+    """The first sentence, unless the text has front matter of its own."""
+    return [] if document.layout.is_verbatim(1) else document.layout.around(0, 0)[0][:1]
 
 
 def _indent(prefix: str) -> int:
