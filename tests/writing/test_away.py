@@ -320,3 +320,11 @@ def test_what_is_set_aside_is_erased_only_when_asked_for_and_its_files_stay(desk
     assert (set_aside(desk), paths(), contents(notes)) == ([], ["a.md"], before)
     use(desk, notes)
     assert (paths(), contents(notes)) == (["diary.md", "old.md", "pub/a.md"], before)
+
+
+def test_a_file_that_a_sparse_checkout_takes_is_away(desk, folder, git, paths):
+    write(folder, {"Old/Story.md": STORY.encode(), "Other.md": OTHER.encode()})
+    git.commit()
+    paths()
+    git("sparse-checkout", "set", "--cone", "New")
+    assert (paths(status="trashed"), set_aside(desk)) == ([], ["Old/Story.md"])

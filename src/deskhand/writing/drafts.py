@@ -9,7 +9,7 @@ from pydantic import Field
 from deskhand.settings.private_folders import private_keys
 from deskhand.text.folding import name_key, search_key
 from deskhand.toolkit import Guard, Record, Refusal, Synonyms, Table, Transaction, Verb
-from deskhand.writing.files import FILES, current_folder
+from deskhand.writing.files import FILES, folder_in_reach
 from deskhand.writing.paths import stem_of
 
 MOST_BYTES = 5 * 1024 * 1024
@@ -21,7 +21,8 @@ Absence = Literal["away", "deleted", "trashed"]
 
 away: a drive or a Git checkout took it.
 deleted: nothing explains it, so the draft shows in the person's trash.
-trashed: the same, but the history has it as a change, which set `trashed`.
+trashed: the same, but the history has it as a change, which set `trashed`. This outlasts a restore, so that
+    undoing the restore puts the draft out of agents' reach again.
 """
 
 DraftName = Annotated[str, Field(max_length=1_000), Synonyms("id", "draft_id", "name", "path", "file")]
@@ -99,7 +100,7 @@ def _not_locked(tx: Transaction, draft: Draft) -> None:
 
 def _agents_see(tx: Transaction, draft: Any) -> Any:
     """What is in the folder in use, or was trashed at the desk, unless it lies in a private folder."""
-    facts = current_folder(tx), private_keys(tx)
+    facts = folder_in_reach(tx), private_keys(tx)
     return _rows_in_reach(*facts) if draft is DRAFTS.c else _in_reach(draft, *facts)
 
 

@@ -1,6 +1,7 @@
 """What the store remembers of folders and files."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +23,7 @@ class Folder(Record):
     identity: str = ""
     """Its device and inode when it last held files."""
     in_use: bool = False
-    """Whether it was the last to be opened."""
+    """Whether it was the last to be opened, and has not been found missing since."""
     reflog_size: int = 0
     """How long Git's log of its repository was when the folder was last looked over."""
 
@@ -61,6 +62,21 @@ def current_folder(tx: Transaction) -> str:
     """The id of the folder in use. Blank from a change of the setting until the folder is next opened."""
     named = tx.find(FOLDERS, setting=folder_setting(tx))
     return named[0].id if named else unused_folder_id(tx)
+
+
+def folder_in_reach(tx: Transaction) -> str:
+    """`current_folder` as agents have it: blank too while the folder is away."""
+    named = tx.find(FOLDERS, setting=folder_setting(tx))
+    if not named:
+        return unused_folder_id(tx)
+    return named[0].id if named[0].in_use else ""
+
+
+def add_private_folders(tx: Transaction, folders: Iterable[str]) -> None:
+    settings = tx.get(SETTINGS, SETTINGS_ID) or settings_of(tx)
+    private = tuple(dict.fromkeys((*settings.private_folders, *folders)))
+    if private != settings.private_folders:
+        tx.save(SETTINGS, replace(settings, private_folders=private))
 
 
 def unused_folder_id(tx: Transaction) -> str:

@@ -119,7 +119,11 @@ def trash_drafts(ctx: Context, drafts: DraftNames) -> FiledMany:
     """Move drafts to the trash, which removes their files. restore_drafts brings them back. To cut only some
     text, use edit_draft."""
     found = _all_named(ctx.tx, drafts, prefer_trashed=False)
-    return FiledMany(drafts=[_filed(ctx.tx.update(DRAFTS, each.id, trashed=True)) for each in found])
+    trashed = (
+        ctx.tx.update(DRAFTS, each.id, trashed=True, absence=None if each.is_live else each.absence)
+        for each in found
+    )
+    return FiledMany(drafts=[_filed(each) for each in trashed])
 
 
 def _before_restoring(session: Session, arguments: Any) -> Neighbours:
@@ -143,7 +147,8 @@ def restore_drafts(ctx: Context, drafts: DraftNames) -> FiledMany:
             ctx.warn(f"The file of “{draft.title}” is gone, and would be written anew.")
         if path != draft.path:
             ctx.warn(f"Another file is named {draft.path} now, so “{draft.title}” returns as {path}.")
-        restored.append(_filed(ctx.tx.update(DRAFTS, draft.id, trashed=False, path=path, absence=None)))
+        absence = None if draft.is_waiting else draft.absence
+        restored.append(_filed(ctx.tx.update(DRAFTS, draft.id, trashed=False, path=path, absence=absence)))
     return FiledMany(drafts=restored)
 
 

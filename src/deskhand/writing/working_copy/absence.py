@@ -26,7 +26,7 @@ def has_just_gone(ctx: Context, draft_id: str) -> bool:
     if (file := ctx.tx.get(FILES, draft_id)) is None:
         return False
     root = ctx.service(DeskFolder).drafts(settings_of(ctx.tx))
-    return os.path.lexists(root) and not (os.path.lexists(root / file.path) or is_evicted(root, file.path))
+    return not (os.path.lexists(root / file.path) or is_evicted(root, file.path))
 
 
 def missing_ids(tx: Transaction) -> set[str]:

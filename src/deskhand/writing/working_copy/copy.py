@@ -17,7 +17,7 @@ from deskhand.writing.paths import file_name_for, is_markdown, numbered, stem_of
 from deskhand.writing.working_copy.disk import AgentDisk, BadFile, Disk, File
 from deskhand.writing.working_copy.folders import open_folder
 from deskhand.writing.working_copy.lock import holding_lock
-from deskhand.writing.working_copy.renames import resemble
+from deskhand.writing.working_copy.renames import may_be_another
 
 # An editor that is saving leaves no file, or an empty one, for a moment.
 SAVE_GAP_SECONDS = 0.1
@@ -90,7 +90,7 @@ class WorkingCopy:
                 return False
             elif file.digest != known.digest:
                 # Its inode proves nothing: Git gives the next file the one that it has just freed.
-                if not has_scanned and draft and not resemble(draft.text, file.text):
+                if not has_scanned and draft and may_be_another(draft.text, known.inode, file):
                     return False
                 self.take_in(draft_id, file)
             elif file.read_only != known.read_only:
@@ -110,7 +110,7 @@ class WorkingCopy:
                 if known:
                     tx.delete(FILES, draft_id)
                 return
-            changes: dict[str, Any] = {"absence": None} if draft.absence else {}
+            changes: dict[str, Any] = {"absence": None} if draft.is_waiting else {}
             if file.path not in (known.path, draft.path):
                 changes |= moved_to(draft, file.path)
             if file.digest != known.digest and not _is_our_write(tx, draft, known.version, file):
@@ -120,7 +120,7 @@ class WorkingCopy:
             self.remember(tx, tx.update(DRAFTS, draft_id, **changes), file)
 
     def remember(self, tx: Transaction, draft: Draft, file: File) -> None:
-        if draft.absence:
+        if draft.is_waiting:
             tx.update(DRAFTS, draft.id, absence=None)
         record = DraftFile(
             id=draft.id,
@@ -151,7 +151,7 @@ class WorkingCopy:
 
     def _goes_on_waiting(self, draft: Draft | None, path: str) -> bool:
         """False if a file has turned up in its place, which a scan must look at."""
-        if draft and not draft.absence:  # Its creation was undone and redone meanwhile.
+        if draft and not draft.is_waiting:  # Its creation was undone and redone meanwhile.
             with self.session.write() as tx:
                 tx.update(DRAFTS, draft.id, absence="away")
         with self.session.read() as tx:

@@ -55,6 +55,8 @@ class Listing:
     problems: dict[str, str] = field(default_factory=dict)
     """Sentences, each with the path that it is about."""
     linked_folders: list[str] = field(default_factory=list)
+    evicted: list[str] = field(default_factory=list)
+    """Those of `files` and `closed` that placeholders stand for."""
 
     @property
     def warnings(self) -> dict[str, str]:
@@ -236,11 +238,15 @@ class Disk:
         if not (is_folder or path.lower().endswith(suffixes)):
             if name != entry.name:
                 listing.closed.append(f"{path}/")
+                if "." not in name:  # Or else it is some other kind of file.
+                    listing.evicted.append(f"{path}/")
         elif (shown := path.encode(errors="replace").decode()) != path:
             listing.problems[f"The name of {shown} is not UTF-8. Rename it."] = path
         elif not is_folder:
             if name == entry.name or path not in listing.files:
                 listing.files[path] = entry
+            if name != entry.name:
+                listing.evicted.append(path)
         elif _is_link(self.root / path):
             listing.closed.append(f"{path}/")
             listing.linked_folders.append(path)

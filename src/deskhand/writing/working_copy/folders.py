@@ -13,11 +13,18 @@ from deskhand.writing.working_copy.nesting import BROUGHT_ALONG, bring_along
 
 def open_folder(session: Session, desk: Path) -> tuple[Folder, Path]:
     """The folder that the settings name, and its place. Refuses if it cannot be used."""
-    with session.read() as tx:
-        setting = folder_setting(tx)
-        folder = next(iter(tx.find(FOLDERS, setting=setting)), None)
-        root = root_of(desk, setting)
-        identity = check_folder(tx, folder, root, may_make=not setting)
+    folder = None
+    try:
+        with session.read() as tx:
+            setting = folder_setting(tx)
+            folder = next(iter(tx.find(FOLDERS, setting=setting)), None)
+            root = root_of(desk, setting)
+            identity = check_folder(tx, folder, root, may_make=not setting)
+    except Refusal:
+        if folder and folder.in_use:
+            with session.write() as tx:
+                tx.update(FOLDERS, folder.id, in_use=False)
+        raise
     if folder is None or folder.identity != identity or not folder.in_use:
         with session.write(BROUGHT_ALONG) as tx:
             new = Folder(id=unused_folder_id(tx), setting=setting)

@@ -1,8 +1,11 @@
 """Whether Git, and not the person, may have taken a file away. Git itself is never run."""
 
 import os
+import re
 from functools import cache
 from pathlib import Path
+
+_SPARSE = re.compile(rb"(?im)^\s*sparseCheckout\s*=\s*(?:true|yes|on|1)\b")
 
 
 class Checkouts:
@@ -45,6 +48,10 @@ def _has_moved(repository: Path, since: int) -> bool:
     """In doubt it has, which only keeps a draft out of the trash."""
     try:
         if (repository / "index.lock").exists() or _reflog_size(repository) < since:
+            return True
+        # Narrowing a sparse checkout leaves no line in the log.
+        configs = (repository / name for name in ("config", "config.worktree"))
+        if any(each.exists() and _SPARSE.search(each.read_bytes()) for each in configs):
             return True
         with (repository / "logs" / "HEAD").open("rb") as log:
             log.seek(since)

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from deskhand.settings.private_folders import is_private, key_of
+from deskhand.settings.values import settings_of
 from deskhand.toolkit import Origin, Transaction
 from deskhand.writing.drafts import DRAFTS
-from deskhand.writing.files import BACKUPS_FOLDER, FILES, FOLDERS, Folder, root_of
+from deskhand.writing.files import BACKUPS_FOLDER, FILES, FOLDERS, Folder, add_private_folders, root_of
 
 BROUGHT_ALONG = Origin("person", "disk", "change_folder", undo="never")
 
@@ -15,6 +17,7 @@ def bring_along(tx: Transaction, desk: Path, folder: Folder, root: Path) -> None
         old_root = root_of(desk, other.setting or "")
         if not (old_root.is_relative_to(root) or root.is_relative_to(old_root)):
             continue
+        private, carried = settings_of(tx).private_folders, set()
         for draft in tx.values(DRAFTS, ["id", "path", "live_path"], folder=other.id):
             file = tx.get(FILES, draft.id)
             on_disk = _seen_from(root, old_root / (file or draft).path, desk)
@@ -22,8 +25,13 @@ def bring_along(tx: Transaction, desk: Path, folder: Folder, root: Path) -> None
             path = on_disk and (_seen_from(root, old_root / draft.path, desk) or on_disk)
             if path and (not draft.live_path or not tx.count(DRAFTS, live_path=path, folder=folder.id)):
                 tx.update(DRAFTS, draft.id, folder=folder.id, path=path)
+                carried |= {each for each in private if is_private(draft.path, [key_of(each)])}
                 if file:
                     tx.update(FILES, draft.id, folder=folder.id, path=on_disk)
+        # Also one that is not there now: if it was renamed, the next scan follows it from here.
+        add_private_folders(
+            tx, filter(None, (_seen_from(root, old_root / each, desk) for each in sorted(carried)))
+        )
 
 
 def _seen_from(root: Path, place: Path, desk: Path) -> str | None:
@@ -31,4 +39,4 @@ def _seen_from(root: Path, place: Path, desk: Path) -> str | None:
     if not place.is_relative_to(root) or (place.is_relative_to(backups) and not root.is_relative_to(backups)):
         return None
     path = place.relative_to(root)
-    return None if any(part.startswith(".") for part in path.parts) else path.as_posix()
+    return None if not path.parts or any(part.startswith(".") for part in path.parts) else path.as_posix()

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from deskhand.text.lineage.survival import Survival
 
 _ALIKE = 0.5
+_UNRELATED = 0.2
+_MIN_TELLING_CHARACTERS = 80
 _MAX_CANDIDATES = 3
 _MAX_LOOKED_UP = 20
 _MAX_LOST_IN_A_SERIES = 0.03
@@ -43,6 +45,17 @@ def pair_off(
 def resemble(first: str, second: str) -> bool:
     """Whether most of the shorter text is in the longer."""
     return _survival(first, second).of_shorter >= _ALIKE
+
+
+def may_be_another(old: str, old_inode: str, file: File) -> bool:
+    """Whether a file may have taken the name of the one that held `old`, perhaps afresh from its template."""
+    return (file.inode != old_inode and len(file.text) * 2 < len(old)) or not resemble(old, file.text)
+
+
+def is_another(old: str, old_inode: str, file: File) -> bool:
+    """Whether it has: it is a new file, with next to nothing of a text that was long enough to tell."""
+    is_new = old_inode not in ("", file.inode) and len(old) >= _MIN_TELLING_CHARACTERS
+    return is_new and (not file.text.strip() or _survival(old, file.text).of_shorter < _UNRELATED)
 
 
 def _survival(before: str, after: str) -> Survival:

@@ -1,12 +1,12 @@
 """Knowing a file again when it comes back, from a checkout, a drive, the bin or a slow save."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from deskhand.toolkit import Transaction
-from deskhand.writing.drafts import DRAFTS, live
+from deskhand.writing.drafts import DRAFTS, digest_of, live
 from deskhand.writing.files import FILES, DraftFile
 from deskhand.writing.past import text_at
 from deskhand.writing.working_copy.copy import CHANGED_ON_DISK, WorkingCopy, moved_to
@@ -23,13 +23,20 @@ class _Gone(NamedTuple):
 class Awaited:
     """The files that have gone from the folder in use."""
 
-    def __init__(self, copy: WorkingCopy) -> None:
+    def __init__(self, copy: WorkingCopy, traced: Mapping[str, str]) -> None:
+        """`traced` has the ids of drafts by the paths that their files are known to have gone to."""
         self._copy = copy
+        self._traced = traced
         self.returned: set[str] = set()
         """The ids of the drafts that have their files again, and may owe them something."""
 
     def bring_back(self, files: Sequence[File]) -> list[File]:
         """Gives the files that are no draft's."""
+        files = [
+            file
+            for file in files
+            if not (file.path in self._traced and self._take_back(self._traced[file.path], file))
+        ]
         fits: Callable[[_Gone, File], bool]
         for fits in (_is_as_it_was, _was_renamed, self._was_edited) if self._gone else ():
             files = [file for file in files if not self._claim(file, fits)]
@@ -40,7 +47,8 @@ class Awaited:
         """By path and by digest, the most recently changed first."""
         with self._copy.session.read() as tx:
             folder, newest = self._copy.folder.id, [DRAFTS.c.revision.desc()]
-            absent = ~live() & DRAFTS.c.absence.is_not(None)
+            # One that was trashed at the desk too, or it would stay behind as a twin that agents can read.
+            absent = ~live() & (DRAFTS.c.absence.is_not(None) | (DRAFTS.c.digest != digest_of("")))
             rows = [
                 *tx.values(DRAFTS, _Gone._fields, absent, folder=folder, order_by=newest),
                 *tx.values(FILES, _Gone._fields, folder=folder, missing=True),
@@ -55,7 +63,6 @@ class Awaited:
     def _claim(self, file: File, fits: Callable[[_Gone, File], bool]) -> bool:
         for gone in (*self._gone.get(file.path, ()), *self._gone.get(file.digest, ())):
             if gone.id not in self.returned and fits(gone, file) and self._take_back(gone.id, file):
-                self.returned.add(gone.id)
                 return True
         return False
 
@@ -73,13 +80,17 @@ class Awaited:
             draft, known = tx.get(DRAFTS, draft_id), tx.get(FILES, draft_id)
             if self._copy.draft_at(tx, file.path) or not (draft or known):
                 return False
-            if draft is None:  # Its creation was undone meanwhile, so the file is owed its removal.
-                tx.update(FILES, draft_id, missing=False, path=file.path)
+            # A file that is owed its removal is the person's own once they have given it another name.
+            if known and known.path != file.path and (draft is None or draft.trashed):
+                return False
+            if draft is None:  # Its creation was undone meanwhile.
+                tx.update(FILES, draft_id, missing=False)
             elif known is None:
                 changes = {"trashed": False, "absence": None, "text": file.text} | moved_to(draft, file.path)
                 self._copy.remember(tx, tx.update(DRAFTS, draft_id, **changes), file)
         if draft and known:
             self._copy.take_in(draft_id, file)
+        self.returned.add(draft_id)
         return True
 
 

@@ -15,7 +15,7 @@ from deskhand.writing.working_copy.copy import SAVE_GAP_SECONDS, TAKEN_UP, Worki
 from deskhand.writing.working_copy.disk import BadFile, File, Listing, signature_of
 from deskhand.writing.working_copy.folders import check_folder, folder_away
 from deskhand.writing.working_copy.git import Checkouts
-from deskhand.writing.working_copy.renames import pair_off, resemble
+from deskhand.writing.working_copy.renames import is_another, may_be_another, pair_off
 from deskhand.writing.working_copy.renaming import keep_private
 from deskhand.writing.working_copy.returning import Awaited, as_last_seen
 
@@ -29,6 +29,8 @@ class _Look(NamedTuple):
     """Those whose files may have changed."""
     lost: list[DraftFile]
     new_paths: list[str]
+    has_strange_placeholder: bool
+    """One that stands for no known file or folder. It may be a lost one's, renamed."""
 
 
 class Scan:
@@ -38,6 +40,8 @@ class Scan:
         self._copy = copy
         self._session = copy.session
         self._checkouts = Checkouts(copy.files.root, copy.folder.reflog_size)
+        self._traced: dict[str, str] = {}
+        """The ids of displaced drafts, by the paths that their files have gone to."""
         self.problems: dict[str, str] = {}
         """Sentences, each with the path that it is about."""
 
@@ -51,11 +55,12 @@ class Scan:
             look = self._look()
         changed = self._changed(look.suspects)
         if displaced := self._displaced(changed, look):
-            self._await(displaced)
+            self._await(displaced, look)
             look = self._look()
+        keep_private(self._copy, [*look.lost, *changed], look.new_paths)
         self.problems |= look.listing.warnings
         self._reconcile(each.id for each in changed if each not in displaced)
-        moved = self._follow(look.lost, look.new_paths) if look.lost else set()
+        moved = self._follow(look) if look.lost else set()
         self._take_in([path for path in look.new_paths if path not in moved])
         if self._checkouts.reflog_size != self._copy.folder.reflog_size:
             with self._session.write() as tx:
@@ -81,13 +86,19 @@ class Scan:
             if listing.is_linked(each.path)
             or not (each.path in listing.files or each.path.startswith(closed))
         ]
+        paths = {each.path for each in known}
         return _Look(
             listing,
             suspects=[
                 each for each in odd if each.path in listing.files and not listing.is_linked(each.path)
             ],
             lost=lost,
-            new_paths=sorted(listing.files.keys() - {each.path for each in known}),
+            new_paths=sorted(listing.files.keys() - paths),
+            has_strange_placeholder=bool(lost)
+            and any(
+                not any(path.startswith(each) for path in paths) if each.endswith("/") else each not in paths
+                for each in listing.evicted
+            ),
         )
 
     def _changed(self, suspects: Iterable[DraftFile]) -> dict[DraftFile, File]:
@@ -123,55 +134,72 @@ class Scan:
         return [known for known, file in changed.items() if known in moved or is_anothers(file)]
 
     def _moved_on(self, changed: Mapping[DraftFile, File], new_paths: Sequence[str]) -> set[DraftFile]:
-        """Those whose old text now stands, whole, under another name."""
+        """Those whose old text now stands under another name, or has left with its file."""
         with self._session.read() as tx:
             # If the two are alike, a copy of the old one is only the backup that an editor kept.
-            replaced = [
-                known
+            replaced = {
+                old: known
                 for known, file in changed.items()
                 if (file.text.strip() or file.inode != known.inode)
-                and (old := as_last_seen(tx, known).text).strip()
-                and not resemble(old, file.text)
-            ]
-        standing = {
-            file.digest for file in chain(changed.values(), self._read(new_paths if replaced else ()))
+                and (old := as_last_seen(tx, known)).text.strip()
+                and may_be_another(old.text, old.inode, file)
+            }
+        found = list(self._read(new_paths if replaced else ()))
+        standing = {file.digest for file in chain(changed.values(), found)}
+        edited = {old: known for old, known in replaced.items() if known.digest not in standing}
+        traced = {new.path: known for known, new in self._pair_off(edited, found).items()}
+        self._traced = {path: known.id for path, known in traced.items()}
+        left = {
+            known
+            for old, known in edited.items()
+            if is_another(old.text, old.inode, changed[known])
+            and not self._copy.files.is_half_written(known.path)
         }
         steps = {(known.digest, file.digest) for known, file in changed.items()}
         swapped = {known for known, file in changed.items() if (file.digest, known.digest) in steps}
-        return swapped | {known for known in replaced if known.digest in standing}
+        return {
+            *swapped,
+            *traced.values(),
+            *left,
+            *(each for each in replaced.values() if each.digest in standing),
+        }
 
-    def _follow(self, lost: Sequence[DraftFile], new_paths: Sequence[str]) -> set[str]:
-        """Find where lost files went, and wait for the rest. Gives the paths accounted for."""
+    def _pair_off(self, last_seen: Mapping[File, DraftFile], found: Sequence[File]) -> dict[DraftFile, File]:
         with self._session.read() as tx:
-            wanted = (known for known in lost if tx.count(DRAFTS, live(), id=known.id))
-            last_seen = {as_last_seen(tx, known): known for known in wanted}
 
             def is_elsewhere(file: File, sentence: str) -> bool:
                 holds = DRAFTS.c.text.contains(sentence, autoescape=True)
                 return bool(tx.values(DRAFTS, ["id"], holds, DRAFTS.c.id != last_seen[file].id, limit=1))
 
-            pairs = pair_off(list(last_seen), list(self._read(new_paths)), is_elsewhere)
-            moved = {last_seen[old]: new for old, new in pairs}
-        keep_private(self._copy, {known.path: file.path for known, file in moved.items()})
+            return {last_seen[old]: new for old, new in pair_off(list(last_seen), found, is_elsewhere)}
+
+    def _follow(self, look: _Look) -> set[str]:
+        """Find where lost files went, and wait for the rest. Gives the paths accounted for."""
+        with self._session.read() as tx:
+            wanted = (known for known in look.lost if tx.count(DRAFTS, live(), id=known.id))
+            last_seen = {as_last_seen(tx, known): known for known in wanted}
+        moved = self._pair_off(last_seen, list(self._read(look.new_paths)))
         for known, file in moved.items():
             self._copy.take_in(known.id, file)
-        self._await([known for known in lost if known not in moved])
+        self._await([known for known in look.lost if known not in moved], look)
         self._reconcile(known.id for known in moved)
         return {file.path for file in moved.values()}
 
-    def _await(self, lost: Sequence[DraftFile]) -> None:
-        absences = {known.id: self._why_gone(known) for known in lost}
+    def _await(self, lost: Sequence[DraftFile], look: _Look) -> None:
+        absences = {known.id: self._why_gone(known, look) for known in lost}
         with self._session.write() as tx:
             for draft_id, absence in absences.items():
                 note_missing(tx, draft_id, absence)
 
-    def _why_gone(self, known: DraftFile) -> Absence:
+    def _why_gone(self, known: DraftFile, look: _Look) -> Absence:
+        if look.has_strange_placeholder:
+            return "away"
         files = self._copy.files
         is_elsewhere = known.device not in ("", files.device(known.path)) or files.has_link(known.path)
         return "away" if is_elsewhere or self._checkouts.may_have_taken(known.path) else "deleted"
 
     def _take_in(self, new_paths: Sequence[str]) -> None:
-        awaited = Awaited(self._copy)
+        awaited = Awaited(self._copy, self._traced)
         for batch in batches(self._read(new_paths), lambda file: file.text, _BATCH_FILES, _BATCH_CHARACTERS):
             self._take_up(awaited.bring_back(batch))
         self._reconcile(awaited.returned)

@@ -1,0 +1,149 @@
+"""What the person does to files and folders on disk opens nothing to agents, and loses nothing."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.support import ok
+from tests.writing.test_working_copy import use, write
+
+DIARY = b"# Monday\n\nI told nobody about the quince tree behind the station. It rained all the way home.\n"
+MORE = b"\nThen I slept.\n"
+ESSAY = b"Bread is made of flour and water. It takes a day to rise.\n"
+DAY = "Journal/2026/quince.md"
+
+
+@pytest.fixture
+def notes(desk, tmp_path, paths):
+    notes = write(tmp_path / "home/notes", {DAY: DIARY, "Work/Essay.md": ESSAY})
+    use(desk, notes)
+    paths()
+    return notes
+
+
+@pytest.fixture
+def is_exposed(claude):
+    calls = [("list_changes", {}), ("find_drafts", {}), ("find_drafts", {"status": "trashed"})]
+    return lambda: "quince" in json.dumps([claude(*call) for call in calls])
+
+
+def move(notes, path, to):
+    (notes / to).parent.mkdir(parents=True, exist_ok=True)
+    (notes / path).rename(notes / to)
+
+
+def make_private(desk):
+    ok(desk.call("update_settings", {"private_folders": ["Journal"]}))
+
+
+SCAN = ("scan",)
+RENAME = ("move", "Journal", "Diary")
+WAYS = {
+    "old name in use again": [RENAME, ("write", DAY, b"A fresh year.\n")],
+    "old name lingers": [RENAME, ("write", "Journal/.DS_Store", b"x")],
+    "out and back": [("move", "Journal", "../J"), SCAN, ("move", "../J", "Diary")],
+    "back edited": [
+        ("move", "Journal", ".J"),
+        SCAN,
+        ("move", ".J", "Work/Diary"),
+        ("write", "Work/Diary/2026/quince.md", DIARY + MORE),
+    ],
+    "flattened": [("move", DAY, "Diary/quince.md")],
+    "copied": [("write", "Diary/quince.md", DIARY)],
+    "evicted": [("move", DAY, "Journal/2026/.quince.md.icloud"), SCAN, RENAME],
+    "renamed, then the parent": [RENAME, ("use", "..")],
+    "another folder, then the parent": [
+        ("write", "../../other/a.md", b"a"),
+        ("use", "../../other"),
+        SCAN,
+        ("use", ".."),
+    ],
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_private_folder_stays_private(desk, claude, notes, paths, is_exposed, way):
+    make_private(desk)
+    steps = {
+        "scan": paths,
+        "move": lambda path, to: move(notes, path, to),
+        "write": lambda path, content: write(notes, {path: content}),
+        "use": lambda path: use(desk, notes / path),
+    }
+    for step, *arguments in WAYS[way]:
+        steps[step](*arguments)
+    assert not is_exposed()
+    assert [each["title"] for each in ok(claude("find_drafts"))["drafts"]] == ["Essay"]
+
+
+@pytest.mark.parametrize("to", ["Journal/Old.md", "../Old.md"])
+@pytest.mark.parametrize("fresh", [b"Milk and string.\n", b"# Monday\n"])
+def test_a_past_goes_with_its_file_and_not_with_the_name(desk, claude, folder, read, to, fresh):
+    make_private(desk)
+    write(folder, {"Today.md": DIARY})
+    old = read("Today")["id"]
+    move(write(folder, {"Today.md": DIARY + MORE}), "Today.md", to)
+    is_traceable = to.startswith("Journal") or fresh not in DIARY
+    write(folder, {"Today.md": fresh})
+    assert (ok(claude("read_draft", {"draft": "Today"}))["id"] != old) == is_traceable
+    if to.startswith("Journal"):
+        assert read(old)["path"] == to
+
+
+def test_a_file_that_is_rewritten_in_place_is_the_same_draft(notes, read):
+    old = read(DAY)["id"]
+    write(notes, {DAY: b"Milk and string.\n"})
+    assert read(DAY)["id"] == old
+
+
+@pytest.mark.parametrize("tool", ["undo_changes", "trash_drafts"])
+def test_a_file_that_is_brought_in_under_another_name_is_never_removed(desk, folder, essay, paths, tool):
+    essay(DIARY.decode())
+    move(folder, "Essay.md", "../Essay.md")
+    paths()
+    ok(desk.call(tool, {"drafts": ["Essay"]} if tool == "trash_drafts" else {}))
+    move(folder, "../Essay.md", "Keep.md")
+    assert paths() == ["Keep.md"]
+    assert (folder / "Keep.md").read_bytes() == DIARY
+
+
+def test_an_undone_restore_is_out_of_reach_again(desk, claude, notes, paths, is_exposed):
+    move(notes, DAY, "../out.md")
+    paths()
+    ok(desk.call("restore_drafts", {"drafts": [DAY]}))
+    assert is_exposed()
+    ok(desk.call("undo_changes"))
+    assert not is_exposed()
+    ok(desk.call("redo_changes"))
+    ok(desk.call("trash_drafts", {"drafts": [DAY]}))
+    ok(claude("restore_drafts", {"drafts": [DAY]}))
+
+
+def test_a_trashed_file_that_is_put_back_leaves_no_twin(desk, notes, paths, is_exposed):
+    ok(desk.call("trash_drafts", {"drafts": [DAY]}))
+    write(notes, {DAY: DIARY})
+    assert paths(status="trashed") == []
+    move(notes, DAY, "../out.md")
+    assert not is_exposed()
+
+
+@pytest.mark.parametrize("stub", [".Renamed.md.icloud", "Job.cloudf"])
+def test_a_renamed_placeholder_is_no_deletion(desk, notes, paths, read, stub):
+    draft = read("Essay")["id"]
+    shutil.rmtree(notes / "Work")
+    write(notes, {stub: b"x"})
+    assert paths(status="trashed") == []
+    assert ok(desk.call("empty_trash"))["drafts"] == 0
+    (notes / stub).unlink()
+    write(notes, {"Job/Renamed.md": ESSAY})
+    assert read("Renamed")["id"] == draft
+
+
+def test_a_drafts_folder_that_is_gone_is_out_of_reach(desk, claude, notes, is_exposed):
+    ok(desk.call("add_tasks", {"tasks": [{"title": "Write", "draft": DAY}]}))
+    notes.rename(notes.with_name("away"))
+    assert "quince" not in json.dumps(ok(claude("find_tasks")))
+    assert not is_exposed()
+    notes.with_name("away").rename(notes)
+    assert "quince" in json.dumps([ok(claude("list_changes"))])
