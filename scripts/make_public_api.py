@@ -55,7 +55,7 @@ MEMBERS = {
     "Refusal": "__init__ code problem next_step details as_result raise_from",
     "Resources": "__init__",
     "Session": "read write aside lock now caller grant time service warn log secret is_approved progress"
-    " for_agent unrestricted",
+    " for_agent unrestricted refresh_sight",
     "Sync": "__init__",
     "Synonyms": "__init__",
     "Table": "__init__ c name fields links read_scope new_id",

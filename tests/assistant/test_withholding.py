@@ -45,8 +45,9 @@ def last_sent(server):
         ([], [READ, f"You were in {WORD}."]),
         ([], [Call("find_drafts"), "Two."]),
         (["--draft", "diary/day.md"], ["Hello."]),
+        ([], [Call("list_changes"), "Some."]),
     ],
-    ids=["read", "listed", "in hand"],
+    ids=["read", "listed", "in hand", "history"],
 )
 def test_a_conversation_goes_on_without_a_draft_that_is_hidden_later(
     desk, diary, cli, model_server, hide, options, replies
@@ -84,6 +85,16 @@ def test_a_turn_that_has_read_it_is_not_picked_up(desk, diary, cli, model_server
 
     assert "kept from agents. Send a new message." in cli("ask", "--continue").err
     assert len(model_server.requests) == 2
+
+
+def test_nor_is_one_that_waits_to_trash_it(desk, diary, cli, model_server):
+    model_server.will(Call("trash_drafts", {"drafts": ["diary/day.md"]}), "Hello.")
+    cli("ask", "Trash it")
+    move_out(desk)
+
+    assert "kept from agents. Send a new message." in cli("ask", "--continue").err
+    assert "Hello." in cli("ask", "--continue", "Hello").ok().out
+    assert WORD not in last_sent(model_server)
 
 
 def test_another_draft_or_the_trash_costs_a_conversation_nothing(desk, diary, cli, model_server):

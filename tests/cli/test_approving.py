@@ -64,7 +64,9 @@ def test_at_a_terminal_the_preview_is_shown_and_the_default_is_no(real_desk, ans
     assert (terminal.exitstatus, real_desk.call("find_tasks")["total"]) == (status, left)
 
 
-@pytest.mark.parametrize("answer", ["n\n", "no", "\n", "N\ny\n", "yes and no\n", b"\xff\xfen\0"])
+@pytest.mark.parametrize(
+    "answer", ["n\n", "no", "\n", "N\ny\n", "yes and no\n", b"\xff\xfen\0", f"y{' ' * 120}no\n"]
+)
 def test_a_piped_answer_that_is_no_yes_approves_nothing(desk, cli, answer):
     approval_id = waiting_to_trash(desk)
     ran = cli("approve", approval_id, stdin=answer)

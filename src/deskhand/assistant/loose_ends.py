@@ -38,6 +38,9 @@ def look_up_approval(executor: Executor, caller: Caller, approval_id: str) -> tu
     if found.get("error", {}).get("code") == "not_found":
         return _EXPIRED, {}
     if Refusal.raise_from(found)["state"] == "pending":
+        if "preview" not in found:
+            problem = "The call that waits is about something that is now kept from agents."
+            raise Refusal("conflict", problem, "Send a new message.")
         return None, found["preview"]
     # Erasing anything for good also makes settled approvals forget their results.
     forgotten = {"state": found["state"], "summary": "This was settled earlier. The details are gone."}

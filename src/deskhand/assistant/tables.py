@@ -5,6 +5,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
+from deskhand.assistant.quoted_changes import ErasedChanges
 from deskhand.toolkit import Catalog, Record, Refusal, Table, Transaction
 
 BRIEFING = "briefing"
@@ -89,20 +90,25 @@ def no_such_conversation() -> Refusal:
 
 
 def erase_conversations_mentioning(tx: Transaction, record_ids: Collection[str]) -> int:
-    """Delete every conversation in which one of these ids occurs, since it may quote the record.
+    """Delete every conversation that may quote these records, once the transaction has erased them.
 
-    For the transaction that erases those records. Gives the number of conversations. One whose model was
-    only briefed on a record, as each is on every memory, loses that topic and stays.
+    It may if it has one of these ids, that of anything erased with them, or a change whose summary has gone.
+    Gives the number of conversations. One whose model was only briefed on a record, as each is on every
+    memory, loses that topic and stays.
     """
-    wanted = [record_id for record_id in record_ids if record_id]
-    erased = 0
+    wanted = {*record_ids, *(record_id for _, record_id in tx.journal.erased)} - {""}
+    erased, changes = 0, ErasedChanges(tx)
     for conversation in tx.values(CONVERSATIONS, ["id"]) if wanted else ():
         messages = tx.values(MESSAGES, ["id", "body"], conversation=conversation.id)
         asides = tx.find(ASIDES, conversation=conversation.id)
         cleaned = {
             each.id: _unbriefed(each.body, wanted) for each in messages if _mentions(each.body, wanted)
         }
-        if _mentions("\n".join([*cleaned.values(), *map(repr, asides)]), wanted):
+        if (
+            _mentions("\n".join([*cleaned.values(), *map(repr, asides)]), wanted)
+            or any(changes.are_quoted_in(each.body) for each in messages)
+            or any(changes.were_made_by(each.group) for each in asides)
+        ):
             for message in messages:
                 tx.delete(MESSAGES, message.id)
             for aside in asides:

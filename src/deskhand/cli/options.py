@@ -6,6 +6,7 @@ import typer
 
 AgentOption = Annotated[str | None, typer.Option("--as", metavar="NAME", help="Act as this outside agent.")]
 ScopesOption = Annotated[str | None, typer.Option(metavar="A,B", help="Hold no scopes but these.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 DryRunOption = Annotated[
     bool, typer.Option("--dry-run", "-n", help="Show what would happen, and do nothing.")
 ]

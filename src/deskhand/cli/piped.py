@@ -5,7 +5,6 @@ import sys
 from deskhand.toolkit import Refusal
 
 MOST_BYTES = 16 * 2**20
-_MAX_ANSWER_BYTES = 100
 
 
 def read_piped(field: str) -> bytes:
@@ -17,6 +16,7 @@ def read_piped(field: str) -> bytes:
 
 
 def read_answer() -> str | None:
-    """The first line, or `None` if there is no input at all."""
-    line = sys.stdin.buffer.readline(_MAX_ANSWER_BYTES)
+    """The first line, or `None` if there is no input at all. One too long to read is an empty answer."""
+    if len(line := sys.stdin.buffer.readline(MOST_BYTES + 1)) > MOST_BYTES:
+        return ""
     return line.decode("utf-8-sig", errors="replace") if line else None

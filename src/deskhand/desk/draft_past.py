@@ -1,12 +1,14 @@
 """Erasing the past of a draft that lives on."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from deskhand.assistant.tables import erase_conversations_mentioning
+from deskhand.desk.backup_copies import find_backups, warn_of_backups
 from deskhand.publishing.tables import PLACEMENTS
 from deskhand.text.short_forms import counted
-from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, Model, Table, Transaction, tool
+from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, Model, Session, Table, Transaction, tool
 from deskhand.writing.drafts import DRAFTS, Draft, DraftName
 from deskhand.writing.files import FILES
 from deskhand.writing.lookup import draft_named
@@ -22,7 +24,12 @@ class PastErased(Model):
     summary: str
 
 
-@tool(effect="destructive", idempotent=False, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=refresh_draft)
+def _look_first(session: Session, arguments: Any) -> Path | None:
+    refresh_draft(session, arguments)
+    return find_backups(session, arguments)
+
+
+@tool(effect="destructive", idempotent=False, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_look_first)
 def erase_past(ctx: Context, draft: DraftName) -> PastErased:
     """Erase a draft's earlier versions for good, with its suggestions, its reviews and the assistant's
     conversations that mention it. Its text, its file and who wrote what stay. No earlier change to it can be
@@ -39,6 +46,7 @@ def erase_past(ctx: Context, draft: DraftName) -> PastErased:
     _erase_those_of(tx, REVIEWS, found)
     tx.erase_past(DRAFTS, found.id, ids={"text": ids})
     talks = erase_conversations_mentioning(tx, [found.id, found.path])
+    warn_of_backups(ctx)
     summary = f"The past of “{found.title}” goes for good: {counted(changes, 'change')}"
     summary += f", and {counted(talks, 'conversation')} about it." if talks else "."
     return PastErased(id=found.id, version=tx.change_number, summary=summary)

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from deskhand.assistant.tables import erase_conversations_mentioning
+from deskhand.desk.backup_copies import find_backups, warn_of_backups
 from deskhand.text.folding import name_key
 from deskhand.text.short_forms import counted
 from deskhand.toolkit import (
@@ -111,7 +112,7 @@ def find_memories(ctx: Context, query: str | None = None) -> Memories:
     )
 
 
-@tool(effect="destructive", idempotent=False, scope=PERSON_SCOPE, audience=PERSON_ONLY)
+@tool(effect="destructive", idempotent=False, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=find_backups)
 def forget_memories(ctx: Context, ids: list[str]) -> Forgotten:
     """Erase memories for good, with their history and the conversations in which they were made or
     changed. This cannot be undone."""
@@ -119,6 +120,7 @@ def forget_memories(ctx: Context, ids: list[str]) -> Forgotten:
     for memory_id in forgotten:
         ctx.tx.erase(MEMORIES, memory_id)
     erased = erase_conversations_mentioning(ctx.tx, forgotten)
+    warn_of_backups(ctx)
     remark = f"That includes {counted(erased, 'conversation')} in which it came up." if erased else ""
     return Forgotten(forgotten=forgotten, summary=remark)
 

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from deskhand.assistant.tables import erase_conversations_mentioning
+from deskhand.desk.backup_copies import find_backups, warn_of_backups
 from deskhand.planning.tasks import TASKS, Task
 from deskhand.publishing.standing import erase_publications
 from deskhand.settings.folder import DEFAULT_DRAFTS_FOLDER
@@ -76,7 +78,7 @@ def find_set_aside(ctx: Context, limit: Limit = PAGE_SIZE, cursor: str | None = 
     return SetAside(drafts=drafts, total=len(rows), next_cursor=next_cursor(offset, limit, len(rows)))
 
 
-def _finish_trashing(session: Session, arguments: Any) -> None:
+def _finish_trashing(session: Session, arguments: Any) -> Path | None:
     """A trashed draft whose file is still there may have been written in since, and a file may be back."""
     if arguments.kind in (None, "drafts", "set_aside"):
         with session.read() as tx:
@@ -86,6 +88,7 @@ def _finish_trashing(session: Session, arguments: Any) -> None:
             # A file may be back under another name, and a folder that is new has yet to claim its drafts.
             must_scan = tx.count(FILES, missing=True) or (is_unopened and tx.count(DRAFTS))
         DRAFT_FILES.pull(session, None if must_scan else [*ids, *(arguments.ids or ())])
+    return find_backups(session, arguments)
 
 
 @tool(
@@ -125,6 +128,7 @@ def empty_trash(
     # A path that another draft has taken over would catch the conversations about that one.
     paths = [path for path in drafts.values() if not tx.count(DRAFTS, live_path=path)]
     talks = erase_conversations_mentioning(tx, [*(record_id for _, record_id in doomed), *paths])
+    warn_of_backups(ctx)
     remarks = [
         f"Gone from the history: {gone} whose creation was undone." if gone else "",
         f"With that goes what mentions it: {counted(talks, 'conversation')}." if talks else "",

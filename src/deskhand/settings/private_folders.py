@@ -47,6 +47,12 @@ def carried_over(folders: Sequence[str], old_root: Path, new_root: Path) -> tupl
     return tuple(dict.fromkeys(found))
 
 
+def opened_folders(before: Iterable[str], after: Iterable[str], root: Path | None) -> list[str]:
+    """Those that exist and are private no longer. With no `root` to look in, all count as existing."""
+    keys = [key_of(each) for each in after]
+    return [each for each in before if not is_private(each, keys) and (root is None or _exists(root, each))]
+
+
 def unknown_folders(root: Path, folders: Iterable[str]) -> list[str]:
     """A warning for each that is not there, since a misspelt one hides nothing."""
     return [

@@ -1,7 +1,7 @@
 """The person's tools for the settings."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
@@ -11,7 +11,7 @@ from pydantic import Field
 from deskhand.settings.folder import DeskFolder
 from deskhand.settings.hosting import hosting_of
 from deskhand.settings.hours import WorkingHours
-from deskhand.settings.private_folders import carried_over, read_folders, unknown_folders
+from deskhand.settings.private_folders import carried_over, opened_folders, read_folders, unknown_folders
 from deskhand.settings.values import SETTINGS, Settings, settings_of
 from deskhand.settings.zones import named_zone, zone_names
 from deskhand.text.addresses import fault_in_model_url
@@ -57,10 +57,14 @@ class _Folders(NamedTuple):
 
 def _find_folders(session: Session, arguments: Any) -> _Folders:
     drafts, cleared = _find_drafts_folder(session, arguments), arguments.clear or ()
+    is_moving = drafts or arguments.private_folders or {"drafts_folder", "private_folders"} & {*cleared}
+    if is_moving and _stored(session).private_folders:
+        session.refresh_sight()  # A private folder may have been renamed.
+    before = _stored(session)
     if hosting_of(session):
-        return _Folders(drafts, read_folders(arguments.private_folders or (), None))
-    with session.read() as tx:
-        before = settings_of(tx)
+        private = read_folders(arguments.private_folders or (), None)
+        _warn_of_opened(session, before, private, cleared, None)
+        return _Folders(drafts, private)
     after = replace(
         before, drafts_folder=None if "drafts_folder" in cleared else drafts or before.drafts_folder
     )
@@ -70,7 +74,21 @@ def _find_folders(session: Session, arguments: Any) -> _Folders:
         session.warn(warning)
     if not private and root != old_root and "private_folders" not in cleared:
         private = carried_over(before.private_folders, old_root, root)
+    _warn_of_opened(session, before, private, cleared, root)
     return _Folders(drafts, private)
+
+
+def _stored(session: Session) -> Settings:
+    with session.read() as tx:
+        return settings_of(tx)
+
+
+def _warn_of_opened(
+    session: Session, before: Settings, private: Sequence[str], cleared: Sequence[str], root: Path | None
+) -> None:
+    if private or "private_folders" in cleared:
+        for folder in opened_folders(before.private_folders, private, root):
+            session.warn(f"This opens {folder} to agents, with its past: it is no longer in private_folders.")
 
 
 def _find_drafts_folder(session: Session, arguments: Any) -> str | None:

@@ -14,7 +14,7 @@ from deskhand.toolkit.approvals import (
     settle_if_abandoned,
     waiting_ids,
 )
-from deskhand.toolkit.context import Context
+from deskhand.toolkit.context import Context, Session
 from deskhand.toolkit.models import Model
 from deskhand.toolkit.tool import EVERYONE, PERSON_ONLY, tool
 
@@ -61,7 +61,13 @@ def _view(ctx: Context, approval: Approval) -> ApprovalView:
     )
 
 
-@tool(effect="read", idempotent=True, scope=None, audience=EVERYONE, refresh=settle_if_abandoned)
+def _before_answering(session: Session, arguments: Any) -> None:
+    settle_if_abandoned(session, arguments)
+    if session.for_agent:
+        session.refresh_sight()
+
+
+@tool(effect="read", idempotent=True, scope=None, audience=EVERYONE, refresh=_before_answering)
 def get_approval(ctx: Context, approval_id: str) -> ApprovalView:
     """See whether the person has answered a call of yours that gave approval_required, and its result
     if it ran. Only they can approve; do not repeat the call or poll."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from deskhand.store import Origin, Store, Transaction
+from deskhand.store import Origin, Refusal, Store, Transaction
 from deskhand.toolkit.caller import Caller, Grant
 from deskhand.toolkit.sealing import Sealer
 from deskhand.toolkit.timekeeper import Timekeeper
@@ -93,6 +93,13 @@ class Session(_Call):
     def for_agent(self) -> bool:
         """Whether its transactions see only what the tables' `agents_see` lets them."""
         return self.caller.role != "person" and not self.is_unrestricted
+
+    def refresh_sight(self) -> None:
+        """Bring up to date what agents may see. It warns of nothing: the caller may hold no scope for it."""
+        for sync in self.runtime.catalog.syncs:
+            if sync.table.agents_see:
+                with suppress(Refusal):
+                    sync.pull(replace(self, warnings=[]), None)
 
     def unrestricted(self) -> Session:
         """One that sees every record, for keeping them all in step. Pass on nothing that it reads."""

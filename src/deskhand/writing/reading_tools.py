@@ -87,10 +87,8 @@ class DraftText(Model):
 
 def _look_over_folder(session: Session, arguments: Any) -> list[str]:
     """Gives the paths of the images, if those are asked for."""
-    if arguments.kind == "images":
-        return open_shelf(session).images()
-    refresh_all(session)
-    return []
+    refresh_all(session)  # For images too: a private folder may have been renamed.
+    return open_shelf(session).images() if arguments.kind == "images" else []
 
 
 @tool(effect="read", idempotent=True, scope="drafts:read", audience=EVERYONE, refresh=_look_over_folder)

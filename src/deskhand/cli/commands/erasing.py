@@ -5,12 +5,10 @@ from typing import Annotated, Any
 import typer
 
 from deskhand.cli.app import DeskOption, app, call, open_desk
-from deskhand.cli.options import DryRunOption
+from deskhand.cli.options import DryRunOption, YesOption
 
 erase = typer.Typer(no_args_is_help=True, help="Erase a draft's past, or what is set aside, for good.")
 app.add_typer(erase, name="erase")
-
-YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 
 @erase.command()

@@ -1,10 +1,13 @@
 """Reading and changing the desk's settings."""
 
+import shlex
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from deskhand.cli.app import DeskOption, app, call
+from deskhand.cli.app import DeskOption, app, call, open_desk
+from deskhand.cli.options import YesOption
 
 settings = typer.Typer()
 app.add_typer(settings, name="settings")
@@ -36,6 +39,7 @@ def set_(
     ctx: typer.Context,
     key: str,
     value: Annotated[str, typer.Argument(help="Leave it out to go back to the default.")] = "",
+    yes: YesOption = False,
     desk: DeskOption = None,
 ) -> None:
     """Change a setting."""
@@ -45,9 +49,35 @@ def set_(
     key = _known(key)
     if key == "drafts_folder" and value:
         value = str(with_home(value).absolute())
+    if key == "private_folders" and value and not yes:
+        _confirm_opening(ctx, value)
     given = [value] if key == "private_folders" else value
     result = call(ctx, "update_settings", **{key: given} if value else {"clear": [key]})
     say(f"{key} is {_shown(result, key) or 'not set'}.")
+
+
+def _confirm_opening(ctx: typer.Context, value: str) -> None:
+    """The value replaces the list, and whoever means to add a folder easily forgets the others."""
+    from deskhand.cli.approving import ask_yes, has_terminal
+    from deskhand.cli.output import fail, say
+    from deskhand.settings.private_folders import opened_folders
+    from deskhand.toolkit import Refusal
+
+    trial = open_desk(ctx).call("update_settings", {"private_folders": [value], "dry_run": True})
+    after, now = Refusal.raise_from(trial).get("private_folders", []), call(ctx, "get_settings")
+    root = Path(now["drafts_folder"]) if "drafts_folder" in now else None
+    if not (opened := opened_folders(now.get("private_folders", []), after, root)):
+        return
+    both = shlex.quote(",".join([*opened, *after]))
+    problem = (
+        f"This replaces the list, and would open {', '.join(opened)} to agents.\n"
+        f"To keep all of them private: deskhand settings set private_folders {both}"
+    )
+    if not has_terminal():
+        fail(f"{problem}\nNothing was changed. To go ahead, add --yes.")
+    say(problem)
+    if not ask_yes("Go ahead?"):
+        fail("Nothing was changed.")
 
 
 def _shown(values: dict[str, Any], key: str) -> str:
