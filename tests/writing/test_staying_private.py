@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.support import ok
+from tests.support import ok, refused
 from tests.writing.test_working_copy import use, write
 
 DIARY = b"# Monday\n\nI told nobody about the quince tree behind the station. It rained all the way home.\n"
@@ -147,3 +147,14 @@ def test_a_drafts_folder_that_is_gone_is_out_of_reach(desk, claude, notes, is_ex
     assert not is_exposed()
     notes.with_name("away").rename(notes)
     assert "quince" in json.dumps([ok(claude("list_changes"))])
+
+
+def test_a_private_folder_is_not_opened_by_way_of_another_folder(desk, claude, notes, paths, is_exposed):
+    make_private(desk)
+    use(desk, None)
+    paths()
+    use(desk, notes / "Journal")
+    refused(claude("find_drafts"), "unavailable")
+    assert not is_exposed()
+    ok(desk.call("update_settings", {"clear": ["private_folders"]}))
+    assert paths() == ["2026/quince.md"]

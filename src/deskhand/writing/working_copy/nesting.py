@@ -4,7 +4,7 @@ from pathlib import Path
 
 from deskhand.settings.private_folders import is_private, key_of
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import Origin, Transaction
+from deskhand.toolkit import Origin, Refusal, Transaction
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.files import BACKUPS_FOLDER, FILES, FOLDERS, Folder, add_private_folders, root_of
 
@@ -28,6 +28,9 @@ def bring_along(tx: Transaction, desk: Path, folder: Folder, root: Path) -> None
                 carried |= {each for each in private if is_private(draft.path, [key_of(each)])}
                 if file:
                     tx.update(FILES, draft.id, folder=folder.id, path=on_disk)
+        if any(is_private(root.as_posix(), [key_of((old_root / each).as_posix())]) for each in carried):
+            problem = "The drafts folder lies in a private folder, which agents would then see."
+            raise Refusal("unavailable", problem, "The person can change drafts_folder or private_folders.")
         # Also one that is not there now: if it was renamed, the next scan follows it from here.
         add_private_folders(
             tx, filter(None, (_seen_from(root, old_root / each, desk) for each in sorted(carried)))
@@ -39,4 +42,4 @@ def _seen_from(root: Path, place: Path, desk: Path) -> str | None:
     if not place.is_relative_to(root) or (place.is_relative_to(backups) and not root.is_relative_to(backups)):
         return None
     path = place.relative_to(root)
-    return None if not path.parts or any(part.startswith(".") for part in path.parts) else path.as_posix()
+    return None if any(part.startswith(".") for part in path.parts) else path.as_posix()
