@@ -158,3 +158,13 @@ def test_a_private_folder_is_not_opened_by_way_of_another_folder(desk, claude, n
     assert not is_exposed()
     ok(desk.call("update_settings", {"clear": ["private_folders"]}))
     assert paths() == ["2026/quince.md"]
+
+
+@pytest.mark.parametrize("name", ["Journal", "Journal/*", "Journal/**"])
+def test_a_folder_is_known_from_the_moment_that_it_is_made_private(desk, tmp_path, is_exposed, name):
+    notes = write(tmp_path / "notes", {DAY: DIARY})
+    use(desk, notes)
+    ok(desk.call("update_settings", {"private_folders": [name]}))
+    (notes / "Journal").rename(notes / "Diary")
+
+    assert not is_exposed()

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 
@@ -76,7 +77,7 @@ def _within(name: str, root: Path | None) -> str:
     place = with_home(name)
     if root and place.is_absolute() and (real := Path(os.path.realpath(place))).is_relative_to(root):
         name = real.relative_to(root).as_posix()
-    path = posixpath.normpath(name.replace("\\", "/"))
+    path = posixpath.normpath(re.sub(r"(?:/\*+)+$", "", name.replace("\\", "/")))  # As in Journal/**.
     if path.startswith("/") and root and _exists(root, path.strip("/")):
         path = path.strip("/")
     if path.split("/")[0] in ("", ".", "..", "~") or PureWindowsPath(path).is_absolute():
