@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+ERASED_SUMMARY = "Changed something that has since been erased."
 PERSON = "person"
 """The actor of every change that is no agent's."""
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
-from deskhand.store.change import Change, ChangeKind
+from deskhand.store.change import ERASED_SUMMARY, Change, ChangeKind
 from deskhand.store.effects import Effect
 from deskhand.store.history import History
 from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 CHECKPOINT_EVERY = 100
 AUTOSAVE_PAUSE = timedelta(minutes=10)
-ERASED_SUMMARY = "Changed something that has since been erased."
 
 _LAST_NUMBER = Prepared(
     sa.select(sa.func.max(changes.c.number)).where(changes.c.owner == sa.bindparam("owner"))
