@@ -16,6 +16,7 @@ from deskhand.store.plugins.plugin_set import PluginSet
 from deskhand.store.plugins.schema import REGISTRY_TABLE, PluginDescription, PluginSchema, ScopeGranter
 from deskhand.store.table import R, Table
 from deskhand.store.transaction import Transaction
+from deskhand.text.caches import forget_texts
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -124,6 +125,7 @@ class Store:
             )
             yield tx
         if writable and tx.journal.erased:
+            forget_texts()
             database.scrub()
 
     @contextmanager
@@ -171,6 +173,7 @@ class Store:
             with self.open().writing(owner) as connection:
                 rebuild(connection, self.plugins.tables_at(connection), owner)
                 channel(connection).commit()
+        forget_texts()
 
     def rebuild_index(self) -> None:
         """Work it out again from the records."""
@@ -190,6 +193,7 @@ class Store:
             delete_rows(connection, self.plugins.tables_at(connection).values(), owner)
             table.sql.delete.run(connection, {"_owner": keeper, "_id": record_id})
             channel(connection).commit()
+        forget_texts()
 
     def unknown_owners(self, known: Any) -> dict[str, list[str]]:
         """In one snapshot: those that the query `known` does not give, and the tables with their rows."""

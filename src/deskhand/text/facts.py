@@ -1,7 +1,8 @@
 """What is kept of a text at every write, from one reading of it."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
+from deskhand.text.caches import text_cache
 from deskhand.text.counting import words_in
 from deskhand.text.markdown.front_matter import split_front_matter
 from deskhand.text.markdown.metadata import read_front_matter
@@ -33,6 +34,6 @@ class Facts:
         return words_in(tree), [node.text[1:] for node in nodes if node.kind == "hashtag"]
 
 
-@lru_cache(maxsize=2)
+@text_cache(maxsize=2)
 def facts_of(text: str) -> Facts:
     return Facts(text)

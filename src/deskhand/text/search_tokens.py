@@ -10,12 +10,13 @@ import string
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from hashlib import blake2b
 from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
+from deskhand.text.caches import text_cache
 from deskhand.text.characters import CJK_LETTERS
 
 UNINDEXED = "···"
@@ -145,7 +146,7 @@ def _endings(word: str) -> tuple[str, ...]:
     return tuple([word[start : start + _MAX_TOKEN_LENGTH] for start in starts])
 
 
-_endings_of_short_word = lru_cache(maxsize=16_384)(_endings)
+_endings_of_short_word = text_cache(maxsize=16_384)(_endings)
 
 
 def _size(piece: str) -> int:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import groupby
 from urllib.parse import unquote
 
@@ -12,6 +11,7 @@ from deskhand.documents.importing.sent import Line
 from deskhand.documents.word.form import Paragraph, Run
 from deskhand.documents.word.reader.pieces import END, Block, Look
 from deskhand.documents.word.reader.styles import block_named
+from deskhand.text.caches import text_cache
 
 _MARKS = frozenset({"strong", "emphasis", "strikethrough", "highlight", "superscript", "subscript"})
 # Some programs write the bold of a heading, or the italics of a quotation, into each run.
@@ -88,7 +88,7 @@ def _differ(run: Run, look: Look, marks: frozenset[str]) -> bool:
     return bool((run.marks ^ look.marks) & marks) or _plain_address(run.link) != _plain_address(look.link)
 
 
-@lru_cache(maxsize=256)
+@text_cache(maxsize=256)
 def _plain_address(link: str) -> str:
     """Programs differ in how they spell one. One that Word would refuse goes out as plain words."""
     address = link.lower().startswith(("http", "mailto:")) and valid_address(link)

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
+from deskhand.text.caches import text_cache
 from deskhand.text.characters import CJK_LETTERS, has_cjk, in_any_encoding
 from deskhand.text.markdown.prose import MARKER
 
@@ -24,7 +24,7 @@ def units_of(phrase: str) -> list[str]:
     return _UNIT.findall(phrase)
 
 
-@lru_cache(maxsize=4_096)
+@text_cache(maxsize=4_096)
 def phrase_pattern(phrase: str, *, match_case: bool = False, is_literal: bool = False) -> re.Pattern[str]:
     """It has a group for each of the phrase's units, and takes accents in any encoding."""
     between = "" if is_literal else f"[{MARKER}\n]*?" if has_cjk(phrase) else f"{MARKER}*?"

@@ -5,11 +5,11 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 import yaml
 
+from deskhand.text.caches import text_cache
 from deskhand.text.characters import NOT_TEXT, with_line_feeds
 from deskhand.text.markdown.source import Source
 from deskhand.text.markdown.written_dates import day_of
@@ -47,7 +47,7 @@ class FrontMatter:
         return _first_text(self.values, keys)
 
 
-@lru_cache(maxsize=2)  # A write asks for the title, and then for the rest.
+@text_cache(maxsize=2)  # A write asks for the title, and then for the rest.
 def read_front_matter(block: str) -> FrontMatter:
     """`block` has its two fences, or is empty."""
     fence, _, rest = with_line_feeds(block).lstrip("\ufeff").partition("\n")

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import accumulate
 
+from deskhand.text.caches import text_cache
 from deskhand.text.markdown.finding import is_part_of_word, phrase_pattern
 from deskhand.text.markdown.parser import Span
 from deskhand.text.markdown.prose import HIDDEN, MARKER
@@ -48,7 +48,7 @@ class ProseSearch:
         return self._starts[index], self._starts[index + 1] - 1
 
 
-@lru_cache(maxsize=4_096)
+@text_cache(maxsize=4_096)
 def _rough_forms(phrase: str) -> tuple[str, re.Pattern[str]]:
     """Folded: its longest word, and a pattern for all its words in turn, which is quick for heeding case."""
     words = re.split(r"\W+", _folded(phrase))

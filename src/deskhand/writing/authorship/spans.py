@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
+from deskhand.text.caches import text_cache
 from deskhand.text.lineage.sentences import Layout
 
-_layout = lru_cache(maxsize=1)(Layout)
+_layout = text_cache(maxsize=1)(Layout)
 _RUN = re.compile(r"(.)\1*+", re.DOTALL)
 
 
@@ -30,7 +30,7 @@ def sentences_touching(text: str, span: Span) -> list[Span]:
     return [each for each in sentences if each.start < span.end and span.start < each.end]
 
 
-@lru_cache(maxsize=1)  # Places come in order, and often several to a block.
+@text_cache(maxsize=1)  # Places come in order, and often several to a block.
 def _sentences(text: str, blocks: Span) -> list[Span]:
     return [Span(each.start, each.end) for each in _layout(text).sentences(*blocks)]
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from deskhand.dates.chinese import NUMERAL, numeral_value
+from deskhand.text.caches import text_cache
 from deskhand.text.folding import search_key
 
 _FRONT = (
@@ -56,12 +56,12 @@ def natural_keys(names: Sequence[str]) -> list[_Key]:
     return [_key(name, is_roman) for name in names]
 
 
-@lru_cache(maxsize=50_000)
+@text_cache(maxsize=50_000)
 def _has_long_roman(name: str) -> bool:
     return bool(re.search(rf"{_BEFORE_NUMBER}(?=[ivxlc]{{2}}){_ROMAN}\b", _plain(name)))
 
 
-@lru_cache(maxsize=50_000)
+@text_cache(maxsize=50_000)
 def _key(name: str, is_roman: bool) -> _Key:
     text = re.sub(rf"{_BEFORE_NUMBER}({_WORD})\b", lambda found: found[1] + _of_words(found[2]), _plain(name))
     if is_roman:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
+from deskhand.text.caches import text_cache
 from deskhand.writing.paths import stem_of
 from deskhand.writing.working_copy.disk.files import File
 
@@ -62,7 +63,7 @@ def may_be_another(old: File, new: File, is_elsewhere: Callable[[str], bool]) ->
     return _outweighs_own_wording(lost / ratio, found, is_elsewhere)
 
 
-@lru_cache(maxsize=1)
+@text_cache(maxsize=1)
 def _survival(before: str, after: str) -> Survival:
     from deskhand.text.lineage.survival import survival  # Slow to load, and seldom needed.
 
