@@ -394,3 +394,22 @@ def test_a_calendar_that_an_earlier_release_read_is_read_anew(desk, connect_even
         tx.delete(OCCURRENCES, row.id)
     clock.advance(minutes=5)
     assert busy(desk) == [("A", False)]
+
+
+def test_free_time_follows_the_events_and_the_settings(desk, connect_events, tmp_path):
+    def free_minutes():
+        return agenda(desk, "2027-05-11", "2027-05-11")["free_minutes"]
+
+    trip = event("Trip", "DTSTART;VALUE=DATE:20270511", "TRANSP:TRANSPARENT")
+    ok(desk.call("update_settings", {"timezone": "UTC"}))
+    assert free_minutes() == 480
+    connect_events(DENTIST, trip)
+    assert free_minutes() == 420
+    (tmp_path / "work.ics").write_bytes(calendar(DENTIST.replace("T1000", "T1100"), trip).encode())
+    assert free_minutes() == 360
+    ok(desk.call("update_settings", {"working_hours": "daily 0-24"}))
+    assert free_minutes() == 1320
+    ok(desk.call("update_settings", {"timezone": "Pacific/Honolulu"}))
+    assert free_minutes() == 1380
+    ok(desk.call("update_integration", {"name": "work", "all_day": "busy"}))
+    assert free_minutes() == 0

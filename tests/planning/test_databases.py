@@ -3,7 +3,8 @@
 from functools import partial
 
 from deskhand.planning.tasks import tag_search
-from deskhand.toolkit import Caller
+from deskhand.planning.tasks.tables import TASKS
+from deskhand.toolkit import Caller, reusable
 from tests.support import refused
 from tests.support.planning import Planner
 
@@ -38,3 +39,22 @@ def test_a_tag_is_found_among_the_sets_that_are_hopped_to_and_beyond_them(execut
             assert person.titles(tags=wanted) == [
                 f"[{each}]" for each in sets if {*wanted} <= {*each.split()}
             ]
+
+
+@reusable
+def _is_titled(titles, longer_than):
+    is_among = TASKS.c.title.in_(titles)
+    return is_among if longer_than is None else is_among & (TASKS.c.estimate_minutes > longer_than)
+
+
+def test_a_reusable_condition_finds_what_it_would_if_written_out(executor):
+    tasks = [{"title": f"T{n}", "estimate_minutes": 10 * n, "priority": "low"} for n in range(1, 8)]
+    Planner(partial(executor.call, Caller.person())).do("add_tasks", tasks=tasks)
+    with executor.store.transaction("local", writable=False) as tx:
+        for count, least in [(0, None), (1, None), (3, 10), (5, 20), (5, None), (300, 30)]:
+            condition = _is_titled([f"T{n + 1}" for n in range(count)], least)
+            minutes = [each for each in range(70, 0, -10) if (least or 0) < each <= 10 * count]
+            page = tx.find(TASKS, condition, order_by=["-title"], limit=2, offset=1)
+            assert [task.estimate_minutes for task in page] == minutes[1:3]
+            totals = tx.values(TASKS, ["priority", "sum(estimate_minutes)"], condition)
+            assert [tuple(row) for row in totals] == [("low", sum(minutes))] * bool(minutes)

@@ -128,3 +128,16 @@ def test_work_that_cannot_matter_is_not_read(desk, person, monkeypatch):
     before = measure()
     add(300, "2027-05-17")
     assert all(0 < after < 1.2 * earlier for earlier, after in zip(before, measure(), strict=True))
+
+
+def test_earlier_work_counts_only_where_it_leaves_too_little_room(person):
+    person.add("Book", deadline="2027-05-21", estimate_minutes=9 * 480)
+    person.add("Note", deadline="2027-05-11", estimate_minutes=400)
+
+    def short(minutes):
+        new = {"title": "Essay", "deadline": "2027-05-24", "estimate_minutes": minutes}
+        return [
+            each["short_minutes"] for each in person.do("add_tasks", tasks=[new], dry_run=True)["at_risk"]
+        ]
+
+    assert [short(100), short(560), short(600)] == [[], [], [40]]

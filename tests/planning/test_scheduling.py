@@ -292,3 +292,10 @@ def test_of_two_processes_racing_for_a_slot_one_gets_it(desk, person):
                 print(f"2090-03-{day:02}T10:00", file=racer.stdin, flush=True)
             assert sorted(racer.stdout.readline() for racer in (first, second)) == ["booked\n", "conflict\n"]
     assert len(person.blocks("2090-03-01", "2090-03-31")) == 20
+
+
+def test_months_of_free_time_are_one_slot(desk, person):
+    assistant = Planner(lambda tool, arguments: desk.executor.call(Caller.assistant(), tool, arguments))
+    person.do("update_settings", working_hours="daily 0-24")
+    [slot] = assistant.do("get_schedule", start="2027-06-01", end="2027-08-31")["free"]
+    assert (slot["start"][:16], slot["end"][:16]) == ("2027-06-01T00:00", "2027-09-01T00:00")

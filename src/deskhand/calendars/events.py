@@ -1,15 +1,15 @@
 """What the connected calendars say. Nothing here touches a file or the network."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
 from datetime import UTC, datetime, timedelta, tzinfo
+from typing import Any, NamedTuple
 
 from deskhand.calendars.plan.tables import PLAN_CALENDARS
 from deskhand.calendars.tables import CALENDAR_STATES, LONG_EVENT, OCCURRENCES, CalendarState
 from deskhand.integrations.tables import CONNECTIONS, Connection
 from deskhand.settings.clock import DeskTime
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import Message, Transaction
+from deskhand.toolkit import Message, Transaction, reusable
 
 MAX_YEARS_ASKED = 12
 
@@ -20,16 +20,15 @@ _EARLIEST, _LATEST = datetime(2, 1, 10, tzinfo=UTC), datetime(9998, 12, 20, tzin
 _MAX_PROBLEMS_SHOWN = 5
 
 
-@dataclass(frozen=True)
-class CalendarEvent:
-    title: str
+class CalendarEvent(NamedTuple):
     start: datetime
     end: datetime
     """Both are in UTC. An all-day event runs from midnight to midnight in the desk's zone."""
-    all_day: bool
-    busy: bool
+    title: str
     calendar: str
     """Its connection's name."""
+    all_day: bool
+    busy: bool
 
 
 def events_between(tx: Transaction, start: datetime, end: datetime) -> list[CalendarEvent]:
@@ -43,22 +42,33 @@ def events_between(tx: Transaction, start: datetime, end: datetime) -> list[Cale
     return list(known[start, end])
 
 
+def events_mark(tx: Transaction) -> Hashable:
+    """Where this is equal, the events take up the same time in any one zone."""
+    return tuple(
+        (state.id, state.events_digest or state.updated_at, connection.all_day)
+        for connection, state in tx.once(_calendars)
+    )
+
+
 def _ranges_read(tx: Transaction) -> dict[tuple[datetime, datetime], list[CalendarEvent]]:
     return {}
 
 
 def _read(tx: Transaction, start: datetime, end: datetime) -> list[CalendarEvent]:
     calendars = {connection.id: connection for connection, _ in tx.once(_calendars)}
-    (first, last), columns = _widened(start, end), OCCURRENCES.c
-    is_near = columns.starts_at.between(first - LONG_EVENT, last) | (columns.long_until > first)
+    first, last = _widened(start, end)
     names = ["connection", "title", "starts_at", "ends_at", "floating", "all_day", "busy"]
-    rows = tx.values(OCCURRENCES, names, is_near)
+    rows = tx.values(OCCURRENCES, names, _is_near(first - LONG_EVENT, first, last))
     zone = settings_of(tx).zone
     events = (_event(calendars[connection], zone, *rest) for connection, *rest in rows)
     return sorted(
-        (event for event in events if event.start < end and (event.end > start or event.start >= start)),
-        key=lambda event: (event.start, event.end, event.title, event.calendar),
+        event for event in events if event.start < end and (event.end > start or event.start >= start)
     )
+
+
+@reusable
+def _is_near(earliest_start: datetime, first: datetime, last: datetime) -> Any:
+    return OCCURRENCES.c.starts_at.between(earliest_start, last) | (OCCURRENCES.c.long_until > first)
 
 
 def calendar_warnings(tx: Transaction, start: datetime, end: datetime) -> list[str]:
@@ -140,4 +150,4 @@ def _event(
             end = start + length
     if all_day and connection.all_day != "as_marked":
         busy = connection.all_day == "busy"
-    return CalendarEvent(title, start, end, all_day, busy and end > start, connection.name)
+    return CalendarEvent(start, end, title, connection.name, all_day, busy and end > start)

@@ -22,6 +22,8 @@ class CalendarState(Record):
     failures: int = 0
     years: dict[str, list[str]]
     """The years whose events are stored, each with a sentence for whatever could not be read in it."""
+    events_digest: str | None = None
+    """Of those that are stored. `None` if they have not changed since an earlier release stored them."""
 
 
 CALENDAR_STATES = Table(CalendarState, name="calendar_states", history="operational")

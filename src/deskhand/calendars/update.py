@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import Any, cast
 
 from deskhand.calendars import caldav, ics
@@ -114,7 +115,8 @@ def _source_version(state: CalendarState) -> str | None:
 
 
 def _only_failed(before: CalendarState, after: CalendarState) -> bool:
-    return (after.read_at, after.version, after.years) == (before.read_at, before.version, before.years)
+    reading = attrgetter("read_at", "version", "years", "events_digest")
+    return bool(reading(after) == reading(before))
 
 
 def _fetch(
@@ -166,6 +168,7 @@ def _store_events(
     )
     wanted = {digest([connection_id, *map(str, row.values())])[:20]: row for row in rows}
     stored = {row.id for row in tx.values(OCCURRENCES, ["id"], connection=connection_id)}
+    tx.update(CALENDAR_STATES, connection_id, events_digest=digest(sorted(wanted)))
     for gone in stored - wanted.keys():
         tx.delete(OCCURRENCES, gone)
     for new in wanted.keys() - stored:

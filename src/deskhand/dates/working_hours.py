@@ -69,6 +69,7 @@ class WorkingHours:
         return found
 
 
+@lru_cache(maxsize=4096)
 def _instant(day: date, minutes: int, zone: tzinfo) -> datetime:
     days, rest = divmod(minutes, _DAY)
     return wall_time(day + timedelta(days=days), time(*divmod(rest, 60)), zone).astimezone(UTC)

@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from deskhand.store.conditions import Reusable
 from deskhand.store.effects import Effect
 from deskhand.store.errors import Misuse, Refusal
 from deskhand.store.messages import Message
@@ -106,13 +107,14 @@ class ReadTransaction:
         *conditions: Any,
         order_by: Sequence[Any] = (),
         limit: int | None = None,
+        offset: int = 0,
         **equal: Any,
     ) -> Sequence[Any]:
         """Only the named columns, as named tuples: cheaper than `find` for many or large records.
 
-        A name may be `count()`, `max(column)` or `sum(column)`.
+        A name may be `count()`, `max(column)` or `sum(column)`. Beside those, columns group the rows.
         """
-        return self._select(table, tuple(names), conditions, equal, order_by, limit)
+        return self._select(table, tuple(names), conditions, equal, order_by, limit, offset)
 
     def count(self, table: Table[Any], /, *conditions: Any, **equal: Any) -> int:
         return int(self._select(table, ("count()",), conditions, equal)[0][0])
@@ -210,14 +212,17 @@ class ReadTransaction:
                 return query.rows(self._connection, parameters)
             if prepared := table.sql.narrowed(query, *visible):
                 return prepared[0].rows(self._connection, prepared[1] | parameters)
+        elif not visible and (prepared := table.sql.refined(query, conditions, order_by, limit, offset)):
+            return prepared[0].rows(self._connection, prepared[1] | parameters)
         statement = query.statement
+        conditions = [each.written_out() if isinstance(each, Reusable) else each for each in conditions]
         if terms := [term for each in conditions if isinstance(each, Containing) for term in each.terms]:
             from deskhand.store.index.reading import narrowed
 
             statement = narrowed(self._connection, self.owner, table, statement, terms, joins=False)
         statement = (
             statement.where(*(each for each in conditions if not isinstance(each, Containing)), *visible)
-            .order_by(*order_by)
+            .order_by(*table.sql.order(order_by))
             .limit(limit)
             .offset(offset or None)
         )

@@ -9,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from deskhand.store.columns import Column, ColumnKind, moment_from_text, moment_to_text
+from deskhand.store.conditions import Reusable, Shape, with_placeholders
 from deskhand.store.prepared import Prepared, Query
 
 _MAX_NAME_LENGTH = 63  # PostgreSQL's.
@@ -118,6 +119,7 @@ class Statements:
         self.delete = Prepared(self.table.delete().where(*one_row))
         self._select = cache(self._build_select)
         self.narrowed = lru_cache(maxsize=256)(_narrowed)
+        self._refined = lru_cache(maxsize=256)(self._build_refined)
         self._names = tuple(declared)
 
     def by_id(self, owner: str, record_id: str) -> Query:
@@ -131,6 +133,45 @@ class Statements:
         parameters = {f"_{name}": value for name, value in equal.items() if value is not None}
         return query, {**parameters, "_owner": owner}
 
+    def refined(
+        self,
+        query: Prepared,
+        conditions: Sequence[Any],
+        order_by: Sequence[Any],
+        limit: int | None,
+        offset: int,
+    ) -> tuple[Prepared, dict[str, Any]] | None:
+        """A query with all this added, and the added values. `None` if its SQL cannot be kept."""
+        parameters: dict[str, Any] = {"_most": limit, "_skipped": offset}
+        shapes = tuple(
+            each.shape(f"_{place}", parameters) if isinstance(each, Reusable) else None
+            for place, each in enumerate(conditions)
+        )
+        if (
+            None in shapes
+            or not all(isinstance(each, str) for each in order_by)
+            or (offset and limit is None)
+        ):
+            return None
+        found = self._refined(query, shapes, tuple(order_by), limit is not None)
+        return found and (found[0], found[1] | parameters)
+
+    def order(self, order_by: Sequence[Any]) -> list[Any]:
+        def by_name(name: str) -> Any:
+            return self.table.c[name[1:]].desc() if name.startswith("-") else self.table.c[name]
+
+        return [by_name(each) if isinstance(each, str) else each for each in order_by]
+
+    def _build_refined(
+        self, query: Prepared, shapes: tuple[Shape, ...], order_by: tuple[str, ...], is_cut: bool
+    ) -> tuple[Prepared, dict[str, Any]] | None:
+        conditions = (with_placeholders(shape, f"_{place}") for place, shape in enumerate(shapes))
+        statement = query.statement.where(*conditions).order_by(*self.order(order_by))
+        if is_cut:
+            most, skipped = (sa.bindparam(name, 0, sa.BigInteger) for name in ("_most", "_skipped"))
+            statement = statement.limit(most).offset(skipped)
+        return _prepared(statement)
+
     def subquery(self, owner: str, column: str, conditions: Sequence[Any]) -> sa.Select[Any]:
         return sa.select(self.table.c[column]).where(self.table.c.owner == owner, *conditions).correlate(None)
 
@@ -140,7 +181,9 @@ class Statements:
             columns[name].is_(None) if is_null else columns[name] == sa.bindparam(f"_{name}")
             for name, is_null in (("owner", False), *equal)
         )
-        return Prepared(sa.select(*map(self._expression, what)).select_from(self.table).where(*conditions))
+        query = sa.select(*map(self._expression, what)).select_from(self.table).where(*conditions)
+        plain = [columns[name] for name in what if name in columns]
+        return Prepared(query.group_by(*plain) if len(plain) < len(what) else query)
 
     def _expression(self, what: str) -> sa.ColumnElement[Any]:
         if what == "count()":
@@ -152,7 +195,10 @@ class Statements:
 
 def _narrowed(query: Prepared, condition: Any) -> tuple[Prepared, dict[str, Any]] | None:
     """A query with one more condition, and that condition's values. `None` if it cannot be prepared."""
-    statement = query.statement.where(condition)
+    return _prepared(query.statement.where(condition))
+
+
+def _prepared(statement: Any) -> tuple[Prepared, dict[str, Any]] | None:
     compiled = statement.compile()
     if any(each.expanding or each.literal_execute for each in compiled.binds.values()):
         return None

@@ -19,7 +19,8 @@ from deskhand.store import (
 )
 from deskhand.store.ahead import Ahead
 from deskhand.store.change import PERSON, Change
-from deskhand.store.columns import moment_to_text
+from deskhand.store.columns import moment_from_text, moment_to_text
+from deskhand.store.conditions import reusable
 from deskhand.store.erasing import erase_with_dependants
 from deskhand.store.messages import Message, joined, outside_the_app, worded_for
 from deskhand.store.store import Clock, system_clock
@@ -104,6 +105,7 @@ __all__ = [
     "erase_with_dependants",
     "invalid",
     "joined",
+    "moment_from_text",
     "moment_to_text",
     "near_names",
     "new_id",
@@ -111,6 +113,7 @@ __all__ = [
     "outside_the_app",
     "query_agent_name",
     "read_cursor",
+    "reusable",
     "system_clock",
     "tool",
     "with_plugins",

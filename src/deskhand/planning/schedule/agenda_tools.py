@@ -8,9 +8,10 @@ from pydantic import Field
 from deskhand.calendars.plan.status import receiving_calendar
 from deskhand.planning.days import MINUTE, iso, minutes_between, next_round_time
 from deskhand.planning.schedule.conflicts import view_work
+from deskhand.planning.schedule.open_time import gaps
 from deskhand.planning.schedule.ranges import read_span, refresh_range
 from deskhand.planning.schedule.risk import at_risk
-from deskhand.planning.schedule.timetable import Timetable, gaps
+from deskhand.planning.schedule.timetable import Timetable
 from deskhand.planning.schedule.views import (
     BlockedView,
     BlockView,

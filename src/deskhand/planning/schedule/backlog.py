@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from deskhand.planning.batches import find_by_keys
 from deskhand.planning.days import Span, end_of, minutes_between
-from deskhand.planning.schedule.due_work import is_untouched
+from deskhand.planning.schedule.due_work import is_untouched, started_by
 from deskhand.planning.schedule.workload import RANKS
 from deskhand.planning.tasks.lists import archived_lists
 from deskhand.planning.tasks.tables import TASKS, Task
@@ -37,7 +37,7 @@ def read_backlog(tx: Transaction, now: datetime, window: Span, named: Collection
     """Of work that begins with one length the more urgent is placed first, so twice the room's worth does."""
     settings = settings_of(tx)
     room = sum(minutes_between(*each) for each in settings.hours.intervals(*window, settings.zone))
-    is_plain = is_untouched(now.date()) & TASKS.c.repeat.is_(None)
+    is_plain = is_untouched(started_by(now)) & TASKS.c.repeat.is_(None)
     others = tx.find(TASKS, ~is_plain, open_estimate="yes")
     families, wanted = _families(tx, {task.id for task in others}.union(named))
     behind, seen = [], defaultdict[int, int](int)

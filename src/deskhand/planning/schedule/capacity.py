@@ -1,13 +1,14 @@
 """Setting the work that falls due in a stretch against the free time, earliest deadline first."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from datetime import date, datetime
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import datetime
 from operator import itemgetter
 from typing import NamedTuple
 
 from deskhand.planning.days import MINUTE, end_of, minutes_between, next_round_time
-from deskhand.planning.schedule.due_work import DueRange, other_tasks, simple_tasks, widening
+from deskhand.planning.schedule.due_work import DueRange, other_tasks, simple_minutes, simple_tasks, widening
 from deskhand.planning.schedule.timetable import Timetable
 from deskhand.planning.schedule.views import warn_of_calendars
 from deskhand.planning.schedule.workload import RANKS, Work, as_jobs, family_key, workload
@@ -15,6 +16,9 @@ from deskhand.planning.solver import FreeTime, Job, shortfalls
 from deskhand.planning.tasks.tables import TASKS, Task
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Context
+
+_MARGIN_MINUTES = 240
+"""Of free time, beyond twice what the work in question needs, in which other deadlines are read at first."""
 
 _Ranked = tuple[str, Job]
 """A job with its family, whose place decides among equally urgent jobs."""
@@ -43,7 +47,7 @@ class CapacityCheck:
         """By the id of the task that has the deadline, soonest first."""
         stretch, works = self._with_its_rivals(asked)
         parts, jobs = list(self._parts(works)), self._jobs(works)
-        simple = simple_tasks(self._tx, stretch, "id", "priority", "position")
+        simple = simple_tasks(self._tx, stretch)
         for deadline, minutes, task, priority, position in simple:
             due, family = end_of(deadline, self._zone), family_key(position, task)
             parts.append(_Part(due, family, task, task))
@@ -82,34 +86,53 @@ class CapacityCheck:
     def _shortfalls(
         self, jobs: list[_Ranked], start: datetime | None, known: Collection[str]
     ) -> dict[str, int]:
-        last = self._origin + max(0, *(job.due for _, job in jobs)) * MINUTE
-        warn_of_calendars(self._ctx, self._origin, last)
-        free = Timetable(self._tx, self._origin, last).free(self._origin, last)
-        slots = [(self._minute(opens), self._minute(closes)) for opens, closes in free]
-        earlier = self._jobs_before(start, FreeTime(slots)) if start else []
-        jobs = jobs + [(family, job) for family, job in earlier if family not in known]
-        return shortfalls([job for _, job in sorted(jobs, key=itemgetter(0))], slots)
-
-    def _jobs_before(self, end: datetime, free: FreeTime) -> list[_Ranked]:
-        """Where simple tasks alone fill the time up to a deadline, no work due before it changes a thing."""
-        room = free.until(self._minute(end))
-        for stretch in widening(self._tx, DueRange(None, end), backwards=True):
-            totals: Counter[date] = Counter()
-            for deadline, minutes in simple_tasks(self._tx, stretch):
-                totals[deadline] += minutes
-            if totals.total() > room:
+        origin = self._origin
+        last = origin + max(0, *(job.due for _, job in jobs)) * MINUTE
+        warn_of_calendars(self._ctx, origin, last)
+        free = Timetable(self._tx, origin, last).free(origin, last)
+        slots = [((opens - origin) // MINUTE, (closes - origin) // MINUTE) for opens, closes in free]
+        own, short = [job for _, job in jobs], dict[str, int]()
+        for earlier in self._jobs_before(start, FreeTime(slots), own) if start else [[]]:
+            both = jobs + [(family, job) for family, job in earlier if family not in known]
+            short = shortfalls([job for _, job in sorted(both, key=itemgetter(0))], slots)
+            if not any(job.id in short for job in own):
                 break
+        return short
+
+    def _jobs_before(self, end: datetime, free: FreeTime, own: Sequence[Job]) -> Iterator[list[_Ranked]]:
+        """The work due before `end`. If there may plainly be room, the worst that it could be comes first."""
+        room, needed = free.until(self._minute(end)), sum(job.minutes for job in own)
+        totals: Counter[datetime] = Counter()
+        unread = DueRange(None, end)
+        if (taken := room - 2 * needed - _MARGIN_MINUTES) > 0:
+            cut = bisect_left(range(self._minute(end)), taken, key=free.until)
+            unread = DueRange(None, self._origin + cut * MINUTE)
+            totals = simple_minutes(self._tx, DueRange(unread.end, end))
+            if taken + totals.total() + needed <= free.until(max(job.due for job in own)):
+                yield self._jobs_due(totals + Counter({unread.end: taken + 1}), end, free)
+        read_from = unread.end
+        for stretch in widening(self._tx, unread, backwards=True):
+            totals += simple_minutes(self._tx, DueRange(stretch.start, read_from))
+            if not stretch.start or totals.total() > room:
+                break
+            read_from = min(read_from, stretch.start)
+        yield self._jobs_due(totals, end, free)
+
+    def _jobs_due(self, totals: Mapping[datetime, int], end: datetime, free: FreeTime) -> list[_Ranked]:
+        """Where simple tasks alone fill the time up to a deadline, no work due before it changes a thing."""
         simple: list[_Ranked] = []
-        spent = 0
-        for due, minutes in sorted((end_of(each, self._zone), total) for each, total in totals.items()):
-            simple.append(("", Job(f"due {len(simple)}", minutes, due=self._minute(due))))
-            if (spent := spent + minutes) > (available := free.until(self._minute(due))):
-                stretch, spent = DueRange(due, end), available
+        spent, stretch = 0, DueRange(None, end)
+        for due, minutes in sorted(totals.items()):
+            at = self._minute(due)
+            if (spent := spent + minutes) > (available := free.until(at)):
+                stretch, spent, minutes = DueRange(due, end), available, available
+                simple.clear()
+            simple.append(("", Job(f"due {len(simple)}", minutes, 0, at)))
         fixed = self._tx.find(TASKS, open_fixed="yes") if stretch.start else []
         return self._jobs(self._works([*other_tasks(self._tx, stretch), *fixed])) + simple
 
     def _works(self, tasks: list[Task]) -> list[Work]:
-        works = workload(self._tx, tasks, self._tx.now)
+        works = workload(self._tx, tasks, self._tx.now) if tasks else []
         return [work for work in works if work.due and work.due < self._until]
 
     def _jobs(self, works: Sequence[Work]) -> list[_Ranked]:

@@ -4,9 +4,9 @@ Most tasks are *simple*: all of their estimate is still to be done, at any time 
 columns say all there is to know of those. The others need `workload`.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
-from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from deskhand.planning.days import DAY, end_of
@@ -15,7 +15,7 @@ from deskhand.planning.tasks.search import expiring
 from deskhand.planning.tasks.tables import TASKS, Task
 from deskhand.planning.time_tracking.entries import TIME_ENTRIES
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import Table, Transaction
+from deskhand.toolkit import Table, Transaction, moment_from_text, reusable
 
 FIRST_REACH = 60
 """How many estimated tasks are read before it is asked whether the rest can matter."""
@@ -31,47 +31,65 @@ class DueRange(NamedTuple):
         return due < self.end and (self.start is None or due >= self.start)
 
 
-def simple_tasks(tx: Transaction, stretch: DueRange, *names: str) -> Sequence[Any]:
-    """Each one's deadline, its estimate and the named columns."""
-    conditions = (*expiring(tx, *stretch), is_simple(tx.now.date()))
-    return tx.values(TASKS, ["deadline", "estimate_minutes", *names], *conditions)
+def simple_tasks(tx: Transaction, stretch: DueRange) -> Sequence[Any]:
+    """Each one's deadline, estimate, id, priority and position."""
+    names = ["deadline", "estimate_minutes", "id", "priority", "position"]
+    return tx.values(TASKS, names, *expiring(tx, *stretch), _is_simple(started_by(tx.now)))
+
+
+def simple_minutes(tx: Transaction, stretch: DueRange) -> Counter[datetime]:
+    """The estimates of the simple tasks, added up for each deadline."""
+    zone, conditions = settings_of(tx).zone, (*expiring(tx, *stretch), _is_simple(started_by(tx.now)))
+    totals: Counter[datetime] = Counter()
+    for deadline, minutes in tx.values(TASKS, ["open_deadline", "sum(estimate_minutes)"], *conditions):
+        totals[end_of(moment_from_text(deadline), zone)] += int(minutes)
+    return totals
 
 
 def other_tasks(tx: Transaction, stretch: DueRange) -> list[Task]:
     """Those that are not simple, and have an estimate, subtasks or blocks."""
-    return tx.find(TASKS, *expiring(tx, *stretch), _takes_time(), ~is_simple(tx.now.date()))
+    return tx.find(TASKS, *expiring(tx, *stretch), _is_other(started_by(tx.now)))
 
 
 def widening(tx: Transaction, whole: DueRange, *, backwards: bool = False) -> Iterator[DueRange]:
     """Ever longer parts of a stretch, from its start or back from its end. The last is all of it."""
-    order = [TASKS.c.open_deadline.desc() if backwards else TASKS.c.open_deadline]
-    conditions = (*expiring(tx, *whole), TASKS.c.estimate_minutes.is_not(None))
+    order = ["-open_deadline" if backwards else "open_deadline"]
+    conditions = (*expiring(tx, *whole), _has_estimate())
     reach = FIRST_REACH
-    while found := tx.find(TASKS, *conditions, order_by=order, limit=1, offset=reach):
-        assert found[0].deadline
+    while found := tx.values(TASKS, ["deadline"], *conditions, order_by=order, limit=1, offset=reach):
         due = end_of(found[0].deadline, settings_of(tx).zone)
         yield DueRange(due, whole.end) if backwards else DueRange(whole.start, due + due.resolution)
         reach *= 4
     yield whole
 
 
-@lru_cache(maxsize=1)
-def is_simple(today: date) -> Any:
-    return is_untouched(today) & TASKS.c.parent.is_(None) & ~_is_linked(TASKS, "parent")
+def started_by(now: datetime) -> date:
+    """A day that has begun in every zone."""
+    return now.date() - DAY
 
 
-@lru_cache(maxsize=1)
-def is_untouched(today: date) -> Any:
-    """Simple, but for its family. `today` is UTC's, so the day before it has begun in every zone."""
+def is_untouched(started: date) -> Any:
+    """Simple, but for its family."""
     column = TASKS.c
-    may_start = column.not_before.is_(None) | (column.not_before < today - DAY)
+    may_start = column.not_before.is_(None) | (column.not_before < started)
     is_flexible = column.estimate_minutes.is_not(None) & column.open_fixed.is_(None) & may_start
     return is_flexible & ~_is_linked(BLOCKS, "task") & ~_is_linked(TIME_ENTRIES, "task")
 
 
-@cache
-def _takes_time() -> Any:
-    return TASKS.c.estimate_minutes.is_not(None) | _is_linked(TASKS, "parent") | _is_linked(BLOCKS, "task")
+@reusable
+def _is_simple(started: date) -> Any:
+    return is_untouched(started) & TASKS.c.parent.is_(None) & ~_is_linked(TASKS, "parent")
+
+
+@reusable
+def _is_other(started: date) -> Any:
+    takes_time = _has_estimate().written_out() | _is_linked(TASKS, "parent") | _is_linked(BLOCKS, "task")
+    return takes_time & ~_is_simple(started).written_out()
+
+
+@reusable
+def _has_estimate() -> Any:
+    return TASKS.c.estimate_minutes.is_not(None)
 
 
 def _is_linked(table: Table[Any], link: str) -> Any:

@@ -1,19 +1,20 @@
 """Everything that takes up time, from whichever source, and the time that is left."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from deskhand.calendars.events import CalendarEvent, events_between
 from deskhand.planning.days import MINUTE, Span
 from deskhand.planning.repeats import load_repeat
+from deskhand.planning.schedule.open_time import gaps, open_time, within
 from deskhand.planning.schedule.tables import BLOCKED, BLOCKS, MAX_BLOCK, Block, BlockedRange
 from deskhand.planning.tasks.lists import archived_lists
 from deskhand.planning.tasks.tables import TASKS, Task
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import Transaction
+from deskhand.toolkit import Transaction, reusable
 
 
 class Busy(NamedTuple):
@@ -45,19 +46,33 @@ class Timetable:
     def __init__(self, tx: Transaction, start: datetime, end: datetime) -> None:
         self._settings = settings_of(tx)
         self._series = _series(tx)
-        self.events: list[CalendarEvent] = events_between(tx, start, end)
+        self._tx, self._range = tx, (start, end)
         # No block is longer than a day, so those that matter lie in one short stretch of the index.
-        near = BLOCKS.c.start.between(start - MAX_BLOCK, end)
+        near = _starts_between(start - MAX_BLOCK, end)
         blocks = tx.values(BLOCKS, ["start", "end", "id", "task", "despite"], near, off=None)
         found = [
             *(Busy(row.start, row.end, "block", row.id, row.task, None, row.despite) for row in blocks),
-            *map(Busy.of, tx.find(BLOCKED, BLOCKED.c.end > start)),
-            *(Busy(each.start, each.end, "event", title=each.title) for each in self.events if each.busy),
+            *map(Busy.of, tx.find(BLOCKED, _ends_after(start))),
             *(each for task in self._series for each in later_occurrences(tx, task, start, end)),
         ]
-        self.busy = sorted((each for each in found if each.start < end and each.end > start), key=_in_order)
-        self._long = [each for each in self.busy if each.end - each.start > MAX_BLOCK]
-        self._starts = [each.start for each in self.busy]
+        self._own = [each for each in found if each.start < end and each.end > start]
+
+    @cached_property
+    def events(self) -> list[CalendarEvent]:
+        return events_between(self._tx, *self._range)
+
+    @cached_property
+    def busy(self) -> list[Busy]:
+        events = (Busy(each.start, each.end, "event", title=each.title) for each in self.events if each.busy)
+        return sorted([*self._own, *events], key=_in_order)
+
+    @cached_property
+    def _long(self) -> list[Busy]:
+        return [each for each in self.busy if each.end - each.start > MAX_BLOCK]
+
+    @cached_property
+    def _starts(self) -> list[datetime]:
+        return [each.start for each in self.busy]
 
     @cached_property
     def giving_way(self) -> dict[Busy, list[Busy]]:
@@ -105,21 +120,8 @@ class Timetable:
 
     def free(self, start: datetime, end: datetime, ignoring: Collection[str | None] = ()) -> list[Span]:
         """The working time that nothing takes up."""
-        return [
-            gap
-            for opens, closes in self.working(start, end)
-            for gap in gaps(opens, closes, (each[:2] for each in self.during(opens, closes, ignoring)))
-        ]
-
-
-def gaps(start: datetime, end: datetime, taken: Iterable[Span]) -> Iterator[Span]:
-    """What lies between the spans, which are in order of their start."""
-    for begins, ends in taken:
-        if start < min(begins, end):
-            yield start, min(begins, end)
-        start = max(start, ends)
-    if start < end:
-        yield start, end
+        taken = sorted(each[:2] for each in self._own if each.id not in ignoring)
+        return within(open_time(self._tx, start, end), gaps(start, end, taken))
 
 
 def later_occurrences(tx: Transaction, task: Task, start: datetime, end: datetime) -> Iterator[Busy]:
@@ -139,6 +141,16 @@ def _series(tx: Transaction) -> list[Task]:
     fixed = tx.find(TASKS, open_fixed="yes")
     archived = archived_lists(tx) if any(task.list for task in fixed) else set()
     return [task for task in fixed if task.list not in archived and not tx.count(TASKS, follows=task.id)]
+
+
+@reusable
+def _starts_between(first: datetime, last: datetime) -> Any:
+    return BLOCKS.c.start.between(first, last)
+
+
+@reusable
+def _ends_after(moment: datetime) -> Any:
+    return BLOCKED.c.end > moment
 
 
 def _in_order(busy: Busy) -> tuple[datetime, datetime, str]:

@@ -6,10 +6,10 @@ from deskhand.calendars.refresh import refresh_calendars
 from deskhand.planning.batches import find_by_keys
 from deskhand.planning.days import DAY, Span, day_of, end_of, iso, start_of
 from deskhand.planning.schedule.agenda_tools import CalendarView, view_calendar
+from deskhand.planning.schedule.open_time import gaps
 from deskhand.planning.schedule.plans import DEFAULT_MAX_BLOCK_MINUTES
 from deskhand.planning.schedule.ranges import read_span
 from deskhand.planning.schedule.scheduling import DEFAULT_BLOCK_MINUTES
-from deskhand.planning.schedule.timetable import gaps
 from deskhand.planning.schedule.views import (
     DueView,
     SpanView,

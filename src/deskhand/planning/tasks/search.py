@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
 from typing import Any, Literal
 
 from deskhand.planning.days import DAY, day_of, end_of, start_of
@@ -11,7 +10,7 @@ from deskhand.planning.tasks.lookup import MAX_WORDS, contains_words
 from deskhand.planning.tasks.tables import TASKS, State, Task
 from deskhand.planning.tasks.tag_search import tagged
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import Refusal, Transaction, moment_to_text
+from deskhand.toolkit import Refusal, Transaction, moment_to_text, reusable
 
 Due = Literal["today", "overdue", "week", "none"]
 _Bounds = tuple[str, str]
@@ -65,8 +64,8 @@ def due_between(
     tx: Transaction, start: datetime | None, end: datetime, *more: Any, limit: int | None = None
 ) -> list[Task]:
     """Open tasks whose deadline falls in a range, soonest first. A date counts if its day is touched."""
-    conditions = [*_within(tx, TASKS.c.open_deadline, start, end), *_not_archived(tx), *more]
-    return _soonest_first(tx, tx.find(TASKS, *conditions, order_by=[TASKS.c.open_deadline], limit=limit))
+    conditions = [_within(tx, start, end), *_not_archived(tx), *more]
+    return _soonest_first(tx, tx.find(TASKS, *conditions, order_by=["open_deadline"], limit=limit))
 
 
 def expiring(tx: Transaction, start: datetime | None, end: datetime) -> list[Any]:
@@ -74,15 +73,13 @@ def expiring(tx: Transaction, start: datetime | None, end: datetime) -> list[Any
     zone = settings_of(tx).zone
     first_day = day_of(start - start.resolution, zone).isoformat() if start else ""
     days = (first_day, (day_of(end - end.resolution, zone) - DAY).isoformat())
-    return [*_on_days_or_within(TASKS.c.open_deadline, days, _instants(start, end)), *_not_archived(tx)]
+    return [_on_days_or_within(days, _instants(start, end)), *_not_archived(tx)]
 
 
 def overdue(tx: Transaction, *, limit: int) -> list[Task]:
     """Those that became so last, soonest first."""
     conditions = [*_due_conditions(tx, "overdue", "open"), *_not_archived(tx)]
-    return _soonest_first(
-        tx, tx.find(TASKS, *conditions, order_by=[TASKS.c.open_deadline.desc()], limit=limit)
-    )
+    return _soonest_first(tx, tx.find(TASKS, *conditions, order_by=["-open_deadline"], limit=limit))
 
 
 def _soonest_first(tx: Transaction, tasks: list[Task]) -> list[Task]:
@@ -92,7 +89,12 @@ def _soonest_first(tx: Transaction, tasks: list[Task]) -> list[Task]:
 
 def _not_archived(tx: Transaction) -> list[Any]:
     archived = tx.once(archived_lists)
-    return [TASKS.c.list.is_(None) | TASKS.c.list.not_in(archived)] if archived else []
+    return [_is_outside(list(archived))] if archived else []
+
+
+@reusable
+def _is_outside(lists: list[str]) -> Any:
+    return TASKS.c.list.is_(None) | TASKS.c.list.not_in(lists)
 
 
 def _due_conditions(tx: Transaction, due: Due, state: State | None) -> list[Any]:
@@ -100,27 +102,36 @@ def _due_conditions(tx: Transaction, due: Due, state: State | None) -> list[Any]
         return [TASKS.c.deadline.is_(None)]
     zone = settings_of(tx).zone
     today = day_of(tx.now, zone)
-    column = TASKS.c.open_deadline if state == "open" else TASKS.c.deadline.cast(TASKS.c.open_deadline.type)
+    is_open = state == "open"
     if due == "overdue":
-        return [*_within(tx, column, None, tx.now), column != today.isoformat()]
-    return _within(tx, column, start_of(today, zone), end_of(today + (6 if due == "week" else 0) * DAY, zone))
+        days = ("", (today - DAY).isoformat())
+        return [_on_days_or_within(days, _instants(None, tx.now), is_open=is_open)]
+    last = end_of(today + (6 if due == "week" else 0) * DAY, zone)
+    return [_within(tx, start_of(today, zone), last, is_open=is_open)]
 
 
-def _within(tx: Transaction, column: Any, start: datetime | None, end: datetime) -> list[Any]:
+def _within(tx: Transaction, start: datetime | None, end: datetime, *, is_open: bool = True) -> Any:
     zone = settings_of(tx).zone
     days = (day_of(start, zone).isoformat() if start else "", day_of(end - end.resolution, zone).isoformat())
-    return list(_on_days_or_within(column, days, _instants(start, end)))
+    return _on_days_or_within(days, _instants(start, end), is_open=is_open)
 
 
 def _instants(start: datetime | None, end: datetime) -> _Bounds:
     return moment_to_text(start) if start else "", moment_to_text(end - end.resolution)
 
 
-@lru_cache(maxsize=16)  # These take longer to build than to run, and one call asks several times.
-def _on_days_or_within(column: Any, days: _Bounds, instants: _Bounds) -> tuple[Any, Any]:
+def _on_days_or_within(days: _Bounds, instants: _Bounds, *, is_open: bool = True) -> Any:
+    return _is_due(min(days[0], instants[0]), max(days[1], instants[1]), *days, *instants, is_open=is_open)
+
+
+@reusable
+def _is_due(
+    least: str, greatest: str, first_day: str, last_day: str, first: str, last: str, *, is_open: bool
+) -> Any:
     """A column holds plain dates, which are local, among instants, which are UTC. Each has its own bounds."""
+    column = TASKS.c.open_deadline if is_open else TASKS.c.deadline.cast(TASKS.c.open_deadline.type)
     is_instant = column.contains("T")
-    return (
-        column.between(min(days[0], instants[0]), max(days[1], instants[1])),
-        (is_instant & column.between(*instants)) | (~is_instant & column.between(*days)),
+    is_within = (is_instant & column.between(first, last)) | (
+        ~is_instant & column.between(first_day, last_day)
     )
+    return column.between(least, greatest) & is_within

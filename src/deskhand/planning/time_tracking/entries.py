@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 
+from deskhand.planning.batches import batches
 from deskhand.planning.days import day_of, words
 from deskhand.planning.tasks.tables import READ, TASKS, WRITE
 from deskhand.settings.values import settings_of
 from deskhand.text.short_forms import duration_words
 from deskhand.toolkit import Guard, Record, Refusal, Table, Transaction, Verb
-
-_IDS_IN_A_QUERY = 500
 
 
 class TimeEntry(Record):
@@ -89,10 +88,8 @@ def stop_timer(
 
 def logged_minutes(tx: Transaction, task_ids: Iterable[str]) -> dict[str, int]:
     """Each task's own finished entries, added up. A task with none counts 0."""
-    ids = list(dict.fromkeys(task_ids))
-    logged = Counter(dict.fromkeys(ids, 0))
-    for at in range(0, len(ids), _IDS_IN_A_QUERY):
-        wanted = TIME_ENTRIES.c.task.in_(ids[at : at + _IDS_IN_A_QUERY])
+    logged = Counter(dict.fromkeys(task_ids, 0))
+    for wanted in batches(TIME_ENTRIES, "task", logged):
         for task, start, end in tx.values(TIME_ENTRIES, ["task", "start", "end"], wanted):
             logged[task] += whole_minutes(start, end or start)
     return logged
