@@ -106,6 +106,28 @@ def test_reading_leaves_the_statements_prepared(postgres_url):
         assert before <= prepared(executor.store)
 
 
+def test_a_connection_keeps_only_so_many_statements_prepared(postgres_url):
+    with opened(postgres_url) as executor, executor.store.open().reading() as connection:
+        for number in [*range(1200), 0]:
+            [(rows, _)] = channel(connection).ask([(f"SELECT {number} + $1::INT", [1])])
+            assert rows == [(number + 1,)]
+        assert connection.scalar(sa.text("SELECT count(*) FROM pg_prepared_statements")) <= 500
+
+
+def test_a_statement_that_could_not_be_prepared_works_once_it_can(postgres_url):
+    def count(store):
+        with store.open().reading() as connection:
+            return channel(connection).ask([("SELECT count(*) FROM later", ()), ("SELECT 7", ())])
+
+    with opened(postgres_url) as executor:
+        with pytest.raises(Refusal, match='"later" does not exist'):
+            count(executor.store)
+        with executor.store.open().migrating() as connection:
+            connection.exec_driver_sql("CREATE TABLE later (id INT)")
+            connection.commit()
+        assert [rows for rows, _ in count(executor.store)] == [[(0,)], [(7,)]]
+
+
 def test_values_come_back_as_they_were_written(store):
     awkward = Note(text="'); COMMIT; -- $1 %s \\ 稿", number=-(2**62), data=bytes(range(256)) * 4000)
     for note in write(store, awkward, Note(), awkward):

@@ -60,7 +60,8 @@ class Database:
 
     def reading(self, first: Sequence[Query] = ()) -> AbstractContextManager[sa.Connection]:
         """A snapshot, which neither waits for writers nor holds them up. The `first` queries begin it."""
-        return self._begin([("BEGIN", ())], first) if self.file else self._snapshot(first)
+        begin = "BEGIN" if self.file else "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+        return self._begin([(begin, ())], first)
 
     def writing(self, owner: str, first: Sequence[Query] = ()) -> AbstractContextManager[sa.Connection]:
         """One owner has one writer at a time, so what a guard has read still holds at the commit."""
@@ -129,17 +130,6 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
-
-    @contextmanager
-    def _snapshot(self, first: Sequence[Query]) -> Iterator[sa.Connection]:
-        """It ends with a commit, since psycopg drops its prepared statements at a rollback."""
-        with self._begin([("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY", ())], first) as connection:
-            commit = channel(connection).commit
-            try:
-                yield connection
-            finally:
-                with suppress(self._engine.dialect.loaded_dbapi.Error):
-                    commit()
 
     def _exclusive(self, key: int, first: Sequence[Query] = ()) -> AbstractContextManager[sa.Connection]:
         if self.file:
