@@ -271,9 +271,9 @@ class Table(Generic[R]):
 
     def detached(self, record: R) -> R:
         """With lists and dicts of its own, so that changing another's in place does not change it."""
-        if not self._mutable:
-            return record
-        return replace(record, **{name: deepcopy(getattr(record, name)) for name in self._mutable})
+        values = vars(record)
+        copies = {name: deepcopy(values[name]) for name in self._mutable if values[name] is not None}
+        return replace(record, **copies) if copies else record
 
     def to_json(self, record: R) -> dict[str, Any]:
         values = vars(record)

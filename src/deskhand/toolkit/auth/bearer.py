@@ -1,14 +1,13 @@
 """Authenticating a bearer token: whose it is, and whether the token has asked too much."""
 
+import asyncio
 import threading
 from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from weakref import WeakValueDictionary
 
-import anyio
 import anyio.to_thread
 
 from deskhand.store import Message, Refusal, Store
@@ -54,21 +53,17 @@ class Authenticator:
         self._store = store
         self._limit = requests_per_minute
         self._batch = max(1, requests_per_minute // _REPORTS_PER_ALLOWANCE)
-        self._slots: WeakValueDictionary[str, anyio.Semaphore] = WeakValueDictionary()
+        self._slots: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._lock = threading.Lock()
         self._minute: datetime | None = None
         self._unreported: Counter[str] = Counter()
         self._reported: Counter[str] = Counter()
-        self._last_read: dict[tuple[str, str], tuple[Token, Token]] = {}
-        """By owner and id: a token, and the grant that it ends with or itself."""
+        self._last_read: dict[str, tuple[str, Token, Token]] = {}
+        """By its id: a token's owner, the token, and the grant that it ends with or itself."""
 
-    @asynccontextmanager
-    async def request_slot(self, authorization: str) -> AsyncIterator[None]:
-        """Waits until this token has fewer than `MAX_CONCURRENT_REQUESTS` requests under way."""
-        async with self._slots.setdefault(
-            bearer(authorization), anyio.Semaphore(MAX_CONCURRENT_REQUESTS, fast_acquire=True)
-        ):
-            yield
+    def request_slot(self, authorization: str) -> asyncio.Semaphore:
+        """Entering it waits until this token has fewer than `MAX_CONCURRENT_REQUESTS` requests under way."""
+        return self._slots.setdefault(bearer(authorization), asyncio.Semaphore(MAX_CONCURRENT_REQUESTS))
 
     async def caller(self, authorization: str, surface: str, resource: str | None = None) -> Caller:
         """From an Authorization header. Raises `Unauthenticated`, `RateLimited`, or the store's `Refusal`."""
@@ -78,18 +73,17 @@ class Authenticator:
         return await anyio.to_thread.run_sync(self._authenticate, owner, text, surface, resource)
 
     def remembers(self, authorization: str) -> bool:
-        return _key(bearer(authorization)) in self._last_read
+        return tokens.hashed(bearer(authorization)) in self._last_read
 
     def presumed(self, authorization: str, surface: str, resource: str | None) -> Caller | None:
         """Like `caller`, by the rows as they were last read. `None` unless they let it in with no write."""
-        owner, _ = key = _key(bearer(authorization))
-        if not (rows := self._last_read.get(key)):
+        if not (remembered := self._last_read.get(tokens.hashed(bearer(authorization)))):
             return None
-        now = self._store.clock()
+        (owner, token, held), now = remembered, self._store.clock()
         with suppress(Refusal):
-            caller = _caller_with(owner, *rows, now, surface, resource)
-            if self._count(rows[1], now, can_report=False) == 0:
-                return replace(caller, presumption=Presumption(TOKENS, rows))
+            caller = _caller_with(owner, token, held, now, surface, resource)
+            if self._count(held, now, can_report=False) == 0:
+                return replace(caller, presumption=Presumption(TOKENS, (token, held)))
         return None
 
     def uncount(self, caller: Caller) -> None:
@@ -98,9 +92,9 @@ class Authenticator:
             self._unreported[caller.token_id or ""] -= 1
 
     def _authenticate(self, owner: str, text: str, surface: str, resource: str | None) -> Caller:
-        key = owner, tokens.hashed(text)
-        self._last_read.pop(key, None)
-        token, now = self._store.get(TOKENS, *key), self._store.clock()
+        token_id = tokens.hashed(text)
+        self._last_read.pop(token_id, None)
+        token, now = self._store.get(TOKENS, owner, token_id), self._store.clock()
         held = self._store.get(TOKENS, owner, token.grant_id) if token and token.grant_id else token
         if token is None or held is None:
             raise Unauthenticated
@@ -112,7 +106,7 @@ class Authenticator:
         elif caller.role == "agent":
             if len(self._last_read) >= _MAX_REMEMBERED:
                 self._last_read.clear()
-            self._last_read[key] = token, held
+            self._last_read[token_id] = owner, token, held
         return caller
 
     def _count(self, token: Token, now: datetime, *, can_report: bool = True) -> int:
@@ -133,10 +127,6 @@ class Authenticator:
                 del self._unreported[token.id]
                 self._reported[token.id] += batch
             return batch
-
-
-def _key(text: str) -> tuple[str, str]:
-    return tokens.owner_of(text) or "", tokens.hashed(text)
 
 
 def _caller_with(
