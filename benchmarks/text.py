@@ -1,11 +1,12 @@
 """Tidying against mdformat with its plugins, and the diff against diff-match-patch with no timeout.
 
 Times are CPU time. The READMEs are the Markdown ones in the metadata of the installed packages, taken in
-order of name until they make 100 KB; each round has other ones. The other English is Python's own reference
-(`pydoc_data.topics`), read as Markdown; its later copies, to reach 1 MB, have their letters rotated so that
-lines stay unique. No Chinese prose is installed, so that text is made up: the 3,755 common characters of
-GB 2312, drawn by Zipf's law, in sentences and paragraphs. An edit replaces, deletes or inserts 1 to 8 tokens,
-until about 5% are changed.
+order of name until they make 100 KB; each round has other ones. They were used for profiling. The Markdown
+files under `app/node_modules` were not: they are batched likewise, by path, and about a dozen batches are
+taken at even steps. The other English is Python's own reference (`pydoc_data.topics`), read as Markdown; its
+later copies, to reach 1 MB, have their letters rotated so that lines stay unique. No Chinese prose is
+installed, so that text is made up: the 3,755 common characters of GB 2312, drawn by Zipf's law, in sentences
+and paragraphs. An edit replaces, deletes or inserts 1 to 8 tokens, until about 5% are changed.
 """
 
 import random
@@ -15,6 +16,7 @@ import time
 import tracemalloc
 from functools import partial
 from importlib.metadata import distributions
+from pathlib import Path
 from pydoc_data.topics import topics
 from string import ascii_lowercase
 
@@ -28,14 +30,26 @@ formatter = partial(mdformat.text, extensions=("gfm", "frontmatter", "footnote")
 
 
 def readmes():
-    """In batches of 100 KB or a little more."""
     found = {
         each.name.lower(): each.metadata.json.get("description", "")
         for each in distributions()
         if "markdown" in each.metadata.get("Description-Content-Type", "") and each.name != "deskhand"
     }
+    return list(in_batches(text for _, text in sorted(found.items())))
+
+
+def held_out():
+    """Nothing, if the front end's packages are not installed."""
+    paths = sorted((Path(__file__).parents[1] / "app" / "node_modules").rglob("*.md"))
+    texts = dict.fromkeys(path.read_text(encoding="utf-8", errors="replace") for path in paths)
+    batches = list(in_batches(texts))
+    return batches[:: max(1, len(batches) // 12)]
+
+
+def in_batches(texts):
+    """Of 100 KB or a little more."""
     batch = []
-    for _, text in sorted(found.items()):
+    for text in texts:
         batch.append(text)
         if sum(map(len, batch)) >= 100_000:
             yield batch
@@ -97,9 +111,10 @@ def on_readmes(name, batches):
 
 
 def figures():
-    batches = list(readmes())
-    yield on_readmes("mdformat over tidying, 100 KB of READMEs, one by one", batches)
-    yield on_readmes("The same, joined into one text", [["\n\n".join(batch)] for batch in batches])
+    for name, batches in (("READMEs", readmes()), ("held-out Markdown", held_out())):
+        if batches:
+            yield on_readmes(f"mdformat over tidying, 100 KB of {name}, one by one", batches)
+            yield on_readmes("The same, joined into one text", [["\n\n".join(batch)] for batch in batches])
     small, large = english(100_000), english(1_000_000)
     tidy = timed(normalize_markdown, small)
     yield compare(

@@ -122,6 +122,7 @@ def test_repairs_and_doubts_have_a_rule_and_a_line():
         ("He rang.\n\n– Hello.\n– Who is it?\n", "list-or-prose", 3),
         ("Kit.\n\n    • rope\n    • lamp\n", "list-or-code", 3),
         ("One.\nA **bold start, and no end.\n", "unpaired-bold", 2),
+        ("**Bold from the start, and no end.\n", "unpaired-bold", 1),
         ("Run:\n\n```sh\nls\n", "unclosed-fence", 3),
         ("1.a\n2.b\n\n    code", "list-marker", 2),
     ],

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import accumulate, repeat
 from typing import Any
 
-from pyromark import Options, events_with_range, html
+from pyromark import Options, events_with_range, html, reference_definitions
 
 Span = tuple[int, int]
 Event = tuple[str, Any, int, int]
@@ -21,6 +21,7 @@ _OPTIONS = (
     | Options.ENABLE_WIKILINKS
     | Options.ENABLE_MATH
 )
+_PROBE = "\2"
 _CHUNK_BYTES = 256
 _IS_CONTINUATION = bytes(0x80 <= byte < 0xC0 for byte in range(256))
 
@@ -39,9 +40,15 @@ def parse(text: str) -> list[Event]:
     return events
 
 
+def render(text: str) -> str:
+    """The parser's own HTML, which is not fit for readers. It is many times quicker than `parse`."""
+    return html(text, options=_OPTIONS)
+
+
 def leaves_open(blocks: str) -> bool:
-    """Whether a fence or HTML runs on past the blank line that ends them. It is quicker than `parse`."""
-    return not html(f"{blocks}x", options=_OPTIONS).endswith("<p>x</p>\n")
+    """Whether a fence or HTML may run on past the blank line that ends them."""
+    # Definitions are found with the blocks, so the words need not be read.
+    return _PROBE in blocks or _PROBE not in reference_definitions(f"{blocks}[{_PROBE}]: x", options=_OPTIONS)
 
 
 def index_finder(text: str) -> Callable[[int], int]:

@@ -17,8 +17,8 @@ _MAX_READINGS = 10
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 
 
-class Source:
-    """Takes any string. `events` count the bytes of `body`; `start_of` and `end_of` lead back to `text`."""
+class PreparedText:
+    """A text made ready for the parser, and not yet parsed."""
 
     def __init__(self, text: str, *, may_have_front_matter: bool = True) -> None:
         self.text = text
@@ -43,6 +43,40 @@ class Source:
         if self._rewrite(dollars_for_brackets(self.body)):
             self._cut_comments()
         self._rewrite(plain_site_paths(self.body))
+
+    def end_in_text(self, index: int) -> int:
+        """For an index of `body`: before anything that was cut there."""
+        for rewrite in self.rewrites:
+            index = rewrite.end_of(index)
+        return index
+
+    def _rewrite(self, changes: Iterable[Change]) -> bool:
+        if listed := list(changes):
+            self.rewrites.insert(0, Rewrite(self.body, listed))
+            self.body = self.rewrites[0].text
+        return bool(listed)
+
+    def _cut_comments(self) -> None:
+        for reading in range(1, _MAX_READINGS + 1):
+            # In a text that never settles, it is better to cut some code than to show a comment.
+            found = list(find_comments(self.body, self.warnings, spares_code=reading < _MAX_READINGS))
+            if not found:
+                return
+            spans = found
+            for rewrite in self.rewrites:
+                spans = [(rewrite.start_of(start), rewrite.end_of(end)) for start, end in spans]
+            earlier, self.comments = self.comments, []
+            for span in sorted(earlier + spans):
+                if not self.comments or span[1] > self.comments[-1][1]:
+                    self.comments.append(span)
+            self._rewrite(cuts_for(self.body, found))
+
+
+class Source(PreparedText):
+    """Takes any string. `events` count the bytes of `body`; `start_of` and `end_of` lead back to `text`."""
+
+    def __init__(self, text: str, *, may_have_front_matter: bool = True) -> None:
+        super().__init__(text, may_have_front_matter=may_have_front_matter)
         self.events = parse(self.body)
         if self._rewrite(escapes_for_prices(self.body, self.events)):
             self._cut_comments()
@@ -58,10 +92,7 @@ class Source:
         return index
 
     def end_of(self, offset: int) -> int:
-        index = self.index_of(offset)
-        for rewrite in self.rewrites:
-            index = rewrite.end_of(index)
-        return index
+        return self.end_in_text(self.index_of(offset))
 
     def spans_of(self, ranges: Sequence[Span]) -> Iterator[Span]:
         """`start_of` and `end_of`, for many events."""
@@ -102,24 +133,3 @@ class Source:
                 return rest.end()
             position = self.comments[index - 1][1]
         return position
-
-    def _rewrite(self, changes: Iterable[Change]) -> bool:
-        if listed := list(changes):
-            self.rewrites.insert(0, Rewrite(self.body, listed))
-            self.body = self.rewrites[0].text
-        return bool(listed)
-
-    def _cut_comments(self) -> None:
-        for reading in range(1, _MAX_READINGS + 1):
-            # In a text that never settles, it is better to cut some code than to show a comment.
-            found = list(find_comments(self.body, self.warnings, spares_code=reading < _MAX_READINGS))
-            if not found:
-                return
-            spans = found
-            for rewrite in self.rewrites:
-                spans = [(rewrite.start_of(start), rewrite.end_of(end)) for start, end in spans]
-            earlier, self.comments = self.comments, []
-            for span in sorted(earlier + spans):
-                if not self.comments or span[1] > self.comments[-1][1]:
-                    self.comments.append(span)
-            self._rewrite(cuts_for(self.body, found))

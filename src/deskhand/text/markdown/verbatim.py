@@ -57,10 +57,8 @@ def fenced_code(text: str) -> list[tuple[int, int]]:
 
 
 def places_of(mark: str, text: str) -> Iterator[int]:
-    at = text.find(mark[0]) if all(map(text.__contains__, mark)) else -1  # One character is found quickly.
-    while at >= 0 and (at := text.find(mark, at)) >= 0:
-        yield at
-        at = text.find(mark[0], at + len(mark))
+    is_possible = all(map(text.__contains__, mark))  # One character is found far more quickly.
+    return map(re.Match.start, re.finditer(re.escape(mark), text) if is_possible else ())
 
 
 def _needless_blocks(text: str, marks: Collection[str]) -> Iterator[Change]:

@@ -64,15 +64,19 @@ def _in_line(document: Structure, start: int, end: int) -> Iterator[ProposedFix 
             for opening, closing in zip(paired[::2], paired[1::2], strict=True):
                 if fix := _repair(document, opening, closing, (start, end)):
                     yield fix
-        elif width == 2 and document.text[showing[0][0] - 1 : showing[0][1] + 1].strip("* \n"):
+        elif width == 2 and _with_neighbours(document.text, showing[0]).strip("* \n"):
             message = "A ** on this line has no partner, so it shows. Close the bold, or remove it."
             yield Doubt(showing[0][0], "unpaired-bold", message)
+
+
+def _with_neighbours(text: str, run: Span) -> str:
+    return text[max(0, run[0] - 1) : run[1] + 1]
 
 
 def _is_operator(text: str, run: Span) -> bool:
     """As in 2 ** 8, or the pattern src/**/*.py."""
     start, end = run
-    if "/" in (text[start - 1 : start], text[end : end + 1]) and text[start - 1 : end + 1].isascii():
+    if "/" in (text[start - 1 : start], text[end : end + 1]) and _with_neighbours(text, run).isascii():
         return True
     before, after = _OPERAND_BEFORE.search(text, max(0, start - 2), start), _OPERAND_AFTER.match(text, end)
     if before and after:

@@ -11,10 +11,14 @@ from deskhand.text.tidying.structure import SourceLine, Structure
 SURE_BULLETS = "•◦▪‣⁃\uf0b7\uf0a7\uf0d8\uf0fc\uf076"
 LIKELY_BULLETS = "·∙・･●○■□▫◆◇❖►▶▸➢➤"
 _BLANK = rf"[ \t{ODD_SPACES}{INVISIBLE}]"
+_BULLETS = f"-+*－＋＊–{SURE_BULLETS}{LIKELY_BULLETS}"
+_DELIMITERS = ".)．、。）"
+LIKE_A_MARKER = rf"[ \t{ODD_SPACES}]*+(?:[{_BULLETS}§#＃{INVISIBLE}]|\d++(?!\.\d\d?\b)[{_DELIMITERS}]|o\b)"
+"""How every line begins whose marker a rule could mend."""
 _DRIFTED = re.compile(
     rf"""{_BLANK}*+
-    (?P<marker> (?P<number>[0-9０-９]{{1,3}})(?P<delimiter>[.)．、。）])
-              | [-+*－＋＊–{SURE_BULLETS}{LIKELY_BULLETS}][\ufe0e\ufe0f]?+
+    (?P<marker> (?P<number>[0-9０-９]{{1,3}})(?P<delimiter>[{_DELIMITERS}])
+              | [{_BULLETS}][\ufe0e\ufe0f]?+
               | [o§](?=\t|{_BLANK}{{2}}) )
     (?P<gap>{_BLANK}*+)(?=[^\n])""",
     re.VERBOSE,

@@ -1,13 +1,16 @@
 """Running the rules until none has anything left to repair."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import add
 
 from deskhand.text.characters import with_line_feeds
 from deskhand.text.markdown.front_matter import BYTE_ORDER_MARK, split_front_matter
 from deskhand.text.tidying.checking import apply_fixes, harmful_fixes
 from deskhand.text.tidying.emphasis import emphasis
+from deskhand.text.tidying.excerpt import excerpt_of
 from deskhand.text.tidying.fixes import Doubt, ProposedFix
 from deskhand.text.tidying.headings import heading_levels, heading_markers
 from deskhand.text.tidying.lists import lists, tabbed_lists
@@ -47,26 +50,29 @@ def normalize_markdown(text: str) -> Tidied:
     repairs = [Note("byte-order-mark", 1, "Removed the byte order mark.")] if bare != text else []
     head, body = split_front_matter(bare)
     first_line = len(_LINE_ENDING.findall(head)) + 1
-    document = Structure(with_line_feeds(body))
     # For each line, the given line that it came from. A new blank line takes that of the line above.
-    origins = list(range(document.text.count("\n") + 1))
+    excerpt, origins = excerpt_of(with_line_feeds(body))
+    document = Structure(excerpt)
+    added: list[int] = []
     mended: list[Note] = []
     for _ in range(_MAX_ROUNDS):
         repaired, fixes, doubts = _round(document)
         if not fixes:
             lines = _line_indexes(document.text, (doubt.start for doubt in doubts))
             warnings = [
-                Note(doubt.rule, first_line + line, doubt.message)
+                Note(
+                    doubt.rule, first_line + origins[line] + bisect_left(added, origins[line]), doubt.message
+                )
                 for doubt, line in zip(doubts, lines, strict=True)
             ]
-            tidied = _with_endings(document.text, body, origins) if mended else body
+            tidied = _put_back(document.text, body, origins) if mended else body
             return Tidied(head + tidied, repairs + sorted(mended, key=lambda note: note.line), warnings)
-        added = []
+        new = []
         for fix, line in zip(fixes, _line_indexes(document.text, (fix.start for fix in fixes)), strict=True):
             mended.append(Note(fix.rule, first_line + origins[line], fix.message))
             if fix.new.endswith("\n"):
-                added.append(origins[line - 1])
-        document, origins = repaired, sorted(origins + added)
+                new.append(origins[line - 1])
+        document, origins, added = repaired, sorted(origins + new), sorted(added + new)
     message = "Each repair here led to another, so the text was left as it is."
     return Tidied(bare, repairs, [Note("unsettled", first_line, message)])
 
@@ -113,8 +119,14 @@ def _line_indexes(text: str, positions: Iterable[int]) -> Iterator[int]:
         yield line
 
 
-def _with_endings(text: str, original: str, origins: list[int]) -> str:
-    if "\r" not in original:
-        return text
-    endings = [*_LINE_ENDING.findall(original), ""]
-    return "".join(line + endings[origin] for line, origin in zip(text.split("\n"), origins, strict=True))
+def _put_back(excerpt: str, original: str, origins: list[int]) -> str:
+    """The original with the excerpt's lines in place of its own. Each keeps its ending."""
+    lines = with_line_feeds(original).split("\n")
+    endings = [*_LINE_ENDING.findall(original), ""] if "\r" in original else []
+    last = None
+    for line, origin in zip(excerpt.split("\n"), origins, strict=True):
+        lines[origin] = (
+            lines[origin] + (endings[origin] if endings else "\n") + line if origin == last else line
+        )
+        last = origin
+    return "".join(map(add, lines, endings)) if endings else "\n".join(lines)

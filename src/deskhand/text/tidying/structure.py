@@ -26,7 +26,7 @@ _CODE_TAG = re.compile(rf"<(/?)(?:{'|'.join(CODE_TAGS)})\b")
 # How a list arrives from Apple's apps. The parser takes it for code.
 _TABBED_LIST = re.compile(r"(?:\t++(?:[•◦▪⁃]|\d++\.)\t[^\n]++\n*+)++")
 # Prose to the reader, but TeX or a template to some other program, which a repair could break.
-_FOREIGN = (("$$", "$$"), ("\\[\n", "\\]"), ("\\begin{", "\\end{"), ("{%", "%}"))
+FOREIGN = (("$$", "$$"), ("\\[\n", "\\]"), ("\\begin{", "\\end{"), ("{%", "%}"))
 _PATTERNS = (
     ("\\", re.compile(r"\\[!-/:-@\[-`{-~]")),
     ("/", re.compile(r"://[!-)+-~]+")),
@@ -75,7 +75,7 @@ class Structure:
     def masked(self) -> str:
         """The text with `MASK` over everything that no rule may change."""
         text = _mask(self.text, sorted(self.protected + self._comments, key=itemgetter(0)))
-        for opening, closing in _FOREIGN:
+        for opening, closing in FOREIGN:
             text = _mask(text, _enclosed(text, opening, closing)) if opening[0] in text else text
         for sign, pattern in _PATTERNS:
             text = _mask(text, (found.span() for found in pattern.finditer(text))) if sign in text else text

@@ -1,0 +1,87 @@
+"""The part of a text in which a rule could find something. Only that is parsed, and only that can change."""
+
+from collections.abc import Iterator
+
+from deskhand.text.markdown.parser import Span
+from deskhand.text.markdown.source import PreparedText
+from deskhand.text.markdown.verbatim import places_of
+from deskhand.text.tidying.sections import HEADING_LINE, Sections
+from deskhand.text.tidying.structure import FOREIGN
+
+_NO_LEVEL = 7
+_COMMENTS = (("%%", "%%"), ("<!--", "-->"))
+
+
+def excerpt_of(text: str) -> tuple[str, list[int]]:
+    """Whole lines of a text that has LF endings and no front matter, and the index in it of each."""
+    whole = PreparedText(text, may_have_front_matter=False)
+    spans = _worth_reading(whole.body)
+    places = [
+        (start and whole.end_in_text(start), whole.end_in_text(end) if end < len(whole.body) else len(text))
+        for start, end in spans
+    ]
+    excerpt = "".join([text[start:end] for start, end in places])
+    # What is a comment or a formula may depend on any other part of the text.
+    body = "".join([whole.body[start:end] for start, end in spans])
+    if excerpt != text and PreparedText(excerpt, may_have_front_matter=False).body != body:
+        excerpt, places = text, [(0, len(text))]
+    lines: list[int] = []
+    line = passed = 0
+    for start, end in places:
+        first = line + text.count("\n", passed, start)
+        line, passed = first + text.count("\n", start, end), end
+        lines += range(first, line)
+    return excerpt, [*lines, line]
+
+
+def _worth_reading(body: str) -> list[Span]:
+    sections = Sections(body)
+    # Where a heading may be gained, lost or hidden, with the least level that it could have.
+    unsure = sections.odd_headings()
+    needed = {*sections.with_drift(), *unsure}
+    if changing := list(filter(sections.may_change_headings, needed)):
+        unsure |= dict.fromkeys(changing, 1)
+        needed |= sections.up_to_first_words()  # A title must be the first of them.
+    for opening, closing in FOREIGN:
+        if found := _with_either(sections, body, opening, closing):
+            needed |= found
+            unsure |= dict.fromkeys(range(min(found), max(found) + 1), 1)
+    if not needed and not list(_headings_to_judge(sections.levels, needed, unsure)):
+        return []
+    if "$" in body:  # Once prices are told from formulas, marks that were in code may make a comment.
+        needed.update(*(_with_either(sections, body, *marks) for marks in _COMMENTS))
+    # Definitions serve the whole text, and a fence that a repair left open would run on to its end.
+    needed |= sections.at([*places_of("]:", body), len(body) - 1])
+    spans: list[Span] = []
+    for index in sorted({*needed, *_headings_to_judge(sections.levels, needed, unsure)}):
+        start = sections.starts[index]
+        line = index not in needed and HEADING_LINE.match(body, start)
+        end = line.end() + 1 if line and body.startswith("\n", line.end()) else sections.end_of(index)
+        spans.append((spans.pop()[0] if spans and spans[-1][1] == start else start, end))
+    return spans
+
+
+def _with_either(sections: Sections, body: str, opening: str, closing: str) -> set[int]:
+    found = sections.at(places_of(opening, body))
+    return found and found | sections.at(places_of(closing, body))
+
+
+def _headings_to_judge(levels: dict[int, int], needed: set[int], unsure: dict[int, int]) -> Iterator[int]:
+    """Those that could move, with all that they and the needed sections are under."""
+    parents: list[int] = []
+    moving_under = _NO_LEVEL
+    for index in sorted({*levels, *needed, *unsure}):
+        is_judged = moving_under < _NO_LEVEL or index in needed
+        if index in unsure:
+            yield from parents
+        if level := levels.get(index):
+            while parents and levels[parents[-1]] >= level:
+                parents.pop()
+            if level <= moving_under:
+                is_skip = bool(parents) and level > levels[parents[-1]] + 1
+                moving_under, is_judged = level if is_skip else _NO_LEVEL, is_judged or is_skip
+            parents.append(index)
+        if index in unsure:
+            moving_under, is_judged = min(moving_under, unsure[index]), True
+        if is_judged:
+            yield from parents

@@ -1,0 +1,120 @@
+"""A text's sections, and which of them may hold drift.
+
+Drift is a marker that shows. The parser writes HTML many times more quickly than it hands over events, so it
+is looked for in the HTML. A section runs from one fresh start to the next, and reads the same without others.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
+
+from deskhand.text.markdown.parser import render
+from deskhand.text.punctuation import may_have_half_width_marks
+from deskhand.text.tidying.list_items import LIKE_A_MARKER, SURE_BULLETS
+
+# After a blank line, these end every list and quote, and every run of lines that may be items.
+_FRESH_START = re.compile(r"\n\n(?=[#`<a-np-zA-Z]|[^\W\d_o]|o\w|\*\*\w|\[?!\[)")
+HEADING_LINE = re.compile(r"#{1,6} +[^\s#].*\n")
+_PLAIN_HEADING = re.compile(r"#{1,6} |[^\W\d_]")
+_WORDS = re.compile(r"(?:#{1,6} +)?[A-Za-z]")
+_ITEM = r"(?:[-+*]|\d++[.)])[ \t\n]"
+_WRAPPED_ITEM = re.compile(r"^[-+*] \S.*+(?:\n  .*+)++", re.MULTILINE)
+_ITEM_UNDER_TEXT = re.compile(rf"^[ \t>]*+(?!{_ITEM}).++\n[ \t>]*+{_ITEM}", re.MULTILINE)
+
+# These are for the HTML. Each begins with a fixed character, which is looked for far more quickly.
+_SIGN = "\1"
+_SIGNPOST = re.compile(rf"{_SIGN}(\d+){_SIGN}</p>\n(?:<h(\d)>)?")
+_CODE = re.compile(rf"<code(?: class=\"[^\"<>]*+\")?>(?!\s*[\d{SURE_BULLETS}])[^<]*+</code>")
+_INNER_HEADING = re.compile(rf"<h(?<!{_SIGN}</p>\n<h)(\d)>")
+_INNER_CODE = re.compile(rf"<pre>(?<!{_SIGN}</p>\n<pre>)")
+_LIKE_A_HEADING = re.compile(r'[>\n][^\w\n<"]*[#＃=]|<hr')
+_SHOWN = (
+    re.compile(r"\*[^<]*+"),
+    re.compile(rf"\n{LIKE_A_MARKER}"),
+    re.compile(rf"<(?:(?:p|li|pre><code)>{LIKE_A_MARKER}|span class=\"math)"),
+)
+_LIST_AFTER_PARAGRAPH = re.compile("</p>\n<[uo]l")
+_CONTAINERS = ("<li>", "<blockquote", '<div class="footnote')
+
+
+class Sections:
+    """Of a body that is ready for the parser. A section is named by its index."""
+
+    def __init__(self, body: str) -> None:
+        self._body = body
+        self._html = _signposted_html(body)
+        signposts = list(_SIGNPOST.finditer(self._html))
+        self._html_starts = [*map(re.Match.start, signposts), len(self._html)]
+        self.starts = [int(each[1]) for each in signposts]
+        """The last is the body's end, unless a fence or HTML is still open there."""
+        self.levels = {index: int(each[2]) for index, each in enumerate(signposts) if each[2]}
+        """Of the headings that open sections."""
+
+    def at(self, positions: Iterable[int]) -> set[int]:
+        return {bisect_right(self.starts, position) - 1 for position in positions}
+
+    def _text_of(self, index: int) -> str:
+        return self._body[self.starts[index] : self.end_of(index)]
+
+    def end_of(self, index: int) -> int:
+        return self.starts[index + 1] if index + 1 < len(self.starts) else len(self._body)
+
+    def up_to_first_words(self) -> set[int]:
+        """As far as one that surely has some."""
+        worded = (index for index, start in enumerate(self.starts) if _WORDS.match(self._body, start))
+        return set(range(next(worded, len(self.starts) - 1) + 1))
+
+    def odd_headings(self) -> dict[int, int]:
+        """The least level, in each section, of the headings that may or may not be part of the outline.
+
+        They come later in the section, or are underlined and begin with markup.
+        """
+        found = [(int(each[1]), self._shown_in(each)) for each in _INNER_HEADING.finditer(self._html)]
+        for index, level in self.levels.items():
+            if not _PLAIN_HEADING.match(self._body, self.starts[index]):
+                found.append((level, index))
+        return {index: level for level, index in sorted(found, reverse=True)}
+
+    def may_change_headings(self, index: int) -> bool:
+        """Whether a repair could make or unmake one."""
+        is_underlined = index in self.levels and not HEADING_LINE.match(self._body, self.starts[index])
+        return is_underlined or bool(_LIKE_A_HEADING.search(self._html_of(index)))
+
+    def with_drift(self) -> Iterator[int]:
+        """All in which a rule, other than that of headings' levels, could find something."""
+        for shown in _SHOWN:
+            yield from self._showing(shown)
+        if self.starts[-1] < len(self._body):
+            yield len(self.starts) - 1
+        for index in self._showing(_INNER_CODE):
+            # In these, a fence can end without being closed.
+            if any(map(self._html_of(index).__contains__, _CONTAINERS)):
+                yield index
+        for index in self._showing(_LIST_AFTER_PARAGRAPH):
+            if _ITEM_UNDER_TEXT.search(_WRAPPED_ITEM.sub("- item", self._text_of(index))):
+                yield index
+        if may_have_half_width_marks(self._body):
+            texts = (self._body[start:end] for start, end in pairwise(self.starts))
+            yield from (index for index, text in enumerate(texts) if may_have_half_width_marks(text))
+
+    def _html_of(self, index: int) -> str:
+        return self._html[self._html_starts[index] : self._html_starts[index + 1]]
+
+    def _showing(self, pattern: re.Pattern[str]) -> set[int]:
+        return set(map(self._shown_in, pattern.finditer(self._html)))
+
+    def _shown_in(self, found: re.Match[str]) -> int:
+        return bisect_right(self._html_starts, found.start()) - 1
+
+
+def _signposted_html(body: str) -> str:
+    """Without the code. Before each section is a paragraph that says where it starts."""
+    pieces = [*_FRESH_START.split(body), ""]
+    starts = [*accumulate([len(piece) + 2 for piece in pieces[:-2]], initial=0), len(body)]
+    html = render(
+        "\n\n".join([f"{_SIGN}{at}{_SIGN}\n\n{piece}" for at, piece in zip(starts, pieces, strict=True)])
+    )
+    if html.count(_SIGN) != 2 * len(pieces):  # The text has signs of its own, so it is one open section.
+        return f"{_SIGN}0{_SIGN}</p>\n"
+    return _CODE.sub("<code/>", html)
