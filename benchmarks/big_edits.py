@@ -27,6 +27,7 @@ def figures() -> Iterator[Figure]:
         for path, text in (book | {"Long.md": long}).items():
             (Path(scratch) / "drafts" / path).write_text(text, encoding="utf-8")
         desk.call("find_drafts", {})
+        desk.executor.store.finish_indexing(desk.owner)
 
         def timed(calls: list[Call]) -> float:
             made: list[dict[str, Any]] = []

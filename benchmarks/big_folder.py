@@ -4,6 +4,8 @@ One folder holds all the notes, which are 2 KB each, of paragraphs drawn at rand
 runs once, in this process. Meanwhile an MCP server in another adds a task and edits a note outside that
 folder, in turns, with a fifth of a second between calls. Nobody calls during the export and the restore,
 nor during the first scan by release 0.1.0, which comes from the Git history.
+A job that writes many notes leaves their words to be indexed in the background, which is timed after the
+first scan. No job begins before that is done.
 """
 
 import os
@@ -22,7 +24,7 @@ from typing import NamedTuple
 from benchmarks.calling import call
 from benchmarks.editing import released_source
 from benchmarks.harness import Figure, seconds
-from benchmarks.large_desk import Client
+from benchmarks.large_desk import Client, wait_until_indexed
 from benchmarks.prose import write_notes
 from deskhand import Desk
 from deskhand.archive.exporting import export
@@ -66,8 +68,19 @@ def figures(notes: int = NOTES) -> Iterator[Figure]:
             assert call(desk, "find_drafts", limit=1)["total"] == 1 + (0 if to == outside else notes)
 
         with closing(Client(str(desk.path))) as other:
+            released = _as_released(notes)
             first, longest = _beside(other, partial(after_moving, outside, root / "A"))
-            yield _ratio(f"The first scan of {notes:,} notes, against 0.1.0", first, _as_released(notes), 1)
+            yield _ratio(f"The first scan of {notes:,} notes, against 0.1.0", first, released, 1)
+            yield longest
+            search = seconds(partial(call, desk, "find_drafts", query="garden"))
+            note = f"{search:.1f} s of it for the search"
+            yield Figure(
+                "Until the first search has answered", [first.seconds + search], unit=" s", note=note
+            )
+            rest, longest = _beside(other, partial(wait_until_indexed, desk.path))
+            yield Figure(
+                "Indexing them afterwards, in the background", [rest.seconds], unit=" s", note=str(rest)
+            )
             yield longest
             size = (desk.path / STORE_FILE).stat().st_size
             yield Figure("The store, for each note", [size / notes / 1000], unit=" KB")
@@ -82,6 +95,7 @@ def figures(notes: int = NOTES) -> Iterator[Figure]:
                 cost, longest = _beside(other, job)
                 yield _ratio(f"{name}, against the first scan", cost, first)
                 yield longest
+                desk.executor.store.finish_indexing(desk.owner)
 
 
 def _as_released(notes: int) -> _Cost:

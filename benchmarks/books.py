@@ -29,6 +29,8 @@ def figures():
             (desk.path / "drafts" / path).parent.mkdir(parents=True, exist_ok=True)
             (desk.path / "drafts" / path).write_text(text, encoding="utf-8")
         me.call("update_folder", folder="Novel", target_words=100_000, deadline="in 90 days")
+        me.call("find_drafts")
+        desk.executor.store.finish_indexing(desk.owner)
 
         def against_the_list(name, tool, **arguments):
             ours, listing = partial(me.call, tool, **arguments), partial(me.call, "find_drafts")

@@ -100,6 +100,7 @@ def _filled(folder, part):
     write_notes(folder / "drafts", NOTES // part)
     with Desk.open(folder) as desk:
         call(desk, "find_drafts")
+        desk.executor.store.finish_indexing(desk.owner)
         for number in range(0, NOTES // part, 20):
             draft = f"Folder {number // 100}/Note {number}.md"
             call(desk, "edit_draft", AGENT, draft=draft, edits=[{"append": f"It rained for {number} days."}])

@@ -12,6 +12,7 @@ replays the whole journal against the data, must find the desk clean.
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -84,6 +85,13 @@ class Client(Server):
         return sorted(times)[2]
 
 
+def wait_until_indexed(folder):
+    """For a server that works off the index's backlog, and is left alone meanwhile."""
+    with closing(sqlite3.connect(Path(folder, STORE_FILE))) as connection:
+        while connection.execute("SELECT 1 FROM store_index_records WHERE waiting IS NOT NULL").fetchall():
+            time.sleep(0.2)
+
+
 def day(offset):
     return str(TODAY + timedelta(days=offset))
 
@@ -125,6 +133,7 @@ def build(folder, *, tasks, first_due, drafts=0):
         built = Built(task, call("update_tasks", tasks=[{"id": task, "priority": "high"}])["change_id"])
         call("plan_tasks", start=day(1))
         _add_others(partial(call, "add_tasks"), tasks, first_due)
+        desk.executor.store.finish_indexing(desk.owner)
     with closing(sqlite3.connect(Path(folder, STORE_FILE))) as connection:
         connection.executescript(_RENAMES)
         assert connection.execute("SELECT count(*) FROM journal_changes").fetchone()[0] > 10 * tasks

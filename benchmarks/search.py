@@ -5,6 +5,7 @@ has 10,000 of them and another the first 1,000. The peer is `rg -ilF`, with its 
 It has a copy of the folder, since a watch would slow it.
 Each search asks for the usual page of 50, with snippets. The words are drawn with a seed from the prose's
 vocabulary, and a figure is the median of their times. The last query is in nearly every note.
+Apart from the first two, the searches are timed once the server has indexed the notes.
 """
 
 import random
@@ -19,7 +20,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import Figure, compare, seconds
-from benchmarks.large_desk import Client
+from benchmarks.large_desk import Client, wait_until_indexed
 from benchmarks.prose import vocabulary, write_notes
 
 NOTES = 10_000
@@ -40,8 +41,14 @@ def figures(notes: int = NOTES) -> Iterator[Figure]:
         tenth = _vault(Path(scratch, "small"), notes // 10)
         with closing(Client(str(vault.parent))) as large, closing(Client(str(tenth.parent))) as small:
             small.call("find_drafts", {})
+            wait_until_indexed(tenth.parent)
             first = seconds(partial(large.call, "find_drafts", {}))
-            yield Figure(f"Taking up and indexing {notes:,} notes", [first], unit=" s")
+            yield Figure(f"Taking up {notes:,} notes", [first], unit=" s")
+            for word in ("garden", "the"):
+                early = large.time("find_drafts", {"query": word}, 1)
+                yield Figure(f"A search for “{word}” before they are indexed", [early], unit=" s")
+            rest = seconds(partial(wait_until_indexed, vault.parent))
+            yield Figure("Indexing them, in the background", [rest], unit=" s")
             for name, words in queries.items():
                 ours, fewer = (partial(_search, server, words) for server in (large, small))
                 found = median(large.call("find_drafts", {"query": each})["total"] for each in words)

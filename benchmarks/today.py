@@ -70,6 +70,7 @@ def fill(desk, tasks):
     call("plan_tasks")
     for first in range(PLANNED, tasks, 500):
         call("add_tasks", tasks=[other_task(number) for number in range(first, min(first + 500, tasks))])
+    desk.executor.store.finish_indexing(desk.owner)
 
 
 def open_today(stack, browser, tasks):

@@ -7,16 +7,30 @@ from contextlib import closing
 import pytest
 
 from deskhand.desk.catalog import CATALOG
+from deskhand.store.index.indexer import Indexer
 from deskhand.text.folding import search_key
 from deskhand.toolkit import Caller, Executor, Refusal
+from tests.calendars.support import eventually
 from tests.support import ok, refused
 
 
 @pytest.fixture
-def call(location, clock):
+def executor(location, clock):
     with Executor(CATALOG, location, clock=clock) as executor:
-        yield lambda tool, /, **given: Refusal.raise_from(executor.call(Caller.person(), tool, given))
+        yield executor
         assert executor.store.check() == []
+
+
+@pytest.fixture
+def call(executor):
+    return lambda tool, /, **given: Refusal.raise_from(executor.call(Caller.person(), tool, given))
+
+
+@pytest.fixture
+def all_waits(monkeypatch):
+    """As after a large write, and until `finish_indexing`."""
+    monkeypatch.setattr("deskhand.store.index.backlog._INDEXED_AT_ONCE", 0)
+    monkeypatch.setattr(Indexer, "wake", lambda indexer, owner: None)
 
 
 def titles(call, **arguments):
@@ -67,6 +81,45 @@ def test_a_new_name_is_found_with_the_old_text_and_so_is_the_old_name_after_an_u
     assert titles(call, query="winter") == []
     call("undo_changes")
     assert [titles(call, query=each) for each in ("winter harbour", "coast")] == [["Winter"], []]
+
+
+def test_answers_are_the_same_while_records_wait_for_the_index(executor, call, all_waits):
+    chance = random.Random(3)
+    words = ["garden", "gardens", "the", "old", "prince", "天气好", "жар", "a" * 16, "a" * 20, "so.", "!!"]
+    queries = [*words, "arde", "天", '"the old"', "garden old", "new", "zebra"]
+
+    def some(most):
+        return " ".join(chance.choices(words, k=chance.randint(1, most)))
+
+    def answers():
+        tasks = call("find_tasks", query="arde")["tasks"]
+        return [call("find_drafts", query=each) for each in queries], tasks
+
+    ids = [
+        call("create_draft", title=some(2), folder=str(number), text=some(most))["id"]
+        for number, most in enumerate([3, 9, 40, 2_500] * 2)
+    ]
+    call("add_tasks", tasks=[{"title": "Gardening"}, {"title": "Proofs"}])
+    for draft in ids[:2]:  # At first none has tokens, and then some have old ones.
+        waiting = answers()
+        executor.store.finish_indexing("local")
+        assert answers() == waiting
+        assert waiting[0][0]["total"] and len(waiting[1]) == 1
+        call("update_draft", draft=draft, title="New", path=f"{draft}.md")
+        call("save_draft", draft=ids[3], text=some(30), version=call("read_draft", draft=ids[3])["version"])
+
+
+def test_many_new_notes_are_indexed_in_the_background(desk, folder, monkeypatch):
+    def waiting():
+        with closing(sqlite3.connect(desk.path / "deskhand.db")) as store:
+            return store.execute("SELECT count(waiting), count() FROM store_index_records").fetchone()
+
+    monkeypatch.setattr("deskhand.store.store._INDEXING_SECONDS", 0)
+    monkeypatch.setattr("deskhand.store.index.indexer._IDLE_SECONDS", 0)
+    for number in range(15):
+        (folder / f"{number}.md").write_text(f"Harbour {number}.", encoding="utf-8")
+    assert ok(desk.call("find_drafts", {"query": "harbour"}))["total"] == 15
+    eventually(waiting, (0, 15))
 
 
 def test_a_text_too_varied_to_index_is_still_searched(call):
@@ -134,7 +187,8 @@ def test_private_drafts_change_nothing_that_an_agent_is_told(desk, folder, claud
     assert ok(desk.call("find_drafts", {"tag": "secret"}))["total"] == 9
 
 
-def test_erased_words_leave_the_database_file(desk):
+@pytest.mark.parametrize("later_writes_wait", [False, True])
+def test_erased_words_leave_the_database_file(desk, request, later_writes_wait):
     def traces():
         stored = b"".join(file.read_bytes() for file in desk.path.glob("deskhand.db*"))
         return [word for word in (b"qzyxwv", b"jkqvzz", b"xxqjwp") if word in stored]
@@ -142,6 +196,8 @@ def test_erased_words_leave_the_database_file(desk):
     ok(desk.call("create_draft", {"title": "Cut", "text": "Met aqzyxwv today. #bqzyxwv"}))
     ok(desk.call("create_draft", {"title": "Gone", "text": "---\naliases: [ajkqvzz]\n---\nSo."}))
     task = ok(desk.call("add_tasks", {"tasks": [{"title": "Ring axxqjwp"}]}))["tasks"][0]["id"]
+    if later_writes_wait:
+        request.getfixturevalue("all_waits")
     ok(
         desk.call(
             "edit_draft", {"draft": "Cut", "edits": [{"find": "aqzyxwv today. #bqzyxwv", "replace": "her."}]}

@@ -28,7 +28,7 @@ class _Packed(sa.TypeDecorator[Any]):
         if value is None:
             return None
         data = _as_json(value).encode()
-        return zlib.compress(data) if len(data) >= _COMPRESS_FROM_BYTES else data
+        return zlib.compress(data, zlib.Z_BEST_SPEED) if len(data) >= _COMPRESS_FROM_BYTES else data
 
     def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> Any:
         if value is None:

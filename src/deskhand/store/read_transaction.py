@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
     from deskhand.store.history import History
+    from deskhand.store.index.backlog import Backlog
+    from deskhand.store.index.reading import Search
     from deskhand.store.past import Past
     from deskhand.store.visibility import Visibility
 
@@ -136,11 +138,9 @@ class ReadTransaction:
         self, table: Table[Any], terms: Sequence[str], /, *conditions: Any, page: slice, summed: str
     ) -> tuple[list[str], int, int]:
         """Of the records `containing` the terms: a page of ids, best first, a count, and a column's sum."""
-        from deskhand.store.index.reading import ranked_page
-
         self._require_declared(table)
         wanted = [*conditions, *self._visible_only(table)]
-        return ranked_page(self._connection, self.owner, table, terms, wanted, page, summed)
+        return self._search(table, terms).ranked_page(wanted, page, summed)
 
     def has_key(self, table: Table[Any], kind: str, wanted: Iterable[str]) -> Any:
         """A condition: its index has one of these keys."""
@@ -169,6 +169,16 @@ class ReadTransaction:
             self.for_agent = for_agent
 
     @cached_property
+    def backlog(self) -> Backlog:
+        from deskhand.store.index.backlog import Backlog
+
+        return Backlog(self._connection, self.owner)
+
+    @property
+    def has_met_backlog(self) -> bool:
+        return "backlog" in vars(self) and self.backlog.is_met
+
+    @cached_property
     def past(self) -> Past:
         from deskhand.store.past import Past
 
@@ -185,6 +195,11 @@ class ReadTransaction:
         from deskhand.store.visibility import Visibility
 
         return Visibility(self, self._connection)
+
+    def _search(self, table: Table[Any], terms: Sequence[str]) -> Search:
+        from deskhand.store.index.reading import Search
+
+        return Search(self._connection, self.owner, table, terms, self.backlog)
 
     def _visible_only(self, table: Table[Any]) -> list[Any]:
         if not (self.for_agent and (table.agents_see or table.links)):
@@ -217,9 +232,7 @@ class ReadTransaction:
         statement = query.statement
         conditions = [each.written_out() if isinstance(each, Reusable) else each for each in conditions]
         if terms := [term for each in conditions if isinstance(each, Containing) for term in each.terms]:
-            from deskhand.store.index.reading import narrowed
-
-            statement = narrowed(self._connection, self.owner, table, statement, terms, joins=False)
+            statement = self._search(table, terms).narrowed(statement)
         statement = (
             statement.where(*(each for each in conditions if not isinstance(each, Containing)), *visible)
             .order_by(*table.sql.order(order_by))

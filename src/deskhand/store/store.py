@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from deskhand.store.index.indexer import Indexer
 from deskhand.store.migrations import STORE_MIGRATIONS, Migrations
 from deskhand.store.plugins.plugin_set import PluginSet
 from deskhand.store.plugins.schema import REGISTRY_TABLE, PluginDescription, PluginSchema, ScopeGranter
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from deskhand.store.database import Database
 
 Clock = Callable[[], datetime]
+
+_INDEXING_SECONDS = 0.1
 
 
 def system_clock() -> datetime:
@@ -58,6 +61,7 @@ class Store:
         """Whether it was opened on a file that had lost all its bytes, which SQLite takes for a new one."""
         self._database: Database | None = None
         self._opening = threading.Lock()
+        self.indexer = Indexer(self._index_some)
 
     @property
     def tables(self) -> Mapping[str, Table[Any]]:
@@ -110,7 +114,10 @@ class Store:
 
         database, opening = self._opened(), Opening(owner, needing)
         first = [opening.query]
-        with database.writing(owner, first) if writable else database.reading(first) as connection:
+        with (
+            self.indexer,
+            database.writing(owner, first) if writable else database.reading(first) as connection,
+        ):
             if writable and not opening.last_change:
                 self.check_owner(connection, owner)
             tx = Transaction(
@@ -124,6 +131,8 @@ class Store:
                 known=opening.records,
             )
             yield tx
+        if tx.has_met_backlog:
+            self.indexer.wake(owner)
         if writable and tx.journal.erased:
             forget_texts()
             database.scrub()
@@ -183,6 +192,12 @@ class Store:
             rebuild_index(connection, self.plugins.tables_at(connection).values())
             connection.commit()
 
+    def finish_indexing(self, owner: str) -> None:
+        """Do now what would be done in the background, after a write of many records."""
+        with self.indexer:
+            while not self._index_some(owner):
+                pass
+
     def delete_owner(self, owner: str, account: tuple[Table[Any], str, str]) -> None:
         """Remove all that an owner has, and the record that speaks of them: its table, owner and id."""
         from deskhand.store.owners import delete_rows
@@ -206,10 +221,21 @@ class Store:
         self.open().copy_to(target)
 
     def close(self) -> None:
+        self.indexer.close()
         with self._opening:
             if self._database:
                 self._database.close()
             self._database = None
+
+    def _index_some(self, owner: str) -> bool:
+        from deskhand.store.index.backlog import Backlog
+        from deskhand.store.prepared import channel
+
+        with self._opened().writing(owner) as connection:
+            tables = self.plugins.tables_at(connection).values()
+            is_done = Backlog(connection, owner).work_off(tables, _INDEXING_SECONDS)
+            channel(connection).commit()
+        return is_done
 
     def _opened(self) -> Database:
         return self._database or self.open()

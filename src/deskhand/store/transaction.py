@@ -75,7 +75,7 @@ class Transaction(ReadTransaction):
         inner = Transaction(
             self._connection, self.tables, self.owner, self.now, writable=writable, for_agent=self.for_agent
         )
-        inner._is_nested = True
+        inner._is_nested, inner.backlog = True, self.backlog
         return inner
 
     def once(self, read: Callable[[Transaction], T]) -> T:
@@ -205,10 +205,10 @@ class Transaction(ReadTransaction):
         if not self._may_commit:
             raise Misuse("It commits its own transaction. Leave that to the executor.")
         self.check()
-        if any(self.tables[name].index for name, _ in self.journal.erased):
-            from deskhand.store.index.writing import drop_removed_tokens
-
-            drop_removed_tokens(self._connection)
+        if erased := [
+            (self.tables[name], id_) for name, id_ in self.journal.erased if self.tables[name].index
+        ]:
+            self.backlog.forget(erased)
         finish = self.journal.append if self._is_nested else self.journal.commit
         change_id = finish(self.effects, origin, summary)
         self._may_write = False
@@ -286,10 +286,12 @@ class Transaction(ReadTransaction):
             row = table.row_of(record, kept)
             table.sql.update_without(*kept).run(self._connection, row | key)
         if table.index and Effect(table, record_id, current, record).changes_any(table.index.fields):
-            from deskhand.store.index.writing import entry_of, put_entry
-
-            entry = ahead.entry if ahead else entry_of(table, record, row) if record else None
-            put_entry(self._connection, self.owner, table, record_id, entry, is_new=current is None)
+            if record is None:
+                self.backlog.remove(table, record_id)
+            else:
+                self.backlog.write(
+                    table, record, row, is_new=current is None, keys=ahead.keys if ahead else None
+                )
         earlier = self._effects.get((table.name, record_id))
         before = earlier.before if earlier else current
         after = record and table.detached(record)

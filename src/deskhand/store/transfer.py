@@ -11,7 +11,6 @@ import sqlalchemy as sa
 
 from deskhand.store.audit import audit
 from deskhand.store.columns import Column, moment_from_text, moment_to_text
-from deskhand.store.index.writing import Entry, entry_of, put_entry
 from deskhand.store.journal_schema import attempts, changes, entries, sentences
 from deskhand.store.lineage.rebuilding import rebuild
 from deskhand.store.owners import delete_rows
@@ -36,10 +35,12 @@ _BATCH_CHARACTERS = 8_000_000
 def transferring(store: Store, owner: str, *, writable: bool) -> Iterator["Transfer"]:
     """One snapshot to read from, or one transaction to fill, which rolls back unless `tx` is committed."""
     database = store.open()
-    with database.writing(owner) if writable else database.reading() as connection:
+    with store.indexer, database.writing(owner) if writable else database.reading() as connection:
         if writable:
             store.check_owner(connection, owner)
-        yield Transfer(store, connection, owner, writable=writable)
+        yield (transfer := Transfer(store, connection, owner, writable=writable))
+    if transfer.tx.has_met_backlog:
+        store.indexer.wake(owner)
 
 
 class Transfer:
@@ -78,21 +79,17 @@ class Transfer:
 
     def add_records(self, table: Table[Any], rows: Iterable[Row]) -> None:
         """Raises `ValueError`, `TypeError` or `KeyError` for a row that is no such record."""
-        unindexed: dict[str, Entry] = {}
 
         def stored(row: Row) -> Row:
             given = row.keys() - table.derived.keys()
             record = table.record(**{name: _from_json(table.columns[name], row[name]) for name in given})
             row = table.row_of(record)
             if table.index:
-                unindexed[record.id] = entry_of(table, record, row)
+                self.tx.backlog.write(table, record, row, is_new=True)
             return row
 
         for batch in batches(rows, str, _BATCH_ROWS, _BATCH_CHARACTERS):
             self._insert(table.sql.table, batch, stored)
-            for record_id, entry in unindexed.items():
-                put_entry(self._connection, self.tx.owner, table, record_id, entry, is_new=True)
-            unindexed.clear()
 
     def add_journal(self, part: str, rows: Iterable[Row]) -> None:
         table = JOURNAL[part]

@@ -22,22 +22,35 @@ _PLAIN = {
     **dict.fromkeys("‐‒–—−־", "-"),
 }
 _FOLDED = f"[{_OPTIONAL}{''.join(_PLAIN)}]"  # Slow to compile, so that waits for its first use.
+_ASCII = bytes(range(128))
+_TO_SPACE = bytes(0x20 if chr(byte).isspace() else byte for byte in range(256))
+_LONG = 200
 _MARKS = "*_`=~\\&<>%["
 
 
 def name_key(name: str) -> str:
     """The same for names that differ only in letter case, width or spacing."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return _single_spaced(unicodedata.normalize("NFKC", name).casefold())
+
+
+def _single_spaced(text: str) -> str:
+    if len(text) < _LONG or not text.isascii():
+        return " ".join(text.split())
+    # This makes no string of each word.
+    spaced = text.encode().translate(_TO_SPACE).strip()
+    while b"  " in spaced:
+        spaced = spaced.replace(b"  ", b" ")
+    return spaced.decode()
 
 
 def search_key(text: str) -> str:
     """Like `name_key`, and blind to accents, strokes and curly quotes too, so that `Lodz` finds `Łódź`."""
-    if text.isascii():
-        return " ".join(text.lower().split())
-    bare = unicodedata.normalize("NFKD", text).lower()
-    for character in set(re.findall(_FOLDED, bare)):
-        bare = bare.replace(character, _PLAIN.get(character, ""))
-    return name_key(bare)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).lower()
+        unusual = text.encode(errors="ignore").translate(None, _ASCII).decode()
+        for character in set(re.findall(_FOLDED, unusual)):
+            text = text.replace(character, _PLAIN.get(character, ""))
+    return name_key(text)
 
 
 def searched_form(name: str, markdown: str) -> str:
@@ -50,9 +63,10 @@ def searched_form(name: str, markdown: str) -> str:
 
 def marked_paragraphs(markdown: str) -> str:
     """Without their marks. The others read as they are written, so they need not be parsed."""
-    marked = [each.lstrip() for each in re.split(r"\n\r?\n", markdown) if any(map(each.__contains__, _MARKS))]
-    if not marked:
+    marks = [mark for mark in _MARKS if mark in markdown]
+    if not marks:
         return ""
+    marked = [each.lstrip() for each in re.split(r"\n\r?\n", markdown) if any(map(each.__contains__, marks))]
     from deskhand.text.counting import visible_text  # Slow to load, and few commands read Markdown.
 
     return visible_text("\n\n|\n\n".join(["", *marked]))  # No phrase runs across a bar.

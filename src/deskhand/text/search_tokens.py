@@ -68,6 +68,17 @@ class Part:
         found.update(map(word_token, counts, counts.values()))
         return " ".join(found)
 
+    def ranking_tokens(self, words: Sequence[str]) -> str:
+        """Those of `tokens` that tell how well it matches these words, and perhaps others."""
+        beginnings = [word[:_MAX_TOKEN_LENGTH] for word in words]
+        is_named = not words or any(each in name for name in self.names for each in beginnings)
+        found = _name_tokens(self.names) if is_named else set()
+        if self.text and any(map(self.text.__contains__, beginnings)):
+            are_whole = max(map(len, words)) < _MAX_TOKEN_LENGTH
+            counts = Counter(filter(set(words).__contains__ if are_whole else None, _words(self.text)))
+            found.update(map(word_token, counts, counts.values()))
+        return " ".join(found)
+
 
 def parts_of(text: str) -> Iterator[Part]:
     start = 0
@@ -91,7 +102,7 @@ def lookups_for(terms: Sequence[str]) -> Lookups:
 def ranked_words(terms: Sequence[str]) -> list[str]:
     words: list[str] = []
     for term in terms:
-        found = list(_words(term, is_open_ended=True))
+        found = _words(term, is_open_ended=True)
         words += [each for each in found if _size(each) > 3] or found  # A phrase's short words tell little.
     return sorted(dict.fromkeys(words), key=len, reverse=True)[:_MAX_LOOKUPS]
 
@@ -132,7 +143,7 @@ def _end_of_part(text: str, start: int) -> int | None:
 
 def _pieces(term: str) -> Iterator[str]:
     """Between a phrase's first word and its last, the words are whole."""
-    words = list(_words(term, is_open_ended=True))
+    words = _words(term, is_open_ended=True)
     for at, word in enumerate(words):
         is_whole = 0 < at < len(words) - 1 and term.isascii()
         # Within so short a word, a phrase's end would be in most texts.
@@ -166,9 +177,13 @@ def _count_words(text: str) -> Counter[str]:
     return counts
 
 
-def _words(text: str, *, is_open_ended: bool = False) -> Iterator[str]:
+def _words(text: str, *, is_open_ended: bool = False) -> list[str]:
+    if text.isascii():
+        return _runs(text)
+    words: list[str] = []
     for run in _runs(text):
-        yield from [run] if run.isascii() else _words_of_run(run, is_open_ended=is_open_ended)
+        words += [run] if run.isascii() else _words_of_run(run, is_open_ended=is_open_ended)
+    return words
 
 
 def _words_of_run(run: str, *, is_open_ended: bool = False) -> Iterator[str]:

@@ -6,54 +6,90 @@ order of the results tell what hidden records hold.
 
 import heapq
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from deskhand.store.index.schema import tokens_in
+from deskhand.store.index.schema import Tokens
 from deskhand.store.prepared import Query, send
-from deskhand.text.search_tokens import LEVELS, in_name_token, name_token, ranked_words, word_token
+from deskhand.text.search_tokens import (
+    LEVELS,
+    Part,
+    in_name_token,
+    name_token,
+    parts_of,
+    ranked_words,
+    word_token,
+)
 
 # Each outweighs any amount of the next.
 _IS_THE_NAME, _WORD_IN_NAME, _WORD_IN_TEXT, _PART_IN_NAME = 1_000_000, 10_000, 100, 10
 _USUAL_LENGTH = 2_500
 
 
-def best_first(
-    connection: sa.Connection, owner: str, terms: Sequence[str], lengths: Mapping[int, int], most: int | None
-) -> list[int]:
-    """`lengths` has the records that match, by their numbers in the index. Among equals the newest leads."""
-    tokens, words = tokens_in(connection, owner), ranked_words(terms)
+class _InName(NamedTuple):
+    token: str
+    weight: int
+    is_beginning: bool = False
 
-    def holders(token: str, *, is_beginning: bool = False) -> Query:
-        return Query(tokens.all_numbers, {"query": tokens.query(token, is_beginning=is_beginning)})
 
-    in_names = [(holders(name_token(" ".join(terms))), _IS_THE_NAME)]
-    for word in words:
-        in_names.append((holders(in_name_token(word, is_whole=True)), _WORD_IN_NAME))
-        in_names.append((holders(in_name_token(word, is_whole=False), is_beginning=True), _PART_IN_NAME))
-    in_texts = [[holders(word_token(word, times)) for times in LEVELS] for word in words]
-    send(connection, [], [*(query for query, _ in in_names), *(each for found in in_texts for each in found)])
+class Ranking:
+    """Records go by their numbers in the index."""
 
-    scores = dict.fromkeys(lengths, 0.0)
-    for query, weight in in_names:
-        for number in lengths.keys() & numbers_in(query.rows[0][0]):
-            scores[number] += weight
-    for levels in in_texts:
-        counts = dict.fromkeys(lengths, 0)
-        for query, times in zip(levels, LEVELS, strict=True):
-            for number in numbers_in(query.rows[0][0]):
-                if number in counts:
-                    counts[number] += times
-        # BM25's weight for a word's count, in a text of that length.
-        scores = {
-            number: score + (count and _WORD_IN_TEXT + count / (count + 0.3 + 0.9 * length / _USUAL_LENGTH))
-            for (number, score), count, length in zip(
-                scores.items(), counts.values(), lengths.values(), strict=True
-            )
-        }
-    scored = zip(scores.values(), scores, strict=True)
-    return [number for _, number in heapq.nlargest(len(scores) if most is None else most, scored)]
+    def __init__(self, terms: Sequence[str], lengths: dict[int, int]) -> None:
+        """`lengths` has those that match."""
+        self.lengths = lengths
+        self._words = ranked_words(terms)
+        self._in_names = [_InName(name_token(" ".join(terms)), _IS_THE_NAME)]
+        for word in self._words:
+            self._in_names.append(_InName(in_name_token(word, is_whole=True), _WORD_IN_NAME))
+            self._in_names.append(_InName(in_name_token(word, is_whole=False), _PART_IN_NAME, True))
+        self._for_names: dict[int, int] = {}
+        self._counts: list[dict[int, int]] = [{} for _ in self._words]
+        self._levels = [{word_token(word, times): times for times in LEVELS} for word in self._words]
+
+    def look_up(self, connection: sa.Connection, tokens: Tokens) -> None:
+        def holders(token: str, *, is_beginning: bool = False) -> Query:
+            return Query(tokens.all_numbers, {"query": tokens.query(token, is_beginning=is_beginning)})
+
+        in_names = [holders(each.token, is_beginning=each.is_beginning) for each in self._in_names]
+        in_texts = [[*map(holders, levels)] for levels in self._levels]
+        send(connection, [], [*in_names, *(each for found in in_texts for each in found)])
+        for query, each in zip(in_names, self._in_names, strict=True):
+            for number in set(numbers_in(query.rows[0][0])):
+                self._for_names[number] = self._for_names.get(number, 0) + each.weight
+        for counts, levels in zip(self._counts, in_texts, strict=True):
+            for query, times in zip(levels, LEVELS, strict=True):
+                for number in numbers_in(query.rows[0][0]):
+                    counts[number] = counts.get(number, 0) + times
+
+    def read(self, number: int, name: Part, text: str) -> None:
+        """Go by the tokens that a record will have, in place of what was looked up."""
+        self.lengths[number] = len(text)
+        named = f" {name.ranking_tokens(self._words)} "
+        self._for_names[number] = sum(
+            each.weight for each in self._in_names if f" {each.token}{' ' * (not each.is_beginning)}" in named
+        )
+        found = " ".join([named, *(part.ranking_tokens(self._words) for part in parts_of(text))]).split(" ")
+        for counts, levels in zip(self._counts, self._levels, strict=True):
+            counts[number] = sum(levels.get(token, 0) for token in found)
+
+    def best(self, most: int | None) -> list[int]:
+        """Among equals the newest leads."""
+        scores: list[float] = [self._for_names.get(number, 0) for number in self.lengths]
+        for counts in self._counts:
+            # BM25's weight for a word's count, in a text of that length.
+            scores = [
+                score + _WORD_IN_TEXT + count / (count + 0.3 + 0.9 * length / _USUAL_LENGTH)
+                if count
+                else score
+                for score, count, length in zip(
+                    scores, map(counts.get, self.lengths), self.lengths.values(), strict=True
+                )
+            ]
+        scored = zip(scores, self.lengths, strict=True)
+        return [number for _, number in heapq.nlargest(len(scores) if most is None else most, scored)]
 
 
 def numbers_in(listed: str | None) -> list[int]:

@@ -6,10 +6,15 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.compiler import compiles
 
-from deskhand.store.index.ranking import best_first, numbers_in
-from deskhand.store.index.schema import MAX_KEY_LENGTH, indexed, keys, number_of_part, tokens_in
+from deskhand.store.index.backlog import Backlog
+from deskhand.store.index.ranking import Ranking, numbers_in
+from deskhand.store.index.schema import MAX_KEY_LENGTH, indexed, is_waiting, keys, number_of_part, tokens_in
+from deskhand.store.index.writing import name_part
+from deskhand.store.prepared import Prepared
 from deskhand.store.table import Table
 from deskhand.text.search_tokens import UNINDEXED, lookups_for
+
+_RECORD = Prepared(sa.select(indexed.c.record).where(indexed.c.number == sa.bindparam("number")))
 
 
 class _IndexFirst(sa.Join):
@@ -22,61 +27,66 @@ def _in_that_order(join: sa.Join, compiler: Any, **options: Any) -> str:
     return str(compiler.visit_join(join, **options)).replace(" JOIN ", " NOT INDEXED CROSS JOIN ", 1)
 
 
-def narrowed(
-    connection: sa.Connection,
-    owner: str,
-    table: Table[Any],
-    statement: Any,
-    terms: Sequence[str],
-    *,
-    joins: bool,
-) -> Any:
-    """A query of a table, for the records that hold every term. With `joins`, it can read `indexed`."""
-    assert table.index
-    tokens, (beginnings, unsure) = tokens_in(connection, owner), lookups_for(terms)
+class Search:
+    """For the records of a table that hold every term."""
 
-    def holds(term: str) -> Any:
-        assert table.index
-        columns = filter(None, (table.index.column, table.index.name_column))
-        return sa.or_(*(table.c[name].contains(term, autoescape=True) for name in columns))
+    def __init__(
+        self, connection: sa.Connection, owner: str, table: Table[Any], terms: Sequence[str], backlog: Backlog
+    ) -> None:
+        self._connection, self._owner, self._table, self._terms = connection, owner, table, terms
+        self._backlog = backlog
+        self._tokens = tokens_in(connection, owner)
 
-    if beginnings or joins:
-        is_its = (
-            indexed.c.owner == table.c.owner,
-            indexed.c.table == table.name,
-            indexed.c.record == table.c.id,
+    def narrowed(self, statement: Any, *, joins: bool = False) -> Any:
+        """A query of the table. With `joins`, it can read `indexed`."""
+        table, tokens, (beginnings, unsure) = self._table, self._tokens, lookups_for(self._terms)
+        if beginnings or joins:
+            is_its = (
+                indexed.c.owner == table.c.owner,
+                indexed.c.table == table.name,
+                indexed.c.record == table.c.id,
+            )
+            statement = statement.select_from(_IndexFirst(indexed, table.sql.table, sa.and_(*is_its)))
+        waiting = sa.select(indexed.c.number).where(*is_waiting(self._owner, table.name)).correlate(None)
+        has_backlog = self._backlog.has_any(table)
+        for beginning in beginnings:
+            query = tokens.either(tokens.query(beginning, is_beginning=True), tokens.query(UNINDEXED))
+            found = sa.select(number_of_part).where(tokens.matches(sa.literal(query)))
+            statement = statement.where(
+                indexed.c.number.in_(found.union_all(waiting) if has_backlog else found)
+            )
+        is_whole = ~indexed.c.is_too_varied & indexed.c.waiting.is_(None)
+        sure = [is_whole | self._holds(term) for term in self._terms if term not in unsure]
+        return statement.where(*sure, *map(self._holds, [*_rare_endings(unsure), *unsure]))
+
+    def ranked_page(self, conditions: Sequence[Any], page: slice, summed: str) -> tuple[list[str], int, int]:
+        table, listed = self._table, self._tokens.listed
+        query = sa.select(
+            listed(indexed.c.number),
+            listed(indexed.c.length),
+            listed(indexed.c.number).filter(indexed.c.waiting),
+            sa.func.sum(table.c[summed]),
         )
-        statement = statement.select_from(_IndexFirst(indexed, table.sql.table, sa.and_(*is_its)))
-    for beginning in beginnings:
-        query = tokens.either(tokens.query(beginning, is_beginning=True), tokens.query(UNINDEXED))
-        found = sa.select(number_of_part).where(tokens.matches(sa.literal(query)))
-        statement = statement.where(indexed.c.number.in_(found))
-    sure = [~indexed.c.is_too_varied | holds(term) for term in terms if term not in unsure]
-    return statement.where(*sure, *map(holds, [*_rare_endings(unsure), *unsure]))
+        query = self.narrowed(query.where(table.c.owner == self._owner, *conditions), joins=True)
+        numbers, lengths, waiting, total = self._connection.execute(query).one()
+        if not numbers:
+            return [], 0, 0
+        ranking = Ranking(self._terms, dict(zip(numbers_in(numbers), numbers_in(lengths), strict=True)))
+        ranking.look_up(self._connection, self._tokens)
+        for number in numbers_in(waiting):
+            record, text = self._backlog.read(
+                table, _RECORD.rows(self._connection, {"number": number})[0].record
+            )
+            ranking.read(number, name_part(table, record), text)
+        ranked = ranking.best(page.stop)[page]
+        shown = sa.select(indexed.c.number, indexed.c.record).where(indexed.c.number.in_(ranked))
+        ids = {row.number: row.record for row in self._connection.execute(shown)}
+        return [ids[number] for number in ranked], len(ranking.lengths), int(total or 0)
 
-
-def ranked_page(
-    connection: sa.Connection,
-    owner: str,
-    table: Table[Any],
-    terms: Sequence[str],
-    conditions: Sequence[Any],
-    page: slice,
-    summed: str,
-) -> tuple[list[str], int, int]:
-    listed = tokens_in(connection, owner).listed
-    query = sa.select(listed(indexed.c.number), listed(indexed.c.length), sa.func.sum(table.c[summed]))
-    query = narrowed(
-        connection, owner, table, query.where(table.c.owner == owner, *conditions), terms, joins=True
-    )
-    numbers, lengths, total = connection.execute(query).one()
-    if not numbers:
-        return [], 0, 0
-    matches = dict(zip(numbers_in(numbers), numbers_in(lengths), strict=True))
-    ranked = best_first(connection, owner, terms, matches, page.stop)[page]
-    shown = sa.select(indexed.c.number, indexed.c.record).where(indexed.c.number.in_(ranked))
-    ids = {row.number: row.record for row in connection.execute(shown)}
-    return [ids[number] for number in ranked], len(matches), int(total or 0)
+    def _holds(self, term: str) -> Any:
+        assert self._table.index
+        columns = filter(None, (self._table.index.column, self._table.index.name_column))
+        return sa.or_(*(self._table.c[name].contains(term, autoescape=True) for name in columns))
 
 
 def has_key(owner: str, table: Table[Any], kind: str, wanted: Iterable[str]) -> Any:

@@ -10,19 +10,15 @@ from deskhand.store.index.schema import (
     indexed,
     keys,
     number_of_part,
-    of_record,
     offset_of,
     parts,
     tokens_in,
     vocabulary,
 )
-from deskhand.store.index.writing import Entry, drop_removed_tokens, entry_of, places_in, put_entry
-from deskhand.store.prepared import Prepared
+from deskhand.store.index.writing import Entry, about, drop_removed_tokens, keys_in, parts_in, places_in
 from deskhand.store.table import Table
 
 _REBUILD = "It can be rebuilt from the records."
-_STORED = Prepared(sa.select(indexed).where(*of_record(indexed)))
-_STORED_KEYS = Prepared(sa.select(keys.c.kind, keys.c.key).where(*of_record(keys)))
 
 
 def rebuild_index(connection: sa.Connection, tables: Iterable[Table[Any]]) -> None:
@@ -33,21 +29,20 @@ def rebuild_index(connection: sa.Connection, tables: Iterable[Table[Any]]) -> No
         connection.exec_driver_sql(f"INSERT INTO {parts.name}({parts.name}) VALUES ('rebuild')")
     for each in (parts, indexed, keys):
         connection.execute(each.delete())
-    for table in (each for each in tables if each.index):
+    for table, index in ((each, each.index) for each in tables if each.index):
         for owner, record in _records(connection, table, lambda _: sa.true()):
             row = table.row_of(record)
             table.sql.update.run(connection, row | {"_owner": owner, "_id": record.id})
-            put_entry(connection, owner, table, record.id, entry_of(table, record, row), is_new=True)
+            entry = Entry(connection, owner, table, record.id, is_new=True)
+            entry.put_words(record, row[index.column] or "")
+            entry.put_keys(keys_in(table, record))
     drop_removed_tokens(connection)
 
 
 def index_faults(connection: sa.Connection, table: Table[Any], owned: Owned) -> Iterator[str]:
-    assert table.index
-    derive = table.derived[table.index.column]
     try:
         for owner, record in _records(connection, table, owned):
-            entry = entry_of(table, record, {table.index.column: derive(record)})
-            if not _is_stored(connection, owner, table, record.id, entry):
+            if not _is_stored(connection, owner, table, record):
                 yield f"The search index is wrong about the {table.noun} {record.id}. {_REBUILD}"
     except UNREADABLE:
         return  # The audit of the rows reports it.
@@ -92,23 +87,24 @@ def _records(connection: sa.Connection, table: Table[Any], owned: Owned) -> Iter
         yield owner, table.from_rows(query.prepared.rows(connection, query.parameters))[0]
 
 
-def _is_stored(
-    connection: sa.Connection, owner: str, table: Table[Any], record_id: str, entry: Entry
-) -> bool:
-    whose = {"_owner": owner, "_table": table.name, "_record": record_id}
-    if not (rows := _STORED.rows(connection, whose)):
+def _is_stored(connection: sa.Connection, owner: str, table: Table[Any], record: Any) -> bool:
+    assert table.index
+    entry = Entry(connection, owner, table, record.id)
+    if (stored := entry.stored()) is None or entry.stored_keys() != keys_in(table, record):
         return False
-    stored, tokens = rows[0], tokens_in(connection, owner)
-    places = places_in(stored.digests)
+    if stored.waiting:
+        return True
+    text = str(table.derived[table.index.column](record) or "")
+    wanted, places = parts_in(table, record, text), places_in(stored.digests)
+    tokens = tokens_in(connection, owner)
 
     def is_written(digest: str) -> bool:
-        found = tokens.stored.rows(connection, {**whose, "offset": offset_of(places[digest])})
-        expected = tokens.written(entry.parts[digest].tokens)
+        found = tokens.stored.rows(connection, {**entry.whose, "offset": offset_of(places[digest])})
+        expected = tokens.written(wanted[digest].tokens)
         return [set(row.tokens.split(" ")) for row in found] == [set(expected.split(" "))]
 
     return (
-        (stored.length, stored.is_too_varied) == (entry.length, entry.is_too_varied)
-        and set(map(tuple, _STORED_KEYS.rows(connection, whose))) == entry.keys
-        and places.keys() == entry.parts.keys()
+        about(text, wanted).items() <= stored._asdict().items()
+        and places.keys() == wanted.keys()
         and all(map(is_written, places))
     )

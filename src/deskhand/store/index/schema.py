@@ -24,8 +24,10 @@ indexed = sa.Table(
     sa.Column("length", sa.BigInteger, nullable=False),
     sa.Column("is_too_varied", sa.Boolean, nullable=False),
     sa.Column("digests", sa.Text, nullable=False),  # Of each part, after the number of its row.
+    sa.Column("waiting", sa.Boolean),  # True while the three above and its tokens may be out of date.
     sa.UniqueConstraint("owner", "table", "record"),
 )
+owner_index(indexed, "waiting", "table", "number")
 
 keys = sa.Table(
     "store_index_keys",
@@ -59,6 +61,10 @@ def offset_of(place: int) -> int:
 
 def of_record(table: sa.Table) -> list[Any]:
     return [table.c[name] == sa.bindparam(f"_{name}") for name in ("owner", "table", "record")]
+
+
+def is_waiting(owner: Any, table_name: Any) -> list[Any]:
+    return [indexed.c.owner == owner, indexed.c.waiting == sa.true(), indexed.c.table == table_name]
 
 
 _number = sa.select(indexed.c.number).where(*of_record(indexed)).scalar_subquery()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import count, filterfalse
-from typing import Any, NamedTuple
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -17,97 +17,141 @@ from deskhand.store.index.schema import (
     parts,
     tokens_in,
 )
-from deskhand.store.prepared import Prepared, Query, channel, send
+from deskhand.store.prepared import Prepared, channel
 from deskhand.store.table import Table
 from deskhand.text.folding import search_key
 from deskhand.text.search_tokens import Part, parts_of
 
+Keys = set[tuple[str, str]]
+"""Each with its kind before it."""
+
 _OF_NAME = "n"
 """Begins the digest of the part that holds a record's names."""
+_ABOUT = ("length", "is_too_varied", "digests", "waiting")
+
+
+def _given(*names: str) -> dict[str, Any]:
+    return {name: sa.bindparam(name) for name in names}
+
+
+def _update(*names: str) -> Prepared:
+    return Prepared(indexed.update().where(*of_record(indexed)).values(_given(*names)))
+
 
 _WHOSE: dict[str, Any] = {name: sa.bindparam(f"_{name}") for name in ("owner", "table", "record")}
-_ABOUT: dict[str, Any] = {name: sa.bindparam(name) for name in ("length", "is_too_varied", "digests")}
-_DIGESTS = Prepared(sa.select(indexed.c.digests).where(*of_record(indexed)))
-_INSERT = Prepared(indexed.insert().values(_WHOSE | _ABOUT).inline())
-_UPDATE = Prepared(indexed.update().where(*of_record(indexed)).values(_ABOUT))
-_UPDATE_DIGESTS = Prepared(indexed.update().where(*of_record(indexed)).values(digests=_ABOUT["digests"]))
+_STORED = Prepared(sa.select(indexed).where(*of_record(indexed)))
+_INSERT = Prepared(indexed.insert().values(_WHOSE | _given(*_ABOUT)).inline())
+_UPDATE, _UPDATE_DIGESTS, _UPDATE_WAITING = _update(*_ABOUT), _update("digests"), _update("waiting")
 _DELETE = Prepared(indexed.delete().where(*of_record(indexed)))
 _KEYS = Prepared(sa.select(keys.c.kind, keys.c.key).where(*of_record(keys)))
-_INSERT_KEY = Prepared(keys.insert().values(**_WHOSE, kind=sa.bindparam("kind"), key=sa.bindparam("key")))
+_INSERT_KEY = Prepared(keys.insert().values(_WHOSE | _given("kind", "key")))
 _DELETE_KEY = Prepared(
     keys.delete().where(
         *of_record(keys), keys.c.kind == sa.bindparam("kind"), keys.c.key == sa.bindparam("key")
     )
 )
+_WAITING = {"length": 0, "is_too_varied": False, "digests": "", "waiting": True}
 
 
-class Entry(NamedTuple):
-    """What the index should hold of one record."""
-
-    length: int
-    parts: dict[str, Part]
-    """By their digests."""
-    keys: set[tuple[str, str]]
-    is_name_alone: bool = False
-    """Then all else stays as it is stored."""
-
-    @property
-    def is_too_varied(self) -> bool:
-        return any(part.text is None for part in self.parts.values())
+def keys_in(table: Table[Any], record: Any) -> Keys:
+    assert table.index
+    return {(kind, key[:MAX_KEY_LENGTH]) for kind, read in table.index.keys.items() for key in read(record)}
 
 
-def entry_of(table: Table[Any], record: Any, row: Mapping[str, Any]) -> Entry:
-    """`row` has its derived columns, apart from costly ones that have not changed."""
+def name_part(table: Table[Any], record: Any) -> Part:
     index = table.index
     assert index
-    names = [*map(search_key, index.names(record))]
-    name = Part(str(table.derived[index.name_column](record) or "") if index.name_column else "", names)
-    named = {_OF_NAME + name.digest: name} if name.text or names else {}
-    if index.column not in row:
-        return Entry(0, named, set(), is_name_alone=True)
-    text = row[index.column] or ""
-    found = {(kind, key[:MAX_KEY_LENGTH]) for kind, read in index.keys.items() for key in read(record)}
-    return Entry(len(text), named | {part.digest: part for part in parts_of(text)}, found)
+    text = str(table.derived[index.name_column](record) or "") if index.name_column else ""
+    return Part(text, [*map(search_key, index.names(record))])
 
 
-def put_entry(
-    connection: sa.Connection,
-    owner: str,
-    table: Table[Any],
-    record_id: str,
-    entry: Entry | None,
-    *,
-    is_new: bool,
-) -> None:
-    """Write only what differs from what is there. `None` removes the record."""
-    whose = {"_owner": owner, "_table": table.name, "_record": record_id}
-    stored, stored_keys = Query(_DIGESTS, whose), Query(_KEYS, whose)
-    is_name_alone = bool(entry and entry.is_name_alone)
-    if not is_new:
-        send(connection, [], [stored] if is_name_alone else [stored, stored_keys])
-    had = places_in(stored.rows[0].digests) if stored.rows else {}
-    wanted = entry.parts if entry else {}
-    replaced = {digest for digest in had if digest.startswith(_OF_NAME) or not is_name_alone}
-    # In order, since FTS5 begins a new segment whenever a row's id is lower than the last.
-    gone = sorted(had.pop(digest) for digest in replaced - wanted.keys())
-    DELETE_PART.run(connection, *({**whose, "offset": offset_of(place)} for place in gone))
-    if entry:
+def parts_in(table: Table[Any], record: Any, text: str) -> dict[str, Part]:
+    """By their digests. `text` is what the index's column holds."""
+    name = name_part(table, record)
+    named = {_OF_NAME + name.digest: name} if name.text or name.names else {}
+    return named | {part.digest: part for part in parts_of(text)}
+
+
+def about(text: str, wanted: Mapping[str, Part]) -> dict[str, Any]:
+    return {"length": len(text), "is_too_varied": any(part.text is None for part in wanted.values())}
+
+
+class Entry:
+    """What the index holds of one record. Only what differs from that is written."""
+
+    def __init__(
+        self,
+        connection: sa.Connection,
+        owner: str,
+        table: Table[Any],
+        record_id: str,
+        *,
+        is_new: bool = False,
+    ) -> None:
+        self._connection, self._owner, self._table, self._is_new = connection, owner, table, is_new
+        self.whose = {"_owner": owner, "_table": table.name, "_record": record_id}
+
+    def stored(self) -> Any:
+        """Its row of `indexed`, if it has one."""
+        return None if self._is_new else next(iter(_STORED.rows(self._connection, self.whose)), None)
+
+    def stored_keys(self) -> Keys:
+        assert self._table.index
+        if self._is_new or not self._table.index.keys:
+            return set()
+        return set(map(tuple, _KEYS.rows(self._connection, self.whose)))
+
+    def put_keys(self, new: Keys) -> None:
+        old = self.stored_keys()
+        for statement, changed in ((_DELETE_KEY, old - new), (_INSERT_KEY, new - old)):
+            if changed:
+                rows = ({**self.whose, "kind": kind, "key": key} for kind, key in changed)
+                statement.run(self._connection, *rows)
+
+    def put_words(self, record: Any, text: str) -> None:
+        wanted, stored = parts_in(self._table, record, text), self.stored()
+        values = self.whose | about(text, wanted) | {"waiting": None}
+        self._put_parts(stored, wanted, _UPDATE if stored else _INSERT, values)
+
+    def put_name(self, record: Any) -> None:
+        self._put_parts(
+            self.stored(), parts_in(self._table, record, ""), _UPDATE_DIGESTS, self.whose, _OF_NAME
+        )
+
+    def put_off(self) -> None:
+        """Its old tokens stay, since most will be wanted again. No search goes by them meanwhile."""
+        (_INSERT if self._is_new else _UPDATE_WAITING).run(self._connection, self.whose | _WAITING)
+
+    def drop_old_words(self) -> None:
+        if (stored := self.stored()) and stored.waiting:
+            self._put_parts(stored, {}, _UPDATE_DIGESTS, self.whose)
+
+    def remove(self) -> None:
+        self._put_parts(self.stored(), {}, _DELETE, self.whose)
+        self.put_keys(set())
+
+    def _put_parts(
+        self,
+        stored: Any,
+        wanted: Mapping[str, Part],
+        statement: Prepared,
+        values: Mapping[str, Any],
+        replacing: str = "",
+    ) -> None:
+        """In place of those whose digests begin with `replacing`. The statement gets the new `digests`."""
+        connection, had = self._connection, places_in(stored.digests) if stored else {}
+        replaced = {digest for digest in had if digest.startswith(replacing)}
+        # In order, since FTS5 begins a new segment whenever a row's id is lower than the last.
+        gone = sorted(had.pop(digest) for digest in replaced - wanted.keys())
+        DELETE_PART.run(connection, *({**self.whose, "offset": offset_of(place)} for place in gone))
         free = filterfalse(set(had.values()).__contains__, count())
         added = {digest: next(free) for digest in wanted if digest not in had}
         digests = " ".join(f"{place}:{digest}" for digest, place in (had | added).items())
-        about = {"length": entry.length, "is_too_varied": entry.is_too_varied, "digests": digests}
-        (_UPDATE_DIGESTS if is_name_alone else _UPDATE if stored.rows else _INSERT).run(
-            connection, whose | about
-        )
-        tokens = tokens_in(connection, owner)
+        statement.run(connection, {**values, "digests": digests})
+        tokens = tokens_in(connection, self._owner)
         for digest, place in added.items():
             given = tokens.written(wanted[digest].tokens)
-            tokens.insert.run(connection, {**whose, "offset": offset_of(place), "given": given})
-    else:
-        _DELETE.run(connection, whose)
-    old, new = set(map(tuple, stored_keys.rows)), entry.keys if entry else set()
-    for statement, changed in ((_DELETE_KEY, old - new), (_INSERT_KEY, new - old)):
-        statement.run(connection, *({**whose, "kind": kind, "key": key} for kind, key in changed))
+            tokens.insert.run(connection, {**self.whose, "offset": offset_of(place), "given": given})
 
 
 def clear_index(connection: sa.Connection, owner: str, tables: Iterable[Table[Any]]) -> None:

@@ -1,32 +1,35 @@
 """An index from sentences to the journal entries that wrote or cut them. It holds no text."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from hashlib import blake2b
 from typing import Any
 
 import sqlalchemy as sa
 
 from deskhand.store.journal_schema import entries, sentences
-from deskhand.store.prepared import Prepared
+from deskhand.store.prepared import Prepared, Query, send
 from deskhand.store.table import Table
 from deskhand.text.lineage.sentences import ENCLOSING
 
 Key = tuple[int, int]
 
-_BATCH = 5_000
 _POSITIONS = 1 << 24
+_PLACE = sentences.c.change * sa.literal_column(str(_POSITIONS)) + sentences.c.position
 _INSERT = Prepared(sentences.insert())
+_AT_ONCE = 32
+_NAMES = [f"wanted_{number}" for number in range(_AT_ONCE)]
 _WANTED = (
     sentences.c.owner == sa.bindparam("owner"),
-    sentences.c.fingerprint.in_(sa.bindparam("wanted", expanding=True)),
+    sentences.c.fingerprint.in_([sa.bindparam(name, type_=sa.BigInteger) for name in _NAMES]),
 )
-_PLACE = sentences.c.change * _POSITIONS + sentences.c.position
-_FIRST = (
+_FIRST = Prepared(
     sa.select(sentences.c.fingerprint, sa.func.min(_PLACE)).where(*_WANTED).group_by(sentences.c.fingerprint)
 )
-_RECENT = sa.select(sentences.c.fingerprint, _PLACE).where(
-    *_WANTED, sentences.c.change >= sa.bindparam("since")
+_RECENT = Prepared(
+    sa.select(sentences.c.fingerprint, _PLACE.label("place")).where(
+        *_WANTED, sentences.c.change >= sa.bindparam("since")
+    )
 )
 
 
@@ -72,12 +75,16 @@ class Fingerprints:
     def forget_erased(self) -> None:
         self._connection.execute(sentences.delete().where(sentences.c.owner == self._owner, is_orphan()))
 
-    def _found(self, query: Any, wanted: Collection[int], **values: int) -> Iterator[tuple[int, Key]]:
+    def _found(self, query: Prepared, wanted: Collection[int], **values: int) -> list[tuple[int, Key]]:
         ordered = sorted(wanted)
-        for at in range(0, len(ordered), _BATCH):
-            given = {"owner": self._owner, "wanted": ordered[at : at + _BATCH], **values}
-            for each, place in self._connection.execute(query, given).all():
-                yield each, divmod(place, _POSITIONS)
+        ordered += ordered[-1:] * (-len(ordered) % _AT_ONCE)
+        given = {"owner": self._owner, **values}
+        queries = [
+            Query(query, given | dict(zip(_NAMES, ordered[at : at + _AT_ONCE], strict=True)))
+            for at in range(0, len(ordered), _AT_ONCE)
+        ]
+        send(self._connection, [], queries)
+        return [(each, divmod(place, _POSITIONS)) for found in queries for each, place in found.rows]
 
 
 def is_orphan() -> Any:

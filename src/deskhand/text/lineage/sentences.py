@@ -33,8 +33,9 @@ _GAP = re.compile(rf"[^\S\r\n]*+(?:[\r\n]{_PREFIX}[^\S\r\n]*+)*+")
 _ALONE = re.compile(r"\||.* \| |[-=*_ ]{3,}$|</?[a-zA-Z][^>]*>$|\$\$|\[![\w-]+\]")
 _DEFINITION = re.compile(r"\[[^\]]+\]:")
 _BLANK_LINE = re.compile(r"(?:\n|\r(?!\n))[ \t>]*+(?:\r\n?|\n)")
-_ROUGH_END = re.compile(
-    r"""([.!?]["'”’)*_]*+(?=\s)|[。！？][”」]?)|\n[ \t>]*+(?:[-*+#]++ |[0-9]++[.)] |(?=\r?\n))"""
+_ROUGH_END = re.compile(  # It is far quicker for beginning with one class of characters.
+    r"""([.!?。！？\n](?:(?<=[.!?])["'”’)*_]*+(?=\s)|(?<=[。！？])[”」]?"""
+    r"|(?<=\n)[ \t>]*+(?:[-*+#]++ |[0-9]++[.)] |(?=\r?\n))))"
 )
 _PRONOUN = re.compile(r"I\b")
 _SPEAKER = re.compile(
@@ -91,7 +92,7 @@ def key_in(text: str, sentence: Sentence) -> str:
 def rough_keys(text: str) -> list[str]:
     """The keys of most of a text's sentences, at a fraction of the cost of reading it."""
     parts = _ROUGH_END.split(f"\n\n{text}")
-    parts[1::2] = [f"{mark or ''}\0" for mark in parts[1::2]]
+    parts[1::2] = ["\0" if mark[0] == "\n" else f"{mark}\0" for mark in parts[1::2]]
     return list(filter(None, key_of("".join(parts)).split("\0")))
 
 

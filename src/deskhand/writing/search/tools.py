@@ -84,7 +84,8 @@ def find_drafts(
         conditions.append(filters.dated(ctx, since, until))
     if links_to:
         conditions.append(backlinks.links_to(ctx.tx, draft_named(ctx.tx, links_to, "links_to")))
-    ids, total, words = page_of(ctx.tx, terms, conditions, slice(offset, offset + limit))
+    with ctx.working("Searching"):
+        ids, total, words = page_of(ctx.tx, terms, conditions, slice(offset, offset + limit))
     return Found(
         drafts=described(ctx, ids, terms),
         total=total,

@@ -28,6 +28,10 @@ class Awaited:
         self.returned: set[str] = set()
         """The ids of the drafts that have their files again, and may owe them something."""
 
+    @property
+    def ids(self) -> set[str]:
+        return {each.id for found in self._gone.values() for each in found}
+
     def may_include(self, file: File) -> bool:
         return file.path in self._traced or file.path in self._gone or file.digest in self._gone
 

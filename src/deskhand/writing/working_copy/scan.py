@@ -35,10 +35,10 @@ from deskhand.writing.working_copy.reconciling import (
 )
 from deskhand.writing.working_copy.returned_files import Awaited
 from deskhand.writing.working_copy.same_file import pair_off
-from deskhand.writing.working_copy.turns import by_the_few, in_turns
+from deskhand.writing.working_copy.turns import by_the_few, fit_one_turn, in_turns
 
 _CHARACTERS_IN_MEMORY = 20_000_000
-_CHARACTERS_IN_A_TURN = 500_000
+_CHARACTERS_IN_A_TURN = 1_500_000
 
 
 class _Differences(NamedTuple):
@@ -266,7 +266,9 @@ class Scan:
                 for batch in batches(found, attrgetter("text"), len(found), _CHARACTERS_IN_A_TURN):
                     self._take_batch(batch, found, awaited)
 
-        by_the_few(self._copy, "Taking in notes", new_paths, take)
+        # A new file takes far less of a turn than one that returns, and each commit rewrites many pages.
+        times = 5 if new_paths and fit_one_turn(awaited.ids) else 1
+        by_the_few(self._copy, "Taking in notes", new_paths, take, times=times)
         self._write_owed(awaited.returned)
 
     def _take_batch(self, batch: Sequence[File], found: Sequence[File], awaited: Awaited) -> None:

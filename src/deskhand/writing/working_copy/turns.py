@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from typing import TypeVar
 
 from deskhand.writing.working_copy.disk.lock import POLL_SECONDS, note_progress
@@ -11,6 +11,10 @@ from deskhand.writing.working_copy.reconciling import WorkingCopy
 T = TypeVar("T")
 
 _FILES_IN_A_TURN = 100
+
+
+def fit_one_turn(items: Sized) -> bool:
+    return len(items) <= _FILES_IN_A_TURN
 
 
 def in_turns(copy: WorkingCopy, doing: str, items: Sequence[T], work: Callable[[Sequence[T]], None]) -> None:
@@ -24,11 +28,11 @@ def in_turns(copy: WorkingCopy, doing: str, items: Sequence[T], work: Callable[[
 
 
 def by_the_few(
-    copy: WorkingCopy, doing: str, items: Sequence[T], work: Callable[[Sequence[T]], None]
+    copy: WorkingCopy, doing: str, items: Sequence[T], work: Callable[[Sequence[T]], None], *, times: int = 1
 ) -> None:
-    """Like `in_turns`, for `work` that takes the lock itself."""
+    """Like `in_turns`, for `work` that takes the lock itself. It gets so many `times` the usual number."""
     # Of equal size: a file that was left over by itself would seem to have come alone.
-    turns = math.ceil(len(items) / _FILES_IN_A_TURN)
+    turns = math.ceil(len(items) / (_FILES_IN_A_TURN * times))
     with copy.session.working(doing, len(items)) as job:
         for turn in range(turns):
             start, end = (len(items) * each // turns for each in (turn, turn + 1))

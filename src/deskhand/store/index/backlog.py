@@ -1,0 +1,98 @@
+"""The records whose words wait to be indexed. A search reads these itself, so it is only slower for them."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import sqlalchemy as sa
+
+from deskhand.store.index.schema import indexed, is_waiting
+from deskhand.store.index.writing import Entry, Keys, drop_removed_tokens, keys_in
+from deskhand.store.prepared import Prepared
+from deskhand.store.table import Table
+
+_INDEXED_AT_ONCE = 10
+_FIRST_WAITING = Prepared(
+    sa.select(indexed.c.record)
+    .where(*is_waiting(sa.bindparam("owner"), sa.bindparam("table")))
+    .order_by(indexed.c.number)
+    .suffix_with("LIMIT 1")
+)
+
+
+class Backlog:
+    """As one transaction meets it. That indexes the first few records which it writes, and adds the rest."""
+
+    def __init__(self, connection: sa.Connection, owner: str) -> None:
+        self._connection = connection
+        self._owner = owner
+        self._written = 0
+        self.is_met = False
+        """Whether it has added a record, or has had to read one."""
+
+    def write(
+        self,
+        table: Table[Any],
+        record: Any,
+        row: Mapping[str, Any],
+        *,
+        is_new: bool,
+        keys: Keys | None = None,
+    ) -> None:
+        """`row` has the derived columns, apart from costly ones that have not changed."""
+        assert table.index
+        entry = Entry(self._connection, self._owner, table, record.id, is_new=is_new)
+        has_text = table.index.column in row
+        self._written += 1
+        if self._written > _INDEXED_AT_ONCE:
+            entry.put_off()
+            self.is_met = True
+        elif has_text:
+            entry.put_words(record, row[table.index.column] or "")
+        else:
+            entry.put_name(record)
+        if has_text:
+            entry.put_keys(keys_in(table, record) if keys is None else keys)
+
+    def remove(self, table: Table[Any], record_id: str) -> None:
+        Entry(self._connection, self._owner, table, record_id).remove()
+
+    def forget(self, erased: Iterable[tuple[Table[Any], str]]) -> None:
+        """Leave no word that these records had only in their past."""
+        for table, record_id in erased:
+            Entry(self._connection, self._owner, table, record_id).drop_old_words()
+        drop_removed_tokens(self._connection)
+
+    def has_any(self, table: Table[Any]) -> bool:
+        found = self._first(table) is not None
+        self.is_met |= found
+        return found
+
+    def read(self, table: Table[Any], record_id: str) -> tuple[Any, str]:
+        """A record, and what the index's column holds of it."""
+        assert table.index
+        query, given = table.sql.select(self._owner, (*table.columns, table.index.column), {"id": record_id})
+        *values, text = query.rows(self._connection, given)[0]
+        return table.from_rows([values])[0], text or ""
+
+    def work_off(self, tables: Iterable[Table[Any]], seconds: float) -> bool:
+        """False if the time ran out first."""
+        deadline = time.monotonic() + seconds
+        for table, record_id in self._waiting(tables):
+            entry = Entry(self._connection, self._owner, table, record_id)
+            try:
+                entry.put_words(*self.read(table, record_id))
+            except IndexError:  # Its row was removed past the gate.
+                entry.remove()
+            if time.monotonic() > deadline:
+                return False
+        return True
+
+    def _waiting(self, tables: Iterable[Table[Any]]) -> Iterator[tuple[Table[Any], str]]:
+        for table in (each for each in tables if each.index):
+            while (record_id := self._first(table)) is not None:
+                yield table, record_id
+
+    def _first(self, table: Table[Any]) -> str | None:
+        rows = _FIRST_WAITING.rows(self._connection, {"owner": self._owner, "table": table.name})
+        return rows[0].record if rows else None
