@@ -276,7 +276,7 @@ class Transaction(ReadTransaction):
             self._visibility.forget()
         key = {"_owner": self.owner, "_id": record_id}
         if record is None:
-            row = {}
+            row: dict[str, Any] = {}
             table.sql.delete.run(self._connection, key)
         elif current is None:
             row = table.row_of(record, ahead.derived) | ahead.derived if ahead else table.row_of(record)
