@@ -66,7 +66,13 @@ def visible_text(text: str) -> str:
 
 def word_starts(text: str) -> list[int]:
     """Where each word that `count_words` counts begins, in order."""
-    visible = _Visible(read_tree(Source(text)))
+    source = Source(text)
+    return word_starts_in(source, read_tree(source))
+
+
+def word_starts_in(source: Source, tree: list[Node]) -> list[int]:
+    """Those of some blocks, in the form that `Parts` asks for."""
+    visible = _Visible(tree)
     prose = visible.prose()
     places = list(map(re.Match.start, re.finditer(_WORD, prose.text)))
     if len(prose.text) < sum(map(len, visible.texts)):

@@ -11,24 +11,29 @@ from deskhand.text.markdown.finding import is_part_of_word, phrase_pattern
 from deskhand.text.markdown.parser import Span
 from deskhand.text.markdown.prose import HIDDEN, MARKER
 
+_HIDDEN_RUN = re.compile(f"{HIDDEN}{HIDDEN}*")  # A plain first character is found more quickly.
+
 
 class ProseSearch:
     """A pattern is slow and a substring quick, so a pattern is tried only where one of its words stands."""
 
     def __init__(self, prose: str) -> None:
         self.prose = prose
-        self._folded = _folded(prose)
-        self._starts, self._folded_starts = _stretch_starts(prose), _stretch_starts(self._folded)
+        self._stretches = list(_stretches(prose))
+        self._folded = _folded(HIDDEN.join(prose[start:end] for start, end in self._stretches))
+        self._folded_starts = list(
+            accumulate([len(each) + 1 for each in self._folded.split(HIDDEN)], initial=0)
+        )
 
     def stretches_with(self, words: Iterable[str]) -> list[Span]:
         """Those between two `HIDDEN` that may hold one of the words, in any letter case. In order."""
         found = {index for word in words for index in self._holding(_folded(word))}
-        return list(map(self._stretch, sorted(found)))
+        return [self._stretches[index] for index in sorted(found)]
 
     def whole_word_places(self, phrase: str) -> Iterator[Span]:
         """In any letter case."""
         pattern, (longest, rough) = phrase_pattern(phrase), _rough_forms(phrase)
-        for at, end in map(self._stretch, self._holding(longest, rough)):
+        for at, end in map(self._stretches.__getitem__, self._holding(longest, rough)):
             while found := pattern.search(self.prose, at, end):
                 is_part = is_part_of_word(self.prose, *found.span())
                 at = found.start() + 1 if is_part else found.end()
@@ -44,9 +49,6 @@ class ProseSearch:
                 yield following - 1
             at = self._folded.find(word, starts[following])
 
-    def _stretch(self, index: int) -> Span:
-        return self._starts[index], self._starts[index + 1] - 1
-
 
 @text_cache(maxsize=4_096)
 def _rough_forms(phrase: str) -> tuple[str, re.Pattern[str]]:
@@ -61,5 +63,10 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFD", bare.casefold()).replace("i\u0307", "i")
 
 
-def _stretch_starts(text: str) -> list[int]:
-    return list(accumulate([len(each) + 1 for each in text.split(HIDDEN)], initial=0))
+def _stretches(prose: str) -> Iterator[Span]:
+    """At least one, though it be empty. Most of the prose is hidden if only a few blocks were read."""
+    start = 0
+    for hidden in _HIDDEN_RUN.finditer(prose):
+        yield start, hidden.start()
+        start = hidden.end()
+    yield start, len(prose)

@@ -5,28 +5,27 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from urllib.parse import unquote
 
-from deskhand.text.folding import name_key
 from deskhand.text.image_names import is_image
 from deskhand.text.markdown.links import Reference
-from deskhand.text.markdown.nodes import Node, plain_text
 from deskhand.text.short_forms import clip
 from deskhand.writing.checks.findings import Fault, Kind
 from deskhand.writing.checks.reading import Reading
 from deskhand.writing.checks.vault import Files
 from deskhand.writing.link_names import site_prefix
-from deskhand.writing.links.places import place_of, places_in, slug, slugs_meant
+from deskhand.writing.links.places import place_of, slugs_meant
 from deskhand.writing.links.resolving import Located
 from deskhand.writing.links.spelling import encoded
 
 _HREF = re.compile(r"""\bhref=["']?(#[^"'<>]+)""")
 _RELATIVE_PAGE = re.compile(r"\.\./[^#]*/(?:#|$)")
 _MAX_NAME_LENGTH = 200
+_WORDING = ("spelling", "punctuation")
 
 
 def broken_references(reading: Reading, files: Files) -> Iterator[Fault]:
     """A target that `files` lacks was not looked for, and passes."""
-    text, tree, references = reading.text, reading.tree, reading.references
-    own_places = places_in(tree) if any(each.target[:1] == "#" for each in references) else {}
+    text, references = reading.text, reading.references
+    own_places = reading.places() if any(each.target[:1] == "#" for each in references) else {}
     for each in references:
         shows_image = each.is_embed and (not each.is_wiki or is_image(each.target.partition("#")[0]))
         kind: Kind = "missing_image" if shows_image else "broken_link"
@@ -48,13 +47,13 @@ def broken_references(reading: Reading, files: Files) -> Iterator[Fault]:
 
 
 def orphan_footnotes(reading: Reading) -> Iterator[Fault]:
-    nodes = reading.nodes("footnote", "footnote_mark", "missing_footnote")
-    cited = {name_key(node.target) for node in nodes if node.kind == "footnote_mark"}
+    nodes = reading.footnotes()
+    cited = {node.name for node in nodes if node.kind == "footnote_mark"}
     for node in nodes:
         if node.kind == "missing_footnote":
             message = "This refers to a footnote that is not written."
             yield Fault("orphan_footnote", node.start, node.end, message)
-        elif name_key(node.target) not in cited:
+        elif node.name not in cited:
             yield Fault("orphan_footnote", node.start, node.end, "Nothing refers to this footnote.")
 
 
@@ -70,21 +69,15 @@ def sparing_links(
         names = (name for target in targets + incoming_links() for name in unquote(target).split("#")[1:])
         return {each for name in names for each in slugs_meant(name)}
 
-    nodes = reading.nodes("heading", "link", "image") if faults else []
-    named = [node for node in nodes if node.kind == "heading" or _is_own_label(reading.text, node)]
+    named = reading.link_names() if any(fault.kind in _WORDING for fault in faults) else []
     holders = {at: node for node in named for at in range(node.start, node.end)}
     for fault in faults:
-        node = holders.get(fault.start)
-        if node and (node.kind != "heading" or slug(plain_text(node.children)) in linked_headings()):
+        node = holders.get(fault.start) if fault.kind in _WORDING else None
+        if node and (node.kind != "heading" or node.name in linked_headings()):
             message = f"{fault.message} A link depends on these words, so change it along with them."
             yield fault._replace(message=message, replacement=None)
         else:
             yield fault
-
-
-def _is_own_label(text: str, node: Node) -> bool:
-    """As in `[colour]`, whose address is on a line `[colour]: …`."""
-    return bool(node.children) and text[node.children[-1].end : node.end] in ("]", "][]")
 
 
 def _not_found(kind: Kind, text: str, reference: Reference, located: Located) -> Fault:

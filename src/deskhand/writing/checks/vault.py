@@ -45,7 +45,7 @@ def look_at_files(session: Session, draft: str) -> Surroundings | None:
         if found.folder != current_folder(tx):
             session.warn("This draft's folder is not in use, so its images and links were not looked for.")
             return None
-    vault, reading = open_vault(session), Reading(found.text)
+    vault, reading = open_vault(session), Reading(tx.owner, found)
     located = {
         (each.target, each.is_wiki): vault.find(each.target, found.path, is_wiki=each.is_wiki)
         for each in reading.references
@@ -59,9 +59,7 @@ def look_at_files(session: Session, draft: str) -> Surroundings | None:
 
 def _places_at(session: Session, paths: list[str]) -> dict[str, dict[str, int]]:
     """By path. A file that cannot be read is left out, so that no link into it is called broken."""
-    from deskhand.text.markdown.source import Source
-    from deskhand.text.markdown.tree import read_tree
-    from deskhand.writing.links.places import places_in
+    from deskhand.writing.checks.reading import Reading
 
     if not paths:
         return {}
@@ -71,8 +69,8 @@ def _places_at(session: Session, paths: list[str]) -> dict[str, dict[str, int]]:
         alone = (_places_at(session, [path]) for path in paths if len(paths) > 1)
         return {path: places for each in alone for path, places in each.items()}
     with session.read() as tx:
-        texts = {path: tx.require(DRAFTS, found).text for path in paths if (found := draft_at(tx, path))}
-    return {path: places_in(read_tree(Source(text), has_ranges=False)) for path, text in texts.items()}
+        drafts = {path: tx.require(DRAFTS, found) for path in paths if (found := draft_at(tx, path))}
+    return {path: Reading(tx.owner, draft).places() for path, draft in drafts.items()}
 
 
 def links_into(tx: Transaction, draft: Draft) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from deskhand.text.folding import name_key
@@ -30,7 +30,11 @@ def names_heading(fragment: str, heading: str) -> bool:
 
 def places_in(tree: list[Node]) -> dict[str, int]:
     """By its slug, where each begins."""
-    return {slug(name): start for name, start in reversed([("", 0), *_named(tree), ("top", 0)])}
+    return places_by_slug(named_places(tree))
+
+
+def places_by_slug(named: Iterable[tuple[str, int]]) -> dict[str, int]:
+    return {slug(name): start for name, start in reversed([("", 0), *named, ("top", 0)])}
 
 
 def place_of(target: str, places: dict[str, int]) -> int | None:
@@ -42,7 +46,7 @@ class Places:
 
     def __init__(self, tree: list[Node]) -> None:
         self._starts: defaultdict[str, list[int]] = defaultdict(list)
-        for name, start in _named(tree):
+        for name, start in named_places(tree):
             self._starts[slug(name)].append(start)
         self._headings = [node for node in tree if node.kind == "heading"]
 
@@ -76,7 +80,7 @@ class Places:
                 yield f"{name}-{starts.index(start)}" if starts[0] != start else name
 
 
-def _named(tree: list[Node]) -> Iterator[tuple[str, int]]:
+def named_places(tree: list[Node]) -> Iterator[tuple[str, int]]:
     for node in walk(tree):
         if node.kind in ("heading", "block_id"):
             yield node.target or plain_text(node.children), node.start

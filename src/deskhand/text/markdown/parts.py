@@ -1,0 +1,131 @@
+"""A text in parts, so that after an edit only those that changed are looked at again."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, Protocol, Self, TypeVar
+
+from deskhand.text.caches import Shelf
+from deskhand.text.markdown.nodes import Node
+from deskhand.text.markdown.parser import Event
+from deskhand.text.markdown.raw_html import tag_names_in
+from deskhand.text.markdown.source import Source
+from deskhand.text.markdown.tree import read_tree
+
+_MAX_KEPT_CHARACTERS = 2_000_000
+_BLANK_LINE = ("\n\n", "\n\r\n")
+
+
+class Placed(Protocol):
+    """A named tuple with a range of the text."""
+
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+    def _replace(self, *, start: int, end: int) -> Self: ...
+
+
+P = TypeVar("P", bound=Placed)
+T = TypeVar("T")
+Finder = Callable[..., Iterable[T]]
+"""Takes the source, some of its blocks and any settings. What it finds in a block depends on no other."""
+
+
+@dataclass(slots=True)
+class _Part:
+    """The blocks from one that follows a blank line up to the next such."""
+
+    body: str
+    events: list[Event]
+    """Counted from the first. They show what a definition elsewhere has made of its brackets."""
+    found: dict[Finder[Any], tuple[str, int, list[Any]]] = field(default_factory=dict)
+    """With the settings, and where the part began, when it was found."""
+
+
+class Parts:
+    """The whole text is always parsed, which is quick beside making its tree and looking through it."""
+
+    def __init__(self, text: str, earlier: "Parts | None" = None) -> None:
+        self.text = text
+        self._source = source = Source(text)
+        self._tag_names = tag_names_in(source.body)
+        known = earlier._by_text if earlier and earlier._tag_names == self._tag_names else {}
+        self._starts, self._events = _divided(source)
+        body_starts = [0, *(source.index_of(events[0][2]) for events in self._events[1:])]
+        self._parts: list[_Part] = []
+        self._by_text: dict[str, _Part] = {}
+        spans = pairwise([*self._starts, len(text)]), pairwise([*body_starts, len(source.body)])
+        for (start, end), (first, last), events in zip(*spans, self._events, strict=True):
+            written, body, zero = text[start:end], source.body[first:last], events[0][2] if events else 0
+            counted = [(kind, value, low - zero, high - zero) for kind, value, low, high in events]
+            part = known.get(written)
+            if part is None or part.events != counted or part.body != body:
+                part = _Part(written if body == written else body, counted)
+            self._parts.append(part)
+            self._by_text[written] = part
+        self._last_tree: tuple[list[int], list[Node]] = [], []
+
+    def find(self, finder: Finder[P], *settings: object) -> list[P]:
+        """What the finder would give for the whole tree, part by part. Settings are told apart by `repr`."""
+        return [
+            each._replace(start=each.start + shift, end=each.end + shift) if shift else each
+            for shift, found in self._found(finder, settings, lambda each: each.start)
+            for each in found
+        ]
+
+    def places(self, finder: Finder[int]) -> list[int]:
+        """Like `find`, for bare positions."""
+        return [each + shift for shift, found in self._found(finder, (), int) for each in found]
+
+    def _found(
+        self, finder: Finder[T], settings: tuple[object, ...], start_of: Callable[[T], int]
+    ) -> Iterator[tuple[int, list[T]]]:
+        """For each part, how far it has moved since, and what was found in it."""
+        wanted = repr(settings)
+        # A copy, since another thread may be looking with other settings.
+        results = [part.found.get(finder) or ("", 0, []) for part in self._parts]
+        if missing := [at for at, result in enumerate(results) if result[0] != wanted]:
+            starts = [self._starts[at] for at in missing]
+            found: list[list[T]] = [[] for _ in missing]
+            for each in finder(self._source, self._tree(missing), *settings):
+                found[bisect_right(starts, start_of(each), 1) - 1].append(each)
+            for at, start, its in zip(missing, starts, found, strict=True):
+                results[at] = self._parts[at].found[finder] = wanted, start, its
+        return ((now - then, its) for now, (_, then, its) in zip(self._starts, results, strict=True) if its)
+
+    def _tree(self, wanted: list[int]) -> list[Node]:
+        """Most finders lack the same parts."""
+        known, tree = self._last_tree
+        if known != wanted:
+            tree = read_tree(self._source, [event for at in wanted for event in self._events[at]])
+            self._last_tree = wanted, tree
+        return tree
+
+
+_LAST: Shelf[list[Parts]] = Shelf(list, lambda last: len(last[0].text) + 1_000, _MAX_KEPT_CHARACTERS)
+
+
+def parts_of(text: str, name: Hashable) -> Parts:
+    """With all that still holds of the last text of this name, which must say whose it is."""
+    with _LAST.borrow(name) as last:
+        if not last or last[0].text != text:
+            last[:] = [Parts(text, *last)]
+        return last[0]
+
+
+def _divided(source: Source) -> tuple[list[int], list[list[Event]]]:
+    """Where each part begins in the text, and its events."""
+    starts: list[int] = [0]
+    events: list[list[Event]] = [[]]
+    for block in source.blocks():
+        start = source.start_of(block[0][2])
+        if events[-1] and source.text.endswith(_BLANK_LINE, 0, start):
+            starts.append(start)
+            events.append(block)
+        else:
+            events[-1] += block
+    return starts, events
