@@ -55,7 +55,7 @@ MEMBERS = {
     "Passage": "start old new",
     "Past": "change last_number numbers changed_ids removed as_added is_as_added"
     " values_set text_at document_at text_edits undone exchanged_with hidden_until value_at edits_in"
-    " changes borrowed_from",
+    " changes borrowed_from text_edits_after",
     "Plugin": "name package tools problem",
     "Prompt": "__init__",
     "PromptArgument": "name description required",
@@ -73,7 +73,8 @@ MEMBERS = {
     "Tidied": "text repairs warnings",
     "Timekeeper": "zone read_past iso words",
     "Tool": "name description effect input_schema output_schema describe function",
-    "Transaction": "get require find values count largest subquery insert update splice save delete"
+    "Transaction": "owner "
+    "get require find values count largest subquery insert update splice save delete"
     " delete_all erase erase_past let_go now tables effects change_number past once until_write hides"
     " set_exact_lineage containing search has_key keys for_agent unrestricted",
     "Verb": "plain past",

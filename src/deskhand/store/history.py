@@ -22,6 +22,7 @@ _OF_CHANGE = _ENTRIES.where(entries.c.change == sa.bindparam("number"))
 _OF_RECORD = _ENTRIES.where(
     entries.c.record == sa.bindparam("record"), entries.c.table == sa.bindparam("table")
 )
+_OF_RECORD_FROM = _OF_RECORD.where(entries.c.change >= sa.bindparam("number"))
 _OUTLINE = _OF_RECORD.with_only_columns(
     *_ENTRY_COLUMNS[:8], sa.null(), sa.null(), entries.c.after.is_not(None)
 )
@@ -259,6 +260,13 @@ class History:
         )
         span = (first.change, first.position), (last.change, last.position)
         return [Entry(*row) for row in rows if span[0] <= (row.change, row.position) <= span[1]]
+
+    def entries_from(self, table: str, record: str, number: int) -> list[Entry]:
+        """One record's entries with their values, from a change on."""
+        if self._hides(table, record):
+            return []
+        parameters = {"owner": self._owner, "table": table, "record": record, "number": number}
+        return [Entry(*row) for row in self._connection.execute(_OF_RECORD_FROM, parameters)]
 
     def _hides(self, table: str, record: str) -> bool:
         visibility = self._visibility()

@@ -16,7 +16,7 @@ from deskhand.store.versions import FieldVersions
 from deskhand.text.passages import Passage, changed_passages
 
 if TYPE_CHECKING:
-    from deskhand.store.lineage.reading import Lineage
+    from deskhand.store.lineage.reading import Lineage, Version
     from deskhand.text.lineage.document import TrackedText
     from deskhand.text.lineage.ids import Ids
 
@@ -30,6 +30,8 @@ class TextEdit(NamedTuple):
     passages: list[Passage]
     ids: Ids
     """Those of `after`."""
+    position: int
+    """Tells apart the edits of one change."""
 
 
 class Past:
@@ -147,13 +149,33 @@ class Past:
 
     def text_edits(self, table: Table[Any], record_id: str, field: str, after: int = 0) -> Iterator[TextEdit]:
         """The changes to a prose field after one, oldest first. A removed record comes back as it was."""
-        changes = {each.number: each for each in self._history.matching(ChangeFilter(record=record_id))}
+        self._history.matching(ChangeFilter(record=record_id))  # So that all are at hand.
         before = self.document_at(table, record_id, field, after).text if after else ""
-        for version in self._new_lineage(table.name, record_id, field).since((after + 1, -1)):
+        yield from self._edits(before, self._new_lineage(table.name, record_id, field).since((after + 1, -1)))
+
+    def text_edits_after(
+        self, table: Table[Any], record_id: str, field: str, last: TextEdit
+    ) -> Iterator[TextEdit] | None:
+        """Those that follow one, with no earlier one read. `None` if that one is no longer in the history."""
+        from deskhand.store.lineage.reading import key_of, versions_from
+        from deskhand.text.lineage.document import TrackedText
+
+        key = last.change.number, last.position
+        found = [
+            each for each in self._history.entries_from(table.name, record_id, key[0]) if key_of(each) >= key
+        ]
+        # In a store that was put back from a backup, a number may have been given again.
+        if not found or key_of(found[0]) != key or self.change(key[0]) != last.change:
+            return None
+        return self._edits(last.after, versions_from(TrackedText(last.after, last.ids), found[1:], field))
+
+    def _edits(self, before: str, versions: Iterator[Version]) -> Iterator[TextEdit]:
+        for version in versions:
             entry, text, ids = version.entry, version.after.text, version.after.ids
             if text != before and (entry.field != EXISTENCE or entry.after is not None):
                 passages = changed_passages(before, text) if entry.delta is None else version.passages
-                yield TextEdit(changes[entry.change], entry.edit, before, text, passages, ids)
+                change = self.change(entry.change)
+                yield TextEdit(change, entry.edit, before, text, passages, ids, entry.position)
                 before = text
 
     def _new_lineage(self, *key: str) -> Lineage:

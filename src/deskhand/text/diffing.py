@@ -36,24 +36,29 @@ def comparable(text: str) -> str:
     return unicodedata.normalize("NFC", with_line_feeds(split_front_matter(text)[1]))
 
 
+def hunks_in(old_text: str, new_text: str) -> tuple[list[Passage], bool]:
+    """Those of one stretch between lines that stayed, and whether they are approximate."""
+    head, tail = _shared_ends(old_text, new_text)
+    old = _TOKEN.findall(old_text, head, len(old_text) - tail)
+    new = _TOKEN.findall(new_text, head, len(new_text) - tail)
+    alignment = align(old, new)
+    hunks, position, passed = [], head, 0
+    for gap in _joined(alignment.gaps):
+        position += len("".join(old[passed : gap.old_start]))
+        passed = gap.old_start
+        removed, added = old[gap.old_start : gap.old_end], new[gap.new_start : gap.new_end]
+        hunks.append(Passage(position, "".join(removed), "".join(added)))
+    return hunks, alignment.approximate
+
+
 def compute_diff(before: str, after: str) -> Diff:
     """Compare two versions word by word, and Chinese character by character. Counts are in code points."""
     before, after = comparable(before), comparable(after)
     hunks, approximate = [], False
-    for stretch in _between_anchors(before, after):
-        old_text = before[stretch.old_start : stretch.old_end]
-        new_text = after[stretch.new_start : stretch.new_end]
-        head, tail = _shared_ends(old_text, new_text)
-        old = _TOKEN.findall(old_text, head, len(old_text) - tail)
-        new = _TOKEN.findall(new_text, head, len(new_text) - tail)
-        alignment = align(old, new)
-        approximate |= alignment.approximate
-        position, passed = stretch.old_start + head, 0
-        for gap in _joined(alignment.gaps):
-            position += len("".join(old[passed : gap.old_start]))
-            passed = gap.old_start
-            removed, added = old[gap.old_start : gap.old_end], new[gap.new_start : gap.new_end]
-            hunks.append(Passage(position, "".join(removed), "".join(added)))
+    for stretch in changed_stretches(before, after):
+        found, is_approximate = hunks_in(stretch.old, stretch.new)
+        hunks += [Passage(stretch.start + start, old, new) for start, old, new in found]
+        approximate |= is_approximate
     changed = sum(max(len(hunk.old), len(hunk.new)) for hunk in hunks)
     return Diff(
         share=min(1.0, changed / max(1, len(before))),
@@ -85,7 +90,8 @@ def _joined(gaps: list[Gap]) -> list[Gap]:
     return joined
 
 
-def _between_anchors(before: str, after: str) -> Iterator[Gap]:
+def changed_stretches(before: str, after: str) -> Iterator[Passage]:
+    """Those between the long lines that are once in each text."""
     old_lines, new_lines = before.split("\n"), after.split("\n")
     in_before, in_after = Counter(old_lines), Counter(new_lines)
     old_starts = list(_starts(old_lines))
@@ -99,11 +105,11 @@ def _between_anchors(before: str, after: str) -> Iterator[Gap]:
     length_at = dict(zip(old_starts, map(len, old_lines), strict=False))
     for old_anchor, new_anchor in longest_chain(shared):
         if before[old_at:old_anchor] != after[new_at:new_anchor]:
-            yield Gap(old_at, old_anchor, new_at, new_anchor)
+            yield Passage(old_at, before[old_at:old_anchor], after[new_at:new_anchor])
         length = length_at[old_anchor]
         old_at, new_at = old_anchor + length, new_anchor + length
     if before[old_at:] != after[new_at:]:
-        yield Gap(old_at, len(before), new_at, len(after))
+        yield Passage(old_at, before[old_at:], after[new_at:])
 
 
 def _starts(lines: list[str]) -> Iterator[int]:

@@ -38,12 +38,22 @@ class Moved(NamedTuple):
     is_copy: bool = False
 
 
-def changed_passages(before: str, after: str) -> list[Passage]:
-    """The passages that turn `before` into `after`, in order. No word or emoji is split."""
+def changed_words(old: str, new: str) -> list[Passage]:
+    """Within lines that have no equal in the other text."""
+    return list(_refine(Passage(0, old, new), (_SENTENCE.findall, word_pattern().findall)))
+
+
+def changed_passages(
+    before: str, after: str, compare: Callable[[str, str], list[Passage]] = changed_words
+) -> list[Passage]:
+    """The passages that turn `before` into `after`, in order. No word or emoji is split.
+
+    `compare` may be a `changed_words` that remembers its answers.
+    """
     passages: list[Passage] = []
-    splitters = (_LINE.findall, _SENTENCE.findall, word_pattern().findall)
     run: list[Passage] = []
-    for passage in _refine(changed_lines(before, after), splitters):
+    lines = _unpaired(changed_lines(before, after), _LINE.findall, str.rstrip)
+    for passage in (Passage(at + each[0], *each[1:]) for at, old, new in lines for each in compare(old, new)):
         if run and before[run[-1].end : passage.start].strip(" \t"):
             passages.append(_join(before, run))
             run = []
@@ -97,18 +107,24 @@ def _join(text: str, run: list[Passage]) -> Passage:
 
 
 def _refine(passage: Passage, splitters: Sequence[Splitter]) -> Iterator[Passage]:
-    if not (splitters and passage.old and passage.new):
-        if passage.old != passage.new:
-            yield passage
+    if splitters:
+        for part in _unpaired(passage, splitters[0], str.rstrip if splitters[1:] else str):
+            yield from _refine(part, splitters[1:])
+    elif passage.old != passage.new:
+        yield passage
+
+
+def _unpaired(passage: Passage, split: Splitter, stem: Callable[[str], str]) -> Iterator[Passage]:
+    """The last line or sentence gains white space when another follows it, and its stem must still match."""
+    if not (passage.old and passage.new):
+        yield passage
         return
-    old, new = splitters[0](passage.old), splitters[0](passage.new)
+    old, new = split(passage.old), split(passage.new)
     offsets = list(accumulate(map(len, old), initial=passage.start))
-    # The last line or sentence gains white space when another follows it, and must still match itself.
-    for gap, same in _gaps(old, new, str.rstrip if splitters[1:] else str):
+    for gap, same in _gaps(old, new, stem):
         removed, added = "".join(old[gap.old_start : gap.old_end]), "".join(new[gap.new_start : gap.new_end])
-        yield from _refine(
-            Passage(offsets[gap.old_start] + same, removed[same:], added[same:]), splitters[1:]
-        )
+        if removed != added:
+            yield Passage(offsets[gap.old_start] + same, removed[same:], added[same:])
 
 
 def _gaps(old: list[str], new: list[str], stem: Callable[[str], str]) -> Iterator[tuple[Gap, int]]:

@@ -171,9 +171,9 @@ def test_a_correction_counts_though_it_was_typed_in_steps_and_an_agent_wrote_ove
 
 def test_drafts_that_no_agent_touched_are_not_read(me, utilize, proposals, monkeypatch):
     me.create("My diary.", "Diary")
-    read, steps_of = [], trace.steps_of
+    read, own_beginning = [], trace.own_beginning
     monkeypatch.setattr(
-        trace, "steps_of", lambda tx, draft, after: read.append(draft.title) or steps_of(tx, draft, after)
+        trace, "own_beginning", lambda tx, draft: read.append(draft.title) or own_beginning(tx, draft)
     )
 
     proposals()

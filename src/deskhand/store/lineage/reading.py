@@ -133,20 +133,26 @@ class Lineage(FieldVersions):
         return document
 
     def _step(self, index: int, before: TrackedText, *, trusting: bool = True) -> TrackedText:
-        entry = self._entry(index)
-        ids = lineage_in(entry, self._field).get("ids")
-        if entry.field == EXISTENCE:
-            text = (entry.after or {}).get(self._field) or ""
-        else:
-            text = apply_passages(before.text, passages_of(entry)) if entry.after is None else entry.after
-        if ids is not None and trusting:
-            after = TrackedText(text, Ids(runs_in(ids)))
-        else:
-            after = TrackedText(
-                text, before.ids.after(_pieces(entry, self._field, len(text)), birth(*key_of(entry)))
-            )
+        after = _after(self._entry(index), self._field, before, trusting=trusting)
         self._last = index, after
         return after
+
+
+def versions_from(before: TrackedText, entries: Iterable[Entry], field: str) -> Iterator[Version]:
+    """What a record's entries make of a text that is at hand."""
+    for entry in (each for each in entries if each.field in (EXISTENCE, field)):
+        yield Version(entry, field, before, before := _after(entry, field, before))
+
+
+def _after(entry: Entry, field: str, before: TrackedText, *, trusting: bool = True) -> TrackedText:
+    ids = lineage_in(entry, field).get("ids")
+    if entry.field == EXISTENCE:
+        text = (entry.after or {}).get(field) or ""
+    else:
+        text = apply_passages(before.text, passages_of(entry)) if entry.after is None else entry.after
+    if ids is not None and trusting:
+        return TrackedText(text, Ids(runs_in(ids)))
+    return TrackedText(text, before.ids.after(_pieces(entry, field, len(text)), birth(*key_of(entry))))
 
 
 def _pieces(entry: Entry, field: str, length: int) -> list[IdRun]:

@@ -1,9 +1,9 @@
 """A text in parts, so that after an edit only those that changed are looked at again."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, Protocol, Self, TypeVar
 
 from deskhand.text.caches import Shelf
@@ -39,9 +39,8 @@ Finder = Callable[..., Iterable[T]]
 class _Part:
     """The blocks from one that follows a blank line up to the next such."""
 
-    body: str
-    events: list[Event]
-    """Counted from the first. They show what a definition elsewhere has made of its brackets."""
+    context: tuple[str, list[Event]]
+    """What the rest of the text has made of it, by a comment or a definition."""
     found: dict[Finder[Any], tuple[str, int, list[Any]]] = field(default_factory=dict)
     """With the settings, and where the part began, when it was found."""
 
@@ -54,19 +53,16 @@ class Parts:
         self._source = source = Source(text)
         self._tag_names = tag_names_in(source.body)
         known = earlier._by_text if earlier and earlier._tag_names == self._tag_names else {}
-        self._starts, self._events = _divided(source)
-        body_starts = [0, *(source.index_of(events[0][2]) for events in self._events[1:])]
+        self._starts, body_starts, self._events = _divided(source)
         self._parts: list[_Part] = []
         self._by_text: dict[str, _Part] = {}
         spans = pairwise([*self._starts, len(text)]), pairwise([*body_starts, len(source.body)])
         for (start, end), (first, last), events in zip(*spans, self._events, strict=True):
-            written, body, zero = text[start:end], source.body[first:last], events[0][2] if events else 0
-            counted = [(kind, value, low - zero, high - zero) for kind, value, low, high in events]
+            written, body = text[start:end], source.body[first:last]
+            context = "" if body == written else f"={body}", _from_zero(events) if "[" in body else []
             part = known.get(written)
-            if part is None or part.events != counted or part.body != body:
-                part = _Part(written if body == written else body, counted)
+            self._by_text[written] = part = part if part and part.context == context else _Part(context)
             self._parts.append(part)
-            self._by_text[written] = part
         self._last_tree: tuple[list[int], list[Node]] = [], []
 
     def find(self, finder: Finder[P], *settings: object) -> list[P]:
@@ -77,9 +73,17 @@ class Parts:
             for each in found
         ]
 
-    def places(self, finder: Finder[int]) -> list[int]:
-        """Like `find`, for bare positions."""
-        return [each + shift for shift, found in self._found(finder, (), int) for each in found]
+    def counter(self, finder: Finder[int]) -> Callable[[int], int]:
+        """For a finder of positions, in order: a function that says how many lie before a place."""
+        parts = [(0, []), *self._found(finder, (), int)]
+        firsts = [found[0] + shift for shift, found in parts[1:]]
+        totals = list(accumulate((len(found) for _, found in parts), initial=0))
+
+        def count_before(place: int) -> int:
+            shift, found = parts[at := bisect_left(firsts, place)]
+            return totals[at] + bisect_left(found, place - shift)
+
+        return count_before
 
     def _found(
         self, finder: Finder[T], settings: tuple[object, ...], start_of: Callable[[T], int]
@@ -117,15 +121,22 @@ def parts_of(text: str, name: Hashable) -> Parts:
         return last[0]
 
 
-def _divided(source: Source) -> tuple[list[int], list[list[Event]]]:
-    """Where each part begins in the text, and its events."""
-    starts: list[int] = [0]
+def _divided(source: Source) -> tuple[list[int], list[int], list[list[Event]]]:
+    """Where each part begins in the text and in the body, and its events."""
+    starts, body_starts = [0], [0]
     events: list[list[Event]] = [[]]
     for block in source.blocks():
-        start = source.start_of(block[0][2])
+        index = source.index_of(block[0][2])
+        start = source.start_of(block[0][2]) if source.rewrites else index
         if events[-1] and source.text.endswith(_BLANK_LINE, 0, start):
             starts.append(start)
+            body_starts.append(index)
             events.append(block)
         else:
             events[-1] += block
-    return starts, events
+    return starts, body_starts, events
+
+
+def _from_zero(events: list[Event]) -> list[Event]:
+    zero = events[0][2] if events else 0
+    return [(kind, value, start - zero, end - zero) for kind, value, start, end in events]

@@ -14,24 +14,23 @@ _MAX_QUOTE_LENGTH = 120
 
 def edit_share_of(tx: Transaction, draft: Draft) -> EditShare | None:
     """`None` for a draft in which no agent has written."""
+    from deskhand.writing.authorship.keeping import trace_of
     from deskhand.writing.authorship.measuring import edit_share
-    from deskhand.writing.authorship.trace import trace_of
 
-    trace = trace_of(tx, draft)
-    return edit_share(trace.baseline) if trace.last_agent_edit else None
+    with trace_of(tx, draft) as trace:
+        return edit_share(trace) if trace.last_agent_edit else None
 
 
 def authorship_of(tx: Transaction, draft: Draft) -> Authorship:
     """Each actor's total, and how the first passages begin."""
+    from deskhand.writing.authorship.keeping import trace_of
     from deskhand.writing.authorship.measuring import authors
-    from deskhand.writing.authorship.trace import trace_of
 
-    trace = trace_of(tx, draft)
-    passages, quoted = trace.authors.by_actor(trace.document), []
+    with trace_of(tx, draft) as trace:
+        totals, passages = authors(trace), trace.authors.by_actor(trace.document)
+    quoted = []
     for span, actor in passages[:_MAX_PASSAGES]:
         text = span.of(draft.text).lstrip()
         line = line_number(draft.text, span.end - len(text))
         quoted.append(QuotedPassage(actor=actor, line=line, text=clip(text.rstrip(), _MAX_QUOTE_LENGTH)))
-    return Authorship(
-        authors=authors(trace), passages=quoted, more_passages=len(passages) - len(quoted) or None
-    )
+    return Authorship(authors=totals, passages=quoted, more_passages=len(passages) - len(quoted) or None)

@@ -4,10 +4,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from typing import NamedTuple
 
-from deskhand.text.passages import Passage, apply_passages, changed_passages, invert_passages
+from deskhand.text.passages import Passage, apply_passages, changed_passages, changed_words, invert_passages
 from deskhand.writing.authorship.additions import additions
+from deskhand.writing.authorship.rounds import Rounds
 from deskhand.writing.authorship.spans import (
     Span,
     blocks_around,
@@ -45,6 +47,15 @@ class Baseline:
         self.counted_twice = 0
         """The agents' characters that the baseline has both where they were and where they were moved."""
         self._corrections: list[Passage] = []
+        self._sides: dict[int, str] = {}
+        """Those of insertions, by their places, for as long as the text and the mask stay as they are."""
+        self._comparing = Rounds(changed_words)
+
+    def copy(self) -> "Baseline":
+        """To take a revision that is still going on. Later copies need not work out again what it does."""
+        other = copy(self)
+        other.overwritten, other._corrections = list(self.overwritten), list(self._corrections)
+        return other
 
     def uncorrected(self) -> tuple[str, str]:
         """The baseline's text and mask."""
@@ -64,7 +75,7 @@ class Baseline:
     def take_revision(self, text: str, changed: Span, authors: Callable[[Span], str]) -> None:
         """All that the writer did between two edits of agents'. Outside `changed`, `text` is as before."""
         if not (self._corrections or AGENTS in self.mask):  # There is nothing to correct.
-            self.text, self.mask = text, OWN * len(text)
+            self._set(text, OWN * len(text))
             return
         start, end = blocks_around(text, changed)
         before, after = self.text[start : len(self.text) - (len(text) - end)], text[start:end]
@@ -72,9 +83,10 @@ class Baseline:
         def is_own(span: Span) -> bool:
             return commonest(authors(Span(start + span.start, start + span.end))) == OWN
 
-        passages = changed_passages(before, after)
+        compare = self._comparing.next()
+        passages = changed_passages(before, after, compare)
         if cuts := additions(before, after, passages, is_own):
-            passages = changed_passages(before, apply_passages(after, cuts))
+            passages = changed_passages(before, apply_passages(after, cuts), compare)
         self._revise(_moved(passages, start))
         added = [_trimmed(each) for each in _moved(invert_passages(cuts), start)]
         self._take(added, [OWN * len(each.new) for each in added])
@@ -86,7 +98,7 @@ class Baseline:
             spans = (Span(*run.span()) for run in re.finditer(f"{_CLOSED}+", self.mask))
             painted = [Passage(span.start, span.of(self.mask), authors(span)) for span in spans]
             self.counted_twice += sum(each.new.count(AGENTS) for each in painted)
-            self.mask = apply_passages(self.mask, painted)
+            self._set(self.text, apply_passages(self.mask, painted))
 
     def _revise(self, passages: Sequence[Passage]) -> None:
         own, corrections, growth = [], [], 0
@@ -113,9 +125,11 @@ class Baseline:
         start = passage.start
         if passage.old:
             return commonest(self.mask[start : passage.end])
-        beside = Span(max(start - 1, 0), start + 1)
-        sentences = sentences_touching(self.text, beside) or [beside]
-        return commonest("".join(each.of(self.mask) for each in sentences) or OWN)
+        if start not in self._sides:
+            beside = Span(max(start - 1, 0), start + 1)
+            sentences = sentences_touching(self.text, beside) or [beside]
+            self._sides[start] = commonest("".join(each.of(self.mask) for each in sentences) or OWN)
+        return self._sides[start]
 
     def _take(self, passages: Sequence[Passage], masks: Sequence[str]) -> None:
         """Change the text and the baseline alike."""
@@ -137,7 +151,9 @@ class Baseline:
         start, end = sentences_around(self.text, Span(correction.start, correction.end))
         before = apply_passages(self.text, [correction], start, end)
         self.overwritten.append(Overwritten(before, self.text[start:end], correction.new))
-        self.mask = apply_passages(self.mask, [correction._replace(new=_CLOSED * len(correction.old))])
+        self._set(
+            self.text, apply_passages(self.mask, [correction._replace(new=_CLOSED * len(correction.old))])
+        )
 
     def _correct(self, passages: Sequence[Passage]) -> None:
         """Corrections that touch become one, so that a word changed twice counts once."""
@@ -158,7 +174,10 @@ class Baseline:
 
     def _apply(self, passages: Sequence[Passage], masks: Sequence[str]) -> None:
         painted = (each._replace(new=mask) for each, mask in zip(passages, masks, strict=True))
-        self.text, self.mask = apply_passages(self.text, passages), apply_passages(self.mask, painted)
+        self._set(apply_passages(self.text, passages), apply_passages(self.mask, painted))
+
+    def _set(self, text: str, mask: str) -> None:
+        self.text, self.mask, self._sides = text, mask, {}
 
 
 def _clusters(marked: list[tuple[Passage, bool]]) -> Iterator[tuple[Span, list[Passage], list[Passage]]]:

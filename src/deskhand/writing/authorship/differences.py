@@ -13,7 +13,7 @@ from deskhand.text.passages import changed_passages, invert_passages
 from deskhand.toolkit import Transaction
 from deskhand.writing.authorship.authors import Authors
 from deskhand.writing.authorship.spans import Span
-from deskhand.writing.authorship.steps import ACCEPTING_TOOL, steps_of
+from deskhand.writing.authorship.steps import ACCEPTING_TOOL, Steps
 from deskhand.writing.drafts import DRAFTS, Draft
 
 _MIN_MOVED = 20
@@ -142,7 +142,7 @@ def _sides(
         if by and is_real(first := now.ids.at(span.start)) and made_in(first) in numbers:
             hand = Hand(by.actor, tx.past.change(made_in(first)).at)
             new.note(now.ids.runs(*span), hand)
-    for step in steps_of(tx, draft, after=numbers.start - 1):
+    for step in Steps(draft.id).after(tx, numbers.start - 1):
         if step.change.number not in numbers:
             break
         hand = old.last = new.last = Hand(step.actor, step.change.at)

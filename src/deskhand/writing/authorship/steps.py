@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deskhand.text.lineage.document import TrackedText
 from deskhand.text.lineage.tracing import next_version
@@ -52,19 +52,37 @@ class _Hand(NamedTuple):
     is_tidying: bool
 
 
-def steps_of(tx: Transaction, draft: Draft, after: int = 0) -> Iterator[HistoryStep]:
-    tidyings: set[int] = set()
-    for edit in tx.past.text_edits(DRAFTS, draft.id, "text", after):
-        change, document = edit.change, TrackedText(edit.after, edit.ids)
-        is_tidying = change.tool == TIDYING_TOOL or edit.original in tidyings
-        if change.tool in RELINKING_TOOLS:
-            is_tidying |= all(seems_in_target(edit.before, each.start, each.end) for each in edit.passages)
-        whole = HistoryStep(change, change.actor, is_tidying, edit.before, document, edit.passages)
-        steps = by_suggestion(tx, draft.id, change) if change.tool == ACCEPTING_TOOL else []
-        steps = [*steps[:-1], replace(steps[-1], after=document)] if steps else [whole]
-        if all(step.is_tidying for step in steps):
-            tidyings.add(edit.original)
-        yield from steps
+class Steps:
+    """A place in one draft's history."""
+
+    def __init__(self, draft_id: str) -> None:
+        self._draft_id = draft_id
+        self._tidyings: set[int] = set()
+        self._last: Any = None
+
+    def after(self, tx: Transaction, number: int) -> Iterator[HistoryStep]:
+        return self._of(tx, tx.past.text_edits(DRAFTS, self._draft_id, "text", number))
+
+    def newer(self, tx: Transaction) -> Iterator[HistoryStep] | None:
+        """Those after the last that it gave. `None` if there is no such place any more."""
+        edits = self._last and tx.past.text_edits_after(DRAFTS, self._draft_id, "text", self._last)
+        return self._of(tx, edits) if edits else None
+
+    def _of(self, tx: Transaction, edits: Iterator[Any]) -> Iterator[HistoryStep]:
+        for edit in edits:
+            change, document = edit.change, TrackedText(edit.after, edit.ids)
+            is_tidying = change.tool == TIDYING_TOOL or edit.original in self._tidyings
+            if change.tool in RELINKING_TOOLS:
+                is_tidying |= all(
+                    seems_in_target(edit.before, each.start, each.end) for each in edit.passages
+                )
+            whole = HistoryStep(change, change.actor, is_tidying, edit.before, document, edit.passages)
+            steps = by_suggestion(tx, self._draft_id, change) if change.tool == ACCEPTING_TOOL else []
+            steps = [*steps[:-1], replace(steps[-1], after=document)] if steps else [whole]
+            if all(step.is_tidying for step in steps):
+                self._tidyings.add(edit.original)
+            self._last = edit
+            yield from steps
 
 
 def own_beginning(tx: Transaction, draft: Draft) -> list[int]:

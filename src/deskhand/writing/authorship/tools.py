@@ -12,7 +12,7 @@ from deskhand.text.folding import name_key
 from deskhand.toolkit import PERSON_ONLY, PERSON_SCOPE, Context, Model, Session, Synonyms, tool
 from deskhand.writing.authorship.figures import Author, EditShare
 from deskhand.writing.authorship.selection import drafts_among, ids_of_genre, touched_by_agents
-from deskhand.writing.drafts import Draft, DraftName
+from deskhand.writing.drafts import DraftName
 from deskhand.writing.lookup import draft_named
 from deskhand.writing.working_copy import refresh_all, refresh_draft
 
@@ -62,22 +62,22 @@ class WritingReport(Model):
 def get_authorship(ctx: Context, draft: DraftName) -> DraftAuthorship:
     """Show who wrote each passage of a draft, and its edit share. The passages cover the whole text in order,
     and `start` and `end` count its code points."""
+    from deskhand.writing.authorship.keeping import trace_of
     from deskhand.writing.authorship.measuring import authors, edit_share
-    from deskhand.writing.authorship.trace import trace_of
 
     found = draft_named(ctx.tx, draft)
-    trace = trace_of(ctx.tx, found)
-    return DraftAuthorship(
-        id=found.id,
-        title=found.title,
-        version=found.revision,
-        authors=authors(trace),
-        passages=[
-            AuthoredPassage(actor=actor, **span._asdict())
-            for span, actor in trace.authors.by_actor(trace.document)
-        ],
-        edit_share=edit_share(trace.baseline),
-    )
+    with trace_of(ctx.tx, found) as trace:
+        return DraftAuthorship(
+            id=found.id,
+            title=found.title,
+            version=found.revision,
+            authors=authors(trace),
+            passages=[
+                AuthoredPassage(actor=actor, **span._asdict())
+                for span, actor in trace.authors.by_actor(trace.document)
+            ],
+            edit_share=edit_share(trace),
+        )
 
 
 def _before_reporting(session: Session, arguments: Any) -> None:
@@ -94,20 +94,18 @@ def get_writing_report(
 ) -> WritingReport:
     """Show the trend of the edit share in each genre, oldest draft first, and the words that each actor wrote
     on each day. For one draft, use get_authorship."""
-    from deskhand.writing.authorship.measuring import edit_share
-    from deskhand.writing.authorship.trace import AuthorshipTrace
+    from deskhand.writing.authorship.measuring import DATED_SHARE
     from deskhand.writing.authorship.written import tally, words_written
 
     tx, zone = ctx.tx, settings_of(ctx.tx).zone
     today = tx.now.astimezone(zone).date()
     first_day = today - timedelta(days=days - 1)
-    among = None if genre is None else set(ids_of_genre(tx, genre))
+    among = None if genre is None else ids_of_genre(tx, genre)
     written = tally(words_written(tx, day_start(first_day, zone), day_end(today, zone), among).values())
-    shares: list[tuple[datetime, Draft, EditShare]] = []
+    shares: list[tuple[datetime, Any, EditShare]] = []
     for draft in drafts_among(tx, touched_by_agents(tx), genre):
-        trace = AuthorshipTrace(tx, draft)
-        if trace.last_agent_edit and (share := edit_share(trace.baseline)):
-            shares.append((trace.last_agent_edit.astimezone(zone), draft, share))
+        if dated := DATED_SHARE.of(tx, draft):
+            shares.append((dated[0].astimezone(zone), draft, dated[1]))
     return WritingReport(
         genres=_trends(shares),
         days=[str(first_day + timedelta(days=number)) for number in range(days)],
@@ -117,7 +115,7 @@ def get_writing_report(
     )
 
 
-def _trends(shares: list[tuple[datetime, Draft, EditShare]]) -> list[GenreTrend]:
+def _trends(shares: list[tuple[datetime, Any, EditShare]]) -> list[GenreTrend]:
     by_genre: defaultdict[str, list[DraftShare]] = defaultdict(list)
     for at, draft, share in sorted(shares, key=lambda each: (each[0], each[1].path)):
         point = DraftShare(id=draft.id, title=draft.title, day=str(at.date()), **vars(share))

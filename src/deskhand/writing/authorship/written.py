@@ -1,8 +1,10 @@
 """The words that each author wrote on each day."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
 from deskhand.settings.values import settings_of
@@ -48,9 +50,8 @@ def agents_words(tx: Transaction, among: Collection[str]) -> dict[str, int]:
     for draft_id in changed.intersection(among):
         document = tx.past.document_at(DRAFTS, draft_id, "text", tx.past.last_number())
         if any(by and by.actor != PERSON for _, by in authors.attributions(document)):
-            counts[draft_id] = sum(
-                words for by, words in authors.words(document).items() if by.actor != PERSON
-            )
+            by_author = authors.words(document, partial(bisect_left, authors.word_starts(document.text)))
+            counts[draft_id] = sum(words for by, words in by_author.items() if by.actor != PERSON)
     return counts
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from deskhand.text.characters import has_cjk
 from deskhand.text.folding import search_key
 from deskhand.toolkit import Transaction
+from deskhand.writing.authorship.keeping import KeptFigure
 from deskhand.writing.authorship.selection import drafts_among, touched_by_agents
 from deskhand.writing.authorship.trace import AuthorshipTrace
 from deskhand.writing.learning.corrections import Correction, corrections_in, units_of
@@ -57,15 +58,37 @@ class Habit:
         return dict(forms.values())
 
 
+class _Evidence(NamedTuple):
+    """What one draft gives."""
+
+    corrections: list[tuple[str, Correction]]
+    """Each with its `_likeness`."""
+    grammar: Counter[str]
+    """How often it still has each of those words."""
+
+    @classmethod
+    def of(cls, trace: AuthorshipTrace) -> "_Evidence":
+        grammar = Counter(filter(_GRAMMAR.__contains__, units_of(trace.document.text.casefold())))
+        return cls([(_likeness(each), each) for each in corrections_in(trace.baseline)], grammar)
+
+    def size(self) -> int:
+        """Roughly, in characters of a draft. A kept trace takes many bytes for each, and this about one."""
+        return sum(300 + len(each.before) + len(each.after) for _, each in self.corrections) // 10
+
+
+_EVIDENCE = KeptFigure(_Evidence.of, _Evidence.size)
+
+
 def find_habits(tx: Transaction, decided: Collection[str]) -> list[Habit]:
     """Those with most evidence first. The `decided` are among them, and keep their evidence from others."""
     alike: defaultdict[str, list[Case]] = defaultdict(list)
     remaining: Counter[str] = Counter()
     for draft in drafts_among(tx, touched_by_agents(tx)):
         source = CorrectedDraft(draft.id, draft.title, draft.genre)
-        for correction in corrections_in(AuthorshipTrace(tx, draft).baseline):
-            alike[_likeness(correction)].append(Case(source, correction))
-        remaining.update(unit for unit in units_of(draft.text.casefold()) if unit in _GRAMMAR)
+        corrections, grammar = _EVIDENCE.of(tx, draft)
+        for likeness, correction in corrections:
+            alike[likeness].append(Case(source, correction))
+        remaining.update(grammar)
     repeated = {_id_of(likeness): cases for likeness, cases in alike.items() if is_enough(cases)}
     habits = []
     explained: defaultdict[tuple[str, str], set[int]] = defaultdict(set)

@@ -1,0 +1,51 @@
+"""What a measurement rests on that may change while its draft does not."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import tzinfo
+from functools import cache
+
+from deskhand.settings.values import settings_of
+from deskhand.toolkit import PERSON, Transaction
+from deskhand.writing.editors import is_editor
+from deskhand.writing.suggestions.tables import SUGGESTIONS
+
+
+@dataclass
+class Assumptions:
+    """Each is noted as it is asked for."""
+
+    zone: tzinfo
+    _agents: dict[str, bool] = field(default_factory=dict)
+    _suggestions: dict[int, set[str]] = field(default_factory=dict)
+
+    def is_agent(self, tx: Transaction, actor: str) -> bool:
+        if actor not in self._agents:
+            self._agents[actor] = tx.once(_agents)(actor)
+        return self._agents[actor]
+
+    def note_suggestions(self, tx: Transaction, change: int) -> None:
+        """Those that a change resolved for another draft, which may be hidden or erased by itself."""
+        self._suggestions[change] = _resolved(tx, change)
+
+    def hold(self, tx: Transaction) -> bool:
+        return (
+            self.zone == tx.once(zone_of)
+            and all(tx.once(_agents)(actor) == was for actor, was in self._agents.items())
+            and all(_resolved(tx, change) == ids for change, ids in self._suggestions.items())
+        )
+
+    def copy(self) -> "Assumptions":
+        return replace(self, _agents=dict(self._agents), _suggestions=dict(self._suggestions))
+
+
+def zone_of(tx: Transaction) -> tzinfo:
+    return settings_of(tx).zone
+
+
+def _agents(tx: Transaction) -> Callable[[str], bool]:
+    return cache(lambda actor: actor != PERSON and not is_editor(tx, actor))
+
+
+def _resolved(tx: Transaction, change: int) -> set[str]:
+    return set(tx.past.values_set(SUGGESTIONS, "outcome", change))
