@@ -5,6 +5,7 @@ import io
 import re
 
 import pytest
+from lxml import etree
 from PIL import ExifTags, Image
 from PIL.ImageSequence import Iterator as Frames
 
@@ -18,7 +19,7 @@ FORMATS = ["docx", "epub", "html", "md"]
 def pictures_in(file):
     if file.suffix in (".html", ".md"):
         return [base64.b64decode(each) for each in re.findall(r";base64,([\w+/=]+)", everything_in(file))]
-    return [each for name, each in unzipped(file.read_bytes()).items() if name.endswith((".jpg", ".png"))]
+    return [each for name, each in unzipped(file.read_bytes()).items() if name.endswith((".jpg", ".png", ".svg"))]
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -77,6 +78,38 @@ def test_other_kinds_of_picture_go_without_their_notes_too(shelf, name, notes):
     with Image.open(shelf.root / name) as original, Image.open(io.BytesIO(content)) as sent:
         assert sent.info.get("loop") == notes.get("loop")
         assert [each.tobytes() for each in Frames(sent)] == [each.tobytes() for each in Frames(original)]
+
+
+DRAWING = """<?xml version="1.0"?><!-- SECRET --><?editor SECRET?>
+<!DOCTYPE svg [<!ENTITY ns "http://www.w3.org/2000/svg"><!ENTITY by "SECRET">]>
+<svg xmlns="&ns;" xmlns:xlink="http://www.w3.org/1999/xlink" xmlns:ink="https://example.org/SECRET"
+  width="40" height="20" ink:docname="SECRET.svg" content="SECRET">
+<title>SECRET</title><desc>SECRET</desc><metadata><creator>&by;</creator></metadata><ink:view at="SECRET"/>
+<style>/* SECRET */ text { fill: red }</style><text id="t" ink:label="SECRET">Pier <!-- SECRET -->é</text>
+<use xlink:href="#t"/><image href="file:///home/SECRET.png"/><image xlink:href="data:image/jpeg;base64,%s"/>
+</svg>"""
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_drawing_goes_with_only_what_it_draws(shelf, format):
+    Image.new("RGB", (4, 2)).save(photo := io.BytesIO(), "JPEG", comment="SECRET")
+    shelf.put("a.svg", DRAWING % base64.encodebytes(photo.getvalue()).decode())
+    shelf.put("Essay.md", "![](a.svg)\n")
+
+    [content] = [each for each in pictures_in(shelf.export(format)) if each.startswith(b"<svg")]
+    style, text, use, _, image = root = etree.fromstring(content)
+    inner = base64.b64decode(image.values()[0].partition(",")[2])
+    assert (b"SECRET" in content, b"SECRET" in inner) == (False, False)
+    assert (root.tag, root.values()) == ("{http://www.w3.org/2000/svg}svg", ["40", "20"])
+    assert (style.text, text.text, use.values()) == (" text { fill: red }", "Pier é", ["#t"])
+    assert Image.open(io.BytesIO(inner)).size == (4, 2)
+
+
+def test_a_damaged_drawing_stays(shelf):
+    shelf.put("a.svg", "<svg ><!-- SECRET --><g></svg>")
+    shelf.put("Essay.md", "![](a.svg)\n")
+    assert "SECRET" not in everything_in(shelf.export("docx"))
+    assert "a.svg cannot be converted" in shelf.last["warnings"][0]
 
 
 @pytest.mark.parametrize("format", ["docx", "epub", "md"])

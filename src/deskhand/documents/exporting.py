@@ -17,6 +17,7 @@ from deskhand.documents.pictures import Picture, picture_of, placeholder
 from deskhand.documents.request import Exported, ExportRequest
 from deskhand.documents.word.exporting import export_word
 from deskhand.text import count_words
+from deskhand.text.collecting import without_collecting
 from deskhand.text.markdown.document import Document
 from deskhand.text.markdown.nodes import plain_text
 from deskhand.toolkit import Message, Refusal, Session, Transaction, invalid, joined
@@ -27,6 +28,7 @@ from deskhand.writing.paths import file_name_for, stem_of
 from deskhand.writing.working_copy import refresh_all, refresh_named
 
 
+@without_collecting()
 def export(session: Session, request: ExportRequest) -> Exported:
     """What the file could not take is among the session's warnings."""
     _check(request)

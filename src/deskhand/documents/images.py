@@ -60,7 +60,10 @@ def read_images(session: Session, book: Book, compiled: Callable[[int], Document
         if media_type == "image/tiff":
             picture = picture_of(content, media_type)
             return LoadedImage(picture.content, picture.media_type) if picture else not_convertible(path)
-        return LoadedImage(without_metadata(content, media_type), media_type)
+        try:
+            return LoadedImage(without_metadata(content, media_type), media_type)
+        except Refusal:
+            return not_convertible(path)
 
     for index, source in wanted:
         if is_on_the_web(source):

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from PIL import ExifTags, Image
 
 from deskhand.documents.heif import heif_without_notes
+from deskhand.documents.svg import svg_without_notes
 
 _EXIF = b"Exif\0\0"
 _JPEG_MARKER = re.compile(rb"\xff[\xc0-\xcf\xd9-\xfe]")
@@ -30,7 +31,7 @@ def without_metadata(content: bytes, media_type: str) -> bytes:
 
 
 def pieces_without_metadata(content: memoryview, media_type: str) -> Iterable[Piece]:
-    """The pixels are not copied, so a large file can be given as a map."""
+    """The pixels are not copied, so a large file can be given as a map. A damaged SVG is refused."""
     match media_type:
         case "image/jpeg":
             return _jpeg(content)
@@ -43,6 +44,8 @@ def pieces_without_metadata(content: memoryview, media_type: str) -> Iterable[Pi
             return _gif(content)
         case "image/avif" | "image/heic":
             return heif_without_notes(content)
+        case "image/svg+xml":
+            return [svg_without_notes(bytes(content), without_metadata)]
     return [content]
 
 

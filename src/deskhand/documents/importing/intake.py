@@ -1,6 +1,5 @@
 """All that a Word file would bring to the desk, worked out before the store is locked."""
 
-import gc
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -36,6 +35,7 @@ from deskhand.documents.word.reader.pieces import (
     lines_of,
     text_of,
 )
+from deskhand.text.collecting import without_collecting
 from deskhand.text.markdown.document import is_on_the_web
 from deskhand.text.passages import Passage
 from deskhand.text.short_forms import clip, counted, first_names
@@ -76,17 +76,11 @@ class Intake:
     left_out: list[str]
 
 
+@without_collecting()
 def work_out(session: Session, request: Request, progress: Callable[[str], None]) -> Intake:
     progress("Reading the file…")
-    # A book makes millions of objects that all stay in use, and the collector would walk them over and over.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        word = read_word(request.content, posixpath.basename(request.path))
-        return _Work(session, request, word).intake(progress)
-    finally:
-        if was_collecting:
-            gc.enable()
+    word = read_word(request.content, posixpath.basename(request.path))
+    return _Work(session, request, word).intake(progress)
 
 
 class _Work:

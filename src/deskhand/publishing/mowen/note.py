@@ -6,6 +6,7 @@ from deskhand.publishing.destination import Post, Upload
 from deskhand.publishing.mowen.blocks import BlockWriter
 from deskhand.publishing.mowen.fallbacks import Fallback
 from deskhand.publishing.mowen.validation import Atom, problems_in
+from deskhand.text.collecting import without_collecting
 from deskhand.text.markdown.compiling import compile_draft
 from deskhand.text.markdown.document import Document
 from deskhand.text.markdown.nodes import Node
@@ -17,6 +18,7 @@ MAX_TAGS = 10
 MAX_TAG_LENGTH = 30
 
 
+@without_collecting()
 def markdown_to_note_atoms(markdown: str, title: str = "", file_ids: Mapping[str, str] | None = None) -> Atom:
     """The NoteAtom tree of any Markdown, however long. `file_ids` are Mowen's, by each image's source."""
     return _converted(compile_draft(markdown, title), file_ids or {})[0]

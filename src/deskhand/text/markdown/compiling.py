@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 from urllib.parse import unquote
 
+from deskhand.text.collecting import without_collecting
 from deskhand.text.image_names import is_image
 from deskhand.text.markdown.document import FOR_READERS, Document
 from deskhand.text.markdown.footnotes import footnote_notices, without_unused_footnotes
@@ -24,6 +25,7 @@ AddressOf = Callable[[str, bool], str | None]
 _SPACE = re.compile(r"[ \t\n]+")
 
 
+@without_collecting()
 def compile_draft(text: str, title: str, address_of: AddressOf = lambda *_: None) -> Document:
     """Never raises. `title` is used unless the front matter gives one."""
     source = Source(text)

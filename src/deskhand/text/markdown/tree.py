@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Any, get_args
 
+from deskhand.text.collecting import without_collecting
 from deskhand.text.markdown.inline import (
     block_id_under,
     decoded,
@@ -46,6 +47,7 @@ _HOLD_BLOCKS = frozenset({"quote", "item", "footnote"})
 _NESTING = frozenset({*_HOLD_BLOCKS, "list", *get_args(InlineKind)})
 
 
+@without_collecting()
 def read_tree(
     source: Source, events: Iterable[Event] | None = None, *, has_ranges: bool = True
 ) -> list[Node]:
