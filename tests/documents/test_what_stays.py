@@ -19,7 +19,9 @@ FORMATS = ["docx", "epub", "html", "md"]
 def pictures_in(file):
     if file.suffix in (".html", ".md"):
         return [base64.b64decode(each) for each in re.findall(r";base64,([\w+/=]+)", everything_in(file))]
-    return [each for name, each in unzipped(file.read_bytes()).items() if name.endswith((".jpg", ".png", ".svg"))]
+    return [
+        each for name, each in unzipped(file.read_bytes()).items() if name.endswith((".jpg", ".png", ".svg"))
+    ]
 
 
 @pytest.mark.parametrize("format", FORMATS)

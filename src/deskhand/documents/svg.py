@@ -37,7 +37,9 @@ def svg_without_notes(content: bytes, clean: Clean) -> bytes:
     try:
         root = etree.fromstring(content.lstrip(), parser)
         names = {each.tag: etree.QName(each) for each in root.iter(etree.Element)}
-        notes = [tag for tag, name in names.items() if name.namespace not in _DRAWN or name.localname in _NOTES]
+        notes = [
+            tag for tag, name in names.items() if name.namespace not in _DRAWN or name.localname in _NOTES
+        ]
         etree.strip_elements(root, *notes, with_tail=False)
         for element in root.iter(etree.Element):
             _clean_element(element, clean)

@@ -5,6 +5,7 @@ They are checked here and not by the database, so that a call may pass through a
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache, partial
 from typing import Any, NamedTuple, cast
 
 from deskhand.store.effects import Effect
@@ -15,6 +16,8 @@ from deskhand.store.read_transaction import ReadTransaction
 from deskhand.store.table import Record, Table
 
 _LEAVE_IT = Message(agent="Leave it to the person.")
+
+_Exists = Callable[[Table[Any], str], bool]
 
 
 class Violation(NamedTuple):
@@ -28,7 +31,8 @@ def violations(tx: ReadTransaction, effects: Iterable[Effect[Any]]) -> list[Viol
     effects = list(effects)
     # A rule holds among all records, whichever of them the caller can see.
     with tx.unrestricted():
-        broken = [violation for effect in effects for violation in _broken_by(tx, effect)]
+        exists = cache(partial(_exists, tx))  # Thousands of new records may link to the same few.
+        broken = [violation for effect in effects for violation in _broken_by(tx, effect, exists)]
     if not tx.for_agent:
         return broken
     unseen = (each for effect in effects for each in _links_to_hidden(tx, effect))
@@ -57,10 +61,10 @@ def label_of(tx: ReadTransaction, table: Table[Any], record: Record) -> str:
     return str(value).replace("_", " ") if table.label_is_key else str(value or "")
 
 
-def _broken_by(tx: ReadTransaction, effect: Effect[Any]) -> Iterator[Violation]:
+def _broken_by(tx: ReadTransaction, effect: Effect[Any], exists: _Exists) -> Iterator[Violation]:
     changed = set(effect.changed_fields)
     if effect.after is not None:
-        yield from _dangling_links(tx, effect, changed)
+        yield from _dangling_links(tx, effect, changed, exists)
         yield from _duplicates(tx, effect, changed)
         yield from _broken_guards(tx, effect, changed)
     elif changed:
@@ -84,7 +88,9 @@ def _links_to_hidden(tx: ReadTransaction, effect: Effect[Any]) -> Iterator[Viola
         if tx.tables[target].agents_see and not table.columns[name].optional
     }
     if needed and effect.after:
-        yield from _dangling_links(tx, effect, needed.intersection(effect.changed_fields))
+        yield from _dangling_links(
+            tx, effect, needed.intersection(effect.changed_fields), partial(_exists, tx)
+        )
 
 
 def _without_hidden(tx: ReadTransaction, violation: Violation) -> Violation:
@@ -95,10 +101,12 @@ def _without_hidden(tx: ReadTransaction, violation: Violation) -> Violation:
     return violation
 
 
-def _dangling_links(tx: ReadTransaction, effect: Effect[Any], changed: set[str]) -> Iterator[Violation]:
+def _dangling_links(
+    tx: ReadTransaction, effect: Effect[Any], changed: set[str], exists: _Exists
+) -> Iterator[Violation]:
     for name, target_name in effect.table.links.items():
         target, value = tx.tables[target_name], getattr(effect.after, name)
-        if name in changed and value is not None and not _exists(tx, target, value):
+        if name in changed and value is not None and not exists(target, value):
             problem = Message(
                 agent=f"Its {name}, the {target.noun} {value}, does not exist.",
                 person=f"Its {target.noun} does not exist.",

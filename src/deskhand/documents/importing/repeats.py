@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from rapidfuzz import fuzz
 
@@ -21,13 +22,17 @@ def not_yet_made(tx: Transaction, offers: list[Offer], origin: Origin) -> Iterat
     """One that was accepted or rejected has been made too."""
     texts = {(part.draft, part.version): part.text for part in origin.book.parts}
 
+    @cache
     def core(draft: str, version: int, passage: Passage) -> tuple[str, Passage]:
         return draft, _core(texts.get((draft, version), ""), passage)
 
-    offered = [core(each.draft, each.base_version, each.passage) for each in offers]
     made: dict[tuple[str, Passage], list[Suggestion]] = defaultdict(list)
     for each in tx.find(SUGGESTIONS, SUGGESTIONS.c.draft.in_({each.draft for each in offers})):
         made[core(each.draft, each.base_version, Passage(each.start, each.old, each.new))].append(each)
+    if not made:
+        yield from offers
+        return
+    offered = [core(each.draft, each.base_version, each.passage) for each in offers]
     withdrawn: dict[tuple[str, int], list[Suggestion]] = defaultdict(list)
     for each in (each for key in made.keys() - offered for each in made[key]):
         withdrawn[each.draft, each.start].append(each)
