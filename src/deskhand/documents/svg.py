@@ -28,7 +28,8 @@ Clean = Callable[[bytes, str], bytes]
 def svg_without_notes(content: bytes, clean: Clean) -> bytes:
     """`clean` does the same for a picture inside it, given its media type."""
     parser = etree.XMLParser(
-        resolve_entities="internal",  # Illustrator names its namespaces with these.
+        # Illustrator names its namespaces with entities.
+        resolve_entities="internal",  # type: ignore[arg-type]
         no_network=True,
         remove_comments=True,
         remove_pis=True,
@@ -53,8 +54,8 @@ def svg_without_notes(content: bytes, clean: Clean) -> bytes:
 def _clean_element(element: etree._Element, clean: Clean) -> None:
     if etree.QName(element).localname == "style" and element.text:
         element.text = _STYLE_COMMENT.sub(r"\1", element.text)
-    for key, value in element.items():
-        name = etree.QName(key)
+    for key, written in element.items():
+        name, value = etree.QName(key), str(written)
         if name.namespace not in _OF_ATTRIBUTES or name.localname in _NOTED_IN:
             del element.attrib[key]
         elif name.localname in _ADDRESSES and not _FOR_READERS.match(value):
