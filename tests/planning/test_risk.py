@@ -99,7 +99,7 @@ def test_a_deadline_at_the_very_end_of_what_is_weighed_counts(person):
 
 
 def test_work_that_cannot_matter_is_not_read(desk, person, monkeypatch):
-    monkeypatch.setattr(due_work, "FIRST_REACH", 60)
+    monkeypatch.setattr(due_work, "FIRST_REACH", 30)
 
     def add(count, deadline):
         task = {"deadline": deadline, "estimate_minutes": 480, "tags": [deadline]}

@@ -41,6 +41,7 @@ from deskhand.writing.file_records import FILES, FOLDERS, current_folder
 from deskhand.writing.working_copy import DRAFT_FILES
 from deskhand.writing.working_copy.missing_files import forget_file
 
+_Kind = Literal["tasks", "drafts", "images", "set_aside"]
 _Key = tuple[Table[Any], str]
 
 
@@ -82,9 +83,16 @@ def find_set_aside(ctx: Context, limit: Limit = PAGE_SIZE, cursor: str | None = 
     return SetAside(drafts=drafts, total=len(rows), next_cursor=next_cursor(offset, limit, len(rows)))
 
 
+def _kind_of(tx: Transaction, kind: _Kind | None, ids: Sequence[str] | None) -> _Kind | None:
+    """Where only tasks are named, no draft need be looked at."""
+    return "tasks" if ids and not kind and all(tx.count(TASKS, id=each) for each in ids) else kind
+
+
 def _finish_trashing(session: Session, arguments: Any) -> Path | None:
     """A trashed draft whose file is still there may have been written in since, and a file may be back."""
-    if arguments.kind in (None, "drafts", "set_aside"):
+    with session.read() as tx:
+        kind = _kind_of(tx, arguments.kind, arguments.ids)
+    if kind in (None, "drafts", "set_aside"):
         with session.read() as tx:
             fileless = FILES.c.id.not_in(tx.subquery(DRAFTS, "id", live()))
             ids = [row.id for row in tx.values(FILES, ["id"], fileless)]
@@ -100,7 +108,7 @@ def _finish_trashing(session: Session, arguments: Any) -> Path | None:
 )
 def empty_trash(
     ctx: Context,
-    kind: Literal["tasks", "drafts", "images", "set_aside"] | None = None,
+    kind: _Kind | None = None,
     ids: Annotated[list[str] | None, Field(description="Only these")] = None,
 ) -> Emptied:
     """Erase what is in the trash, and tasks and drafts whose creation was undone, for good: with their
@@ -108,7 +116,7 @@ def empty_trash(
     that mention them. Drafts that find_set_aside lists go only by their ids or the kind `set_aside`, and
     their files stay. On a hosted desk, images that only those drafts show go too, and the kind `images`
     erases all that no version of any draft shows. This cannot be undone: try dry_run."""
-    tx = ctx.tx
+    tx, kind = ctx.tx, _kind_of(ctx.tx, kind, ids)
     tasks = _discarded_tasks(tx) if kind in (None, "tasks") else []
     drafts = _discarded_drafts(tx) if kind in (None, "drafts") else {}
     aside = {row.id: row.path for row in _set_aside(tx)} if kind in (None, "drafts", "set_aside") else {}

@@ -14,7 +14,7 @@ import sqlalchemy as sa
 from deskhand.store.change import ERASED_SUMMARY, Change, ChangeKind, Origin
 from deskhand.store.effects import Effect
 from deskhand.store.history import History
-from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries
+from deskhand.store.journal_schema import EXISTENCE, SETS_A_VALUE, Entry, attempts, changes, entries
 from deskhand.store.prepared import Prepared, channel
 from deskhand.store.table import Record, Table
 from deskhand.text.passages import Moved, Passage, changed_passages, refined
@@ -114,7 +114,9 @@ class Journal:
         """Forget the summaries of changes to a link that led to an erased record, since they name it."""
         of_field = (entries.c.owner == self._owner, entries.c.table == table.name, entries.c.field == field)
         rows = self._connection.execute(
-            sa.select(entries.c.change, entries.c.before, entries.c.after).where(*of_field)
+            sa.select(entries.c.change, entries.c.before, entries.c.after).where(
+                *of_field, sa.text(SETS_A_VALUE)
+            )
         )
         gone = {record_id for name, record_id in self.erased if name == table.links[field]}
         for number in {row.change for row in rows if row.before in gone or row.after in gone}:

@@ -81,6 +81,9 @@ owner_index(entries, "record", "change", "position")
 IS_REMOVAL = "field = '' AND after IS NULL"
 """A query must have these very words for SQLite to use the index."""
 owner_index(entries, "table", "record", where=IS_REMOVAL)
+SETS_A_VALUE = "field <> '' AND delta IS NULL"
+"""Likewise. Adding a record and editing prose cost this index nothing."""
+owner_index(entries, "table", "field", where=SETS_A_VALUE)
 
 attempts = sa.Table(
     "journal_attempts",

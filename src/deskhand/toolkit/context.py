@@ -33,6 +33,14 @@ class Sync:
     """Runs before a process's first call, to finish any push that a crash cut short."""
     only_with: tuple[Table[Any], str] | None = None
     """A table and the id of a record without which there is nothing to push. It costs less than asking."""
+    glance: Callable[[Session], None] | None = None
+    """For a call that only reads: like a `pull` of all, but it may go by what the system says has changed."""
+
+    def pull_all(self, session: Session, *, for_reading: bool) -> None:
+        if for_reading and self.glance:
+            self.glance(session)
+        else:
+            self.pull(session, None)
 
 
 @dataclass(frozen=True)
@@ -121,12 +129,12 @@ class Session(_CallBase):
         """Whether its transactions see only what the tables' `agents_see` lets them."""
         return self.caller.role != "person" and not self.is_unrestricted
 
-    def refresh_visibility(self) -> None:
+    def refresh_visibility(self, *, for_reading: bool = False) -> None:
         """Bring up to date what agents may see. It warns of nothing: the caller may hold no scope for it."""
         for sync in self.runtime.syncs:
             if sync.table.agents_see:
                 with suppress(Refusal):
-                    sync.pull(replace(self, warnings=[]), None)
+                    sync.pull_all(replace(self, warnings=[]), for_reading=for_reading)
 
     def unrestricted(self) -> Session:
         """One that sees every record, for keeping them all in step. Pass on nothing that it reads."""

@@ -88,3 +88,13 @@ def test_a_folder_that_cannot_be_watched_is_scanned(desk, folder, paths, monkeyp
     assert paths() == []
     (folder / "one.md").write_text(TEXT)
     assert paths() == ["one.md"]
+
+
+def test_the_history_has_an_edit_without_listing_the_folder(desk, folder, walks):
+    def total():
+        return ok(desk.call("list_changes"))["total"]
+
+    before = total()
+    (folder / "Book/one.md").write_text(f"{TEXT} Gulls.")
+    soon(lambda: total() > before, True)
+    assert walks == []

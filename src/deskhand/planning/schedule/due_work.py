@@ -55,7 +55,7 @@ def widening(tx: Transaction, whole: DueRange, *, backwards: bool = False) -> It
     """Ever longer parts of a stretch, from its start or back from its end. The last is all of it."""
     order = ["-open_deadline" if backwards else "open_deadline"]
     conditions = (*expiring(tx, *whole), _has_estimate())
-    reach = FIRST_REACH
+    reach = FIRST_REACH if backwards else 2 * FIRST_REACH  # Seldom are nearly all at risk.
     while found := tx.values(TASKS, ["deadline"], *conditions, order_by=order, limit=1, offset=reach):
         due = end_of(found[0].deadline, settings_of(tx).zone)
         yield DueRange(due, whole.end) if backwards else DueRange(whole.start, due + due.resolution)

@@ -64,7 +64,7 @@ def _view(ctx: Context, approval: Approval) -> ApprovalView:
 def _before_answering(session: Session, arguments: Any) -> None:
     settle_if_abandoned(session, arguments)
     if session.for_agent:
-        session.refresh_visibility()
+        session.refresh_visibility(for_reading=True)
 
 
 @tool(effect="read", idempotent=True, scope=None, audience=EVERYONE, refresh=_before_answering)

@@ -50,7 +50,10 @@ def _pull_readable(session: Session, arguments: Any) -> None:
     for sync in session.runtime.syncs:
         if session.grant.holds(sync.table.read_scope):
             try:
-                sync.pull(session, [arguments.record] if arguments.record else None)
+                if arguments.record:
+                    sync.pull(session, [arguments.record])
+                else:
+                    sync.pull_all(session, for_reading=True)
             except Refusal as refusal:
                 session.warn(refusal.message)
 

@@ -186,7 +186,7 @@ def _warn(session: Session, problems: Iterable[str]) -> None:
         session.warn(Message(f"{more:,} more files cannot be used.", agent=listed, terminal=listed))
 
 
-DRAFT_FILES = Sync(DRAFTS, _pull, _push, _resume)
+DRAFT_FILES = Sync(DRAFTS, _pull, _push, _resume, glance=lambda session: refresh_all(session, about=None))
 PRIVATE_FOLDERS = Sync(
     SETTINGS, lambda session, ids: None, lambda session, ids: follow_private_folders(session)
 )
