@@ -8,18 +8,6 @@ import pytest
 from tests.support import refused
 from tests.support.writers import md
 
-
-@pytest.fixture
-def write(folder):
-    """Saves a file in the person's own editor."""
-    return lambda text, name="Essay": (folder / f"{name}.md").write_bytes(text.encode())
-
-
-@pytest.fixture
-def undo(me):
-    return lambda **more: me.call("undo_changes", actor="claude", **more)
-
-
 HISTORIES = {
     "a moved section that has lost its heading makes none of its first paragraph": (
         "# A¶One is here.¶# B¶Two is here.¶More of two.¶Yet more.¶# C¶Three.",
@@ -140,6 +128,12 @@ HISTORIES = {
         '"Go," she said. He went.',
         "“Go,” she said. He went.",
         "“Go,” she said. “It’s late.” He went.",
+    ),
+    "an apostrophe between two changes, curled since": (
+        "I tell you simply that I've lost my heart to you.",
+        "I tell you again I've given my heart to you.",
+        "I tell you again I’ve given my heart to you.",
+        "I tell you simply that I’ve lost my heart to you.",
     ),
     "a cut item, in a renumbered and reordered list": (
         "Steps:¶1. Mix\n2. Rest\n3. Bake",
@@ -415,6 +409,32 @@ def test_a_reworked_sentence_stays_whole_and_can_be_taken_back_anyway(me, agent,
     assert me.text() == "We did not find that the drug was safe. It was cheap."
     me.call("redo_changes")
     assert me.text() == "We found that the drug was dangerous. It was cheap."
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        (
+            "谁也想不到，那年田埂竟有这么粗糙的相片！",
+            "谁也想不到，次日桥边竟有这么陌生的渔网！",
+            "谁也想不到，次日桥边竟有这么多陌生的渔网！",
+        ),
+        (
+            "It was the cold wind that drove us out of the hills.",
+            "It was the new mayor that talked them out of the scheme.",
+            "It was the new mayor that talked them out of the whole scheme.",
+        ),
+    ],
+    ids=["Chinese", "English"],
+)
+def test_a_new_sentence_in_the_frame_of_the_old_one_stays_whole(me, agent, undo, texts):
+    first, theirs, mine = texts
+    me.create(first)
+    agent.replace(first, theirs)
+    me.replace(theirs, mine)
+
+    [kept] = undo()["kept"]
+    assert (me.text(), kept["passage"], kept["would_be"]) == (mine, mine, first)
 
 
 @pytest.mark.parametrize("order", [1, -1])

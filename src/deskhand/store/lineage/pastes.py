@@ -1,9 +1,8 @@
 """Text that one entry cut and another pasted, in either order, is the same text and keeps its ids."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import islice
-from typing import Any
 
 from deskhand.store.journal_schema import Entry
 from deskhand.store.lineage.reading import Key, Version, flat, key_of
@@ -38,9 +37,9 @@ def link_paste(
     cut_runs = list(runs_of(cut.before.text, gone))
     if is_pasted_first:
         gone = [each for each in gone if made_in(cut.before.ids.at(each.start)) < paste_key[0]]
-    if not gone or (paste := rows.version(paste_key, rows.name(paste_key, own))) is None:
+    strays = _strays(rows, cut, set(gone), paste_key)
+    if not (gone or strays) or (paste := rows.version(paste_key, rows.name(paste_key, own))) is None:
         return
-    strays = list(_strays(cut, set(gone)))
     olds, news = sorted([*gone, *strays]), _fresh(paste)
     verbatim = {each for each in news if each in known or is_copy(paste.after.ids.at(each.start))}
     found = recognise(cut.before.text, olds, paste.after.text, news, verbatim)
@@ -63,12 +62,18 @@ def link_paste(
         )
     is_one_actor = rows.actor(cut_key) == rows.actor(paste_key)
     is_sure = found.is_telling and (found.has_equal or is_one_actor)
-    if not set(found.old).isdisjoint(gone) and (
-        is_sure or (is_one_actor and _are_close(rows, cut_key, paste_key))
-    ):
+    # A stray is taken from where it stands only by a paste that has its neighbour too.
+    arrived = set(found.old)
+    is_moved = any(
+        arrived.intersection(_in_block_beside(cut, each)) for each in arrived
+    ) or not arrived.isdisjoint(gone)
+    if is_moved and (is_sure or (is_one_actor and _are_close(rows, cut_key, paste_key))):
         pieces = with_ids(paste.pieces, ids_by_links(cut.before.ids, found.links), only_new=False)
         rows.update(paste, {"pieces": flat(pieces), "from": paste.with_link("from", cut)})
-        rows.update(cut, {"to": cut.with_link("to", paste), **_as_copies(cut, set(strays) & set(found.old))})
+        rows.update(cut, {"to": cut.with_link("to", paste)})
+        for key, holder in {key_of(each.entry): each for each in strays.values()}.items():
+            own_strays = (each for each in arrived if each in strays and key_of(strays[each].entry) == key)
+            _make_copies(rows, holder, Ids.joined(cut.before.ids.cut(*each[:2]) for each in own_strays))
 
 
 def _are_close(rows: Rows, one: Key, other: Key) -> bool:
@@ -89,16 +94,35 @@ def _gone(rows: Rows, now: Entry, cut: Version) -> list[Sentence]:
     return found
 
 
-def _strays(cut: Version, gone: set[Sentence]) -> Iterator[Sentence]:
-    """Sentences that seem to have left a block as it was cut. If it is pasted with them, they are copies."""
-    before, after = cut.before, cut.after
-    for sentence in {each for found in gone for each in _in_block_beside(cut, found)} - gone:
-        if gone.issuperset(_in_block_beside(cut, sentence)) and (
-            at := after.ids.find(before.ids.at(sentence.start))
-        ):
-            start, end = after.block_span(at, at + 1)
-            if len(after.sentences_in(start, end)) > 1:
-                yield sentence
+def _strays(rows: Rows, cut: Version, gone: set[Sentence], paste: Key) -> dict[Sentence, Version]:
+    """Sentences that seem to have left a block one by one as it was cut, and the entry that placed each.
+
+    If the block is pasted with them, they are copies.
+    """
+    pastes = (rows.version(*each) for each in cut.linked("to") if _are_close(rows, each[0], paste))
+    holders = [cut, *filter(None, pastes)]
+    olds = [each for region in cut.regions() for each in region.old]
+    waiting, seen, found = unclaimed(cut.before, olds, cut.after.ids), set[Sentence](), {}
+    while waiting:
+        if (sentence := waiting.pop()) not in seen:
+            seen.add(sentence)
+            if holder := sentence not in gone and next(
+                (each for each in holders if _is_stray(cut, sentence, each)), None
+            ):
+                found[sentence] = holder
+            if holder or sentence in gone:
+                waiting += _in_block_beside(cut, sentence)
+    return {each: holder for each, holder in found.items() if _in_block_beside(cut, each)}
+
+
+def _is_stray(cut: Version, sentence: Sentence, holder: Version) -> bool:
+    """Whether an entry left it in a block with others, but without those that it stood beside."""
+    if (at := holder.after.ids.find(cut.before.ids.at(sentence.start))) is None:
+        return False
+    span = holder.after.block_span(at, at + 1)
+    beside = _in_block_beside(cut, sentence)
+    is_parted = unclaimed(cut.before, beside, holder.after.ids.cut(*span)) == beside
+    return is_parted and len(holder.after.sentences_in(*span)) > 1
 
 
 def _in_block_beside(cut: Version, sentence: Sentence) -> list[Sentence]:
@@ -106,15 +130,10 @@ def _in_block_beside(cut: Version, sentence: Sentence) -> list[Sentence]:
     return [each.sentence for each in sides if each.sentence and not each.parted]
 
 
-def _as_copies(cut: Version, strays: Collection[Sentence]) -> dict[str, Any]:
-    ids, born = (
-        Ids.joined(cut.before.ids.cut(each.start, each.end) for each in strays),
-        birth(*key_of(cut.entry)),
-    )
-    copies = [
-        (at, IdRun(copy_of(first, born + at), size)) for at, first, size in cut.after.ids.places(ids.runs())
-    ]
-    return {"pieces": flat(with_ids(cut.pieces, copies, only_new=False))} if copies else {}
+def _make_copies(rows: Rows, holder: Version, ids: Ids) -> None:
+    born, places = birth(*key_of(holder.entry)), holder.after.ids.places(ids.runs())
+    if copies := [(at, IdRun(copy_of(first, born + at), size)) for at, first, size in places]:
+        rows.update(holder, {"pieces": flat(with_ids(holder.pieces, copies, only_new=False))})
 
 
 def _fresh(paste: Version) -> list[Sentence]:

@@ -129,7 +129,7 @@ class TextHistory:
             ):
                 last = key_of(touch.entry)
                 if version := self._lineage(touch.name).version(last):
-                    own = followed(own, version.before, version.after)
+                    own = followed(own, change, version.before, version.after)
             self._followed[key] = own
         return self._followed[key]
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from deskhand.text.lineage.document import Fragment, Name, TrackedText
+from deskhand.text.lineage.document import Name, TrackedText
 from deskhand.text.lineage.ids import Ids
 from deskhand.text.lineage.pairing import (
     has_same_neighbour,
@@ -34,18 +34,18 @@ class PastEdit:
         cls, name: Name, change: int, before: TrackedText, after: TrackedText, passages: Sequence[Passage]
     ) -> PastEdit:
         """`name` is that of the text. By the number of the `change`, text that was written later is known."""
-        regions = []
-        for each in regions_of(before.layout, after.layout, passages):
+        found, regions = list(regions_of(before.layout, after.layout, passages)), []
+        for each in found:
             old, new = Excerpt.of(before, each.old_span, each.old), Excerpt.of(after, each.new_span, each.new)
             regions.append(ChangedRegion(name, change, old, new, each.untouched))
-        excerpts = Fragment.joined(*(each.new.fragment for each in regions))
-        return cls(regions, Formatting.of(before.text, after.text, excerpts))
+        return cls(regions, Formatting.of(before, after, found))
 
     def together_with(self, others: Sequence[PastEdit]) -> PastEdit:
         """One change to several texts."""
+        if not others:
+            return self
         regions = [region for edit in (self, *others) for region in edit.regions]
-        excerpts = Fragment.joined(*(each.new.fragment for each in regions))
-        return PastEdit(regions, self.formatting._replace(excerpts=excerpts)) if others else self
+        return PastEdit(regions, self.formatting.together_with([each.formatting for each in others]))
 
     @cached_property
     def parts(self) -> list[Part]:

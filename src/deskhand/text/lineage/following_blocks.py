@@ -5,15 +5,23 @@ from collections.abc import Iterable
 from itertools import chain
 
 from deskhand.text.lineage.document import TrackedText
-from deskhand.text.lineage.ids import Ids
+from deskhand.text.lineage.ids import Ids, made_in
 
 _Block = tuple[int, int]
 
 
-def followed(own: Ids, before: TrackedText, after: TrackedText) -> Ids:
-    """The characters that make up these blocks once the change is made. What it cut stays among them."""
-    ours = _blocks_with(before, own)
-    own = Ids.joined([own, _ids_of(before, ours).without(own)])
+def followed(own: Ids, since: int, before: TrackedText, after: TrackedText) -> Ids:
+    """The characters that make up these blocks once the change is made. What it cut stays among them.
+
+    They have been followed from the change `since`, but not through those that are being reversed. Whatever
+    those put into the company of other text is on its way back, and makes no block another's.
+    """
+    found = _blocks_with(before, own)
+    foreign = Ids(run for run in _ids_of(before, found).without(own).runs() if made_in(run[0]) <= since)
+    hosts = [block for block, size in _blocks_with(before, foreign).items() if size > found[block]]
+    away = own.without(own.without(_ids_of(before, hosts)))
+    ours = found.keys() - hosts
+    own = Ids.joined([own.without(away), _ids_of(before, ours).without(own)])
     # Text that is pasted back in was in no block just before.
     sources = [before.ids.cut(*each) for each in ours] + [own.without(before.ids)]
     shares: defaultdict[_Block, float] = defaultdict(float)
@@ -22,7 +30,8 @@ def followed(own: Ids, before: TrackedText, after: TrackedText) -> Ids:
             shares[block] = max(shares[block], share)
     heirs = [each for each in shares if _is_heir(each, shares[each], own, before, after)]
     lost = _ids_of(after, shares.keys() - set(heirs))
-    return Ids.joined([own.without(lost), _ids_of(after, heirs).without(own)])
+    kept = Ids.joined([own.without(lost), away])
+    return Ids.joined([kept, _ids_of(after, heirs).without(kept)]).without(foreign)
 
 
 def _is_heir(block: _Block, share: float, own: Ids, before: TrackedText, after: TrackedText) -> bool:

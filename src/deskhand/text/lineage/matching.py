@@ -74,9 +74,9 @@ class Matcher:
         """`known` are pairs that need no guessing."""
         self.old, self.new = old, new
         self._matches: dict[int, SentenceMatch] = {}
-        self._before: dict[int, int] = {}
         for pair in known:
             self._pair(*pair)
+        self._known = set(self.new.partner)
 
     def equal(self) -> None:
         old, new = ({at: side.keys[at] for at in side.free()} for side in (self.old, self.new))
@@ -126,6 +126,18 @@ class Matcher:
         for index in list(self._matches):
             self._absorb_neighbours(index)
 
+    def prefer_company(self) -> None:
+        """Of a sentence and its new double, it is the one that has more of its neighbours, changed or not."""
+        keys = self.new.keys
+        doubles = {keys[at]: at for at in self.new.free() if at in keys}
+        for new in [at for at in self.new.partner if keys.get(at) in doubles and at not in self._known]:
+            old, double = self.new.partner[new], doubles[keys[new]]
+            is_equal = self.old.keys.get(old) == keys[new] and new in self._matches
+            if is_equal and self._company(old, double) > self._company(old, new):
+                self.part(self._matches.pop(new))
+                self._pair(old, double)
+                doubles[keys[new]] = new
+
     def rewritten(self) -> None:
         """A few sentences that stand where a few others stood."""
         for olds, news in list(self._slots()):
@@ -151,6 +163,15 @@ class Matcher:
         for side, indexes in ((self.old, match.old), (self.new, match.new)):
             for index in indexes:
                 del side.partner[index]
+
+    def _company(self, old: int, new: int) -> int:
+        """A neighbour in the block counts for more than one beyond it."""
+        score = 0
+        for step in (1, -1):
+            if self.new.partner.get(new + step) == old + step:
+                later = self.old.sentence(old + (step > 0)), self.new.sentence(new + (step > 0))
+                score += 1 if any(each.parted >= BLANK for each in later) else 3
+        return score
 
     def _pair(self, old: int, new: int, *, is_rewrite: bool = False) -> None:
         self.old.partner[old], self.new.partner[new] = new, old

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -50,15 +51,21 @@ class Move:
         self._is_blocks = bool(head.excerpt.parted(head.first) and tail.excerpt.parted(tail.stop))
         self.members = texts.heirs(self.ids, region.change) if self._is_blocks else self.ids
         """What belongs to it now."""
-        self._core = self._together(parts)
-        together = texts.fragment(self._core).ids if self._core else Ids()
+        self.core = self._together(parts)
+        """Its sentences that are still together."""
+        self.is_absorbed = self._is_blocks and (not self.core or self._has_taken_in_a_neighbour())
+        """Whether it has been made one with other text, which was never moved."""
+        if self.is_absorbed:
+            self.members, self.core = self.ids, texts.home(self.ids, by_words=True)
+        together = texts.fragment(self.core).ids if self.core else Ids()
         self.parts = [part for part in parts if together.overlaps(part.ids)] or list(
             parts if together else ()
         )
-        """Those that are still together. One that the person has taken elsewhere stays there."""
+        self.departed = set(parts).difference(self.parts)
+        """Those that the person has taken elsewhere, where they stay."""
 
     def is_where_it_was_put(self) -> bool:
-        return self._is_in_place(self._core)
+        return self._is_in_place(self.core)
 
     def _is_in_place(self, spots: list[FoundSentence]) -> bool:
         """Whether they still have a neighbour that the edit gave them, with only newer text between."""
@@ -74,6 +81,10 @@ class Move:
                 votes.append(found is not None and _holds(self._neighbour(side), document, found))
         return any(votes) or not votes
 
+    def _has_taken_in_a_neighbour(self) -> bool:
+        neighbours = (self._texts.spots(self._neighbour(side)) for side in (0, 1))
+        return any(spots and set(spots) <= set(self.core) for spots in neighbours)
+
     def _neighbour(self, side: int) -> Ids:
         """That of a block is a block, whichever of its sentences is nearest now."""
         block = block_of(self._beside[side], LINE, is_left=not side, of=new_of) if self._is_blocks else ()
@@ -81,8 +92,10 @@ class Move:
 
     def extent(self) -> list[FoundSentence]:
         """With what has been written inside it since, and at the ends of its blocks and its section."""
-        name, head, tail = self._core[0].name, self._head, self._tail
-        document, first, last = self._texts.documents[name], self._core[0].sentence, self._core[-1].sentence
+        if self.is_absorbed:
+            return self.core
+        name, head, tail = self.core[0].name, self._head, self._tail
+        document, first, last = self._texts.documents[name], self.core[0].sentence, self.core[-1].sentence
         starts, ends = head.excerpt.parted(head.first), tail.excerpt.parted(tail.stop)
         if not any(map(head.excerpt.parted, range(head.first + 1, tail.stop))):
             starts = ends = starts and ends  # Part of a block takes none of the rest along.
@@ -111,6 +124,8 @@ class Move:
 
     def _together(self, parts: Sequence[Part]) -> list[FoundSentence]:
         weights = self._texts.weights(self.members)
+        for guest in self._guests(weights) if self._is_blocks else ():
+            del weights[guest]
         clusters: list[list[FoundSentence]] = []
         for run in self._texts.runs(sorted(weights)):
             if clusters and self._are_together(clusters[-1][-1], run[0]):
@@ -137,6 +152,20 @@ class Move:
             if blocks[1:] and is_theirs and not is_end:
                 del blocks[at]
         return [spot for block in blocks for spot in block]
+
+    def _guests(self, weights: Counter[FoundSentence]) -> list[FoundSentence]:
+        """Those in a block that is mostly other, older text: a cut one returns beside one that has left."""
+        blocks = defaultdict(list)
+        for spot in weights:
+            blocks[spot.name, self._texts.documents[spot.name].block_span(*spot.sentence[:2])].append(spot)
+        guests = []
+        for (name, span), spots in blocks.items():
+            others = self._texts.documents[name].ids.cut(*span).without(self.members).runs()
+            if sum(size for first, size in others if made_in(first) < self._change) > sum(
+                map(weights.__getitem__, spots)
+            ):
+                guests += spots
+        return guests
 
     def _are_together(self, one: FoundSentence, other: FoundSentence) -> bool:
         if one.name != other.name:

@@ -87,10 +87,9 @@ class OldPlace:
     def had_neighbours(self) -> bool:
         return bool(self._region.staying)
 
-    def is_filled(self, texts: TextSet, ids: Ids) -> bool:
+    def is_filled(self, texts: TextSet, home: list[FoundSentence]) -> bool:
         """Whether these sentences stand here already."""
-        anchor, home = self.anchor(texts, at_any_cost=False), texts.home(ids)
-        if not (anchor and home):
+        if not (anchor := self.anchor(texts, at_any_cost=False)):
             return False
         document = texts.documents[anchor.spot.name]
         beside, _, parted = (document.after if anchor.is_after else document.before)(anchor.spot.sentence)

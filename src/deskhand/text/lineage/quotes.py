@@ -37,12 +37,20 @@ class Requoting:
         for (near, _), span in document.spliced_spans():
             for kind, marks in enumerate(_KINDS):
                 found = (each.start() for each in _MARKS[kind].finditer(text, *span))
-                places = [at for at in found if revived.find(document.ids.at(at)) is not None]
+                places = [at for at in found if self._is_old(at, revived)]
                 is_curly = self._new_style(near, kind) if places else None
                 for at in places if is_curly is not None else ():
                     if is_curly == (text[at] == marks[0]) and not _is_code(document, at):
                         mark = marks[0] if not is_curly else marks[1] if self._opens(at, marks) else marks[2]
                         yield Splice(at, at + 1, Fragment(mark, document.ids.cut(at, at + 1)))
+
+    def _is_old(self, at: int, revived: Ids) -> bool:
+        """A mark that the edit left between two of its changes goes back with them."""
+        document, identity = self._document, self._document.ids.at(at)
+        was = document.base.ids.find(identity)
+        return revived.find(identity) is not None or (
+            was is not None and document.base.text[was] != document.text[at]
+        )
 
     def _new_style(self, near: int, kind: int) -> bool | None:
         """Whether quotes here have been made curly or straight since. `None` if they are as they were."""

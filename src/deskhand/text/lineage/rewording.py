@@ -13,6 +13,8 @@ from deskhand.text.lineage.text_set import FoundSentence, TextSet
 
 # So few words between two changes are part of one new phrase, though the old one had them too.
 _MAX_BRIDGE = 2
+# After changes in so many places, to such a share of its words, only a sentence's frame is left.
+_REWRITTEN_PLACES, _REWRITTEN_SHARE = 3, 0.4
 
 Splices = list[tuple[Name, Splice]]
 
@@ -71,7 +73,8 @@ class Rewording:
         self._texts = texts
         self._keeps_both = keeps_both
         self._old, self._new = _Words(old_of(part)), _Words(new_of(part))
-        self.hunks = _bridged(align(self._old.ids, self._new.ids).gaps)
+        self._gaps = align(self._old.ids, self._new.ids).gaps
+        self.hunks = _bridged(self._gaps)
         self.spots = texts.spots(part.ids)
         self._now = _present(texts, self.spots)
         self._ids = [texts.documents[each.spot.name].ids.at(each.word.start) for each in self._now]
@@ -83,10 +86,7 @@ class Rewording:
 
     def splices(self) -> Splices | None:
         """`None` if someone has since changed the edit's words."""
-        shared = set(self._old.ids)
-        pairs = zip(self._new.ids, self._new.words, strict=True)
-        is_rewrite = not any(identity in shared and word.key[0].isalnum() for identity, word in pairs)
-        if self.hunks and is_rewrite and self._ids != self._new.ids:
+        if self.hunks and self._ids != self._new.ids and self._is_rewrite():
             return None
         found = list(self._restyled())
         for hunk in self.hunks:
@@ -95,6 +95,15 @@ class Rewording:
                 return None
             found.append(splice)
         return found
+
+    def _is_rewrite(self) -> bool:
+        """Whether the edit wrote another sentence, so that no later word in it belongs in the old one."""
+        old, new = (
+            {identity for identity, word in zip(side.ids, side.words, strict=True) if word.key[0].isalnum()}
+            for side in (self._old, self._new)
+        )
+        most = 1 - _REWRITTEN_SHARE if len(self._gaps) >= _REWRITTEN_PLACES else 0
+        return len(old & new) <= most * min(len(old), len(new))
 
     def _swapped(self, hunk: Gap) -> tuple[Name, Splice] | None:
         wanted = self._new.ids[hunk.new_start : hunk.new_end]

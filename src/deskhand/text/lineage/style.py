@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
 from typing import NamedTuple
 
@@ -11,7 +11,9 @@ from deskhand.text.characters import has_cjk
 from deskhand.text.lineage.document import Fragment, Splice, TrackedText
 from deskhand.text.lineage.ids import Ids
 from deskhand.text.lineage.quotes import QuoteStyle, Requoting, quote_style
-from deskhand.text.lineage.wrapping import Rewrapping, line_length
+from deskhand.text.lineage.regions import Region
+from deskhand.text.lineage.sentences import REACH
+from deskhand.text.lineage.wrapping import Rewrapping
 
 _ENDING = re.compile(r"\r\n?|\n")
 
@@ -20,15 +22,34 @@ class Formatting(NamedTuple):
     """How a text was laid out when an edit left it."""
 
     excerpts: Fragment
-    line_length: float
+    earlier: Fragment
+    """The excerpts before the edit."""
+    surroundings: Fragment
+    """The excerpts and the text around them."""
     quotes: QuoteStyle
     endings: tuple[str | None, str | None]
     """Before the edit and after it, if there was only one kind."""
 
     @classmethod
-    def of(cls, before: str, after: str, excerpts: Fragment) -> Formatting:
+    def of(cls, before: TrackedText, after: TrackedText, regions: Sequence[Region]) -> Formatting:
+        around, reached = [], 0
+        for start, end in (each.new_span for each in regions):
+            start, reached = max(start - REACH, reached), min(end + REACH, len(after.text))
+            around.append(after.cut(start, reached))
         return cls(
-            excerpts, line_length(after), quote_style(after), (_sole_ending(before), _sole_ending(after))
+            Fragment.joined(*(after.cut(*each.new_span) for each in regions)),
+            Fragment.joined(*(before.cut(*each.old_span) for each in regions)),
+            Fragment.joined(*around),
+            quote_style(after.text),
+            (_sole_ending(before.text), _sole_ending(after.text)),
+        )
+
+    def together_with(self, others: Sequence[Formatting]) -> Formatting:
+        """That of one change to several texts."""
+        return self._replace(
+            excerpts=Fragment.joined(self.excerpts, *(each.excerpts for each in others)),
+            earlier=Fragment.joined(self.earlier, *(each.earlier for each in others)),
+            surroundings=Fragment.joined(self.surroundings, *(each.surroundings for each in others)),
         )
 
 
@@ -38,8 +59,7 @@ def in_style(document: TrackedText, formatting: Formatting, revived: Ids) -> Tra
     Only the `revived` characters are old. What was moved back has kept up with the rest.
     """
     document = document.spliced(_spaces_between_words(document))
-    document = requoted(document, formatting, revived)
-    document = document.spliced(Rewrapping(document, formatting.excerpts, formatting.line_length).splices())
+    document = restyled(document, formatting, revived, is_exact=False)
     (old, new), now = formatting.endings, _sole_ending(document.base.text)
     if old and new and old != new == now:
         return document.spliced(_with_endings(document, old, 0, len(document.text)))
@@ -47,8 +67,11 @@ def in_style(document: TrackedText, formatting: Formatting, revived: Ids) -> Tra
     return document.spliced(each for span in spans for each in _with_endings(document, now or "", *span))
 
 
-def requoted(document: TrackedText, formatting: Formatting, revived: Ids) -> TrackedText:
-    return document.spliced(Requoting(document, formatting.excerpts, formatting.quotes).splices(revived))
+def restyled(document: TrackedText, formatting: Formatting, revived: Ids, *, is_exact: bool) -> TrackedText:
+    """With the quotes and the wrapping that are now around."""
+    document = document.spliced(Requoting(document, formatting.excerpts, formatting.quotes).splices(revived))
+    rewrapping = Rewrapping(document, formatting.earlier, formatting.surroundings)
+    return document.spliced(rewrapping.splices(is_exact=is_exact))
 
 
 def _sole_ending(text: str) -> str | None:

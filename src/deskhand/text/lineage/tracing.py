@@ -75,8 +75,11 @@ def trace(before: str, after: str, passages: Sequence[Passage] | None = None) ->
     matcher = Matcher(old, new, known)
     matcher.equal()
     matcher.reconsider_doubles()
-    same = set(new.partner)
+    unequal = set(new.free())
     matcher.similar()
+    changed = unequal.intersection(new.partner)
+    matcher.prefer_company()
+    same = new.partner.keys() - changed
     matcher.rewritten()
     for match in matcher.matches():
         if found := list(links_in(old, new, match)):

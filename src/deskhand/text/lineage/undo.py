@@ -20,7 +20,7 @@ from deskhand.text.lineage.reinserting import Returning, bring_back, grouped, ol
 from deskhand.text.lineage.rewording import Rewording, present_ids, word_ids
 from deskhand.text.lineage.sentences import words_in
 from deskhand.text.lineage.separators import restore_separators, without_spent_spaces
-from deskhand.text.lineage.style import in_style, requoted
+from deskhand.text.lineage.style import in_style, restyled
 from deskhand.text.lineage.text_set import Follow, FoundSentence, TextSet
 from deskhand.text.lineage.wrapping import quoted_like
 
@@ -160,9 +160,9 @@ class _Reversal:
         for name, splice in splices:
             texts.splice(name, splice)
         texts.apply()
-        # A region with no quotes in it shows nothing of the rest having been curled.
+        # A region with no quotes or long lines shows nothing of the rest having been curled or wrapped.
         for name in {name for name, _ in splices}:
-            texts.documents[name] = requoted(texts.documents[name], edit.formatting, returning)
+            texts.documents[name] = restyled(texts.documents[name], edit.formatting, returning, is_exact=True)
         return True
 
     def part_by_part(self) -> None:
@@ -173,12 +173,12 @@ class _Reversal:
         lost = [part for part in parts if part.is_reworded and not self._reword(part)]
         self.texts.apply()
         returning = [Returning([part]) for part in parts if not part.new and self._can_return(part)]
-        moves = filter(self._can_move, moves_in(self._edit, self.texts))
+        moves = list(filter(self._can_move, moves_in(self._edit, self.texts)))
         returning += [Returning(move.parts, move) for move in moves]
         returning += [Returning([part]) for part in lost if part.stays]
         groups = list(filter(self._has_place, grouped(self._edit, returning)))
         bring_back(self._edit, self.texts, groups, self._options.returned)
-        kept = {part for each in self.kept for part in each.parts}
+        kept = {part for each in self.kept for part in each.parts}.union(*(move.departed for move in moves))
         restore_separators(self._edit, self.texts, self._options.done, kept)
         self.texts.apply()
         for name, splice in needless_marks(self._edit, self.texts, _spliced_ids(self.texts)[0]):
@@ -274,9 +274,11 @@ class _Reversal:
         if self._options.done.overlaps(move.ids) and not any(part.is_reworded for part in move.parts):
             return False
         old_place = old_place_of(self._edit, [Returning(move.parts, move)])
-        if old_place.is_filled(self.texts, move.ids):
+        if old_place.is_filled(self.texts, move.core):
             return False
-        is_moved_on = self._options.was_moved(move.ids) and not move.is_where_it_was_put()
+        is_moved_on = move.is_absorbed or (
+            self._options.was_moved(move.ids) and not move.is_where_it_was_put()
+        )
         if not is_moved_on or move.parts[0] in self._options.forced:
             return True
         self._keep("moved", move.parts, move.ids, move.members)

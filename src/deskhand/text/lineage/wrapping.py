@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -20,7 +20,6 @@ _STARTS_A_BLOCK = re.compile(r"(?:[-*+]|[0-9]+[.)]|#+)\s|[>|]|[-=]+$")
 _MIN_WIDTH = 45
 _NARROWEST = 30
 _UNWRAPPED, _BY_SENTENCE = 10**9, 0
-_NEAR = 1_200
 
 
 class _Line(NamedTuple):
@@ -29,10 +28,6 @@ class _Line(NamedTuple):
     length: int
     next_word: int
     ends_sentence: bool
-
-
-def line_length(text: str) -> float:
-    return len(text) / (text.count("\n") + 1)
 
 
 def quoted_like(document: TrackedText, splice: Splice) -> Splice:
@@ -52,33 +47,43 @@ def quoted_like(document: TrackedText, splice: Splice) -> Splice:
 
 
 class Rewrapping:
-    def __init__(self, document: TrackedText, then: Fragment, line_length: float) -> None:
-        """`then` is the text around the edit as the edit left it, and `line_length` the whole text's mean."""
+    def __init__(self, document: TrackedText, earlier: Fragment, then: Fragment) -> None:
+        """`earlier` is the text around the edit before it, and `then` as it left it."""
         self._document, self._base = document, document.base
         self._spans = list(document.spliced_spans())
-        self._then = then
-        self._line_length = line_length
+        self._earlier, self._then = TrackedText(*earlier), then
         self._width = cache(lambda block: _width_of(self._base, block))
 
-    def splices(self) -> Iterator[Splice]:
-        done = 0
+    def splices(self, *, is_exact: bool) -> Iterator[Splice]:
+        """What `is_exact` has been put back among untouched neighbours, and only other breaks overrule it."""
+        done = judged = 0
         for old, (start, end) in self._spans:
-            if end < done or not self._was_rewrapped(*old):
+            if end < done:
                 continue
             own = self._base.block_span(old[0] - 1, old[0] + 1)
-            for first, last in (
-                self._changed_blocks(old[1], start, end) if self._width(own) is not None else ()
-            ):
-                width = self._width(own) or _BY_SENTENCE
-                # Words that join a block of one line are no verse, however short the lines they bring.
-                is_joining = (first.start < start or last.end > end) and "\n" not in self._base.text[
-                    slice(*own)
-                ]
+            is_due = self._was_rewrapped(*old)
+            if not is_exact:
+                is_due = self._is_elsewhere if is_due is None else is_due
+                is_due, judged = is_due or (old[0] >= judged and self._is_kept_filled(own)), own[1]
+            if not is_due or self._width(own) is None:
+                continue
+            for first, last in self._changed_blocks(old[1], start, end):
                 if first.start >= done:
-                    yield from _filled(
-                        self._document, first, last, width, 0 if is_joining else min(width, self._width_then)
-                    )
+                    yield from self._refilled(first, last, own, first.start < start or last.end > end)
                 done = last.end
+
+    def _refilled(
+        self, first: Sentence, last: Sentence, own: tuple[int, int], is_joined: bool
+    ) -> Iterable[Splice]:
+        """`own` is the block that it was, or else the one that it has come to stand beside."""
+        was, width = self._base.cut(*own), self._width(own)
+        assert width is not None
+        if is_joined and _unwrapped(was.text) == _unwrapped(self._document.text[first.start : last.end]):
+            return [Splice(first.start, last.end, was)]
+        # Words that join a block that is no verse make none, however short the lines they bring.
+        lines = was.text.splitlines()
+        is_prose = is_joined and (not lines[1:] or max(map(len, lines)) >= _MIN_WIDTH)
+        return _filled(self._document, first, last, width, 0 if is_prose else min(width, self._width_then))
 
     def _changed_blocks(self, old_end: int, start: int, end: int) -> Iterator[tuple[Sentence, Sentence]]:
         """Not one that only has a new neighbour, nor one that was only moved."""
@@ -92,15 +97,29 @@ class Rewrapping:
                 if was is None or not base.text.startswith(document.text[first.start : done], was):
                     yield first, last
 
-    def _was_rewrapped(self, start: int, end: int) -> bool:
-        """By the line breaks of the block itself if it has or had any, else by those near it."""
+    def _was_rewrapped(self, start: int, end: int) -> bool | None:
+        """By the line breaks of the block itself, else by most of those near it. `None` if there are none."""
         places, changed = self._breaks
-        for low, high in (
-            (self._base.block_span(start - 1, end + 1), (start - _NEAR, end + _NEAR)) if places else ()
-        ):
-            if votes := changed[bisect_left(places, low) : bisect_left(places, high)]:
-                return any(votes)
-        return self._has_other_lines
+        own, near = (
+            changed[bisect_left(places, low) : bisect_left(places, high)]
+            for low, high in (self._base.block_span(start - 1, end + 1), (start - REACH, end + REACH))
+        )
+        # A single one may have fallen in the same place by chance.
+        if any(own) or own[1:]:
+            return any(own)
+        return 2 * sum(near) > len(near) if near else None
+
+    def _is_kept_filled(self, own: tuple[int, int]) -> bool:
+        """Whether a block is filled to the width, and was before the edit, whose breaks suit other words."""
+        base, earlier = self._base, self._earlier
+        if not (_SOFT_WRAP.search(earlier.text) or _SOFT_WRAP.search(base.text, *own)):
+            return False
+        spans = {earlier.block_span(each.start, each.end) for each in earlier.weights(base.ids.cut(*own))}
+        blocks = [(base, own), *((earlier, span) for span in spans)]
+        width = (
+            self._width(own) if any(_SOFT_WRAP.search(each.text, *span) for each, span in blocks) else None
+        )
+        return width is not None and all(_is_filled(*each, width) for each in blocks)
 
     @cached_property
     def _width_then(self) -> int:
@@ -109,8 +128,9 @@ class Rewrapping:
         return max(lengths, default=_UNWRAPPED)
 
     @cached_property
-    def _has_other_lines(self) -> bool:
-        return not 0.75 < line_length(self._base.text) / max(self._line_length, 1) < 1.33
+    def _is_elsewhere(self) -> bool:
+        """Whether most of what stood around the edit is not in this text."""
+        return 2 * len(self._then.ids.without(self._base.ids)) > len(self._then.ids)
 
     @cached_property
     def _breaks(self) -> tuple[list[int], list[bool]]:
@@ -119,10 +139,22 @@ class Rewrapping:
         found = {there: not is_broken for _, there, is_broken in _wraps(then, now, 0, len(then.text))}
         read = 0
         for (start, end), _ in self._spans:
-            low, read = max(start - _NEAR, read), end + _NEAR
+            low, read = max(start - REACH, read), end + REACH
             found.update((here, not is_broken) for here, _, is_broken in _wraps(now, then, low, read))
-        places = sorted(found)
+        places = sorted(each for each in found if _runs_on(self._base, each))
         return places, [found[each] for each in places]
+
+
+def _unwrapped(text: str) -> str:
+    return _WRAP.sub("" if has_cjk(text) else " ", text)
+
+
+def _runs_on(document: TrackedText, place: int) -> bool:
+    """Whether prose goes on after a character. Lines of code, rows and items end where they must."""
+    return any(
+        each.kind == "prose" and (each.end > place + 1 or not document.after(each).parted)
+        for each in document.sentences_in(place, place + 1)
+    )
 
 
 def _wraps(one: Fragment, other: Fragment, low: int, high: int) -> Iterator[tuple[int, int, bool]]:
@@ -140,6 +172,7 @@ def _width_of(document: TrackedText, own: tuple[int, int]) -> int | None:
     starts = [at for at, each in enumerate(sentences) if each.parted]
     lines: list[_Line] = []
     unwrapped: dict[int, int] = {}
+    last_lines: set[int] = set()
     for block in (sentences[first:stop] for first, stop in pairwise([*starts, len(sentences)])):
         start, end = block[0].start, block[-1].end
         wraps = list(_WRAP.finditer(text, start, end)) if block[0].kind == "prose" else []
@@ -149,7 +182,9 @@ def _width_of(document: TrackedText, own: tuple[int, int]) -> int | None:
             lines.append(
                 _Line(wrap.start() - line_start(text, wrap.start()), word[1] - word[0], ends_sentence)
             )
-        if block[0].kind == "prose" and not wraps:
+        if wraps:
+            last_lines.add(end - line_start(text, end))
+        elif block[0].kind == "prose":
             unwrapped[start] = end - start
     if all(each.ends_sentence for each in lines):
         if lines[1:]:
@@ -162,9 +197,19 @@ def _width_of(document: TrackedText, own: tuple[int, int]) -> int | None:
         """How many lines are just as full as that width allows."""
         return sum(each.length <= width <= each.length + each.next_word for each in lines)
 
-    width = max({each.length for each in lines}, key=lambda each: (fitting(each), each))
+    width = max({each.length for each in lines} | last_lines, key=lambda each: (fitting(each), each))
     is_verse = width < _NARROWEST and not has_cjk(text[slice(*own)])
     return width if 2 * fitting(width) >= len(lines) and not is_verse else None
+
+
+def _is_filled(document: TrackedText, span: tuple[int, int], width: int) -> bool:
+    """Its own lines may show that the width is a little more than those around it do."""
+    if not (found := document.sentences_in(*span)):
+        return False
+    longest = max(map(len, document.text[line_start(document.text, span[0]) : span[1]].splitlines()))
+    return not any(
+        _filled(document, found[0], found[-1], longest if width < longest < 1.1 * width else width, 0)
+    )
 
 
 def _filled(

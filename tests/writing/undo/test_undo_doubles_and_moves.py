@@ -1,0 +1,90 @@
+"""Undo where a sentence stands twice, or a moved paragraph has since traded text with others."""
+
+import pytest
+
+from tests.support.writers import md
+
+PILOT, COFFEE, MATE = (
+    "The pilot came aboard at the outer buoy.",
+    "He would take no coffee until we had berthed.",
+    "The mate thought the worse of him for it.",
+)
+
+
+@pytest.mark.parametrize("other", ["Another", "Zettel"])
+def test_a_paragraph_is_followed_though_copies_of_its_sentences_stay_behind(me, agent, write, undo, other):
+    me.create(md("We rowed out.¶Gulls rose.¶Night fell."))
+    me.create(md("Notes."), other)
+    agent.replace("rose.", f"rose.\n\n{PILOT} {COFFEE} {MATE}")
+    write(md(f"Notes.¶{PILOT} {COFFEE} {MATE}"), other)
+    write(mine := md(f"{COFFEE} We rowed out.¶Gulls rose.¶Night fell. {MATE}"))
+
+    assert (undo()["kept"], me.text(), me.text(other)) == ([], mine, md("Notes."))
+
+
+def test_a_whole_paragraph_is_the_one_that_was_cut_though_a_sentence_was_pasted_first(me, agent, undo):
+    me.create(md("We rowed out.¶Night fell."))
+    agent.replace("out.", f"out.\n\n{PILOT} {COFFEE}")
+    me.save(md("We rowed out.¶Night fell."))
+    me.save(mine := md(f"We rowed out.¶Night fell. {COFFEE}"))
+    me.create(md(f"Notes.¶{PILOT} {COFFEE}"), "Cuttings")
+
+    assert (undo()["kept"], me.text(), me.text("Cuttings")) == ([], mine, md("Notes."))
+
+
+def test_of_two_equal_sentences_the_original_is_beside_its_reworded_neighbour(me, agent, write, undo):
+    me.create(md('She looked at my "new" dress and hat. "You came dancing," she added.¶"Meet Ben," he said.'))
+    agent.replace("dancing", "running")
+    mine = "She looked at my “new” coat and hat. “You came {},” she added.¶We sat.¶{}“Meet Ben,” he said."
+    copy = "“You came running,” she added. "
+    write(md(mine.format("running", copy)))
+
+    assert (undo()["kept"], me.text()) == ([], md(mine.format("dancing", copy)))
+
+
+def test_a_moved_paragraph_goes_back_though_its_longer_sentence_has_gone_ahead(me, agent, undo):
+    me.create(first := md(f"Anna left.¶Ben baked.¶Cara wrote.¶Dan slept.¶We hove to. {PILOT}¶Eve sang."))
+    agent.replace(first, md(f"Anna left.¶We hove to. {PILOT}¶Ben baked.¶Cara wrote.¶Dan slept.¶Eve sang."))
+    me.save(md(f"Anna left.¶We hove to.¶Ben baked.¶Cara wrote.¶Dan slept.¶{PILOT} Eve sang."))
+
+    assert undo()["kept"] == []
+    assert me.text() == md(f"Anna left.¶Ben baked.¶Cara wrote.¶Dan slept.¶We hove to.¶{PILOT} Eve sang.")
+
+
+def test_a_paragraph_that_the_agent_lent_a_sentence_does_not_go_back_with_the_lender(me, agent, undo):
+    rest = "Ben baked.¶Cara wrote.¶Dan slept.¶Eve sang."
+    me.create(first := md(f"Anna left.¶{PILOT} We hove to.¶{rest}¶{COFFEE} {MATE}"))
+    agent.replace(first, moved := md(f"Anna left.¶{rest}¶{COFFEE} {MATE}¶{PILOT} We hove to."))
+    agent.replace(moved, md(f"Anna left.¶{rest}¶We hove to. {COFFEE} {MATE}¶{PILOT}"))
+    me.replace("We hove to.", "It was late. We hove to.")
+
+    assert undo()["kept"] == []
+    assert me.text() == md(f"Anna left.¶{PILOT} We hove to.¶{rest}¶It was late. {COFFEE} {MATE}")
+
+
+def test_a_cut_sentence_that_returns_to_another_paragraph_does_not_carry_that_off(me, agent, undo):
+    own, host = f"We came in on the tide. It was six. {COFFEE}", f"Dan slept. {MATE} {PILOT}"
+    me.create(first := md(f"Anna left.¶{own}¶Ben baked.¶Cara wrote.¶Eve sang.¶Gus ran.¶{host}"))
+    agent.replace(first, md(f"Anna left.¶Ben baked.¶Cara wrote.¶Eve sang.¶Gus ran.¶{own}¶{host}"))
+    agent.replace(f" {COFFEE}", "")
+    me.replace(" It was six.", "")
+    me.replace(MATE, f"{MATE} It was six.")
+
+    assert undo()["kept"] == []
+    assert me.text() == md(
+        "Anna left.¶We came in on the tide.¶Ben baked.¶Cara wrote.¶Eve sang.¶Gus ran.¶"
+        f"Dan slept. {MATE} It was six. {COFFEE} {PILOT}"
+    )
+
+
+@pytest.mark.parametrize("moved", ["Ben baked.", PILOT], ids=["shorter", "longer"])
+def test_a_moved_paragraph_that_was_joined_to_its_new_neighbour_is_kept(me, agent, undo, moved):
+    me.create(first := md(f"Anna left.¶{moved}¶Cara wrote.¶Eve ran.¶Dan slept until noon."))
+    agent.replace(first, md(f"Anna left.¶Cara wrote.¶Eve ran.¶Dan slept until noon.¶{moved}"))
+    me.replace("noon.\n\n", "noon. ")
+    mine = me.text()
+
+    [kept] = undo()["kept"]
+    assert (kept["passage"], kept["changed_by"], me.text()) == (moved, "person", mine)
+    undo(anyway=[kept["passage_id"]])
+    assert me.text() == first

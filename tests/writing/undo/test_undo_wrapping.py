@@ -1,0 +1,68 @@
+"""What an undo brings back is wrapped as the file now is."""
+
+import textwrap
+
+import pytest
+
+from tests.support.writers import md
+
+FERRY = "The ferry was late again that morning, and the tide had turned before we had loaded the last crate."
+MASTER = "Nobody on the quay had seen the harbour master since the ice came in, and nobody cared to ask."
+BOY = "At noon a boy brought word that the engine had been mended with wire and a prayer to the saints."
+CRANE = "We waited by the old crane."
+CODE = "```\nload()\nwait()\nsail()\n```"
+
+
+def wrapped(width, *blocks):
+    return md("¶".join(each if each == CODE else textwrap.fill(each, width or 999) for each in blocks))
+
+
+@pytest.mark.parametrize(("then", "now"), [(None, 49), (80, 49), (49, None)])
+@pytest.mark.parametrize("beside", [["It rained.", "We ate."], ["It rained.", CODE]], ids=["short", "code"])
+def test_neighbours_that_show_no_width_are_looked_past(me, agent, undo, then, now, beside):
+    first = [FERRY, "# Noon", *beside, MASTER, "Night fell.", "We slept.", "# Dawn", BOY]
+    theirs = [each for each in first if each != MASTER]
+    me.create(wrapped(then, *first))
+    agent.replace(wrapped(then, *first), wrapped(then, *theirs))
+    me.save(wrapped(now, *theirs))
+
+    assert (undo()["kept"], me.text()) == ([], wrapped(now, *first))
+
+
+def test_the_only_wrapped_paragraph_returns_as_it_was(me, agent, undo):
+    first = md(f"{FERRY}¶{textwrap.fill(MASTER, 49)}¶{BOY}")
+    me.create(first)
+    agent.replace(first, md(f"{FERRY}¶{BOY}"))
+    me.replace("a boy", "a girl")
+
+    assert (undo()["kept"], me.text()) == ([], first.replace("a boy", "a girl"))
+
+
+def test_old_breaks_do_not_return_without_the_sentence_that_they_were_made_for(me, agent, undo):
+    first = wrapped(49, f"{CRANE} {FERRY}", MASTER, BOY)
+    me.create(first)
+    agent.replace(first, wrapped(49, FERRY, MASTER, f"{BOY} {CRANE}"))
+    me.save(mine := wrapped(49, FERRY, MASTER))
+
+    undo()
+    assert me.text() == mine
+
+
+def test_old_breaks_make_no_verse_of_a_short_paragraph(me, agent, undo):
+    rest = "At last the passenger carriages rolled in, oscillating before coming to a standstill."
+    start = "Behind the engine came the luggage van, with a dog {} in it."
+    first = wrapped(80, FERRY, f"{start.format('whining')} {rest}", BOY)
+    me.create(first)
+    agent.replace(first, wrapped(80, FERRY, f"{start.format('barking its head off')} {rest}", BOY))
+    me.save(wrapped(80, FERRY, start.format("barking its head off"), rest, BOY))
+
+    assert (undo()["kept"], me.text()) == ([], wrapped(80, FERRY, start.format("whining"), rest, BOY))
+
+
+def test_a_sentence_that_returns_to_another_draft_is_wrapped_like_that(me, agent, undo):
+    me.create(md(f"{CRANE} {MASTER}¶{FERRY}"))
+    agent.replace(f" {MASTER}", "")
+    me.save(md(FERRY))
+    me.create(wrapped(49, CRANE, BOY), "Other")
+
+    assert (undo()["kept"], me.text("Other")) == ([], wrapped(49, f"{CRANE} {MASTER}", BOY))
