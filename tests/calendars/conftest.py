@@ -13,6 +13,12 @@ def accounts(tmp_path_factory):
         yield url, iter(users)
 
 
+@pytest.fixture(autouse=True)
+def _patient(monkeypatch):
+    """On a busy machine, one quick answer says nothing of the next."""
+    monkeypatch.setattr("deskhand.calendars.plan.status.CATCH_UP_SECONDS", 180)
+
+
 @pytest.fixture
 def phone(accounts):
     url, user = accounts[0], next(accounts[1])

@@ -8,10 +8,11 @@ from functools import partial
 import pytest
 from httpx2 import URL
 
+from deskhand import Desk
 from deskhand.integrations.http import HttpClient, HttpLimits
-from deskhand.toolkit import Refusal
+from deskhand.toolkit import Caller, Refusal
 from tests.calendars.support import eventually
-from tests.integrations.support import DENTIST, INTERVIEW, calendar, connect, titles, warnings
+from tests.integrations.support import DENTIST, INTERVIEW, agenda, calendar, connect, event, titles, warnings
 from tests.support import ok, refused
 
 
@@ -97,6 +98,65 @@ def test_a_server_goes_on_without_a_slow_feed_and_takes_its_events_when_they_com
     server.serve(calendar(DENTIST))
     clock.advance(minutes=5)
     assert (titles(desk), warnings(desk)) == (["Dentist"], "")
+
+
+def test_a_command_waits_once_for_a_feed_that_hangs_and_leaves_it_to_another_process(
+    desk, server, clock, monkeypatch, cli
+):
+    ok(connect(desk, server.url))
+    server.serve(calendar(INTERVIEW))
+    answer, may_answer, handed = server.answer, threading.Event(), []
+    server.answer = lambda request: may_answer.wait(60) and answer(request)
+    monkeypatch.setattr("deskhand.calendars.ics.MAX_SECONDS", 60)
+    clock.advance(minutes=5)
+
+    def as_a_command(patience):
+        monkeypatch.setattr("deskhand.calendars.plan.status.CATCH_UP_SECONDS", patience)
+        with Desk(desk.path, clock=clock) as own:
+            own.readings.hand_over = lambda: handed.append(1)
+            found = agenda(own)
+        return [each["title"] for each in found["events"]], "slow" in str(found["warnings"]), len(handed)
+
+    assert [as_a_command(0), as_a_command(180)] == [(["Dentist"], True, 1), (["Dentist"], True, 2)]
+    server.answer = answer  # The first request still hangs.
+    eventually(lambda: len(server.requests), 2)
+    cli("sync", "--unread").ok()
+    assert as_a_command(180) == (["Interview"], False, 2)
+    may_answer.set()
+    eventually(lambda: [each for each in threading.enumerate() if each.name == "deskhand-read"], [])
+    server.serve(calendar(DENTIST))
+    clock.advance(minutes=5)
+    assert as_a_command(180) == (["Dentist"], False, 2)
+
+
+def test_an_agent_that_may_only_write_tasks_learns_nothing_of_a_calendar(desk, server, clock, monkeypatch):
+    server.serve(calendar(DENTIST, event("Dentist's bill", "DTSTART:soon", uid="bill")))
+    ok(connect(desk, server.url, name="clinic"))
+    agent, said = Caller.agent("claude").narrowed(["tasks:write", "history"]), []
+
+    def call(tool, **arguments):
+        said.append(desk.executor.call(agent, tool, arguments))
+        return said[-1]
+
+    new = [
+        {"title": "Essay", "deadline": "Friday", "estimate_minutes": 60},
+        {"title": "Tea", "deadline": "Tue 11-12"},
+    ]
+    call("add_tasks", tasks=[new[1], {"title": "Gym", "repeat": "every day at 11", "estimate_minutes": 30}])
+    item = {"id": ok(call("add_tasks", tasks=new[:1]))["tasks"][0]["id"], "start": "Tuesday 11:30"}
+    refused(call("schedule_tasks", items=[item | {"minutes": 20}]), "conflict")
+    call("schedule_tasks", items=[item], allow_conflict=True, dry_run=True)
+    ok(call("schedule_tasks", items=[item], allow_conflict=True))
+    call("schedule_tasks", items=[item | {"start": "Tuesday 11:40"}], allow_conflict=True, dry_run=True)
+    assert ok(call("block_time", start="Tuesday", dry_run=True))["events"][0]["title"] == "Busy"
+    call("undo_changes", dry_run=True)
+    desk.expect_many_calls()
+    server.answer = lambda request: server.stopping.wait()
+    monkeypatch.setattr("deskhand.calendars.plan.status.CATCH_UP_SECONDS", 0)
+    clock.advance(minutes=5)
+    assert "may be out of date" in ok(call("plan_tasks"))["warnings"][0]
+    assert not re.findall(".{0,80}(?:Dentist|clinic)", str(said))
+    assert "“clinic” is slow" in warnings(desk)
 
 
 def test_a_feed_that_hangs_holds_up_no_other(desk, server, clock, monkeypatch):

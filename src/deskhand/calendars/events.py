@@ -1,6 +1,6 @@
 """What the connected calendars say. Nothing here touches a file or the network."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any, NamedTuple
 
@@ -9,15 +9,18 @@ from deskhand.calendars.tables import CALENDAR_STATES, LONG_EVENT, OCCURRENCES, 
 from deskhand.integrations.tables import CONNECTIONS, Connection
 from deskhand.settings.clock import DeskTime
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import Message, Transaction, reusable
+from deskhand.toolkit import Context, Message, Session, Transaction, reusable
 
 MAX_YEARS_ASKED = 12
+CALENDAR_SCOPE = "tasks:read"
+"""Without it, a caller learns when time is taken, but not by what or in which calendar."""
 
 _BEHIND, _AHEAD = timedelta(days=31), timedelta(days=366)
 # No wall clock is a whole day away from UTC.
 _ANY_OFFSET = timedelta(days=1)
 _EARLIEST, _LATEST = datetime(2, 1, 10, tzinfo=UTC), datetime(9998, 12, 20, tzinfo=UTC)
 _MAX_PROBLEMS_SHOWN = 5
+_UNNAMED = "A calendar may be out of date or incomplete, so time that looks free may not be."
 
 
 class CalendarEvent(NamedTuple):
@@ -79,6 +82,12 @@ def calendar_warnings(tx: Transaction, start: datetime, end: datetime) -> list[s
         for connection, state in tx.once(_calendars)
         for sentence in warnings_for(tx, connection, state, years)
     ]
+
+
+def warn_of(call: Context | Session, sentences: Iterable[str]) -> None:
+    """Pass on what there is to say of calendars, which names them and may quote their events."""
+    for sentence in sentences:
+        call.warn(sentence if call.grant.holds(CALENDAR_SCOPE) else _UNNAMED)
 
 
 def usual_years(now: datetime) -> range:

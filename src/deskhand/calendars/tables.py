@@ -22,6 +22,10 @@ class CalendarState(Record):
     failures: int = 0
     years: dict[str, list[str]]
     """The years whose events are stored, each with a sentence for whatever could not be read in it."""
+    usual_seconds: float | None = None
+    """How long it has lately taken to answer, at worst."""
+    is_hanging: bool | None = None
+    """It was last given up on, so no call waits for it until it has answered again."""
     events_digest: str | None = None
     """Of those that are stored. `None` if they have not changed since an earlier release stored them."""
 

@@ -1,6 +1,7 @@
 """Bringing one calendar's stored events up to date. The slow work is done outside any transaction."""
 
-from collections.abc import Collection
+import time
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import datetime, timedelta
 from operator import attrgetter
@@ -11,6 +12,7 @@ from deskhand.calendars.events import usual_years
 from deskhand.calendars.file_stamps import stamp_now
 from deskhand.calendars.google import GOOGLE
 from deskhand.calendars.google import reading as google
+from deskhand.calendars.plan import status
 from deskhand.calendars.plan.tables import mark_of
 from deskhand.calendars.splitting import CalendarDocument, Fetched
 from deskhand.calendars.tables import (
@@ -35,13 +37,15 @@ MAX_YEARS_KEPT = 16
 _EDITION = "2 "
 """Begins each stored version. Raise it when a calendar's text comes to mean more, and all are read anew."""
 _FIRST_WAIT = timedelta(minutes=2)
+_REMEMBERED = 0.95
 _FETCH = {"ics": ics.fetch, "caldav": caldav.fetch, GOOGLE: google.fetch}
 
 
 def first_reading(session: Session, kind: str, access: Access) -> CheckedConnection:
+    began = time.monotonic()
     fetched = _others_events(session, kind, access, None)
     assert fetched
-    now = session.now
+    now, seconds = session.now, time.monotonic() - began
     rows, years = _expand(fetched.documents, usual_years(now))
     is_file = "://" not in access.address
 
@@ -55,6 +59,7 @@ def first_reading(session: Session, kind: str, access: Access) -> CheckedConnect
             file=access.address if is_file else None,
             file_stamp=fetched.version if is_file else None,
             years=years,
+            usual_seconds=seconds,
         )
         tx.insert(CALENDAR_STATES, state)
         _store_events(tx, connection.id, fetched.documents, rows)
@@ -63,7 +68,14 @@ def first_reading(session: Session, kind: str, access: Access) -> CheckedConnect
     return CheckedConnection(f"It has {counted(count, 'event')}.", store)
 
 
-def update(session: Session, connection_id: str, wanted: Collection[int], *, fetch: bool) -> None:
+def update(
+    session: Session,
+    connection_id: str,
+    wanted: Collection[int],
+    *,
+    fetch: bool,
+    on_answer: Callable[[], None] = lambda: None,
+) -> None:
     with session.read() as tx:
         connection, before, now = (
             tx.get(CONNECTIONS, connection_id),
@@ -73,6 +85,7 @@ def update(session: Session, connection_id: str, wanted: Collection[int], *, fet
     if connection is None or before is None:
         return
     state, documents = _fetch(session, connection, before, now) if fetch else (before, None)
+    on_answer()
     lacks_years = any(str(year) not in state.years for year in wanted)
     rows = None
     if documents is not None or lacks_years:
@@ -123,6 +136,7 @@ def _fetch(
     session: Session, connection: Connection, state: CalendarState, now: datetime
 ) -> tuple[CalendarState, list[CalendarDocument] | None]:
     before, state = state, replace(state, tried_at=now, file_stamp=stamp_now(session, state))
+    began = time.monotonic()
     try:
         fetched = _others_events(
             session, connection.kind, access_to(session, connection), _source_version(state)
@@ -133,9 +147,13 @@ def _fetch(
             if failure != refusal.message:  # What is stored is for everyone, and lacks this advice.
                 session.warn(Message(agent=f"To read “{connection.name}”: {refusal.next_step}"))
             # It stays due, for a process that has the secret.
-            return replace(before, due_at=min(before.due_at, now), failure=failure), None
+            return replace(before, due_at=min(before.due_at, now), failure=failure, is_hanging=False), None
         wait = min(_FIRST_WAIT * 2 ** min(state.failures, 10), MAX_WAIT)
+        state = replace(state, is_hanging=time.monotonic() - began > status.CATCH_UP_SECONDS)
         return replace(state, due_at=now + wait, failure=failure, failures=state.failures + 1), None
+    # An answer that nothing has changed is quick, and must not leave too little time for the next change.
+    usual = max(time.monotonic() - began, _REMEMBERED * (state.usual_seconds or 0))
+    state = replace(state, usual_seconds=usual, is_hanging=False)
     state = replace(state, read_at=now, due_at=now + FRESH_FOR, failure=None, failures=0)
     return (
         (replace(state, version=_EDITION + (fetched.version or "")), fetched.documents)

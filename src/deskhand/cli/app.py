@@ -118,9 +118,9 @@ def _open(ctx: typer.Context) -> Desk:
 
         desk.executor.progress.display = partial(showing, desk.executor.progress)
     if ctx.obj and ctx.obj["has_own_process"] and (user or not hosting):
-        desk.plan_sender.hand_over = partial(
-            _send_plan_behind, ["--user", user] if user else ["--desk", str(desk.path)]
-        )
+        whose = ["--user", user] if user else ["--desk", str(desk.path)]
+        desk.plan_sender.hand_over = partial(_sync_behind, whose, "--owed")
+        desk.readings.hand_over = partial(_sync_behind, whose, "--unread")
     if user is None:
         return desk
     from deskhand.hosting.manage_accounts import account_named
@@ -129,7 +129,7 @@ def _open(ctx: typer.Context) -> Desk:
     return desk.of(ctx.meta["account"].desk)
 
 
-def _send_plan_behind(whose: list[str]) -> None:
+def _sync_behind(whose: list[str], what: str) -> None:
     """In a process that outlives this one, so that no command waits for a calendar."""
     from subprocess import DEVNULL, Popen
 
@@ -139,9 +139,7 @@ def _send_plan_behind(whose: list[str]) -> None:
         {"creationflags": _DETACHED} if sys.platform == "win32" else {"start_new_session": True}
     )
     with suppress(OSError):  # It stays owed, for the next process.
-        Popen(
-            [*own_command(), *whose, "sync", "--owed"], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, **apart
-        )
+        Popen([*own_command(), *whose, "sync", what], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, **apart)
 
 
 def call(ctx: typer.Context, tool: str, /, **arguments: Any) -> dict[str, Any]:

@@ -150,6 +150,7 @@ class Desk:
 
     def close(self) -> None:
         self.plan_sender.close()
+        self.readings.close()
         self._servers.close()
         self.executor.close()
         for handler in () if self.hosting else self._log.handlers:

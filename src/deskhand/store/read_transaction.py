@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
@@ -38,6 +38,8 @@ class ReadTransaction:
     now: datetime
     for_agent: bool
     """Then a record that its table's `agents_see` leaves out does not exist, nor does its history."""
+    caller_holds: Callable[[str], bool]
+    """Whether the tool's caller has a scope, for a guard's words. True of all outside a tool's call."""
 
     def __init__(
         self,
@@ -53,6 +55,7 @@ class ReadTransaction:
         self.owner = owner
         self.now = now
         self.for_agent = for_agent
+        self.caller_holds = lambda scope: True
         self._connection = connection
         self._known = dict(known)
         self._effects: dict[tuple[str, str], Effect[Any]] = {}

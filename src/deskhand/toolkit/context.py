@@ -104,6 +104,9 @@ class Context(_CallBase):
     """What the tool's `refresh` returned."""
     approval_reason: str | None = field(default=None, init=False)
 
+    def __post_init__(self) -> None:
+        self.tx.caller_holds = self.grant.holds
+
     def require_approval(self, reason: str) -> None:
         """Make an agent's call wait for a yes, whatever the tool's effect and the agent's waivers."""
         self.approval_reason = reason

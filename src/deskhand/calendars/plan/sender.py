@@ -58,11 +58,11 @@ class PlanSender:
         if _has_work(session, or_due=False):
             self.wake(session.caller.owner)
 
-    def catch_up(self, owner: str, *, wait: bool) -> bool:
+    def catch_up(self, owner: str, seconds: float) -> bool:
         """Start an exchange, if one is due. Says whether the calendar's moves were followed in time."""
-        job = self.wake(owner, at_once=wait)
-        deadline = (job.began_at or time.monotonic()) + CATCH_UP_SECONDS
-        return job.pulled.wait(max(deadline - time.monotonic(), 0) if wait else 0)
+        job = self.wake(owner, at_once=bool(seconds))
+        deadline = (job.began_at or time.monotonic()) + min(seconds, CATCH_UP_SECONDS)
+        return job.pulled.wait(max(deadline - time.monotonic(), 0))
 
     @contextmanager
     def keeping_up(

@@ -10,7 +10,7 @@ from deskhand.toolkit import Transaction
 
 NOTICES_SHOWN_FOR = timedelta(days=1)
 CATCH_UP_SECONDS = 3
-"""How long a call waits to hear what was moved in the calendar. One that takes longer counts as hanging."""
+"""The longest that a call waits to hear what was moved. A calendar that takes longer counts as hanging."""
 
 _MAX_CHANGES_READ = 50
 

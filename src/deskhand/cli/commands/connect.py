@@ -178,14 +178,23 @@ def connections(
 
 
 @app.command()
-def sync(ctx: typer.Context, owed: Annotated[bool, typer.Option("--owed", hidden=True)] = False) -> None:
+def sync(
+    ctx: typer.Context,
+    owed: Annotated[bool, typer.Option("--owed", hidden=True)] = False,
+    unread: Annotated[bool, typer.Option("--unread", hidden=True)] = False,
+) -> None:
     """Read the calendars and send the plan now. The status is 1 if a calendar does not work."""
-    if owed:  # What a command that has ended left to be sent.
+    if owed or unread:  # What a command that has ended left to be sent, or to be read.
+        from deskhand.calendars.refresh import read_due
+
         if sys.platform != "win32":
             os.nice(10)
         if hosting_for(ctx) or desk_path(ctx).exists():
             desk = open_desk(ctx)
-            desk.plan_sender.send_owed(desk.owner)
+            if owed:
+                desk.plan_sender.send_owed(desk.owner)
+            else:
+                read_due(desk.session("sync"))
         return
     call(ctx, "list_scheduled_posts", refresh=True)
     found = [each for each in call(ctx, "refresh_integrations")["connections"] if "read_at" in each]

@@ -76,7 +76,7 @@ def conflict(
 ) -> Refusal:
     tasks = tasks_of(tx, others)
     listed = [
-        {"kind": each.kind, "id": each.id, "task": each.task, "title": title_of(each, tasks)}
+        {"kind": each.kind, "id": each.id, "task": each.task, "title": title_of(tx, each, tasks)}
         | {"start": iso(tx, each.start), "end": iso(tx, each.end)}
         for each in others[:_MAX_LISTED]
     ]
@@ -96,7 +96,7 @@ def conflict(
 def describe(tx: Transaction, others: Sequence[Busy]) -> str:
     tasks = tasks_of(tx, others[:_MAX_NAMED])
     named = " and ".join(
-        f"{_KINDS[each.kind]} “{title_of(each, tasks)}” ({span_words(tx, each.start, each.end)})"
+        f"{_KINDS[each.kind]} “{title_of(tx, each, tasks)}” ({span_words(tx, each.start, each.end)})"
         for each in others[:_MAX_NAMED]
     )
     return named + (f" and {len(others) - _MAX_NAMED} more" if len(others) > _MAX_NAMED else "")

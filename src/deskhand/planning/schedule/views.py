@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from deskhand.calendars.events import CalendarEvent, calendar_warnings
+from deskhand.calendars.events import CALENDAR_SCOPE, CalendarEvent, calendar_warnings, warn_of
 from deskhand.planning.batches import find_by_keys
 from deskhand.planning.days import end_of, iso
 from deskhand.planning.schedule.tables import Block
@@ -11,6 +11,8 @@ from deskhand.planning.schedule.timetable import Busy, Timetable
 from deskhand.planning.tasks.tables import TASKS, Task
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Context, Model, Transaction
+
+_UNNAMED_EVENT = "Busy"
 
 
 class SpanView(Model):
@@ -79,7 +81,7 @@ def view_blocks(tx: Transaction, blocks: Sequence[Busy], timetable: Timetable) -
             title=tasks[block.task].title,
             start=iso(tx, block.start),
             end=iso(tx, block.end),
-            overlaps=[title_of(each, tasks) for each in others] or None,
+            overlaps=[title_of(tx, each, tasks) for each in others] or None,
             done=bool(tasks[block.task].done_at) or None,
         )
         for block, others in zip(blocks, overlapped, strict=True)
@@ -105,13 +107,14 @@ def view_blocked(tx: Transaction, blocked: Busy) -> BlockedView:
 
 
 def view_event(tx: Transaction, event: CalendarEvent) -> EventView:
+    may_read = tx.caller_holds(CALENDAR_SCOPE)
     return EventView(
-        title=event.title,
+        title=event.title if may_read else _UNNAMED_EVENT,
         start=iso(tx, event.start),
         end=iso(tx, event.end),
         busy=event.busy,
         all_day=event.all_day or None,
-        calendar=event.calendar,
+        calendar=event.calendar if may_read else "",
     )
 
 
@@ -140,8 +143,7 @@ def view_shortfalls(tx: Transaction, short: Iterable[tuple[Task, int]]) -> list[
 
 
 def warn_of_calendars(ctx: Context, start: datetime, end: datetime) -> None:
-    for sentence in calendar_warnings(ctx.tx, start, end):
-        ctx.warn(sentence)
+    warn_of(ctx, calendar_warnings(ctx.tx, start, end))
 
 
 def tasks_of(tx: Transaction, things: Iterable[Busy]) -> dict[str, Task]:
@@ -150,5 +152,7 @@ def tasks_of(tx: Transaction, things: Iterable[Busy]) -> dict[str, Task]:
     }
 
 
-def title_of(busy: Busy, tasks: dict[str, Task]) -> str:
+def title_of(tx: Transaction, busy: Busy, tasks: dict[str, Task]) -> str:
+    if busy.kind == "event" and not tx.caller_holds(CALENDAR_SCOPE):
+        return _UNNAMED_EVENT
     return tasks[busy.task].title if busy.task in tasks else busy.title or ""
