@@ -277,6 +277,23 @@ def test_a_plain_csv_from_a_spreadsheet_is_read_and_a_guess_is_named(todoist, en
     assert preview.get("warnings") == (named and [said])
 
 
+def test_one_chinese_title_among_english_is_read_rightly_or_refused(todoist):
+    def read(title, encoding):
+        text = f"TYPE,CONTENT,PRIORITY,AUTHOR\r\ntask,Call the editor,4,Ann\r\ntask,{title},4,Ann\r\n"
+        result = todoist(text.encode(encoding), dry_run=True)
+        return result["error"]["message"] if "error" in result else result["tasks"][1]["title"]
+
+    for title, encoding in [
+        ("周五前交专栏", "gbk"),
+        ("給編輯回信", "big5"),
+        ("通知", "utf-8"),
+        ("5 °", "utf-8"),
+    ]:
+        assert read(title, encoding) == title
+    for title in ("专栏", "船长", "通知"):  # These pass for Korean, for Japanese and for UTF-8.
+        assert "too few letters beyond English" in read(title, "gbk")
+
+
 HARBOUR = "TYPE,CONTENT,INDENT,DATE\ntask,Outline,1,2027-06-01\ntask,Tides,2,\ntask,Draft,1,2027-06-08\n"
 
 

@@ -29,6 +29,11 @@ def read_file(path: Path) -> bytes:
 def as_text(data: bytes, name: str, export: Export) -> str:
     if not (decoded := decode(data)):
         raise invalid("file", f"{name} is not text.", "Export it again, or save it as “CSV UTF-8”.")
+    if decoded.is_doubtful:
+        problem = (
+            f"{name} does not say which encoding it is in, and has too few letters beyond English to tell."
+        )
+        raise invalid("file", problem, "Save it as “CSV UTF-8”.")
     if decoded.is_guess:
         export.warnings.add(
             f"{storable(name)} was read as {decoded.encoding}. If any letters look wrong, save it as UTF-8."
