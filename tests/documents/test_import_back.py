@@ -74,6 +74,18 @@ CASES = {
     "image deleted": ("A¶![A quay](quay.png)¶B", ["[\ufffc\nA quay\n|]B"], "A¶B"),
     "image without its caption": ("A¶![A quay](quay.png)¶B", ["[\ufffc\n|]A quay"], "A¶A quay¶B"),
     "callout": ("> [!note] Mind\n> the gap", ["[gap|step]"], "> [!note] Mind\n> the step"),
+    "callout with no title": ("> [!tip]\n> Mind the gap", ["the [gap|*]"], "> [!tip]\n> Mind the \\*"),
+    "a callout's unwritten title": ("> [!tip]\n> Mind", ["Tip[|s]"], "> [!tip] Tips\n> Mind"),
+    "signs in a callout": ("> [!tip] See\n> a [b](c:d)", ["a[ |!]b"], "> [!tip] See\n> a\\![b](c:d)"),
+    "a comment that opens a line": ("> a\n> %%mine%% b", ["a[ |\n]b"], "> a\n>\n> %%mine%% b"),
+    "loose task": ("- [ ] buy rope¶- [x] row", ["[rope|tar]"], "- [ ] buy tar¶- [x] row"),
+    "before a task's box": ("- [x] row", ["[|so ]☑"], "- so ☑ row"),
+    "an embed's name": ("See ![[tides.pdf]] now.", ["tides[.pdf|] now"], "See tides now."),
+    "beside an embed's name": ("See ![[tides.pdf]] now.", ["pdf[ now|]."], "See ![[tides.pdf]]."),
+    "a note's name in a cell": ("| [[Old map]] |\n|-|", ["[Old|New]"], "| [[Old map\\|New map]] |\n|-|"),
+    "a break in a cell": ("| a b | c |\n|-|-|", ["a[ |\n]b"], "| a<br>b | c |\n|-|-|"),
+    "a break in a cell's formula": ("| $a + b$ |\n|-|", ["a[ |\n]+"], "| \\$a<br>+ b\\$ |\n|-|"),
+    "half a formula": ("- [ ] So \\(n^2\\) is", ["n[^2\\)|] is"], "- [ ] So \\\\(n is"),
     "HTML": ("<div>a <b>bold</b> one</div>", ["[bold|x < y]"], "<div>a <b>x &lt; y</b> one</div>"),
     "Chinese": ("明天**下雨**，\n带伞。", ["[下雨|刮风]", "[伞|帽]"], "明天**刮风**，\n带帽。"),
 }
@@ -103,6 +115,14 @@ def test_accepting_changes_only_its_own_bytes(me, author):
         me.accept()
         found[name] = me.text(draft)
     assert {name: each for name, each in found.items() if each != wanted[name]} == {}
+
+
+def test_links_that_are_joined_to_a_caption_leave_its_image_whole(me):
+    (me.folder / "quay.png").write_bytes(PNG)
+    me.create(md("![A](quay.png)¶[[Map]] [b](https://a.org)"))
+    me.take(Markup(me.send()).edit("A[\n| ]Map"))
+    me.accept()
+    assert me.text() == "![A Map b](quay.png)\n"
 
 
 def test_changes_land_though_the_writer_has_rewritten_since(me):

@@ -56,6 +56,8 @@ class PlacedLine:
             return bars[line.text.count(CELL, 0, sent - is_after - line.start)] + is_after
         run = position.run
         for span, low in zip(block.spans, block.offsets, strict=False):
+            if span.kind == "title" and position.start < span.start:
+                return low + position.within + is_after
             if span.text and position.start < span.end:
                 if position.start < span.start:
                     break

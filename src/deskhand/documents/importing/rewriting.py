@@ -20,7 +20,7 @@ from deskhand.documents.markdown.blocks import BlockWriter, NewParagraph, Shape,
 from deskhand.documents.markdown.converting import block_of, is_blank, without_blanks
 from deskhand.documents.markdown.inline import write_inline
 from deskhand.documents.markdown.spans import Span
-from deskhand.documents.word.reader.pieces import CELL, END, Image, Piece, lines_of, text_of
+from deskhand.documents.word.reader.pieces import CELL, END, IMAGE, Image, Piece, lines_of, text_of
 from deskhand.text.passages import Passage
 
 Passages = dict[Target, list[Passage]]
@@ -114,6 +114,8 @@ class Rewrite:
             if end < line.end or start == end or not self._is_carried(target, each.start)
         ]
         inserted = [*self._spans(target, new), *(replace(each, marks=()) for each in unseen)]
+        if block.node.kind in ("image", "embed"):
+            inserted = list(map(_unlinked, inserted))
         spans = [*block.opening, *before, *inserted, *after, *closing]
         if sum(bool(each.text.strip()) for each in spans) > 1:  # Beside words, a rule is only its stars.
             spans = [Span(each.text) if each.node and each.node.kind == "rule" else each for each in spans]
@@ -230,6 +232,13 @@ class Rewrite:
 
     def _add(self, target: Target, *passages: Passage) -> None:
         self._passages[target] += [each for each in passages if each.old != each.new]
+
+
+def _unlinked(span: Span) -> Span:
+    """A link in a caption would undo its image."""
+    if span.node and span.node.kind in ("link", "wikilink", "embed") and span.text != IMAGE:
+        span = Span(span.text, None, span.marks)
+    return replace(span, marks=tuple(mark for mark in span.marks if mark.kind != "link"))
 
 
 def _captioned(piece: Piece, caption: Line) -> Piece:

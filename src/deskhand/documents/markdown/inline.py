@@ -15,6 +15,7 @@ from deskhand.text.markdown.tree import read_tree
 
 _PLAIN, _WARY, _STRICT = range(3)
 _NO_MARKUP = re.compile(r"(?:^[^\W\d_]|^[\"“‘'(])(?:[^\\*_`~=<\[$%&^|#\n]|\n(?=[^\W\d_]|[\"“‘'(]))*")
+_BARE_BAR = re.compile(r"(?<!\\)\|")
 _ONE_LINE = ("heading", "row", "html", "caption")
 
 
@@ -32,16 +33,26 @@ def write_inline(spans: Sequence[Span], place: Place) -> str:
         return "".join(map(_as_code, spans)).replace(BREAK, " ").replace(CELL, " ")
     if place.kind == "html":
         return _written([_retagged(each, set(each.marks)) for each in spans], place, _PLAIN)
-    settled = list(_settled(spans))
+    settled = _with_opening_settled(list(_settled(spans)))
     first = _written(settled, place, _PLAIN)
     if _NO_MARKUP.fullmatch(first) or _reads_as(first, settled, place):
         return first
+    # What is left of a formula that has lost a sign is only words.
+    as_words = [_without_formula(each) for each in settled]
+    if as_words != settled and _reads_as(written := _written(as_words, place, _WARY), as_words, place):
+        return written
     every_mark = {mark for span in settled for mark in span.marks}
     for care, fragile in ((_WARY, _fragile(settled)), (_STRICT, _fragile(settled)), (_STRICT, every_mark)):
         written = _written([_retagged(each, fragile) for each in settled], place, care)
         if _reads_as(written, settled, place):
             return written
     return first  # The paragraph reads differently apart from its draft, so nothing can be told from this.
+
+
+def _without_formula(span: Span) -> Span:
+    """One that is whole stays."""
+    marks = tuple(mark for mark in span.marks if mark.kind != "formula")
+    return span if span.node or marks == span.marks else Span(span.text, None, marks, span.kind)
 
 
 def _as_code(span: Span) -> str:
@@ -76,6 +87,26 @@ def _settled(spans: Sequence[Span]) -> Iterator[Span]:
             yield span if len(marks) == len(span.marks) else replace(span, marks=tuple(marks))
 
 
+def _with_opening_settled(spans: list[Span]) -> list[Span]:
+    """A task's box is one only at the start, and a callout's kind is its title only while it has no other."""
+    settled = []
+    for at, span in enumerate(spans):
+        is_alone = at == 1 and _is(spans[0], "callout") and all(map(_ends_line, spans[2:3]))
+        is_displaced = not is_alone if span.kind == "title" else at and _is(span, "task_box")
+        settled.append(Span(span.text, None, span.marks) if is_displaced else span)
+    if len(settled) > 1 and _is(marker := settled[0], "callout") and settled[1].written is None:
+        settled[0] = replace(marker, written=f"{str(marker.written).rstrip()} ")
+    return settled
+
+
+def _is(span: Span, kind: str) -> bool:
+    return span.node is not None and span.node.kind == kind
+
+
+def _ends_line(span: Span) -> bool:
+    return span.kind in ("wrap", "break")
+
+
 def _with_spaces_apart(spans: Sequence[Span]) -> Iterator[Span]:
     for span in spans:
         text = span.text
@@ -104,7 +135,7 @@ def _written(spans: Sequence[Span], place: Place, care: int) -> str:
             fresh = [mark for mark in span.marks if mark not in opened[:kept]]
             if len(fresh) > 1:  # The one that lasts longest goes outside.
                 fresh.sort(key=lambda mark: -_reach(spans, at, mark))
-            line += [mark.opening for mark in fresh]
+            line += [_opening(mark, place) for mark in fresh]
             opened[kept:] = fresh
         if span.kind in ("wrap", "break"):
             lines += finished(), _line_break(span, place)
@@ -117,6 +148,11 @@ def _written(spans: Sequence[Span], place: Place, care: int) -> str:
             line.append(_text(span, place, care))
     line += [mark.closing for mark in reversed(opened)]
     return "".join([*lines, finished()])
+
+
+def _opening(mark: Mark, place: Place) -> str:
+    """The bar in a link to a note would end a cell."""
+    return _BARE_BAR.sub(r"\\|", mark.opening) if place.kind == "row" else mark.opening
 
 
 def _reach(spans: Sequence[Span], start: int, mark: Mark) -> int:
@@ -189,9 +225,16 @@ def _reads_as(written: str, spans: Sequence[Span], place: Place) -> bool:
         alone = (
             f"| {alone} |\n|{'-|' * (1 + sum(each.kind == 'bar' and each.written != '' for each in spans))}"
         )
+    bare = alone
+    if spans and _is(spans[0], "callout"):  # These two are what they are only inside their blocks.
+        alone = "> " + alone.replace("\n", "\n> ")
+    elif spans and _is(spans[0], "task_box"):
+        alone = "- " + alone.replace("\n", "\n  ")
     text = "\n\n".join([f"# {alone}" if place.kind == "heading" else alone, *_definitions(spans)])
     tree = read_tree(Source(text, may_have_front_matter=False))
     blocks = [each for each in tree if each.kind != "footnote"]
+    while len(blocks) == 1 and blocks[0].kind in ("quote", "list", "item") and alone != bare:
+        blocks = blocks[0].children
     if len(blocks) != 1 or blocks[0].kind not in ("paragraph", "heading", "table"):
         return False
     is_row = blocks[0].kind == "table"
@@ -219,6 +262,5 @@ def _definitions(spans: Sequence[Span]) -> set[str]:
 
 def _meaning(spans: Sequence[Span]) -> list[tuple[frozenset[str], str]]:
     worded = (each for each in spans if each.text.strip() and each.kind != "bar")
-    worded = (each for each in worded if not (each.node and each.node.kind == "task_box"))
     grouped = groupby(worded, lambda span: frozenset(mark.kind for mark in span.marks) - {"formula"})
     return [(kinds, "".join("".join(each.text for each in group).split())) for kinds, group in grouped]

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from deskhand.documents.word.reader.pieces import BREAK, IMAGE, NOTE, SCENE_BREAK
-from deskhand.text.markdown.links import note_label
+from deskhand.text.markdown.inline import default_title
+from deskhand.text.markdown.links import embed_label, note_label
 from deskhand.text.markdown.nodes import Node
 
 TAGS = {
@@ -21,6 +22,7 @@ TAGS = {
     "subscript": "sub",
 }
 _KINDS_OF_TAGS = {tag: kind for kind, tag in TAGS.items()} | {"b": "strong", "i": "emphasis", "a": "link"}
+_MARGIN = " \t\r>"
 _WRAPPERS = ("strong", "emphasis", "strikethrough", "highlight", "link", "wikilink")
 _STAND_INS = {
     "image": IMAGE,
@@ -51,8 +53,8 @@ class Span:
     written: str | None = None
     """`None` if it is new, and so has yet to be escaped."""
     marks: tuple[Mark, ...] = ()
-    kind: Literal["text", "wrap", "break", "bar", "whole"] = "text"
-    """`wrap` is the end of a wrapped line, and `bar` parts two cells."""
+    kind: Literal["text", "wrap", "break", "bar", "whole", "title"] = "text"
+    """`wrap` ends a wrapped line, `bar` parts two cells, and `title` is a callout's unwritten one."""
     start: int = -1
     margin: str = ""
     """What the line after a wrap or a break began with."""
@@ -82,8 +84,10 @@ def spans_of(text: str, nodes: Sequence[Node], start: int, end: int, margin: str
         span.margin = margin
         # The spaces at the end of a line, and the next one's margin, go wherever the line break goes.
         is_box = last and last.node and last.node.kind == "task_box"
-        if last and (is_box or last.kind in ("wrap", "break")) and _is_margin(span):
-            last.written = f"{last.written}{span.written}"
+        if last and (is_box or last.kind in ("wrap", "break")) and not (span.text or span.node):
+            rest = (written := span.written or "").lstrip(_MARGIN)  # A private comment may follow.
+            last.written = f"{last.written}{written.removesuffix(rest)}"
+            spans += [replace(span, written=rest, start=last.end)] if rest else []
         elif last and span.kind in ("wrap", "break") and _is_margin(last):
             spans[-1] = replace(span, written=f"{last.written}{span.written}", start=last.start)
         else:
@@ -92,7 +96,7 @@ def spans_of(text: str, nodes: Sequence[Node], start: int, end: int, margin: str
 
 
 def _is_margin(span: Span) -> bool:
-    return not span.text and not (span.written or "").strip(" \t\r>")
+    return not span.text and not (span.written or "").strip(_MARGIN)
 
 
 def _spans(text: str, nodes: Sequence[Node], at: int, end: int, marks: tuple[Mark, ...]) -> Iterator[Span]:
@@ -116,6 +120,8 @@ def _spans(text: str, nodes: Sequence[Node], at: int, end: int, marks: tuple[Mar
             yield from _spans(text, node.children, low, high, (*marks, mark))
         else:
             yield _leaf(node, text[max(at, node.start) : node.end], marks)
+            if node.kind == "callout" and (title := default_title(nodes)):
+                yield Span(title, "", marks, "title", node.end)
         at, index = max(at, last.end), index + 1
     if at < end:
         yield Span("", text[at:end], marks, "whole", at)
@@ -148,6 +154,8 @@ def _leaf(node: Node, written: str, marks: tuple[Mark, ...]) -> Span:
         case "link" | "wikilink" if node.children:
             address = node.children[0].text
             span.text, span.kind = note_label(address) if node.kind == "wikilink" else address, "whole"
+        case "embed" if label := embed_label(node):
+            span.text, span.kind = label, "whole"
         case kind:
             span.text, span.kind = _STAND_INS.get(kind, ""), "whole"
     return span

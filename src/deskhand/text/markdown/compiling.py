@@ -8,11 +8,11 @@ from itertools import groupby
 from urllib.parse import unquote
 
 from deskhand.text.collecting import without_collecting
-from deskhand.text.image_names import is_image
 from deskhand.text.markdown.document import FOR_READERS, Document
 from deskhand.text.markdown.footnotes import footnote_notices, without_unused_footnotes
+from deskhand.text.markdown.inline import default_title
 from deskhand.text.markdown.left_out import images_left_out, words_left_out
-from deskhand.text.markdown.links import caption_and_width, link_addresses, note_label
+from deskhand.text.markdown.links import caption_and_width, embed_label, link_addresses, note_label
 from deskhand.text.markdown.metadata import read_front_matter
 from deskhand.text.markdown.nodes import Node, plain_text, walk
 from deskhand.text.markdown.source import Source
@@ -160,23 +160,22 @@ class _Compiler:
         return [replace(node, kind="link", children=words, target=address, title="")] if address else words
 
     def _image(self, node: Node) -> Node:
-        if node.kind == "embed" and not is_image(file := node.target.partition("#")[0]):
+        if node.kind == "embed" and (label := embed_label(node)) is not None:
             self._not_embedded[node.target] = None
-            words = plain_text(each for each in node.children if each.kind != "address").strip()
-            return _as_text(node, words or note_label(node.target))
+            return _as_text(node, label)
         if node.kind == "embed":
-            node.target = file  # Some themes place an image by what follows a #.
-            self.embeds.add(file)
+            node.target = node.target.partition("#")[0]  # Some themes place an image by what follows it.
+            self.embeds.add(node.target)
         caption, width = caption_and_width(node)
         image = Node("image", [], caption, _with_scheme(node.target), width, node.start, node.end)
         return image if node.target else _as_text(node, caption)
 
 
 def _with_bold_title(nodes: list[Node]) -> list[Node]:
-    """A callout's first line. With no title of its own, its kind is one."""
+    """A callout's first line."""
     marker = nodes[0]
     end = next((at for at, node in enumerate(nodes) if node.kind in ("break", "soft_break")), len(nodes))
-    words = nodes[1:end] or [_as_text(marker, marker.target.capitalize())]
+    words = nodes[1:end] or [_as_text(marker, default_title(nodes))]
     title = Node("strong", words, start=marker.start, end=words[-1].end)
     return [title, replace(nodes[end], kind="break"), *nodes[end + 1 :]] if nodes[end:] else [title]
 

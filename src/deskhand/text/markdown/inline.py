@@ -1,7 +1,7 @@
 """What a run of words holds that the parser does not know: highlights, tags, callouts, ids and footnotes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import unescape
 from itertools import takewhile
 
@@ -61,6 +61,12 @@ def mark_callout(nodes: list[Node]) -> None:
             length -= len(nodes.pop(0).text)
         marker = Node("callout", target=found[1].strip(), start=start, end=nodes[0].start + length)
         nodes[:1] = [marker, *part_of(nodes[0], length)]
+
+
+def default_title(nodes: Sequence[Node]) -> str:
+    """For the paragraph that opens a callout. With no title of its own, its kind is one."""
+    has_own = len(nodes) > 1 and nodes[1].kind not in ("break", "soft_break")
+    return "" if has_own else nodes[0].target.capitalize()
 
 
 def mark_block_id(nodes: list[Node]) -> None:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from deskhand.text.image_names import is_image
 from deskhand.text.markdown.inline import part_of
 from deskhand.text.markdown.nodes import Node, plain_text, walk
 
@@ -41,6 +42,14 @@ def caption_and_width(image: Node) -> tuple[str, int | None]:
     if width and (image.kind == "embed" or not width[0].isdecimal() or int(width[1]) in _LIKELY_WIDTHS):
         return caption[: width.start()].strip() or image.title, int(width[1])
     return caption or image.title, image.number
+
+
+def embed_label(embed: Node) -> str | None:
+    """What readers get for an embed that is not shown. `None` for an image's."""
+    if is_image(embed.target.partition("#")[0]):
+        return None
+    words = plain_text(each for each in embed.children if each.kind != "address").strip()
+    return words or note_label(embed.target)
 
 
 def note_label(target: str) -> str:

@@ -150,6 +150,8 @@ class _Builder:
         if kind == "paragraph" or kind == "heading":
             if kind == "paragraph" and parent.kind == "quote" and len(parent.children) == 1:
                 mark_callout(children)
+            elif children and children[0].kind == "task_box":  # The parser starts a loose item's after it.
+                node.start = children[0].start
             self._finish_block(node)
         elif kind in _HOLD_BLOCKS:
             node.children = self._in_paragraphs(children)
