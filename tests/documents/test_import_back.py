@@ -87,6 +87,11 @@ CASES = {
     "a break in a cell's formula": ("| $a + b$ |\n|-|", ["a[ |\n]+"], "| \\$a<br>+ b\\$ |\n|-|"),
     "half a formula": ("- [ ] So \\(n^2\\) is", ["n[^2\\)|] is"], "- [ ] So \\\\(n is"),
     "HTML": ("<div>a <b>bold</b> one</div>", ["[bold|x < y]"], "<div>a <b>x &lt; y</b> one</div>"),
+    "lines of HTML": (
+        "<p>\n  Salt &amp; oil\n  were sold\n</p>",
+        ["S[al|o]t", "oil[ were|] sold"],
+        "<p>\n  Sot &amp; oil sold\n</p>",
+    ),
     "Chinese": ("明天**下雨**，\n带伞。", ["[下雨|刮风]", "[伞|帽]"], "明天**刮风**，\n带帽。"),
 }
 

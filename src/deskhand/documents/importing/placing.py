@@ -63,6 +63,8 @@ class PlacedLine:
                     break
                 if span.text == span.written and run.is_exact:
                     return low + position.start - span.start + is_after
+                if span.text == span.written and run.text == " ":  # For some blanks of HTML.
+                    return low + min((run.end if is_after else run.start) - span.start, len(span.text))
                 if is_after and position.within == len(run.text) - 1:
                     return low + len(span.text)
                 return low + min(position.within + is_after, len(span.text))

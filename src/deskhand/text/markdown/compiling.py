@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from deskhand.text.collecting import without_collecting
 from deskhand.text.markdown.document import FOR_READERS, Document
 from deskhand.text.markdown.footnotes import footnote_notices, without_unused_footnotes
-from deskhand.text.markdown.inline import default_title
+from deskhand.text.markdown.inline import default_title, part_of
 from deskhand.text.markdown.left_out import images_left_out, words_left_out
 from deskhand.text.markdown.links import caption_and_width, embed_label, link_addresses, note_label
 from deskhand.text.markdown.metadata import read_front_matter
@@ -22,7 +22,7 @@ from deskhand.text.short_forms import first_names
 AddressOf = Callable[[str, bool], str | None]
 """From the target of a link to another note, and whether it is a wikilink, to where anyone can read that."""
 
-_SPACE = re.compile(r"[ \t\n]+")
+_BLANKS = re.compile(r"[ \t\n]{2,}|[\t\n]")
 
 
 @without_collecting()
@@ -127,6 +127,7 @@ class _Compiler:
                 return [self._image(node)]
             case "html_block":
                 node.children = list(self._html(node.children))
+                node.children = _joined(node.children) if self._joins_texts else node.children
                 return [node] if node.children else []
             case "paragraph" if node.children[0].kind == "callout":
                 node.children = _with_bold_title(node.children)
@@ -138,13 +139,18 @@ class _Compiler:
         return [node] if node.children or node.kind != "paragraph" else []
 
     def _html(self, nodes: list[Node]) -> Iterator[Node]:
-        is_in_pre = False
+        is_in_pre = is_after_space = False
         compiled = [each for piece in nodes for each in ([piece] if piece.text else self._one(piece))]
-        for node in _joined(_unwrapped(compiled)):
+        for node in _unwrapped(compiled):
             if node.kind == "tag" and node.target == "pre":
                 is_in_pre = not node.text.startswith("</")
-            is_reflowed = node.kind == "text" and not is_in_pre
-            yield _as_text(node, _SPACE.sub(" ", node.text)) if is_reflowed else node
+            if node.kind != "text" or is_in_pre:
+                yield node
+                is_after_space = False
+                continue
+            for piece in _reflowed(node):
+                yield from part_of(piece, is_after_space and piece.text[0] == " ")
+                is_after_space = piece.text[-1] == " "
 
     def _link(self, node: Node) -> list[Node]:
         is_wikilink, target = node.kind == "wikilink", _with_scheme(node.target)
@@ -178,6 +184,19 @@ def _with_bold_title(nodes: list[Node]) -> list[Node]:
     words = nodes[1:end] or [_as_text(marker, default_title(nodes))]
     title = Node("strong", words, start=marker.start, end=words[-1].end)
     return [title, replace(nodes[end], kind="break"), *nodes[end + 1 :]] if nodes[end:] else [title]
+
+
+def _reflowed(text: Node) -> Iterator[Node]:
+    """With one space for each run of blanks. The words between keep their exact ranges."""
+    if text.end - text.start != len(text.text):
+        yield from part_of(_as_text(text, _BLANKS.sub(" ", text.text)), 0)
+        return
+    position = 0
+    for blanks in _BLANKS.finditer(text.text):
+        yield from part_of(text, position, blanks.start())
+        yield Node("text", text=" ", start=text.start + blanks.start(), end=text.start + blanks.end())
+        position = blanks.end()
+    yield from part_of(text, position)
 
 
 def _unwrapped(nodes: list[Node]) -> list[Node]:
