@@ -1,5 +1,6 @@
 """All that one owner has, as JSON values, to carry it into another store of either kind."""
 
+import marshal
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from contextlib import contextmanager
@@ -88,8 +89,7 @@ class Transfer:
                 self.tx.backlog.write(table, record, row, is_new=True)
             return row
 
-        for batch in batches(rows, str, _BATCH_ROWS, _BATCH_CHARACTERS):
-            self._insert(table.sql.table, batch, stored)
+        self._insert(table.sql.table, rows, stored)
 
     def add_journal(self, part: str, rows: Iterable[Row]) -> None:
         table = JOURNAL[part]
@@ -97,8 +97,7 @@ class Transfer:
         def stored(row: Row) -> Row:
             return {**row, "at": moment_from_text(row["at"])} if table is changes else row
 
-        for batch in batches(rows, str, _BATCH_ROWS, _BATCH_CHARACTERS):
-            self._insert(table, batch, stored)
+        self._insert(table, rows, stored)
         if table is sentences and not self._connection.scalar(
             sa.select(sa.exists().where(table.c.owner == self.tx.owner))
         ):
@@ -124,11 +123,19 @@ class Transfer:
 
     def _insert(self, table: sa.Table, rows: Iterable[Row], stored: Callable[[Row], Row]) -> None:
         try:
-            self._connection.execute(table.insert(), [stored(row) | {"owner": self.tx.owner} for row in rows])
+            for batch in batches(rows, _size, _BATCH_ROWS, _BATCH_CHARACTERS):
+                self._connection.execute(
+                    table.insert(), [stored(row) | {"owner": self.tx.owner} for row in batch]
+                )
         except sa.exc.OperationalError:
             raise
         except sa.exc.StatementError as error:
             raise ValueError(str(error.orig).partition("\n")[0]) from error
+
+
+def _size(row: Row) -> int:
+    """Quicker than the length of its `str`."""
+    return len(marshal.dumps(row))
 
 
 def _to_json(column: Column, value: Any) -> Any:

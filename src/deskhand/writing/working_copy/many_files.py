@@ -1,21 +1,18 @@
 """Writing what many drafts are owed, with one transaction and one flush of a folder for each turn."""
 
 import posixpath
-from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from deskhand.text.folding import name_key
 from deskhand.writing.drafts import DRAFTS, Draft, digest_of
 from deskhand.writing.file_records import FILES, DraftFile
-from deskhand.writing.working_copy.disk.files import BadFile, Disk, File
+from deskhand.writing.working_copy.disk.files import BadFile, Disk, File, Write
 from deskhand.writing.working_copy.reconciling import WorkingCopy
 from deskhand.writing.working_copy.turns import in_turns
 
 _FEW_FILES = 3
-_WRITERS = 8
 
 _Owed = tuple[Draft, DraftFile | None]
 
@@ -28,20 +25,20 @@ def write_many(copy: WorkingCopy, ids: Collection[str]) -> list[str]:
     done: set[str] = set()
 
     def write(some: Sequence[str]) -> None:
-        done.update(_carry_out(copy, some, _moved))
-        done.update(_carry_out(copy, [each for each in some if each not in done], _written))
+        owed = _unhindered(copy, some)
+        if moved := _moved(copy.files, owed):
+            done.update(_note(copy, moved))
+            owed = _unhindered(copy, [each for each in some if each not in done])
+        if written := _written(copy.files, owed):
+            done.update(_note(copy, written))
 
     if len(ids) > _FEW_FILES:
         in_turns(copy, "Writing files", list(ids), write)
     return [each for each in ids if each not in done]
 
 
-def _carry_out(
-    copy: WorkingCopy, ids: Sequence[str], act: Callable[[Disk, Sequence[_Owed]], list[tuple[Draft, File]]]
-) -> list[str]:
+def _note(copy: WorkingCopy, changed: Sequence[tuple[Draft, File]]) -> list[str]:
     """Gives the drafts that are now in step."""
-    if not (ids and (changed := act(copy.files, _unhindered(copy, ids)))):
-        return []
     copy.files.flush_names({posixpath.dirname(file.path) for _, file in changed})
     with copy.session.write() as tx:
         for draft, file in changed:
@@ -54,9 +51,12 @@ def _carry_out(
 
 def _unhindered(copy: WorkingCopy, ids: Sequence[str]) -> list[_Owed]:
     """The live drafts whose paths no other draft's file has."""
+    if not ids:
+        return []
     with copy.session.read() as tx:
-        drafts = (tx.get(DRAFTS, each) for each in ids)
-        owed = [(each, tx.get(FILES, each.id)) for each in drafts if each and each.is_live]
+        drafts = {each.id: each for each in tx.find(DRAFTS, DRAFTS.c.id.in_(ids))}
+        files = {each.id: each for each in tx.find(FILES, FILES.c.id.in_(ids))}
+        owed = [(drafts[each], files.get(each)) for each in ids if each in drafts and drafts[each].is_live]
         return [
             (draft, known)
             for draft, known in owed
@@ -78,21 +78,15 @@ def _moved(disk: Disk, owed: Sequence[_Owed]) -> list[tuple[Draft, File]]:
 
 
 def _written(disk: Disk, owed: Sequence[_Owed]) -> list[tuple[Draft, File]]:
-    # Some disks take two spellings for one name, which two writers must not make at once.
-    apart = list({name_key(draft.path): (draft, known) for draft, known in reversed(owed)}.values())
-    # Most of the time goes in waiting for the disk, which can flush several files at once.
-    with ThreadPoolExecutor(_WRITERS) as writers:
-        files = writers.map(partial(_write, disk), apart)
-        return [(draft, file) for (draft, _), file in zip(apart, files, strict=True) if file]
-
-
-def _write(disk: Disk, owed: _Owed) -> File | None:
-    draft, known = owed
-    digest = digest_of(draft.text)
-    if known and (known.path != draft.path or known.digest == digest):
-        return None
-    last_seen = File(known.path, "", known.digest, None, known.inode) if known else None
-    with suppress(BadFile):
-        if disk.write(draft.path, draft.text, over=last_seen, key=draft.id, flushes_name=False):
-            return File(draft.path, draft.text, digest, None, disk.inode(draft.path))
-    return None
+    due = {}
+    for draft, known in reversed(owed):
+        if not known or (known.path == draft.path and known.digest != digest_of(draft.text)):
+            last_seen = File(known.path, "", known.digest, None, known.inode) if known else None
+            # Some disks take two spellings for one name, and then the first draft is to have it.
+            dated = None if known else draft.written_at
+            due[name_key(draft.path)] = Write(draft.path, draft.text, last_seen, draft.id, dated)
+    drafts = {draft.id: draft for draft, _ in owed}
+    return [
+        (draft := drafts[each.key], disk.as_written(draft.path, draft.text, is_dated=bool(each.dated)))
+        for each in disk.write_many(due.values())
+    ]

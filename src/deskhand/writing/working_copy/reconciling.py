@@ -236,7 +236,7 @@ class WorkingCopy:
         return self.files.write(file.path, draft.text, over=file, key=draft_id) and self._written(draft)
 
     def _written(self, draft: Draft) -> bool:
-        file = File(draft.path, draft.text, digest_of(draft.text), None, self.files.inode(draft.path))
+        file = self.files.as_written(draft.path, draft.text)
         with self.session.write() as tx:
             self.remember(tx, draft, file)
         return True

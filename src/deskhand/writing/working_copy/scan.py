@@ -51,6 +51,10 @@ class _Differences(NamedTuple):
     """One that stands for no known file or folder. It may be a lost one's, renamed."""
 
 
+def _length(file: File) -> int:
+    return len(file.text)
+
+
 class Scan:
     """One pass, beside which no other runs. Files that cannot be used end up in `problems`.
 
@@ -262,8 +266,8 @@ class Scan:
         awaited = Awaited(self._copy, self._traced)
 
         def take(paths: Sequence[str]) -> None:
-            for found in batches(self._read(paths), attrgetter("text"), len(paths), _CHARACTERS_IN_MEMORY):
-                for batch in batches(found, attrgetter("text"), len(found), _CHARACTERS_IN_A_TURN):
+            for found in batches(self._read(paths), _length, len(paths), _CHARACTERS_IN_MEMORY):
+                for batch in batches(found, _length, len(found), _CHARACTERS_IN_A_TURN):
                     self._take_batch(batch, found, awaited)
 
         # A new file takes far less of a turn than one that returns, and each commit rewrites many pages.

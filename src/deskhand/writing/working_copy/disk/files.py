@@ -8,15 +8,17 @@ import shutil
 import stat
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Refusal, invalid
-from deskhand.writing.drafts import MAX_BYTES
+from deskhand.writing.drafts import MAX_BYTES, digest_of
 from deskhand.writing.paths import folders_around, stem_of
 from deskhand.writing.working_copy.disk.attributes import copy_attributes
 from deskhand.writing.working_copy.disk.hard_links import has_hard_links, overwrite, write_all
@@ -26,6 +28,7 @@ from deskhand.writing.working_copy.disk.placeholders import is_evicted, real_nam
 
 # FAT keeps times to two seconds. A file newer than this can change again without its times showing it.
 _SETTLES_IN_NS = 2_500_000_000
+_FLUSHERS, _OPEN_AT_ONCE = 8, 50
 
 
 class BadFile(Refusal):
@@ -51,6 +54,24 @@ class File:
         """When it was last written. A clock that was wrong may have left any time on it."""
         is_past = self.modified is not None and 0 < self.modified < now.timestamp()
         return datetime.fromtimestamp(self.modified or 0, UTC) if is_past else now
+
+
+class Write(NamedTuple):
+    """As `Disk.write` takes them."""
+
+    path: str
+    text: str | IO[bytes]
+    over: File | None
+    key: str
+    dated: datetime | None = None
+    """The time that the file is to bear, if not the present."""
+
+
+class _Staged(NamedTuple):
+    write: Write
+    stream: IO[bytes]
+    temporary: Path
+    target: Path
 
 
 def signature_of(status: os.stat_result) -> str:
@@ -118,13 +139,10 @@ class Disk:
         is_open = is_open_for_writing(place, self.root)
         return looks_unfinished(place) if is_open is None else is_open
 
-    def write(
-        self, path: str, text: str | IO[bytes], *, over: File | None, key: str, flushes_name: bool = True
-    ) -> bool:
+    def write(self, path: str, text: str | IO[bytes], *, over: File | None, key: str) -> bool:
         """Put the text in place atomically, unless the file is no longer `over`, or is there unexpectedly.
 
-        `key` names the temporary file, so that the next attempt picks up one that a crash left. One who
-        writes many may call `flush_names` once for them all.
+        `key` names the temporary file, so that the next attempt picks up one that a crash left.
         """
         with self._reporting(path, "written", Unwritable):
             target = self.locate(path)
@@ -132,26 +150,29 @@ class Disk:
                 if is_free := self._may_replace(over):
                     overwrite(target, text.encode())
                 return is_free
-            if not over:
-                self._make_parents(path)
-            temporary = target.with_name(f".deskhand-{key}.tmp")
-            temporary.unlink(missing_ok=True)
-            try:
-                with temporary.open("xb") as stream:
-                    if over:
-                        copy_attributes(target, temporary)
-                    shutil.copyfileobj(io.BytesIO(text.encode()) if isinstance(text, str) else text, stream)
-                    stream.flush()
-                    os.fsync(stream.fileno())
-                # Flushing is the slow part, so the last look comes after it.
-                is_free = self._may_replace(over) if over else not self.is_taken(path)
-                if is_free:
-                    temporary.replace(target)
-                if is_free and flushes_name:
+            with self._staged(Write(path, text, over, key), target) as staged:
+                _flush(staged)
+                if is_written := self._put_in_place(staged):
                     _flush_folder(target.parent)
-            finally:
-                temporary.unlink(missing_ok=True)
-        return is_free
+        return is_written
+
+    def write_many(self, writes: Iterable[Write]) -> Iterator[Write]:
+        """Gives those that were made, for `flush_names`. `write` can say what is wrong with the others."""
+        left = iter(writes)
+        # Most of the time goes in waiting for the disk, which can flush several files at once.
+        with ThreadPoolExecutor(_FLUSHERS) as flushers:
+            while some := list(islice(left, _OPEN_AT_ONCE)):
+                with ExitStack() as stack:
+                    staged = []
+                    for each in some:
+                        with suppress(OSError, BadFile):
+                            target = self.locate(each.path)
+                            if not (each.over and has_hard_links(target)):
+                                staged.append(stack.enter_context(self._staged(each, target)))
+                    shares = (staged[at::_FLUSHERS] for at in range(_FLUSHERS))
+                    for flushed in [*chain.from_iterable(flushers.map(_flush_each, shares))]:
+                        with suppress(OSError, BadFile):
+                            yield from [flushed.write] if self._put_in_place(flushed) else ()
 
     def flush_names(self, folders: Iterable[str]) -> None:
         for folder in folders:
@@ -213,9 +234,19 @@ class Disk:
 
     def inode(self, path: str) -> str:
         try:
-            return str((self.root / path).stat().st_ino)
+            return str(os.stat(f"{self.root}/{path}").st_ino)  # noqa: PTH116 - `Path` is slow.
         except OSError:
             return ""
+
+    def as_written(self, path: str, text: str, *, is_dated: bool = False) -> File:
+        """A file that was just given this text. If it was dated back, any later write shows in its signature."""
+        file = File(path, text, digest_of(text), None, "")
+        try:
+            status = os.lstat(f"{self.root}/{path}")
+        except OSError:
+            return file
+        is_settled = is_dated and time.time_ns() - status.st_mtime_ns > _SETTLES_IN_NS
+        return replace(file, signature=signature_of(status) if is_settled else None, inode=str(status.st_ino))
 
     def device(self, path: str) -> str:
         """Of the nearest folder around this path that exists."""
@@ -228,7 +259,7 @@ class Disk:
         return any(is_link(f"{self.root}/{each}") for each in (*folders_around(path), path))
 
     def is_taken(self, path: str) -> bool:
-        return os.path.lexists(self.root / path) or is_evicted(self.root, path)
+        return os.path.lexists(f"{self.root}/{path}") or is_evicted(self.root, path)
 
     def check_room_for(self, path: str, field: str) -> None:
         """Refuse a path that passes through a link, or through a file."""
@@ -251,6 +282,33 @@ class Disk:
 
     def walk(self, suffixes: tuple[str, ...]) -> Listing:
         return list_folder(self.root, suffixes, self._left_out)
+
+    @contextmanager
+    def _staged(self, write: Write, target: Path) -> Iterator[_Staged]:
+        if not write.over:
+            self._make_parents(write.path)
+        temporary = target.with_name(f".deskhand-{write.key}.tmp")
+        temporary.unlink(missing_ok=True)
+        try:
+            with temporary.open("xb") as stream:
+                if write.over:
+                    copy_attributes(target, temporary)
+                text = write.text
+                shutil.copyfileobj(io.BytesIO(text.encode()) if isinstance(text, str) else text, stream)
+                stream.flush()
+                yield _Staged(write, stream, temporary, target)
+        finally:
+            with suppress(OSError):
+                temporary.unlink()
+
+    def _put_in_place(self, staged: _Staged) -> bool:
+        """Flushing is the slow part, so the last look comes after it."""
+        path, _, over, _, dated = staged.write
+        if dated:
+            os.utime(staged.temporary, (dated.timestamp(),) * 2)
+        if is_free := self._may_replace(over) if over else not self.is_taken(path):
+            staged.temporary.replace(staged.target)
+        return is_free
 
     def _may_replace(self, file: File) -> bool:
         """False if it has changed since it was read."""
@@ -315,6 +373,21 @@ def _being_written(path: str) -> Unwritable:
 
 def _is_read_only(status: os.stat_result) -> bool:
     return not status.st_mode & stat.S_IWUSR
+
+
+def _flush(staged: _Staged) -> None:
+    os.fsync(staged.stream.fileno())
+    staged.stream.close()
+
+
+def _flush_each(staged: Iterable[_Staged]) -> list[_Staged]:
+    """Gives those that are on the disk."""
+    flushed = []
+    for each in staged:
+        with suppress(OSError):
+            _flush(each)
+            flushed.append(each)
+    return flushed
 
 
 def _flush_folder(folder: Path) -> None:
