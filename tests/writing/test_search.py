@@ -9,6 +9,7 @@ import pytest
 from deskhand.desk.catalog import CATALOG
 from deskhand.store.index.indexer import Indexer
 from deskhand.text.folding import search_key
+from deskhand.text.search_tokens import parts_of
 from deskhand.toolkit import Caller, Executor, Refusal
 from tests.calendars.support import eventually
 from tests.support import ok, refused
@@ -120,6 +121,14 @@ def test_many_new_notes_are_indexed_in_the_background(desk, folder, monkeypatch)
         (folder / f"{number}.md").write_text(f"Harbour {number}.", encoding="utf-8")
     assert ok(desk.call("find_drafts", {"query": "harbour"}))["total"] == 15
     eventually(waiting, (0, 15))
+
+
+@pytest.mark.parametrize("mark", [" ", ". "])
+def test_a_phrase_is_found_across_the_parts_of_a_long_text(call, mark):
+    text = "".join(f"tide{number}{mark}" for number in range(2_000))
+    call("create_draft", title="Long", text=text)
+    end = len(next(parts_of(text)).text)
+    assert titles(call, query=f'"{text[end - 14 : end + 14]}"') == ["Long"]
 
 
 def test_a_text_too_varied_to_index_is_still_searched(call):

@@ -2,7 +2,8 @@
 
 A word is indexed with all of its endings, so a search for tokens that begin with `arde` finds `garden`.
 Chinese and Japanese have no spaces, so there each pair of characters is a word. A token with a `·` tells
-how good a match is. All texts here have been through `search_key`.
+how good a match is. One with a `¦` has the letters on either side of a space, which rule out most texts for
+a phrase. All texts here have been through `search_key`.
 """
 
 import re
@@ -21,6 +22,8 @@ from deskhand.text.characters import CJK_LETTERS
 
 UNINDEXED = "···"
 """The token of a text that is not indexed whole, so that every search must read it."""
+BROKEN_OFF = "··¦"
+"""The token of a part that ends within a sentence, so that a phrase may run on into the next."""
 LEVELS = (1, 2, 4, 8, 16)
 """How often a word occurs, as far as the index tells."""
 
@@ -29,7 +32,8 @@ _MAX_TOKEN_LENGTH = 16
 _MAX_INDEXED_LENGTH = 1_000_000
 _MIN_PART_LENGTH, _MAX_PART_LENGTH = 2_000, 12_000
 _SENTENCE_END = re.compile("[.。]")
-_MAX_LOOKUPS = 8
+_MAX_LOOKUPS, _MAX_JOINTS = 8, 6
+_JOINT = re.compile(r" (?<=([^\W_]{2}) )(?=([^\W_]{2}))")
 _TO_SPACES = bytes(
     byte if byte > 0x7F or chr(byte) in string.ascii_lowercase + string.digits else 0x20
     for byte in range(256)
@@ -38,8 +42,9 @@ _RUN = f"([{CJK_LETTERS}]+)|[^\x80-\xbf\u2000-\u206f\u3000-\u303f{CJK_LETTERS}]+
 
 
 class Lookups(NamedTuple):
-    beginnings: list[str]
-    """A text that holds the terms has a token that begins with each."""
+    groups: list[list[str]]
+    """For each, a text that holds the terms has one part with a token that begins with each of the group.
+    If there are several in the group, it may have a part that is `BROKEN_OFF` instead."""
     unsure: list[str]
     """The terms that such a text may yet lack."""
 
@@ -51,10 +56,12 @@ class Part:
     text: str | None
     """`None` stands for all that is not indexed."""
     names: Sequence[str] = ()
+    is_broken_off: bool = False
 
     @property
     def digest(self) -> str:
-        return blake2b("\n".join([*self.names, self.text or UNINDEXED]).encode(), digest_size=8).hexdigest()
+        whole = "\n".join([*self.names, self.text or UNINDEXED, BROKEN_OFF * self.is_broken_off])
+        return blake2b(whole.encode(), digest_size=8).hexdigest()
 
     @cached_property
     def tokens(self) -> str:
@@ -66,6 +73,7 @@ class Part:
         found = _name_tokens(self.names)
         found.update(chain.from_iterable(map(_endings_of_short_word if are_short else _endings, counts)))
         found.update(map(word_token, counts, counts.values()))
+        found.update(_joints(self.text), [BROKEN_OFF] * self.is_broken_off)
         return " ".join(found)
 
     def ranking_tokens(self, words: Sequence[str]) -> str:
@@ -86,17 +94,24 @@ def parts_of(text: str) -> Iterator[Part]:
         if (end := _end_of_part(text, start)) is None or start > _MAX_INDEXED_LENGTH:
             yield Part(None)
             return
-        yield Part(text[start:end])
+        yield Part(text[start:end], is_broken_off=end < len(text) and not _SENTENCE_END.match(text, end - 1))
         start = end
 
 
 def lookups_for(terms: Sequence[str]) -> Lookups:
     """The longest pieces of the terms are the rarest, and are looked up."""
-    pieces = {piece for term in terms for piece in _pieces(term)}
-    ordered = sorted(pieces, key=lambda piece: (-_size(piece), piece))
+    pieces = {term: set(_pieces(term)) for term in terms}
+    ordered = sorted(set().union(*pieces.values()), key=lambda piece: (-_size(piece), piece))
     usable = [each for each in ordered if _size(each) > 2] or [each for each in ordered if _size(each) == 2]
     chosen = usable[:_MAX_LOOKUPS]
-    return Lookups(chosen, [term for term in terms if term not in chosen or "·" in term])
+    groups: list[list[str]] = []
+    for term, own in pieces.items():
+        found = [each for each in chosen if each in own]
+        if found and not _SENTENCE_END.search(term):
+            groups.append([*found, *_joints(term)[:_MAX_JOINTS]])
+        else:
+            groups += ([each] for each in found)
+    return Lookups(groups, [term for term in terms if term not in chosen or "·" in term])
 
 
 def ranked_words(terms: Sequence[str]) -> list[str]:
@@ -119,6 +134,10 @@ def in_name_token(word: str, *, is_whole: bool) -> str:
 
 def name_token(name: str) -> str:
     return f"··{crc32(' '.join(_words(name)).encode()):x}"
+
+
+def _joints(text: str) -> list[str]:
+    return [f"¦{before}{after}" for before, after in dict.fromkeys(_JOINT.findall(text))]
 
 
 def _name_tokens(names: Sequence[str]) -> set[str]:

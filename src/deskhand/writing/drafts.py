@@ -24,6 +24,7 @@ _MAX_TAG_DEPTH = 10
 _MAX_ALIASES = 100
 FIRST_STATUS = "draft"
 TRASHED, AWAY = "trashed", "away"
+TAKING_UP_TOOL = "take_up_file"
 REPLACING_TOOL = "replace_file"
 """What the history calls a change on disk after which the file may be another under the same name."""
 
@@ -175,17 +176,17 @@ def _not_locked(tx: Transaction, draft: Draft) -> None:
 
 def _agents_see(tx: Transaction, draft: Any) -> Any:
     """What is in the folder in use, or was trashed at the desk, unless it lies in a private folder."""
-    facts = folder_in_reach(tx), private_keys(tx)
+    facts = folder_in_reach(tx), private_keys(tx), bool(tx.largest(FILES, "id", missing=True))
     return _rows_in_reach(*facts) if draft is DRAFTS.c else _in_reach(draft, *facts)
 
 
 @lru_cache(maxsize=64)
-def _rows_in_reach(folder: str, private: tuple[str, ...]) -> Any:
+def _rows_in_reach(folder: str, private: tuple[str, ...], has_any_left: bool) -> Any:
     """The store compiles a query anew only for a condition that it has not been given before."""
-    return _in_reach(DRAFTS.c, folder, private)
+    return _in_reach(DRAFTS.c, folder, private, has_any_left)
 
 
-def _in_reach(draft: Any, folder: str, private: tuple[str, ...]) -> Any:
+def _in_reach(draft: Any, folder: str, private: tuple[str, ...], has_any_left: bool) -> Any:
     from sqlalchemy import and_, exists
 
     # A draft whose creation was undone has no `absence`, but its file's record still tells.
@@ -195,7 +196,7 @@ def _in_reach(draft: Any, folder: str, private: tuple[str, ...]) -> Any:
     return and_(
         draft.folder == folder,
         draft.live_path.is_not(None) | draft.absence.is_(None) | (draft.trashed & draft.trashed_at_desk),
-        ~has_left,
+        *([~has_left] if has_any_left else []),
         *(~(draft.path_key + "/").startswith(key, autoescape=True) for key in private),
     )
 

@@ -7,6 +7,7 @@ order of the results tell what hidden records hold.
 import heapq
 import json
 from collections.abc import Sequence
+from itertools import compress, repeat
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -45,7 +46,7 @@ class Ranking:
         for word in self._words:
             self._in_names.append(_InName(in_name_token(word, is_whole=True), _WORD_IN_NAME))
             self._in_names.append(_InName(in_name_token(word, is_whole=False), _PART_IN_NAME, True))
-        self._for_names: dict[int, int] = {}
+        self._for_names: dict[int, float] = {}
         self._counts: list[dict[int, int]] = [{} for _ in self._words]
         self._levels = [{word_token(word, times): times for times in LEVELS} for word in self._words]
 
@@ -58,7 +59,7 @@ class Ranking:
         send(connection, [], [*in_names, *(each for found in in_texts for each in found)])
         for query, each in zip(in_names, self._in_names, strict=True):
             for number in set(numbers_in(query.rows[0][0])):
-                self._for_names[number] = self._for_names.get(number, 0) + each.weight
+                self._for_names[number] = self._for_names.get(number, 0.0) + each.weight
         for counts, levels in zip(self._counts, in_texts, strict=True):
             for query, times in zip(levels, LEVELS, strict=True):
                 for number in numbers_in(query.rows[0][0]):
@@ -77,7 +78,7 @@ class Ranking:
 
     def best(self, most: int | None) -> list[int]:
         """Among equals the newest leads."""
-        scores: list[float] = [self._for_names.get(number, 0) for number in self.lengths]
+        scores: list[float] = [*map(self._for_names.get, self.lengths, repeat(0.0))]
         for counts in self._counts:
             # BM25's weight for a word's count, in a text of that length.
             scores = [
@@ -88,8 +89,9 @@ class Ranking:
                     scores, map(counts.get, self.lengths), self.lengths.values(), strict=True
                 )
             ]
-        scored = zip(scores, self.lengths, strict=True)
-        return [number for _, number in heapq.nlargest(len(scores) if most is None else most, scored)]
+        least = min(heapq.nlargest(most or len(scores), scores))
+        scored = compress(zip(scores, self.lengths, strict=True), map(float(least).__le__, scores))
+        return [number for _, number in sorted(scored, reverse=True)[:most]]
 
 
 def numbers_in(listed: str | None) -> list[int]:

@@ -12,7 +12,7 @@ from deskhand.store.index.schema import MAX_KEY_LENGTH, indexed, is_waiting, key
 from deskhand.store.index.writing import name_part
 from deskhand.store.prepared import Prepared
 from deskhand.store.table import Table
-from deskhand.text.search_tokens import UNINDEXED, lookups_for
+from deskhand.text.search_tokens import BROKEN_OFF, UNINDEXED, lookups_for
 
 _RECORD = Prepared(sa.select(indexed.c.record).where(indexed.c.number == sa.bindparam("number")))
 
@@ -39,8 +39,8 @@ class Search:
 
     def narrowed(self, statement: Any, *, joins: bool = False) -> Any:
         """A query of the table. With `joins`, it can read `indexed`."""
-        table, tokens, (beginnings, unsure) = self._table, self._tokens, lookups_for(self._terms)
-        if beginnings or joins:
+        table, tokens, (groups, unsure) = self._table, self._tokens, lookups_for(self._terms)
+        if groups or joins:
             is_its = (
                 indexed.c.owner == table.c.owner,
                 indexed.c.table == table.name,
@@ -49,8 +49,9 @@ class Search:
             statement = statement.select_from(_IndexFirst(indexed, table.sql.table, sa.and_(*is_its)))
         waiting = sa.select(indexed.c.number).where(*is_waiting(self._owner, table.name)).correlate(None)
         has_backlog = self._backlog.has_any(table)
-        for beginning in beginnings:
-            query = tokens.either(tokens.query(beginning, is_beginning=True), tokens.query(UNINDEXED))
+        for group in groups:
+            beginnings = (tokens.query(each, is_beginning=True) for each in group)
+            query = tokens.all_or_any(beginnings, map(tokens.query, [UNINDEXED, BROKEN_OFF][: len(group)]))
             found = sa.select(number_of_part).where(tokens.matches(sa.literal(query)))
             statement = statement.where(
                 indexed.c.number.in_(found.union_all(waiting) if has_backlog else found)

@@ -1,6 +1,7 @@
 """The index's tables, and the SQL for its tokens: FTS5 on SQLite, and a `tsvector` on PostgreSQL."""
 
 import hashlib
+from collections.abc import Iterable
 from typing import Any
 
 import sqlalchemy as sa
@@ -75,6 +76,7 @@ DELETE_PART = Prepared(parts.delete().where(parts.c.rowid == _rowid))
 class Tokens:
     """SQLite's way."""
 
+    _and, _or = " AND ", " OR "
     stored = Prepared(sa.select(parts.c.tokens).where(parts.c.rowid == _rowid))
     insert = Prepared(parts.insert().values(rowid=_rowid, tokens=sa.bindparam("given")))
 
@@ -88,8 +90,9 @@ class Tokens:
         """A token holds no ASCII punctuation, so nothing in it needs an escape."""
         return f'"{token}"{"*" * is_beginning}'
 
-    def either(self, one: str, other: str) -> str:
-        return f"{one} OR {other}"
+    def all_or_any(self, wanted: Iterable[str], others: Iterable[str]) -> str:
+        """From queries, of which a part must meet all that are `wanted`, or one of the `others`."""
+        return self._or.join([f"({self._and.join(wanted)})", *others])
 
     @staticmethod
     def matches(query: Any) -> Any:
@@ -117,6 +120,7 @@ class _TsQuery(sa.types.UserDefinedType[str]):
 class PostgresTokens(Tokens):
     """Each token begins with a mark of its owner, so that a search takes no longer for others' words."""
 
+    _and, _or = " & ", " | "
     _space: Any = sa.literal_column("' '")
     _as_text = sa.func.array_to_string(sa.func.tsvector_to_array(parts.c.tokens), _space)
     stored = Prepared(sa.select(_as_text.label("tokens")).where(parts.c.rowid == _rowid))
@@ -134,9 +138,6 @@ class PostgresTokens(Tokens):
 
     def query(self, token: str, *, is_beginning: bool = False) -> str:
         return f"'{self._prefix}{token}'{':*' * is_beginning}"
-
-    def either(self, one: str, other: str) -> str:
-        return f"{one} | {other}"
 
     @staticmethod
     def matches(query: Any) -> Any:

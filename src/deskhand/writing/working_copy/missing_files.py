@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from deskhand.settings.desk_folder import DeskFolder
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Context, Origin, Session, Transaction
-from deskhand.writing.drafts import DRAFTS, Absence
+from deskhand.writing.drafts import DRAFTS, TAKING_UP_TOOL, Absence
 from deskhand.writing.file_records import FILES
 from deskhand.writing.working_copy.disk.placeholders import is_evicted
-from deskhand.writing.working_copy.reconciling import TAKEN_UP
 
 DELETED_ON_DISK = Origin("person", "disk", "delete_file", destructive=True, undo="when_named")
 
@@ -50,7 +49,7 @@ def forget_file(tx: Transaction, draft_id: str) -> None:
 
 def note_old_deletions(tx: Transaction) -> None:
     """For rows of release 0.1.0, where only the history tells a deleted file from a trashed draft."""
-    touched = tx.past.changed_ids(DRAFTS, not_tool=TAKEN_UP.tool, field="trashed")
+    touched = tx.past.changed_ids(DRAFTS, not_tool=TAKING_UP_TOOL, field="trashed")
     for draft in (each for each in tx.values(DRAFTS, ["id"], absence=None) if each.id in touched):
         tools = [tx.past.change(each).tool for each in tx.past.numbers(DRAFTS, draft.id, "trashed")[1:]]
         if [each for each in tools if each in (DELETED_ON_DISK.tool, "trash_drafts")][-1:] == [

@@ -11,7 +11,16 @@ from typing import Any
 
 from deskhand.settings.private_folders import is_private, private_keys
 from deskhand.toolkit import Origin, Session, Transaction
-from deskhand.writing.drafts import DRAFTS, MAX_BYTES, REPLACING_TOOL, Draft, digest_of, live, stated_title
+from deskhand.writing.drafts import (
+    DRAFTS,
+    MAX_BYTES,
+    REPLACING_TOOL,
+    TAKING_UP_TOOL,
+    Draft,
+    digest_of,
+    live,
+    stated_title,
+)
 from deskhand.writing.earlier_versions import text_at
 from deskhand.writing.file_records import BACKUPS_FOLDER, FILES, DraftFile
 from deskhand.writing.paths import file_name_for, is_markdown, numbered, stem_of
@@ -25,7 +34,7 @@ SAVE_GAP_SECONDS = 0.1
 
 CHANGED_ON_DISK = Origin("person", "disk", "change_file", undo="when_named", autosave=True)
 REPLACED_ON_DISK = Origin("person", "disk", REPLACING_TOOL, undo="when_named")
-TAKEN_UP = Origin("person", "disk", "take_up_file", undo="never")
+TAKEN_UP = Origin("person", "disk", TAKING_UP_TOOL, undo="never")
 STARTED_ON_DISK = Origin("person", "disk", "take_up_new_file", undo="never")
 
 # Taking in, giving way, moving and writing each take a round, and the disk may change between them.
