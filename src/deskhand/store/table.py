@@ -263,11 +263,12 @@ class Table(Generic[R]):
         derived = {name: derive(record) for name, derive in self.derived.items() if name not in without}
         return vars(record) | derived
 
-    def still_derived(self, before: R, after: R) -> tuple[str, ...]:
-        """The costly columns that an update cannot have changed."""
+    def left_alone(self, before: R, after: R) -> tuple[str, ...]:
+        """The columns that are costly to work out or to write, and that an update has not changed."""
         old, new = vars(before), vars(after)
-        sources = self.derived_from.items()
-        return tuple(name for name, read in sources if all(old[each] == new[each] for each in read))
+        changed = {name for name in old if old[name] != new[name]}
+        derived = [name for name, read in self.derived_from.items() if changed.isdisjoint(read)]
+        return (*derived, *(name for name in ("id", *self.prose) if name not in changed))
 
     def detached(self, record: R) -> R:
         """With lists and dicts of its own, so that changing another's in place does not change it."""

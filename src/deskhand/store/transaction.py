@@ -282,7 +282,7 @@ class Transaction(ReadTransaction):
             row = table.row_of(record, ahead.derived) | ahead.derived if ahead else table.row_of(record)
             table.sql.insert.run(self._connection, {**row, "owner": self.owner})
         else:
-            kept = table.still_derived(current, record)
+            kept = table.left_alone(current, record)
             row = table.row_of(record, kept)
             table.sql.update_without(*kept).run(self._connection, row | key)
         if table.index and Effect(table, record_id, current, record).changes_any(table.index.fields):

@@ -51,7 +51,7 @@ def move_folder(
     drafts, old = {each.path: each.id for each in found.all_drafts()}, found.path
     if old == new:
         return MovedFolder(folder=new, drafts=len(drafts))
-    _require_room(tx, old, new, [*ctx.refreshed, *(each.path for each in folders[""].all_drafts())])
+    _require_room(tx, old, new, {*ctx.refreshed, *(each.path for each in folders[""].all_drafts())})
     others = {
         path: new + path.removeprefix(old)
         for path in sorted(ctx.refreshed)
@@ -60,9 +60,9 @@ def move_folder(
     within = tuple(path.removeprefix(f"{old}/") for path in others)
     tx.insert(FOLDER_MOVES, FolderMove(folder=current_folder(tx), old_path=old, new_path=new, others=within))
     paths = {draft_id: new + path.removeprefix(old) for path, draft_id in sorted(drafts.items())}
-    if tx.for_agent:
+    if private := tx.for_agent and private_keys(tx):
         for path in (*paths.values(), *others.values()):
-            if is_private(path, private_keys(tx)):
+            if is_private(path, private):
                 raise out_of_reach(path, "to")
     attachments = [path for path in ctx.refreshed if not is_markdown(path)]
     summary = move_drafts(ctx, paths, attachments, along=others, field="to")
@@ -71,14 +71,15 @@ def move_folder(
     return MovedFolder(folder=new, drafts=len(drafts), summary=summary)
 
 
-def _require_room(tx: Transaction, old: str, new: str, paths: list[str]) -> None:
+def _require_room(tx: Transaction, old: str, new: str, paths: set[str]) -> None:
     if not old:
         raise invalid("folder", "this is the drafts folder itself.", "Name a folder within it.")
-    if key_of(new) != key_of(old) and key_of(new).startswith(key_of(old)):
+    old_key, new_key = key_of(old), key_of(new)
+    if new_key != old_key and new_key.startswith(old_key):
         raise invalid("to", "a folder cannot be moved into itself.", "Choose another place.")
     # A change of letter case alone finds the folder's own files there.
-    staying = (path for path in paths if key_of(new) != key_of(old) or not path.startswith(f"{old}/"))
-    if any(key_of(path).startswith(key_of(new)) for path in staying):
+    staying = (path for path in paths if new_key != old_key or not path.startswith(f"{old}/"))
+    if any(key_of(path).startswith(new_key) for path in staying):
         inside = f"{new}/{old.rpartition('/')[2]}"
         next_step = f"Choose another name. To put the folder inside that one, give {inside}."
         raise Refusal("conflict", f"to: {new} exists already.", next_step, field="to")
