@@ -1,5 +1,6 @@
 """Moving a folder."""
 
+from itertools import chain
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -8,7 +9,9 @@ from deskhand.settings.private_folders import is_private, key_of, private_keys
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, Transaction, invalid, tool
 from deskhand.writing.assets import open_assets
+from deskhand.writing.books.moves import drafts_in
 from deskhand.writing.books.tree import folder_named, read_folders
+from deskhand.writing.drafts import DRAFTS, live
 from deskhand.writing.file_records import add_private_folders, current_folder
 from deskhand.writing.links.folder_moves import FOLDER_MOVES, FolderMove
 from deskhand.writing.paths import is_markdown, new_folder_path
@@ -31,7 +34,7 @@ def _before_moving(session: Session, arguments: Any) -> list[str]:
     if copy := open_copy(session):
         copy.disk.check_room_for(f"{to}/file", "to")
     with session.read() as tx:
-        folder = folder_named(read_folders(tx), arguments.folder, "folder").path
+        folder = _folder_and_drafts(tx, arguments.folder)[0]
     assets = open_assets(session)
     return [*assets.paths(), *(assets.unlisted(folder) if folder else ())]
 
@@ -46,12 +49,11 @@ def move_folder(
     update_draft."""
     from deskhand.writing.links.moving import move_drafts  # Slow to load.
 
-    tx, folders = ctx.tx, read_folders(ctx.tx)
-    found, new = folder_named(folders, folder, "folder"), new_folder_path(to, "to")
-    drafts, old = {each.path: each.id for each in found.all_drafts()}, found.path
+    tx = ctx.tx
+    (old, drafts), new = _folder_and_drafts(tx, folder), new_folder_path(to, "to")
     if old == new:
         return MovedFolder(folder=new, drafts=len(drafts))
-    _require_room(tx, old, new, {*ctx.refreshed, *(each.path for each in folders[""].all_drafts())})
+    _require_room(tx, old, new, ctx.refreshed)
     others = {
         path: new + path.removeprefix(old)
         for path in sorted(ctx.refreshed)
@@ -71,15 +73,28 @@ def move_folder(
     return MovedFolder(folder=new, drafts=len(drafts), summary=summary)
 
 
-def _require_room(tx: Transaction, old: str, new: str, paths: set[str]) -> None:
+def _folder_and_drafts(tx: Transaction, name: str) -> tuple[str, dict[str, str]]:
+    """Its path, and their ids by their paths. Most names are a path, and then the tree need not be read."""
+    if drafts := drafts_in(tx, f"{name}/"):
+        return name, {path: draft_id for draft_id, path in drafts.items()}
+    found = folder_named(read_folders(tx), name, "folder")
+    return found.path, {each.path: each.id for each in found.all_drafts()}
+
+
+def _require_room(tx: Transaction, old: str, new: str, files: list[str]) -> None:
     if not old:
         raise invalid("folder", "this is the drafts folder itself.", "Name a folder within it.")
     old_key, new_key = key_of(old), key_of(new)
     if new_key != old_key and new_key.startswith(old_key):
         raise invalid("to", "a folder cannot be moved into itself.", "Choose another place.")
-    # A change of letter case alone finds the folder's own files there.
-    staying = (path for path in paths if new_key != old_key or not path.startswith(f"{old}/"))
-    if any(key_of(path).startswith(new_key) for path in staying):
+    is_there = (DRAFTS.c.path_key + "/").startswith(new_key, autoescape=True)
+    drafts = (
+        row.live_path for row in tx.values(DRAFTS, ["live_path"], is_there, live(), folder=current_folder(tx))
+    )
+    depth = new.count("/") + 1
+    places = {"/".join(path.split("/", depth)[:depth]) for path in chain(files, drafts)}
+    # A change of letter case alone finds the folder itself there.
+    if any(key_of(place) == new_key for place in places - {old}):
         inside = f"{new}/{old.rpartition('/')[2]}"
         next_step = f"Choose another name. To put the folder inside that one, give {inside}."
         raise Refusal("conflict", f"to: {new} exists already.", next_step, field="to")

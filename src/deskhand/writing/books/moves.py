@@ -24,11 +24,11 @@ def follow_moves(tx: Transaction, moves: Mapping[str, str], new_paths: Collectio
             continue
         # Folders may swap names, so what has just arrived under the old one does not count.
         arrived = {new for old, new in moves.items() if not old.startswith(book.path)}
-        left = (path for path in _drafts_in(tx, book.path).values() if path not in arrived)
+        left = (path for path in drafts_in(tx, book.path).values() if path not in arrived)
         if any(not (place.startswith(book.path) and path.startswith(place)) for path in left):
             continue
         brought = {new for old, new in moves.items() if old.startswith(book.path)}.union(new_paths)
-        there = _drafts_in(tx, place).items()
+        there = drafts_in(tx, place).items()
         if all(path in brought or _was_in(tx, draft_id, book.path) for draft_id, path in there):
             with tx.unrestricted():
                 tx.update(BOOKS, book.id, path=place)
@@ -53,10 +53,13 @@ def _place_of(folder: str, old: str, new: str) -> str:
     return "".join(f"{name}/" for name in new.split("/")[:-depth])
 
 
-def _drafts_in(tx: Transaction, folder: str) -> dict[str, str]:
+def drafts_in(tx: Transaction, folder: str) -> dict[str, str]:
+    """The live ones' paths, by id. `folder` ends with a slash."""
     within = DRAFTS.c.live_path.startswith(folder, autoescape=True)
-    rows = tx.values(DRAFTS, ["id", "path"], within, folder=current_folder(tx))
-    return {row.id: row.path for row in rows if row.path.startswith(folder)}  # SQLite's test ignores case.
+    rows = tx.values(DRAFTS, ["id", "live_path"], within, folder=current_folder(tx))
+    return {
+        draft_id: path for draft_id, path in rows if path.startswith(folder)
+    }  # SQLite's test ignores case.
 
 
 def _was_in(tx: Transaction, draft_id: str, folder: str) -> bool:

@@ -17,7 +17,6 @@ from deskhand.writing.drafts import (
     REPLACING_TOOL,
     TAKING_UP_TOOL,
     Draft,
-    digest_of,
     live,
     stated_title,
 )

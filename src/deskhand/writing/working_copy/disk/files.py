@@ -239,7 +239,7 @@ class Disk:
             return ""
 
     def as_written(self, path: str, text: str, *, is_dated: bool = False) -> File:
-        """A file that was just given this text. If it was dated back, any later write shows in its signature."""
+        """One that was just given this text. If it was dated back, a later write shows in its signature."""
         file = File(path, text, digest_of(text), None, "")
         try:
             status = os.lstat(f"{self.root}/{path}")

@@ -70,7 +70,7 @@ def _list(
             listing.closed.append(f"{path}/")
             if "." not in name:  # Or else it is some other kind of file.
                 listing.evicted.append(f"{path}/")
-    elif (shown := path.encode(errors="replace").decode()) != path:
+    elif not path.isascii() and (shown := path.encode(errors="replace").decode()) != path:
         listing.problems[f"The name of {shown} is not UTF-8. Rename it."] = path
     elif not is_folder:
         if name == entry.name or path not in listing.files:
