@@ -141,6 +141,7 @@ def _furnish(desk):
     for number in range(DRAFTS_A_DESK):
         text = "The boats came back to the harbour before the weather turned. " * 50
         assert "error" not in desk.call("create_draft", {"title": f"Chapter {number}", "text": text})
+    desk.executor.store.finish_indexing(desk.owner)
 
 
 # Each token begins with six characters that stand for its owner. A record has four ids in a row.

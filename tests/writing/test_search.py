@@ -205,6 +205,7 @@ def test_erased_words_leave_the_database_file(desk, request, later_writes_wait):
     ok(desk.call("create_draft", {"title": "Cut", "text": "Met aqzyxwv today. #bqzyxwv"}))
     ok(desk.call("create_draft", {"title": "Gone", "text": "---\naliases: [ajkqvzz]\n---\nSo."}))
     task = ok(desk.call("add_tasks", {"tasks": [{"title": "Ring axxqjwp"}]}))["tasks"][0]["id"]
+    desk.executor.store.finish_indexing(desk.owner)
     if later_writes_wait:
         request.getfixturevalue("all_waits")
     ok(

@@ -104,6 +104,8 @@ class Index(Generic[R]):
     `column` does not, since they are worked out again only when it is."""
     name_column: str | None = None
     """Another like `column`, for the few words that may change alone, such as those of a title."""
+    gathers_short: bool = False
+    """Short new records are indexed many at a time, which makes adding one quicker."""
 
 
 @dataclass(eq=False)

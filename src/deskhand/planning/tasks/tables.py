@@ -213,7 +213,7 @@ TASKS: Table[Task] = Table(
         "open_reminder": lambda task: "yes" if task.is_open and task.remind_minutes is not None else None,
         "words": _words,
     },
-    index=Index(["title", "tags", "notes"], "words", names=lambda task: ()),
+    index=Index(["title", "tags", "notes"], "words", names=lambda task: (), gathers_short=True),
     phrase=_phrase,
     guards=[
         Guard(["parent"], _no_cycle),

@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 from typing import Any
+from zlib import crc32
 
 import sqlalchemy as sa
 
@@ -12,9 +14,13 @@ from deskhand.store.prepared import Prepared
 from deskhand.store.table import Table
 
 _INDEXED_AT_ONCE = 10
-_FIRST_WAITING = Prepared(
-    sa.select(indexed.c.record)
-    .where(*is_waiting(sa.bindparam("owner"), sa.bindparam("table")))
+_SHORT, _GATHERED = 200, 100
+_WAITING = sa.select(indexed.c.record, indexed.c.waiting).where(
+    *is_waiting(sa.bindparam("owner"), sa.bindparam("table"))
+)
+_MOST_DUE = Prepared(_WAITING.order_by(indexed.c.waiting.desc()).suffix_with("LIMIT 1"))
+_OLDEST = Prepared(
+    _WAITING.where(indexed.c.waiting == sa.bindparam("is_due"))
     .order_by(indexed.c.number)
     .suffix_with("LIMIT 1")
 )
@@ -28,7 +34,7 @@ class Backlog:
         self._owner = owner
         self._written = 0
         self.is_met = False
-        """Whether it has added a record, or has had to read one."""
+        """Whether it has added a record that is due to be indexed, or has had to read one."""
 
     def write(
         self,
@@ -42,13 +48,16 @@ class Backlog:
         """`row` has the derived columns, apart from costly ones that have not changed."""
         assert table.index
         entry = Entry(self._connection, self._owner, table, record.id, is_new=is_new)
-        has_text = table.index.column in row
+        has_text, text = table.index.column in row, row.get(table.index.column) or ""
         self._written += 1
-        if self._written > _INDEXED_AT_ONCE:
-            entry.put_off()
-            self.is_met = True
+        is_much = self._written > _INDEXED_AT_ONCE
+        if is_much or (is_new and table.index.gathers_short and len(text) < _SHORT):
+            # One short record in so many calls for them all to be indexed, and nothing has to be counted.
+            is_due = is_much or crc32(record.id.encode()) % _GATHERED == 0
+            entry.put_off(is_due=is_due)
+            self.is_met |= is_due
         elif has_text:
-            entry.put_words(record, row[table.index.column] or "")
+            entry.put_words(record, text)
         else:
             entry.put_name(record)
         if has_text:
@@ -64,9 +73,9 @@ class Backlog:
         drop_removed_tokens(self._connection)
 
     def has_any(self, table: Table[Any]) -> bool:
-        found = self._first(table) is not None
-        self.is_met |= found
-        return found
+        rows = _MOST_DUE.rows(self._connection, {"owner": self._owner, "table": table.name})
+        self.is_met |= any(row.waiting for row in rows)
+        return bool(rows)
 
     def read(self, table: Table[Any], record_id: str) -> tuple[Any, str]:
         """A record, and what the index's column holds of it."""
@@ -89,10 +98,8 @@ class Backlog:
         return True
 
     def _waiting(self, tables: Iterable[Table[Any]]) -> Iterator[tuple[Table[Any], str]]:
-        for table in (each for each in tables if each.index):
-            while (record_id := self._first(table)) is not None:
-                yield table, record_id
-
-    def _first(self, table: Table[Any]) -> str | None:
-        rows = _FIRST_WAITING.rows(self._connection, {"owner": self._owner, "table": table.name})
-        return rows[0].record if rows else None
+        # Those that are due go last, so that one is left to call for the rest.
+        for is_due, table in product((False, True), (each for each in tables if each.index)):
+            given = {"owner": self._owner, "table": table.name, "is_due": is_due}
+            while rows := _OLDEST.rows(self._connection, given):
+                yield table, rows[0].record

@@ -65,7 +65,7 @@ class Search:
         query = sa.select(
             listed(indexed.c.number),
             listed(indexed.c.length),
-            listed(indexed.c.number).filter(indexed.c.waiting),
+            listed(indexed.c.number).filter(indexed.c.waiting.is_not(None)),
             sa.func.sum(table.c[summed]),
         )
         query = self.narrowed(query.where(table.c.owner == self._owner, *conditions), joins=True)

@@ -92,7 +92,7 @@ def _is_stored(connection: sa.Connection, owner: str, table: Table[Any], record:
     entry = Entry(connection, owner, table, record.id)
     if (stored := entry.stored()) is None or entry.stored_keys() != keys_in(table, record):
         return False
-    if stored.waiting:
+    if stored.waiting is not None:
         return True
     text = str(table.derived[table.index.column](record) or "")
     wanted, places = parts_in(table, record, text), places_in(stored.digests)

@@ -25,7 +25,8 @@ indexed = sa.Table(
     sa.Column("length", sa.BigInteger, nullable=False),
     sa.Column("is_too_varied", sa.Boolean, nullable=False),
     sa.Column("digests", sa.Text, nullable=False),  # Of each part, after the number of its row.
-    sa.Column("waiting", sa.Boolean),  # True while the three above and its tokens may be out of date.
+    # Set while the three above and its tokens may be out of date. If false, there is no hurry about that.
+    sa.Column("waiting", sa.Boolean),
     sa.UniqueConstraint("owner", "table", "record"),
 )
 owner_index(indexed, "waiting", "table", "number")
@@ -65,7 +66,7 @@ def of_record(table: sa.Table) -> list[Any]:
 
 
 def is_waiting(owner: Any, table_name: Any) -> list[Any]:
-    return [indexed.c.owner == owner, indexed.c.waiting == sa.true(), indexed.c.table == table_name]
+    return [indexed.c.owner == owner, indexed.c.waiting.is_not(None), indexed.c.table == table_name]
 
 
 _number = sa.select(indexed.c.number).where(*of_record(indexed)).scalar_subquery()

@@ -50,7 +50,7 @@ _DELETE_KEY = Prepared(
         *of_record(keys), keys.c.kind == sa.bindparam("kind"), keys.c.key == sa.bindparam("key")
     )
 )
-_WAITING = {"length": 0, "is_too_varied": False, "digests": "", "waiting": True}
+_NOTHING = {"length": 0, "is_too_varied": False, "digests": ""}
 
 
 def keys_in(table: Table[Any], record: Any) -> Keys:
@@ -118,12 +118,13 @@ class Entry:
             self.stored(), parts_in(self._table, record, ""), _UPDATE_DIGESTS, self.whose, _OF_NAME
         )
 
-    def put_off(self) -> None:
+    def put_off(self, *, is_due: bool = True) -> None:
         """Its old tokens stay, since most will be wanted again. No search goes by them meanwhile."""
-        (_INSERT if self._is_new else _UPDATE_WAITING).run(self._connection, self.whose | _WAITING)
+        values = {**self.whose, **_NOTHING, "waiting": is_due}
+        (_INSERT if self._is_new else _UPDATE_WAITING).run(self._connection, values)
 
     def drop_old_words(self) -> None:
-        if (stored := self.stored()) and stored.waiting:
+        if (stored := self.stored()) and stored.waiting is not None:
             self._put_parts(stored, {}, _UPDATE_DIGESTS, self.whose)
 
     def remove(self) -> None:
