@@ -1,12 +1,16 @@
 """Styles, wrapping and tables, by Rich. `output` loads this when there is something to show."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.status import Status
-from rich.table import Table
 from rich.text import Text
+
+if TYPE_CHECKING:
+    from rich.status import Status
 
 _UNWRAPPED_WIDTH = 10_000
 
@@ -19,6 +23,8 @@ def print_line(parts: Sequence[Styled], *, is_stderr: bool, end: str) -> None:
 
 
 def print_table(rows: Sequence[Sequence[Styled]], headings: Sequence[str]) -> None:
+    from rich.table import Table
+
     cells = [[Text.assemble(cell) for cell in row] for row in rows]
     widths = [max(cell.cell_len for cell in column) for column in zip(*cells, strict=True)]
     table = Table(box=None, pad_edge=False, show_header=bool(headings), header_style="dim")

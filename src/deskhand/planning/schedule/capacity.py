@@ -8,9 +8,15 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from deskhand.planning.days import MINUTE, end_of, minutes_between, next_round_time
-from deskhand.planning.schedule.due_work import DueRange, other_tasks, simple_minutes, simple_tasks, widening
+from deskhand.planning.schedule.due_work import (
+    DueRange,
+    other_tasks,
+    simple_minutes,
+    simple_minutes_before,
+    simple_tasks,
+)
 from deskhand.planning.schedule.timetable import Timetable
-from deskhand.planning.schedule.views import warn_of_calendars
+from deskhand.planning.schedule.views import HasDeadline, warn_of_calendars
 from deskhand.planning.schedule.workload import RANKS, Work, as_jobs, family_key, workload
 from deskhand.planning.solver import FreeTime, Job, shortfalls
 from deskhand.planning.tasks.tables import TASKS, Task
@@ -30,7 +36,7 @@ class _Part(NamedTuple):
     due: datetime
     family: str
     job: str
-    task: str
+    task: HasDeadline
     minutes_booked_late: int = 0
 
 
@@ -43,20 +49,20 @@ class CapacityCheck:
         self._origin = next_round_time(ctx.tx.now)
         self._zone = settings_of(ctx.tx).zone
 
-    def short_minutes(self, asked: DueRange) -> Counter[str]:
-        """By the id of the task that has the deadline, soonest first."""
+    def short_minutes(self, asked: DueRange) -> dict[str, tuple[HasDeadline, int]]:
+        """Each task that has the deadline, with its minutes: by its id, and soonest first."""
         stretch, works = self._with_its_rivals(asked)
         parts, jobs = list(self._parts(works)), self._jobs(works)
-        simple = simple_tasks(self._tx, stretch)
-        for deadline, minutes, task, priority, position in simple:
-            due, family = end_of(deadline, self._zone), family_key(position, task)
-            parts.append(_Part(due, family, task, task))
-            jobs.append((family, Job(task, minutes, 0, self._minute(due), RANKS[priority])))
+        for task in simple_tasks(self._tx, stretch):
+            due, family = end_of(task.deadline, self._zone), family_key(task.position, task.id)
+            parts.append(_Part(due, family, task.id, task))
+            job = Job(task.id, task.estimate_minutes, 0, self._minute(due), RANKS[task.priority])
+            jobs.append((family, job))
         short = self._shortfalls(jobs, stretch.start, {work.family for work in works}) if jobs else {}
-        found: Counter[str] = Counter()
+        found: dict[str, tuple[HasDeadline, int]] = {}
         for part in sorted(parts, key=itemgetter(0, 1)):
             if asked.holds(part.due) and (minutes := short.get(part.job, 0) + part.minutes_booked_late) > 0:
-                found[part.task] += minutes
+                found[part.task.id] = part.task, found.get(part.task.id, (None, 0))[1] + minutes
         return found
 
     def _with_its_rivals(self, asked: DueRange) -> tuple[DueRange, list[Work]]:
@@ -103,19 +109,14 @@ class CapacityCheck:
         """The work due before `end`. If there may plainly be room, the worst that it could be comes first."""
         room, needed = free.until(self._minute(end)), sum(job.minutes for job in own)
         totals: Counter[datetime] = Counter()
-        unread = DueRange(None, end)
+        read_from = end
         if (taken := room - 2 * needed - _MARGIN_MINUTES) > 0:
             cut = bisect_left(range(self._minute(end)), taken, key=free.until)
-            unread = DueRange(None, self._origin + cut * MINUTE)
-            totals = simple_minutes(self._tx, DueRange(unread.end, end))
+            read_from = self._origin + cut * MINUTE
+            totals = simple_minutes(self._tx, DueRange(read_from, end))
             if taken + totals.total() + needed <= free.until(max(job.due for job in own)):
-                yield self._jobs_due(totals + Counter({unread.end: taken + 1}), end, free)
-        read_from = unread.end
-        for stretch in widening(self._tx, unread, backwards=True):
-            totals += simple_minutes(self._tx, DueRange(stretch.start, read_from))
-            if not stretch.start or totals.total() > room:
-                break
-            read_from = min(read_from, stretch.start)
+                yield self._jobs_due(totals + Counter({read_from: taken + 1}), end, free)
+        totals.update(simple_minutes_before(self._tx, read_from, room - totals.total()))
         yield self._jobs_due(totals, end, free)
 
     def _jobs_due(self, totals: Mapping[datetime, int], end: datetime, free: FreeTime) -> list[_Ranked]:
@@ -143,7 +144,7 @@ class CapacityCheck:
         for work in works:
             assert work.due_for
             late = work.minutes_past_due((block.start, block.end) for block in work.kept)
-            yield _Part(self._deadline(work), work.family, work.task.id, work.due_for.id, late)
+            yield _Part(self._deadline(work), work.family, work.task.id, work.due_for, late)
 
     def _deadline(self, work: Work) -> datetime:
         assert work.due_for and work.due_for.deadline

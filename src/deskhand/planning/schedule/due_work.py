@@ -5,20 +5,21 @@ columns say all there is to know of those. The others need `workload`.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from deskhand.planning.days import DAY, end_of
 from deskhand.planning.schedule.tables import BLOCKS
 from deskhand.planning.tasks.search import expiring
-from deskhand.planning.tasks.tables import TASKS, Task
+from deskhand.planning.tasks.tables import TASKS, Priority, Task
 from deskhand.planning.time_tracking.entries import TIME_ENTRIES
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Table, Transaction, moment_from_text, reusable
 
 FIRST_REACH = 60
 """How many estimated tasks are read before it is asked whether the rest can matter."""
+_MAX_GROWTH = 16
 
 
 class DueRange(NamedTuple):
@@ -31,10 +32,22 @@ class DueRange(NamedTuple):
         return due < self.end and (self.start is None or due >= self.start)
 
 
-def simple_tasks(tx: Transaction, stretch: DueRange) -> Sequence[Any]:
-    """Each one's deadline, estimate, id, priority and position."""
-    names = ["deadline", "estimate_minutes", "id", "priority", "position"]
-    return tx.values(TASKS, names, *expiring(tx, *stretch), _is_simple(started_by(tx.now)))
+class SimpleTask(NamedTuple):
+    id: str
+    title: str
+    deadline: date
+    estimate_minutes: int
+    priority: Priority | None
+    position: str
+
+    @property
+    def is_open(self) -> bool:
+        return True
+
+
+def simple_tasks(tx: Transaction, stretch: DueRange) -> list[SimpleTask]:
+    rows = tx.values(TASKS, SimpleTask._fields, *expiring(tx, *stretch), _is_simple(started_by(tx.now)))
+    return list(map(SimpleTask._make, rows))
 
 
 def simple_minutes(tx: Transaction, stretch: DueRange) -> Counter[datetime]:
@@ -51,16 +64,35 @@ def other_tasks(tx: Transaction, stretch: DueRange) -> list[Task]:
     return tx.find(TASKS, *expiring(tx, *stretch), _is_other(started_by(tx.now)))
 
 
-def widening(tx: Transaction, whole: DueRange, *, backwards: bool = False) -> Iterator[DueRange]:
-    """Ever longer parts of a stretch, from its start or back from its end. The last is all of it."""
-    order = ["-open_deadline" if backwards else "open_deadline"]
-    conditions = (*expiring(tx, *whole), _has_estimate())
-    reach = FIRST_REACH if backwards else 2 * FIRST_REACH  # Seldom are nearly all at risk.
-    while found := tx.values(TASKS, ["deadline"], *conditions, order_by=order, limit=1, offset=reach):
-        due = end_of(found[0].deadline, settings_of(tx).zone)
-        yield DueRange(due, whole.end) if backwards else DueRange(whole.start, due + due.resolution)
+def widening(tx: Transaction, whole: DueRange) -> Iterator[DueRange]:
+    """Ever longer parts of a stretch, from its start. The last is all of it."""
+    reach = 2 * FIRST_REACH  # Seldom are nearly all of them at risk.
+    while due := _deadline_after(tx, whole, reach, "open_deadline"):
+        yield DueRange(whole.start, due + due.resolution)
         reach *= 4
     yield whole
+
+
+def simple_minutes_before(tx: Transaction, end: datetime, wanted: int) -> Counter[datetime]:
+    """Like `simple_minutes`, back from `end` until there are more than those wanted."""
+    totals: Counter[datetime] = Counter()
+    reach, passed = FIRST_REACH, 0
+    while (found := totals.total()) <= wanted:
+        if passed:  # A little further than would do if the rest were like those so far.
+            reach = min(_MAX_GROWTH * passed, passed * (wanted - found) // (found + 1) + passed // 4)
+        start = _deadline_after(tx, DueRange(None, end), reach, "-open_deadline")
+        totals.update(simple_minutes(tx, DueRange(start, end)))
+        if start is None:
+            break
+        end, passed = start, passed + reach + 1
+    return totals
+
+
+def _deadline_after(tx: Transaction, stretch: DueRange, count: int, order: str) -> datetime | None:
+    """When the estimated task is due that comes after so many others."""
+    conditions = (*expiring(tx, *stretch), _has_estimate())
+    found = tx.values(TASKS, ["open_deadline"], *conditions, order_by=[order], limit=1, offset=count)
+    return end_of(moment_from_text(found[0][0]), settings_of(tx).zone) if found else None
 
 
 def started_by(now: datetime) -> date:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import islice
 
-from deskhand.planning.batches import find_by_keys
 from deskhand.planning.days import end_of
 from deskhand.planning.schedule.capacity import CapacityCheck
 from deskhand.planning.schedule.due_work import DueRange, widening
 from deskhand.planning.schedule.views import Shortfall, view_shortfalls
-from deskhand.planning.tasks.tables import TASKS, Task, ancestors
+from deskhand.planning.tasks.tables import Task, ancestors
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Context
 
@@ -45,6 +45,4 @@ def _first_at_risk(ctx: Context, since: datetime | None, until: datetime) -> lis
         if len(short) > _MAX_LISTED:
             ctx.warn(f"More than {_MAX_LISTED} tasks are at risk; only the first {_MAX_LISTED} are listed.")
             break
-    listed = list(short)[:_MAX_LISTED]
-    tasks = {task.id: task for task in find_by_keys(tx, TASKS, "id", listed)}
-    return view_shortfalls(tx, ((tasks[each], short[each]) for each in listed))
+    return view_shortfalls(tx, islice(short.values(), _MAX_LISTED))

@@ -1,7 +1,8 @@
 """The schedule as results show it."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import date, datetime
+from typing import Protocol
 
 from deskhand.calendars.events import CALENDAR_SCOPE, CalendarEvent, calendar_warnings, warn_of
 from deskhand.planning.batches import find_by_keys
@@ -13,6 +14,19 @@ from deskhand.settings.values import settings_of
 from deskhand.toolkit import Context, Model, Transaction
 
 _UNNAMED_EVENT = "Busy"
+
+
+class HasDeadline(Protocol):
+    """A task, or as much of it as was read."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def deadline(self) -> date | None: ...
+    @property
+    def is_open(self) -> bool: ...
 
 
 class SpanView(Model):
@@ -126,19 +140,25 @@ def view_deadlines(tx: Transaction, tasks: Iterable[Task]) -> list[DueView]:
     ]
 
 
-def overdue_flag(tx: Transaction, task: Task) -> bool | None:
+def overdue_flag(tx: Transaction, task: HasDeadline) -> bool | None:
     """`None` in place of false, which results leave out."""
     return (task.is_open and task.deadline and end_of(task.deadline, settings_of(tx).zone) <= tx.now) or None
 
 
-def view_shortfalls(tx: Transaction, short: Iterable[tuple[Task, int]]) -> list[Shortfall]:
+def view_shortfalls(tx: Transaction, short: Iterable[tuple[HasDeadline, int]]) -> list[Shortfall]:
     """Minutes are added up for each task that has the deadline."""
     views: dict[str, Shortfall] = {}
     for task, minutes in short:
-        if minutes > 0 and task.deadline:
-            blank = Shortfall(id=task.id, title=task.title, deadline=iso(tx, task.deadline), short_minutes=0)
-            blank.overdue = overdue_flag(tx, task)
-            views.setdefault(task.id, blank).short_minutes += minutes
+        if minutes > 0 and task.id in views:
+            views[task.id].short_minutes += minutes
+        elif minutes > 0 and task.deadline:
+            views[task.id] = Shortfall(
+                id=task.id,
+                title=task.title,
+                deadline=iso(tx, task.deadline),
+                short_minutes=minutes,
+                overdue=overdue_flag(tx, task),
+            )
     return list(views.values())
 
 

@@ -121,17 +121,17 @@ def _instants(start: datetime | None, end: datetime) -> _Bounds:
 
 
 def _on_days_or_within(days: _Bounds, instants: _Bounds, *, is_open: bool = True) -> Any:
-    return _is_due(min(days[0], instants[0]), max(days[1], instants[1]), *days, *instants, is_open=is_open)
+    starts, ends = zip(days, instants, strict=True)
+    return _is_due(*sorted(starts), *sorted(ends), *days, *instants, is_open=is_open)
 
 
 @reusable
-def _is_due(
-    least: str, greatest: str, first_day: str, last_day: str, first: str, last: str, *, is_open: bool
-) -> Any:
+def _is_due(*bounds: str, is_open: bool) -> Any:
     """A column holds plain dates, which are local, among instants, which are UTC. Each has its own bounds."""
+    least, surely_from, surely_until, greatest, first_day, last_day, first, last = bounds
     column = TASKS.c.open_deadline if is_open else TASKS.c.deadline.cast(TASKS.c.open_deadline.type)
     is_instant = column.contains("T")
     is_within = (is_instant & column.between(first, last)) | (
         ~is_instant & column.between(first_day, last_day)
     )
-    return column.between(least, greatest) & is_within
+    return column.between(least, greatest) & (column.between(surely_from, surely_until) | is_within)

@@ -191,7 +191,7 @@ TASKS: Table[Task] = Table(
         ["title_key", "state", "rank"],
         ["list", "state", "rank"],
         ["tag_keys", "state", "rank", "list"],
-        ["open_deadline", "estimate_minutes", "id"],
+        ["open_deadline", "estimate_minutes", "id", "parent", "not_before", "open_fixed", "list"],
         ["open_estimate"],
         ["open_fixed"],
         ["open_draft"],
