@@ -2,6 +2,7 @@
 
 import pytest
 
+from deskhand.archive.exporting import export
 from tests.support import corpus
 from tests.support.images import PNG
 from tests.support.office import pandoc
@@ -278,3 +279,36 @@ def test_the_corpus_gives_its_rejected_and_then_its_accepted_text(me):
 def test_a_manuscripts_scene_break_becomes_a_rule(me):
     made = me.take(word_file(p("One.") + p("#") + p("Two.")))
     assert me.text(made["id"]) == "One.\n\n* * *\n\nTwo.\n"
+
+
+def test_an_undone_imports_images_leave_the_folder_until_a_redo_or_the_trash_is_emptied(me, desk, tmp_path):
+    def images():
+        return [each.read_bytes() for each in me.folder.rglob("*.png")]
+
+    me.take(document(p("Before."), p(PICTURE)))
+    me.call("undo_changes")
+    assert images() == []
+    export(desk, archive := tmp_path / "desk.zip")
+    assert PNG in unzipped(archive.read_bytes()).values()
+    me.call("redo_changes")
+    assert images() == [PNG]
+    me.call("undo_changes")
+    assert (me.call("empty_trash")["images"], images()) == (1, [])
+
+
+def test_an_undone_imports_image_stays_if_another_draft_shows_it(me):
+    change = me.take(document(p("Before."), p(PICTURE)))["change_id"]
+    [image] = me.folder.rglob("*.png")
+    (me.folder / "Other.md").write_text(f"![[{image.name}]]\n", encoding="utf-8")
+    me.call("undo_changes", change_ids=[change])
+    assert image.read_bytes() == PNG
+
+
+def test_a_suggested_image_goes_and_returns_with_its_import(me):
+    me.create("The ferry left at seven, and nobody waved.\n")
+    me.take(document(p("The ferry left at seven, and nobody waved.", ins(PICTURE))), into="Essay")
+    [image] = me.folder.rglob("*.png")
+    me.call("undo_changes")
+    assert not image.exists()
+    me.call("redo_changes")
+    assert image.read_bytes() == PNG

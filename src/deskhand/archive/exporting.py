@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -53,6 +53,8 @@ def export(desk: DeskLike, file: Path) -> list[str]:
         with transferring(store, desk.owner, writable=False) as transfer:
             assets = on_disk or assets_in(transfer.tx)
             images = list(_write_images(archive, assets, session))
+            if on_disk:  # The store has those of undone imports, which a redo will need.
+                images += list(_write_images(archive, assets_in(transfer.tx), session, apart_from=images))
             drafts = list(_write_markdown(archive, transfer))
             _name_the_rest(assets, drafts, session)
             _name_unexported_tables(transfer, session)
@@ -120,8 +122,10 @@ def _write_markdown(archive: _ArchiveWriter, transfer: Transfer) -> Iterator[str
         yield row.path
 
 
-def _write_images(archive: _ArchiveWriter, assets: Assets, session: Session) -> Iterator[str]:
-    for path in assets.images():
+def _write_images(
+    archive: _ArchiveWriter, assets: Assets, session: Session, apart_from: Collection[str] = ()
+) -> Iterator[str]:
+    for path in sorted(set(assets.images()).difference(apart_from)):
         try:
             # A member cannot be taken out again, so a failure halfway has to be found first.
             with assets.open(path) as source:

@@ -3,10 +3,12 @@
 from deskhand.documents.copies import COPIED_PARTS
 from deskhand.documents.export_tool import export_drafts
 from deskhand.documents.importing.tool import import_document
+from deskhand.documents.importing.undone_images import UNDONE_IMAGES
 from deskhand.documents.saved_files import STORED_EXPORTS
 from deskhand.toolkit import Catalog
 
 DOCUMENTS_CATALOG = Catalog(
     [export_drafts, import_document],
     tables=[COPIED_PARTS, STORED_EXPORTS],
+    syncs=UNDONE_IMAGES,
 )

@@ -31,13 +31,23 @@ from deskhand.writing.working_copy import refresh_all, refresh_named
 @without_collecting()
 def export(session: Session, request: ExportRequest) -> Exported:
     """What the file could not take is among the session's warnings."""
+    with session.working("Exporting") as job:
+
+        def report(doing: str) -> None:
+            job.doing = doing
+            session.progress(f"{doing}…")
+
+        return _export(session, request, report)
+
+
+def _export(session: Session, request: ExportRequest, report: Callable[[str], None]) -> Exported:
     _check(request)
     refresh_named(session, request.drafts or ())
     book = _gathered(session, request)
 
     def tell(doing: str, index: int) -> None:
         if index < len(book.chapters):
-            session.progress(f"{doing} chapter {index + 1:,} of {len(book.chapters):,}…")
+            report(f"{doing} chapter {index + 1:,} of {len(book.chapters):,}")
 
     @cache
     def compiled(index: int) -> Document:

@@ -96,6 +96,12 @@ def why_unusable(source: str, found: Located, host: str, private: Sequence[str])
     )
 
 
+def is_stored_as(path: str, name: str, content: bytes) -> bool:
+    """Whether it is what `store_image` was given under that name, and is unchanged."""
+    media_type = media_type_of(content)
+    return media_type is not None and posixpath.basename(path) == _file_name(name, content, media_type)
+
+
 def _file_name(name: str, content: bytes, media_type: str) -> str:
     """One that every system accepts, and that needs no escape in a link."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", stem_of(name.replace("\\", "/"))))

@@ -1,4 +1,7 @@
-"""The assets of a hosted desk. An image is stored in blocks, so that none has to be in memory whole."""
+"""The assets of a hosted desk, and another desk's images of undone imports.
+
+An image is stored in blocks, so that none has to be in memory whole.
+"""
 
 import errno
 import io

@@ -1,4 +1,4 @@
-"""Erasing the images of a hosted desk that no draft could show again, whatever is undone or restored."""
+"""Erasing the images in the store that no draft could show again, whatever is undone or restored."""
 
 import html
 import posixpath
