@@ -73,8 +73,7 @@ MEMBERS = {
     "Tidied": "text repairs warnings",
     "Timekeeper": "zone read_past iso words",
     "Tool": "name description effect input_schema output_schema describe function",
-    "Transaction": "owner "
-    "get require find values count largest subquery insert update splice save delete"
+    "Transaction": "owner get require find values count largest subquery insert update splice save delete"
     " delete_all erase erase_past let_go now tables effects change_number past once until_write hides"
     " set_exact_lineage containing search has_key keys for_agent unrestricted",
     "Verb": "plain past",

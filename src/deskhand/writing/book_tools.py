@@ -27,13 +27,13 @@ from deskhand.toolkit import (
     tool,
 )
 from deskhand.writing.book_progress import FolderProgress, Progress
-from deskhand.writing.books.tables import BOOKS, CHAPTER_ORDERS, Book, ChapterOrder
-from deskhand.writing.books.tree import Chapter, Folder, folder_named, name_of, order_of, read_folders
+from deskhand.writing.books.tables import BOOKS, CHAPTER_ORDERS, Book, ChapterOrder, books_by_folder
+from deskhand.writing.books.tree import Chapter, Folder, is_folder, name_of, order_of, path_named, read_folder
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.file_records import current_folder
 from deskhand.writing.filing_tools import TargetWords
 from deskhand.writing.suggestions.tables import SUGGESTIONS
-from deskhand.writing.working_copy import refresh_all
+from deskhand.writing.working_copy import open_copy, refresh_all
 
 Path = Annotated[str, Field(max_length=1_000)]
 
@@ -82,7 +82,7 @@ def browse_drafts(
 ) -> FolderContents:
     """List a folder's drafts and subfolders in chapter order, with their words and progress. Files that have
     changed are taken in when the top is listed. To search, use find_drafts."""
-    found, offset = folder_named(read_folders(ctx.tx), folder, "folder"), read_cursor(cursor)
+    found, offset = read_folder(ctx.tx, folder, "folder"), read_cursor(cursor)
     entries = found.entries()
     shown = entries[offset : offset + limit]
     progress = Progress(ctx.tx, [found, *(each for each in shown if isinstance(each, Folder))])
@@ -112,7 +112,16 @@ def browse_drafts(
     )
 
 
-@tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_look_over_folder)
+def _look_for_folder(session: Session, arguments: Any) -> None:
+    with session.read() as tx:
+        is_known = is_folder(tx, arguments.folder)
+    if is_known:
+        open_copy(session)  # Another folder may be in use now.
+    else:
+        _look_over_folder(session, arguments)
+
+
+@tool(effect="write", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_look_for_folder)
 def update_folder(
     ctx: Context,
     folder: Path = "",
@@ -122,19 +131,19 @@ def update_folder(
 ) -> None:
     """Set a folder's target or deadline, or clear its order to go back to that of the names. To rename it,
     use move_folder."""
-    found = folder_named(read_folders(ctx.tx), folder, "folder")
+    path = path_named(ctx.tx, folder, "folder")
     changes: dict[str, Any] = {"target_words": target_words} if target_words else {}
     if deadline:
         changes["deadline"] = _day_of(ctx.tx, deadline)
     if changes.keys() & set(clear or ()):
         raise invalid("clear", "a detail is both set and cleared.", "Do one or the other.")
     changes |= {name: None for name in clear or () if name != "order"}
-    if found.book:
-        ctx.tx.update(BOOKS, found.book.id, **changes)
+    if book := books_by_folder(ctx.tx).get(path):
+        ctx.tx.update(BOOKS, book.id, **changes)
         if "order" in (clear or ()):
-            ctx.tx.delete_all(CHAPTER_ORDERS, id=found.book.id)
+            ctx.tx.delete_all(CHAPTER_ORDERS, id=book.id)
     elif any(changes.values()):
-        _new_book(ctx.tx, found, **changes)
+        _new_book(ctx.tx, path, **changes)
 
 
 @tool(effect="write", idempotent=False, scope=PERSON_SCOPE, audience=PERSON_ONLY)
@@ -142,7 +151,7 @@ def reorder_chapter(
     ctx: Context, path: Path, by: Annotated[int, Field(description="Places down, or up if it is negative")]
 ) -> None:
     """Move a draft or a subfolder within its folder's chapter order. No file is renamed."""
-    folder = folder_named(read_folders(ctx.tx), path.rstrip("/").rpartition("/")[0], "path")
+    folder = read_folder(ctx.tx, path.rstrip("/").rpartition("/")[0], "path")
     entries = folder.entries()
     at = next((at for at, each in enumerate(entries) if each.path == path.rstrip("/")), None)
     if at is None:
@@ -150,7 +159,7 @@ def reorder_chapter(
         raise Refusal("not_found", problem, "It may have been moved or renamed.", field="path")
     if (to := min(max(at + by, 0), len(entries) - 1)) != at:
         entries.insert(to, entries.pop(at))
-        book = folder.book or _new_book(ctx.tx, folder)
+        book = folder.book or _new_book(ctx.tx, folder.path)
         ctx.tx.save(CHAPTER_ORDERS, ChapterOrder(id=book.id, book=book.id, entries=order_of(entries)))
 
 
@@ -165,8 +174,8 @@ def _day_of(tx: Transaction, text: str) -> date | None:
     return moment.astimezone(zone).date() if isinstance(moment, datetime) else moment
 
 
-def _new_book(tx: Transaction, folder: Folder, **goal: Any) -> Book:
-    return tx.insert(BOOKS, Book(folder=current_folder(tx), path=f"{folder.path}/", **goal))
+def _new_book(tx: Transaction, path: str, **goal: Any) -> Book:
+    return tx.insert(BOOKS, Book(folder=current_folder(tx), path=f"{path}/", **goal))
 
 
 BOOKS_CATALOG = Catalog([browse_drafts, update_folder, reorder_chapter], tables=[BOOKS, CHAPTER_ORDERS])

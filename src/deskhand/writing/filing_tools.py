@@ -33,11 +33,21 @@ from deskhand.writing.drafts import (
     live,
 )
 from deskhand.writing.file_records import current_folder
+from deskhand.writing.link_names import names_in
+from deskhand.writing.links.backlinks import links_by_key
 from deskhand.writing.links.vaults import attachments_of, is_name_in_use
 from deskhand.writing.lookup import draft_named, open_draft, require_in_use
-from deskhand.writing.paths import file_name_for, new_folder_path, new_path, numbered, plain_path
+from deskhand.writing.paths import (
+    file_name_for,
+    is_markdown,
+    new_folder_path,
+    new_path,
+    numbered,
+    plain_path,
+    stem_of,
+)
 from deskhand.writing.where_published import published_at
-from deskhand.writing.working_copy import follow_private_folders, open_copy, refresh_named, scan_all
+from deskhand.writing.working_copy import follow_private_folders, open_copy, refresh_all, refresh_named
 from deskhand.writing.working_copy.disk.files import out_of_reach
 from deskhand.writing.working_copy.missing_files import stop_waiting
 from deskhand.writing.working_copy.reconciling import WorkingCopy
@@ -134,14 +144,24 @@ def look_before_moving(session: Session, drafts: list[str], path: str | None) ->
     copy = refresh_named(session, drafts)
     if copy and paths:
         copy.disk.check_room_for(paths[0], "path")
-    return Surroundings(neighbours(copy, paths), attachments_of(session) if drafts and paths else [])
+    concerns_files = any(_may_concern_files(session, name, path) for name in drafts for path in paths)
+    return Surroundings(neighbours(copy, paths), attachments_of(session) if concerns_files else [])
+
+
+def _may_concern_files(session: Session, name: str, path: str) -> bool:
+    """Whether a link that moving this draft touches may lead to a file that is no note."""
+    with suppress(Refusal), session.read() as tx:  # The tool refuses in its turn.
+        draft = draft_named(tx, name)
+        names = [(names_in(e.target, is_wiki=e.is_wiki)[0], e.is_wiki) for e in links_by_key(draft.text)]
+        names += [(stem_of(each), True) for each in (draft.path, path)]
+        return not all(is_markdown(name) or (is_wiki and "." not in name) for name, is_wiki in names)
+    return False
 
 
 def _before_updating(session: Session, arguments: Any) -> Surroundings:
-    if (
-        arguments.path
-    ):  # Any file may have gained a link to it. What is wrong with the others is no news here.
-        scan_all(replace(session, warnings=[]))
+    if arguments.path:
+        # Any file may have gained a link to it. What is wrong with the others is no news here.
+        refresh_all(replace(session, warnings=[]))
     return look_before_moving(session, [arguments.draft], arguments.path)
 
 

@@ -7,7 +7,6 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from deskhand.text.counting import word_starts
 from deskhand.text.lineage.document import TrackedText
 from deskhand.text.lineage.ids import IdRun, Ids, is_real, made_in, origin_of, original_of
 from deskhand.text.markdown.link_targets import seems_in_target
@@ -60,9 +59,12 @@ class Authors:
     def __init__(self, tx: Transaction, known: Known | None = None) -> None:
         self._tx = tx
         self.known = known or Known(Assumptions(tx.once(zone_of)))
-        self.word_starts = lru_cache(maxsize=200)(word_starts)
-        """A report counts each chapter for several figures."""
         self.passages = lru_cache(maxsize=1)(self._passages)
+
+    @classmethod
+    def of_draft(cls, tx: Transaction, draft_id: str) -> "Authors":
+        """For work that is kept, since it notes what it assumes of other drafts."""
+        return cls(tx, Known(Assumptions(tx.once(zone_of)), draft_id))
 
     def is_agent(self, actor: str) -> bool:
         return self.known.assumptions.is_agent(self._tx, actor)

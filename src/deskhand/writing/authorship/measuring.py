@@ -6,7 +6,7 @@ from datetime import datetime
 from deskhand.text.counting import word_starts_in
 from deskhand.text.markdown.parts import parts_of
 from deskhand.writing.authorship.figures import Author, EditShare
-from deskhand.writing.authorship.keeping import KeptFigure
+from deskhand.writing.authorship.keeping import KeptFigure, from_trace
 from deskhand.writing.authorship.trace import AuthorshipTrace
 from deskhand.writing.drafts import facts_of_text
 
@@ -20,7 +20,7 @@ def _dated_share(trace: AuthorshipTrace) -> tuple[datetime, EditShare] | None:
     return (trace.last_agent_edit, share) if trace.last_agent_edit and share else None
 
 
-DATED_SHARE = KeptFigure(_dated_share, lambda _: 0)
+DATED_SHARE = KeptFigure(from_trace(_dated_share), lambda _: 0)
 """With when an agent last wrote."""
 
 

@@ -13,8 +13,10 @@ _IDS_AT_ONCE = 5_000
 
 
 def touched_by_agents(tx: Transaction) -> set[str]:
+    """Hidden ones too, which `drafts_among` leaves out in one query."""
     taken = tx.values(SUGGESTIONS, ["draft"], SUGGESTIONS.c.outcome.in_(["accepted", "amended"]))
-    return tx.past.changed_ids(DRAFTS, not_by=PERSON) | {row.draft for row in taken}
+    with tx.unrestricted():
+        return tx.past.changed_ids(DRAFTS, not_by=PERSON) | {row.draft for row in taken}
 
 
 def drafts_among(tx: Transaction, ids: Collection[str], genre: str | None = None) -> list[Any]:

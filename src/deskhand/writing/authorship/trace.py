@@ -8,8 +8,7 @@ from deskhand.text.lineage.document import TrackedText
 from deskhand.text.lineage.ids import Ids, origin_of
 from deskhand.text.passages import invert_passages
 from deskhand.toolkit import PERSON, Transaction
-from deskhand.writing.authorship.assumptions import Assumptions, zone_of
-from deskhand.writing.authorship.authors import Authors, Known
+from deskhand.writing.authorship.authors import Authors
 from deskhand.writing.authorship.baseline import AGENTS, OWN, Baseline
 from deskhand.writing.authorship.edit_share import EditShares
 from deskhand.writing.authorship.spans import Span
@@ -21,8 +20,8 @@ class AuthorshipTrace:
     def __init__(self, tx: Transaction, draft: Draft) -> None:
         self.name = tx.owner, draft.id
         self._stamp = stamp_of(draft)
-        self._known = Known(Assumptions(tx.once(zone_of)), draft.id)
-        self.authors = Authors(tx, self._known)
+        self.authors = Authors.of_draft(tx, draft.id)
+        self._known = self.authors.known
         self.shares = EditShares(self.name)
         self._steps = Steps(draft.id)
         self._revised: Baseline | None = None

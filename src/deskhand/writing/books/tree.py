@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Message, Refusal, Transaction, near_names
@@ -19,7 +19,6 @@ _DRAFTS_FOR_A_FOLDER = 25
 class Chapter(NamedTuple):
     id: str
     path: str
-    title: str
     words: int
 
 
@@ -87,10 +86,31 @@ def name_of(entry: Chapter | Folder) -> str:
 
 def chapters_of(tx: Transaction, folder: str, field: str = "folder") -> list[Chapter]:
     """The live drafts in the folder that a caller names, and in its subfolders, in chapter order."""
-    return list(folder_named(read_folders(tx), folder, field).chapters())
+    return list(read_folder(tx, folder, field).chapters())
 
 
-def read_folders(tx: Transaction) -> dict[str, Folder]:
+def read_folder(tx: Transaction, name: str, field: str) -> Folder:
+    """The one that a caller names. No draft outside it is read, if the name is its path."""
+    path = path_named(tx, name, field)
+    return read_folders(tx, within=path)[path]
+
+
+def path_named(tx: Transaction, name: str, field: str) -> str:
+    return name if is_folder(tx, name) else folder_named(read_folders(tx), name, field).path
+
+
+def is_folder(tx: Transaction, path: str) -> bool:
+    return not path or bool(tx.values(DRAFTS, ["id"], _within(path), folder=current_folder(tx), limit=1))
+
+
+def _within(path: str) -> Any:
+    from sqlalchemy import func
+
+    # Neither LIKE, which ignores case in SQLite, nor a range, which follows PostgreSQL's collation.
+    return func.substr(DRAFTS.c.live_path, 1, len(path) + 1) == f"{path}/" if path else live()
+
+
+def read_folders(tx: Transaction, within: str = "") -> dict[str, Folder]:
     """By path, those that hold a draft which the caller can see."""
     folders = {"": Folder("")}
 
@@ -100,8 +120,8 @@ def read_folders(tx: Transaction) -> dict[str, Folder]:
             folder_at(path.rpartition("/")[0]).folders.append(folders[path])
         return folders[path]
 
-    for row in tx.values(DRAFTS, Chapter._fields, live(), folder=current_folder(tx)):
-        chapter = Chapter(*row)
+    rows = tx.values(DRAFTS, ["id", "live_path", "words"], _within(within), folder=current_folder(tx))
+    for chapter in map(Chapter._make, rows):
         folder_at(chapter.path.rpartition("/")[0]).drafts.append(chapter)
     orders = {each.book: each.entries for each in tx.find(CHAPTER_ORDERS)}
     for path, book in books_by_folder(tx).items():

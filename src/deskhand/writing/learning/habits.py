@@ -10,7 +10,7 @@ from typing import NamedTuple
 from deskhand.text.characters import has_cjk
 from deskhand.text.folding import search_key
 from deskhand.toolkit import Transaction
-from deskhand.writing.authorship.keeping import KeptFigure
+from deskhand.writing.authorship.keeping import KeptFigure, from_trace
 from deskhand.writing.authorship.selection import drafts_among, touched_by_agents
 from deskhand.writing.authorship.trace import AuthorshipTrace
 from deskhand.writing.learning.corrections import Correction, corrections_in, units_of
@@ -76,7 +76,7 @@ class _Evidence(NamedTuple):
         return sum(300 + len(each.before) + len(each.after) for _, each in self.corrections) // 10
 
 
-_EVIDENCE = KeptFigure(_Evidence.of, _Evidence.size)
+_EVIDENCE = KeptFigure(from_trace(_Evidence.of), _Evidence.size)
 
 
 def find_habits(tx: Transaction, decided: Collection[str]) -> list[Habit]:

@@ -20,7 +20,7 @@ from deskhand.toolkit import (
 )
 from deskhand.writing.authorship.selection import touched_by_agents
 from deskhand.writing.learning.proposals import Proposal, habits_of, open_proposals
-from deskhand.writing.learning.tables import VERDICTS, Outcome, RuleVerdict
+from deskhand.writing.learning.tables import PROPOSED_RULES, VERDICTS, Outcome, RuleVerdict
 from deskhand.writing.profile import Layer, extend_rule
 from deskhand.writing.profile.changing import require_possible_length
 from deskhand.writing.profile.keys import BANNED, LENGTHS, SPELLINGS, topic_of
@@ -73,7 +73,17 @@ def find_rule_proposals(ctx: Context) -> Proposals:
     return Proposals(proposals=open_proposals(ctx.tx, ctx.refreshed))
 
 
-@tool(effect="write", idempotent=False, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=read_corrections)
+def _before_deciding(session: Session, arguments: Any) -> Any:
+    """The person decides on what they were shown, so files are read only for an id that is not known."""
+    with session.read() as tx:
+        wanted = {each.id for each in arguments.proposals if not tx.count(PROPOSED_RULES, id=each.id)}
+        habits = habits_of(tx) if wanted else []
+        wanted -= {each.id for each in habits}
+        is_known = not wanted or wanted <= {each.id for each in open_proposals(tx, habits)}
+    return habits if is_known else read_corrections(session, arguments)
+
+
+@tool(effect="write", idempotent=False, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_before_deciding)
 def resolve_rule_proposals(
     ctx: Context, proposals: Annotated[list[ProposalDecision], Synonyms("items", "decisions", "ids", "rules")]
 ) -> ResolvedProposals:

@@ -50,7 +50,8 @@ class Matches:
         self._source = Source(text)
         tree = read_tree(self._source)
         self._nodes = list(walk(tree))
-        hidden = [each.span() for each in _MACHINE_READ.finditer(text)]
+        has_sign = any(map(text.__contains__, ("/", "@", "{", "www.")))  # Far quicker than the pattern.
+        hidden = [each.span() for each in _MACHINE_READ.finditer(text)] if has_sign else []
         hidden += [(each.start, each.end) for each in self._nodes if each.kind == "hashtag"]
         hidden += [
             (last.start + width.start(), last.end)
@@ -58,10 +59,12 @@ class Matches:
             if each.kind in ("image", "embed") and each.children
             if (width := re.search(r"(?:^|\|) ?\d+(?:x\d+)?$", (last := each.children[-1]).text))
         ]
-        prose = list(prose_of(self._source, tree))
-        for start, end in hidden:
-            prose[start:end] = HIDDEN * (end - start)
-        self._prose = "".join(prose)
+        self._prose = prose_of(self._source, tree)
+        if hidden:
+            prose = list(self._prose)
+            for start, end in hidden:
+                prose[start:end] = HIDDEN * (end - start)
+            self._prose = "".join(prose)
         self._curls = "’" in self._prose and "'" not in self._prose
 
     def in_prose(self) -> Iterator[Match]:

@@ -77,5 +77,6 @@ def _likely(
     for start in range(0, len(ids), _READ_AT_ONCE):
         some = ids[start : start + _READ_AT_ONCE]
         rows = tx.values(DRAFTS, ["id", "text"], DRAFTS.c.id.in_(some))
-        likely = {row.id for row in rows if replacement.may_be_in(row.text)}
-        yield from (tx.require(DRAFTS, each) for each in some if each in likely)
+        likely = [row.id for row in rows if replacement.may_be_in(row.text)]
+        drafts = {each.id: each for each in tx.find(DRAFTS, DRAFTS.c.id.in_(likely))} if likely else {}
+        yield from (drafts[each] for each in some if each in drafts)

@@ -25,6 +25,7 @@ class Replacement:
         is_literal = is_about_marks or not any(map(str.isalnum, find))
         self.pattern = phrase_pattern(self.find, match_case=match_case, is_literal=is_literal)
         self.in_any_case = phrase_pattern(self.find, is_literal=is_literal)
+        self._clue = max(re.findall(r"[A-Za-z0-9]+|[\u4e00-\u9fff]", self.find), key=len, default="").lower()
         self._units = units_of(self.find)
         self._sets_case = self.find.casefold() == replace.casefold()
         old, new = (word_pattern().findall(each) for each in (self.find, replace))
@@ -35,8 +36,8 @@ class Replacement:
 
     def may_be_in(self, text: str) -> bool:
         """A quick test, which spares most drafts their parsing."""
-        clue = max(re.findall(r"[A-Za-z0-9]+|[\u4e00-\u9fff]", self.find), key=len, default="")
-        return clue.lower() in text.lower() or clue.lower() in re.sub("[*_=]", "", text).lower()
+        lower = text.lower()
+        return self._clue in lower or self._clue in lower.replace("*", "").replace("_", "").replace("=", "")
 
     def changes(self, found: re.Match[str], *, curls: bool) -> Iterator[Change]:
         """`curls` says that the draft's apostrophes are curly."""
