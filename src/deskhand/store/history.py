@@ -68,6 +68,7 @@ class History:
         self._connection = connection
         self._owner = owner
         self._changes: dict[int, Change] = {}
+        self._since: dict[datetime, Any] = {}
 
     def change(self, number: int) -> Change:
         if number not in self._changes:
@@ -303,6 +304,11 @@ class History:
         return conditions
 
     def _made_since(self, moment: datetime) -> Any:
+        if moment not in self._since:  # Working it out reads every change since.
+            self._since[moment] = self._find_made_since(moment)
+        return self._since[moment]
+
+    def _find_made_since(self, moment: datetime) -> Any:
         """A change that follows one made since is later too, though a clock that was set back says not."""
         number, at = changes.c.number, changes.c.at
         newest = sa.select(sa.func.max(number)).where(changes.c.owner == self._owner)

@@ -19,6 +19,6 @@ def editor_name(given: str) -> str:
 
 def is_editor(tx: Transaction, name: str) -> bool:
     """Whether the first suggestion under this name came in a file."""
-    first = tx.values(SUGGESTIONS, ["id"], author=name, order_by=[SUGGESTIONS.c.created_at], limit=1)
+    first = tx.values(SUGGESTIONS, ["id"], author=name, order_by=["created_at"], limit=1)
     made = (tx.past.change(tx.past.numbers(SUGGESTIONS, row.id)[0]) for row in first)
     return any(change.tool == IMPORTING_TOOL for change in made)

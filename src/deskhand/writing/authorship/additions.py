@@ -12,6 +12,7 @@ from deskhand.writing.authorship.spans import Span
 
 _FEW_WORDS = re.compile(r"[\w ,'’-]{0,30}")
 _WITHIN_SENTENCE = re.compile(r"[^\W\d_],? ?\Z")
+_WORD_FOLLOWS = re.compile(r"[^\W\d_]")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
@@ -48,7 +49,10 @@ def _rewordings(text: str, passages: Sequence[Passage]) -> Iterator[Passage]:
         if all(
             _FEW_WORDS.fullmatch(old)
             and _FEW_WORDS.fullmatch(new)
-            and _WITHIN_SENTENCE.search(text, max(start - 3, 0), start)
+            and (
+                _WITHIN_SENTENCE.search(text, max(start - 3, 0), start)
+                or (not old and _WORD_FOLLOWS.match(text, start))
+            )
             for start, old, new in paragraph
         ):
             yield from paragraph

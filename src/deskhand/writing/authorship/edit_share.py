@@ -18,12 +18,12 @@ class EditShares:
     """Those of one draft, as it changes."""
 
     def __init__(self, name: Hashable) -> None:
-        self._name = name, "uncorrected"
+        self._name = name
         self._changed, self._overwritten = Rounds(_changed), Rounds(_overwritten)
         self._uncorrected = Rounds(_uncorrected)  # A correction leaves it as it is.
 
     def of(self, baseline: Baseline) -> EditShare | None:
-        text, size, has_words, own_words = self._uncorrected.next()(*baseline.uncorrected(), self._name)
+        text, size, has_words = self._uncorrected.next()(*baseline.uncorrected())
         if not (has_words or any(each.agents_text.strip() for each in baseline.overwritten)):
             return None
         in_stretch, in_sentence = self._changed.next(), self._overwritten.next()
@@ -37,18 +37,18 @@ class EditShares:
             share=min(1.0, changed / total),
             changed_characters=changed,
             agent_characters=total,
-            own_words=own_words,
+            own_words=self._own_words(baseline) if OWN in baseline.mask else 0,
         )
 
+    def _own_words(self, baseline: Baseline) -> int:
+        before = parts_of(baseline.text, self._name).counter(word_starts_in)
+        return sum(before(run.end()) - before(run.start()) for run in _OWN.finditer(baseline.mask))
 
-def _uncorrected(text: str, mask: str, name: Hashable) -> tuple[str, int, bool, int]:
-    """As it is compared, the size of the agents' passages, whether they say anything, and the own words."""
+
+def _uncorrected(text: str, mask: str) -> tuple[str, int, bool]:
+    """The text as it is compared, the size of the agents' passages, and whether they say anything."""
     agents = [text[slice(*run.span())] for run in _NOT_OWN.finditer(mask, len(split_front_matter(text)[0]))]
-    own_words = 0
-    if OWN in mask:
-        words_before = parts_of(text, name).counter(word_starts_in)
-        own_words = sum(words_before(run.end()) - words_before(run.start()) for run in _OWN.finditer(mask))
-    return comparable(text), sum(map(_size, agents)), any(map(str.strip, agents)), own_words
+    return comparable(text), sum(map(_size, agents)), any(map(str.strip, agents))
 
 
 def _overwritten(before: str, after: str, agents_text: str) -> tuple[int, int]:

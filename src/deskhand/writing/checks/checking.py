@@ -25,7 +25,8 @@ def run_checks(tx: Transaction, draft: Draft, around: Surroundings | None = None
     from deskhand.writing.checks.reading import Reading
 
     # It may have been saved again since the refresh.
-    reading = around.reading if around and around.reading.written == draft.text else Reading(tx.owner, draft)
+    is_read = around and around.reading.written == draft.text
+    reading = around.reading if around and is_read else Reading(draft.text, (tx.owner, draft.id))
     words, profile = facts_of(draft).words, resolve(tx, draft.genre)
     faults = [
         *faults_in(reading, profile, around.files if around else {}, lambda: links_into(tx, draft)),

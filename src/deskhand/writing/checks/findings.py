@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 from deskhand.text.characters import with_line_feeds
 from deskhand.text.passages import Passage, apply_passages
 from deskhand.text.short_forms import clip
 from deskhand.toolkit import Model
-from deskhand.writing.editing.matching import line_number, real_spans
+from deskhand.writing.editing.matching import real_spans
 
 Kind = Literal[
     "length",
@@ -74,10 +75,12 @@ def as_findings(written: str, faults: Iterable[Fault]) -> tuple[list[Finding], i
     fixes = _fixes(text, shown)
     passages = [text[fault.start : fault.end].rstrip() for fault in shown]
     spans = [(fault.start, fault.start + len(each)) for fault, each in zip(shown, passages, strict=True)]
+    edges = pairwise([0, *(fault.start for fault in shown)])
+    lines = accumulate(text.count("\n", *each) for each in edges)
     findings = [
         Finding(
             kind=fault.kind,
-            line=line_number(text, fault.start),
+            line=above + 1,
             start=start if passage else None,
             end=end if passage else None,
             passage=clip(passage, _MAX_PASSAGE_LENGTH) or None,
@@ -85,7 +88,9 @@ def as_findings(written: str, faults: Iterable[Fault]) -> tuple[list[Finding], i
             rule=fault.rule,
             fix=fixes.get(fault),
         )
-        for fault, passage, (start, end) in zip(shown, passages, real_spans(written, spans), strict=True)
+        for fault, passage, above, (start, end) in zip(
+            shown, passages, lines, real_spans(written, spans), strict=True
+        )
     ]
     return findings, seen.total() - len(shown)
 

@@ -9,7 +9,6 @@ from deskhand.text.markdown.links import Reference, references_in
 from deskhand.text.markdown.nodes import Node, plain_text, walk
 from deskhand.text.markdown.parts import parts_of
 from deskhand.text.markdown.source import Source
-from deskhand.writing.drafts import Draft
 from deskhand.writing.links.places import named_places, places_by_slug, slug
 
 
@@ -23,11 +22,12 @@ class Named(NamedTuple):
 class Reading:
     """Only the parts that differ from the draft's last reading are looked at."""
 
-    def __init__(self, owner: str, draft: Draft) -> None:
-        self.written = draft.text
-        self.text = with_line_feeds(draft.text)
+    def __init__(self, written: str, name: tuple[str, str]) -> None:
+        """`name` is the owner, and the draft's id or path."""
+        self.written = written
+        self.text = with_line_feeds(written)
         """As edit_draft sees it, which gives a fix the file's own endings."""
-        self.parts = parts_of(self.text, (owner, draft.id, *(["LF"] if self.text != draft.text else [])))
+        self.parts = parts_of(self.text, name if self.text == written else (name, "LF"))
         self.references = self.parts.find(_references)
 
     def places(self) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """Looking for the files that a draft shows or links to."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from deskhand.toolkit import Session, Transaction
@@ -14,6 +15,7 @@ from deskhand.writing.lookup import draft_named
 from deskhand.writing.paths import is_markdown
 from deskhand.writing.working_copy import refresh_named
 from deskhand.writing.working_copy.disk.files import BadFile
+from deskhand.writing.working_copy.reconciling import WorkingCopy
 
 if TYPE_CHECKING:
     from deskhand.writing.checks.reading import Reading
@@ -39,38 +41,38 @@ def look_at_files(session: Session, draft: str) -> Surroundings | None:
     """For a refresh: bring the draft up to date, and look for each local file that it refers to."""
     from deskhand.writing.checks.reading import Reading  # Slow to load, and few commands check a draft.
 
-    refresh_named(session, [draft])
+    copy = refresh_named(session, [draft])
     with session.read() as tx:
         found = draft_named(tx, draft)
         if found.folder != current_folder(tx):
             session.warn("This draft's folder is not in use, so its images and links were not looked for.")
             return None
-    vault, reading = open_vault(session), Reading(tx.owner, found)
+    reading = Reading(found.text, (tx.owner, found.id))
+    links = dict.fromkeys((each.target, each.is_wiki) for each in reading.references)
+    if not (local := [(target, is_wiki) for target, is_wiki in links if is_local(target, is_wiki=is_wiki)]):
+        return Surroundings(reading, {})
+    vault = open_vault(session)
     located = {
-        (each.target, each.is_wiki): vault.find(each.target, found.path, is_wiki=each.is_wiki)
-        for each in reading.references
-        if is_local(each.target, is_wiki=each.is_wiki)
+        (target, is_wiki): vault.find(target, found.path, is_wiki=is_wiki) for target, is_wiki in local
     }
     entered = {file.path for (target, _), file in located.items() if "#" in target and file.path}
-    places = _places_at(session, list(filter(is_markdown, entered)))
+    texts = {path: _text_at(session, copy, path) for path in filter(is_markdown, entered)}
+    places = {
+        path: Reading(text, (tx.owner, path)).places() for path, text in texts.items() if text is not None
+    }
     files = {key: Looked(file, places.get(file.path or "")) for key, file in located.items()}
     return Surroundings(reading, files)
 
 
-def _places_at(session: Session, paths: list[str]) -> dict[str, dict[str, int]]:
-    """By path. A file that cannot be read is left out, so that no link into it is called broken."""
-    from deskhand.writing.checks.reading import Reading
-
-    if not paths:
-        return {}
-    try:
-        refresh_named(session, paths)
-    except BadFile:
-        alone = (_places_at(session, [path]) for path in paths if len(paths) > 1)
-        return {path: places for each in alone for path, places in each.items()}
+def _text_at(session: Session, copy: WorkingCopy | None, path: str) -> str | None:
+    """`None` for a file that cannot be read, so that no link into it is called broken."""
+    if copy:
+        with suppress(BadFile):
+            file = copy.disk.read(path)
+            return file.text if file else None
+        return None
     with session.read() as tx:
-        drafts = {path: tx.require(DRAFTS, found) for path in paths if (found := draft_at(tx, path))}
-    return {path: Reading(tx.owner, draft).places() for path, draft in drafts.items()}
+        return tx.require(DRAFTS, found).text if (found := draft_at(tx, path)) else None
 
 
 def links_into(tx: Transaction, draft: Draft) -> list[str]:

@@ -82,13 +82,13 @@ _EVIDENCE = KeptFigure(from_trace(_Evidence.of), _Evidence.size)
 def find_habits(tx: Transaction, decided: Collection[str]) -> list[Habit]:
     """Those with most evidence first. The `decided` are among them, and keep their evidence from others."""
     alike: defaultdict[str, list[Case]] = defaultdict(list)
-    remaining: Counter[str] = Counter()
+    remaining: list[Counter[str]] = []
     for draft in drafts_among(tx, touched_by_agents(tx)):
         source = CorrectedDraft(draft.id, draft.title, draft.genre)
         corrections, grammar = _EVIDENCE.of(tx, draft)
         for likeness, correction in corrections:
             alike[likeness].append(Case(source, correction))
-        remaining.update(grammar)
+        remaining.append(grammar)
     repeated = {_id_of(likeness): cases for likeness, cases in alike.items() if is_enough(cases)}
     habits = []
     explained: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
@@ -105,14 +105,14 @@ def is_enough(cases: Sequence[Case]) -> bool:
     return len(cases) >= MIN_SENTENCES and len({case.draft.id for case in cases}) >= MIN_DRAFTS
 
 
-def _is_habit(cases: Sequence[Case], remaining: Counter[str]) -> bool:
+def _is_habit(cases: Sequence[Case], remaining: Sequence[Counter[str]]) -> bool:
     if not is_enough(cases):
         return False
     first, whole = cases[0].correction, sum(case.correction.is_whole for case in cases)
     units = units_of(first.old.casefold())
     if _GRAMMAR.issuperset(units):
         # Any revision changes "the" here and there. It is a habit only if few are left.
-        return whole >= max(MIN_SENTENCES, min(remaining[unit] for unit in units))
+        return whole >= max(MIN_SENTENCES, min(sum(each[unit] for each in remaining) for unit in units))
     is_figure = all(map(str.isdigit, units))
     return not is_figure and (whole > 0 or (bool(first.new) and len(first.old) > 1))
 

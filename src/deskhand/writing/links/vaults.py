@@ -1,7 +1,7 @@
 """The files among which links are resolved: as they lie on disk, as the store has them, or after a move."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from deskhand.settings.private_folders import private_keys
@@ -56,9 +56,10 @@ class _AsTheyLie:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._assets = open_assets(session)
+        self._listed: Collection[str] = ()
 
     def has(self, path: str) -> bool:
-        return self._assets.has(path)
+        return path in self._listed or self._assets.has(path)
 
     def named(self, key: str) -> Sequence[str]:
         return self._listing.get(key, ())
@@ -69,7 +70,8 @@ class _AsTheyLie:
 
     @cached_property
     def _listing(self) -> Mapping[str, list[str]]:
-        return _by_key(self._assets.paths())
+        self._listed = dict.fromkeys(self._assets.paths())
+        return _by_key(self._listed)
 
 
 class _Stored:

@@ -4,11 +4,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import get_args
 
+from deskhand.text.caches import text_cache
 from deskhand.toolkit import Transaction
 from deskhand.writing.profile import values
 from deskhand.writing.profile.keys import BANNED, LENGTHS, SPELLINGS, folded
 from deskhand.writing.profile.rules import Layer, Rule, all_rules
 from deskhand.writing.profile.values import Length, Spelling
+
+_read_spellings = text_cache(maxsize=16)(values.read_spellings)  # It compares each pair with all others.
 
 
 @dataclass
@@ -71,7 +74,7 @@ def read_rule(rule: Rule) -> InForce:
         if rule.topic == BANNED:
             return InForce(rule, banned=values.read_phrases(rule.value))
         if rule.topic == SPELLINGS:
-            return InForce(rule, spellings=values.read_spellings(rule.value))
+            return InForce(rule, spellings=list(_read_spellings(rule.value)))
         if rule.topic in LENGTHS:
             return InForce(rule, length=values.read_length(rule.value, rule.topic))
     return InForce(rule)

@@ -69,8 +69,7 @@ class ReviewView(Model):
 
 def last_review(ctx: Context, draft: Draft) -> ReviewView | None:
     """Of two that overlapped, the one that read the later text."""
-    order = [REVIEWS.c.version.desc(), REVIEWS.c.created_at.desc(), REVIEWS.c.revision.desc()]
-    found = ctx.tx.find(REVIEWS, draft=draft.id, order_by=order, limit=1)
+    found = ctx.tx.find(REVIEWS, draft=draft.id, order_by=["-version", "-created_at", "-revision"], limit=1)
     if not found:
         return None
     view = ReviewView.of(ctx, found[0], draft)
