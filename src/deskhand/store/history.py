@@ -10,11 +10,14 @@ import sqlalchemy as sa
 
 from deskhand.store.change import Change, ChangeFilter, ChangeKind
 from deskhand.store.journal_schema import EXISTENCE, IS_REMOVAL, Entry, attempts, changes, entries
+from deskhand.store.prepared import Prepared
 
 _CHANGE_ID = re.compile(r"c([0-9]{1,15})")
 _ENTRY_COLUMNS = [entries.c[each.name] for each in fields(Entry)]
 _OWNER = sa.bindparam("owner", type_=sa.Text)
-_CHANGE = sa.select(changes).where(changes.c.owner == _OWNER, changes.c.number == sa.bindparam("number"))
+_CHANGE = Prepared(
+    sa.select(changes).where(changes.c.owner == _OWNER, changes.c.number == sa.bindparam("number"))
+)
 _ENTRIES = (
     sa.select(*_ENTRY_COLUMNS).where(entries.c.owner == _OWNER).order_by(entries.c.change, entries.c.position)
 )
@@ -22,7 +25,7 @@ _OF_CHANGE = _ENTRIES.where(entries.c.change == sa.bindparam("number"))
 _OF_RECORD = _ENTRIES.where(
     entries.c.record == sa.bindparam("record"), entries.c.table == sa.bindparam("table")
 )
-_OF_RECORD_FROM = _OF_RECORD.where(entries.c.change >= sa.bindparam("number"))
+_OF_RECORD_FROM = Prepared(_OF_RECORD.where(entries.c.change >= sa.bindparam("number")))
 _OUTLINE = _OF_RECORD.with_only_columns(
     *_ENTRY_COLUMNS[:8], sa.null(), sa.null(), entries.c.after.is_not(None)
 )
@@ -72,7 +75,7 @@ class History:
 
     def change(self, number: int) -> Change:
         if number not in self._changes:
-            row = self._connection.execute(_CHANGE, {"owner": self._owner, "number": number}).one()
+            [row] = _CHANGE.rows(self._connection, {"owner": self._owner, "number": number})
             self._changes[number] = Change(*row)
         return self._changes[number]
 
@@ -267,7 +270,7 @@ class History:
         if self._hides(table, record):
             return []
         parameters = {"owner": self._owner, "table": table, "record": record, "number": number}
-        return [Entry(*row) for row in self._connection.execute(_OF_RECORD_FROM, parameters)]
+        return [Entry(*row) for row in _OF_RECORD_FROM.rows(self._connection, parameters)]
 
     def _hides(self, table: str, record: str) -> bool:
         visibility = self._visibility()

@@ -1,5 +1,6 @@
 """Who first wrote each character of a text, which its id tells."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -26,6 +27,7 @@ from deskhand.writing.drafts import DRAFTS
 
 UNKNOWN_AGENT = "an agent"
 """The author of an accepted suggestion of which the record has been erased."""
+_NO_MARKER = re.compile(r"[^\s>*+#0-9.)\ufeff-]")
 
 
 class Attribution(NamedTuple):
@@ -172,5 +174,5 @@ class Authors:
 
 
 def _has_more_than_markers(document: TrackedText, span: Span) -> bool:
-    """No marker has a letter, which is far quicker to find than a sentence."""
-    return any(map(str.isalpha, span.of(document.text))) or bool(document.sentences_in(*span))
+    """A sign that is in no marker is far quicker to find than a sentence."""
+    return bool(_NO_MARKER.search(document.text, *span) or document.sentences_in(*span))

@@ -118,7 +118,7 @@ def _unique_span(text: str, fault: Fault) -> tuple[int, int] | None:
     """The passage with enough around it to occur only once, as an edit needs."""
     reach = 0
     while reach <= _MAX_CONTEXT_LENGTH:
-        for before, after in ((0, reach), (reach, 0), (reach, reach)):
+        for before, after in dict.fromkeys([(0, reach), (reach, 0), (reach, reach)]):
             start, end = max(0, fault.start - before), min(len(text), fault.end + after)
             if text.find(text[start:end]) == start and text.find(text[start:end], start + 1) < 0:
                 return start, end
