@@ -8,11 +8,11 @@ import pytest
 from deskhand.text.caches import Shelf
 from deskhand.text.counting import word_starts, word_starts_in
 from deskhand.text.markdown.links import references_in
-from deskhand.text.markdown.parts import Parts
 from deskhand.text.markdown.prose import prose_of
 from deskhand.text.markdown.searching import ProseSearch
 from deskhand.text.markdown.source import Source
 from deskhand.text.markdown.tree import read_tree
+from deskhand.text.parts import Parts
 from deskhand.toolkit import Caller
 from deskhand.writing.authorship.trace import AuthorshipTrace
 from deskhand.writing.checks import faults

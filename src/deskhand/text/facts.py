@@ -10,12 +10,15 @@ from deskhand.text.markdown.nodes import walk
 from deskhand.text.markdown.source import Source
 from deskhand.text.markdown.tree import read_tree
 
+_MAX_KEPT_SOURCE = 500_000
+
 
 class Facts:
     """The prose is parsed only if something is asked that needs it."""
 
     def __init__(self, text: str) -> None:
         self._text = text
+        self._source: Source | None = None
         self.front = read_front_matter(split_front_matter(text)[0])
 
     @property
@@ -27,9 +30,15 @@ class Facts:
         """Those of the front matter, then those of the prose, without their #."""
         return [*self.front.tags, *(self._of_prose[1] if "#" in self._text else ())]
 
+    def source(self) -> Source:
+        """A check follows most saves, and need not parse the text again."""
+        source = self._source or Source(self._text)
+        self._source = source if len(self._text) <= _MAX_KEPT_SOURCE else None
+        return source
+
     @cached_property
     def _of_prose(self) -> tuple[int, list[str]]:
-        tree = read_tree(Source(self._text), has_ranges=False)
+        tree = read_tree(self.source(), has_ranges=False)
         nodes = walk(tree) if "#" in self._text else ()
         return words_in(tree), [node.text[1:] for node in nodes if node.kind == "hashtag"]
 

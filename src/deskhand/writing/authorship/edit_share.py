@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from deskhand.text.counting import word_starts_in
 from deskhand.text.diffing import changed_stretches, comparable, hunks_in
 from deskhand.text.markdown.front_matter import split_front_matter
-from deskhand.text.markdown.parts import parts_of
+from deskhand.text.parts import parts_of
 from deskhand.writing.authorship.baseline import OWN, Baseline
 from deskhand.writing.authorship.figures import EditShare
 from deskhand.writing.authorship.rounds import Rounds

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import datetime
 
 from deskhand.text.counting import word_starts_in
-from deskhand.text.markdown.parts import parts_of
+from deskhand.text.parts import parts_of
 from deskhand.writing.authorship.figures import Author, EditShare
 from deskhand.writing.authorship.keeping import KeptFigure, from_trace
 from deskhand.writing.authorship.trace import AuthorshipTrace

@@ -7,8 +7,8 @@ from deskhand.text.characters import with_line_feeds
 from deskhand.text.folding import name_key
 from deskhand.text.markdown.links import Reference, references_in
 from deskhand.text.markdown.nodes import Node, plain_text, walk
-from deskhand.text.markdown.parts import parts_of
 from deskhand.text.markdown.source import Source
+from deskhand.text.parts import parts_of
 from deskhand.writing.links.places import named_places, places_by_slug, slug
 
 

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Any, Protocol, Self, TypeVar
 
 from deskhand.text.caches import Shelf
+from deskhand.text.facts import facts_of
 from deskhand.text.markdown.nodes import Node
 from deskhand.text.markdown.parser import Event
 from deskhand.text.markdown.raw_html import tag_names_in
@@ -50,7 +51,7 @@ class Parts:
 
     def __init__(self, text: str, earlier: "Parts | None" = None) -> None:
         self.text = text
-        self._source = source = Source(text)
+        self._source = source = facts_of(text).source()
         self._tag_names = tag_names_in(source.body)
         known = earlier._by_text if earlier and earlier._tag_names == self._tag_names else {}
         self._starts, body_starts, self._events = _divided(source)
