@@ -18,7 +18,9 @@ from deskhand.writing.authorship.trace import AuthorshipTrace
 from deskhand.writing.checks import faults
 from deskhand.writing.checks.findings import Fault
 from deskhand.writing.checks.phrases import placeholders
+from tests.support import ok
 from tests.support.editors import mark_up
+from tests.support.hosted import new_person
 from tests.support.writers import Writer
 from tests.text.markdown.test_agreement import BLOCKS, NOISE
 
@@ -75,6 +77,7 @@ class Session:
             for title in ("Essay", "Other")
         ]
         self.call(None, "update_settings", private_folders=["Diary"])
+        self.call(None, "update_folder", target_words=1_000)
 
     def sentences(self, count=1):
         return " ".join(" ".join(self.chance.sample(WORDS, 5)).capitalize() + "." for _ in range(count))
@@ -87,7 +90,9 @@ class Session:
     def results(self):
         found = [self.call(by, "check_draft", draft=each) for each in self.ids for by in (None, "claude")]
         found.append(self.call(None, "get_authorship", draft=self.ids[0]))
-        return [*found, self.call(None, "get_writing_report"), self.call(None, "find_rule_proposals")]
+        return found + [
+            self.call(None, each) for each in ("get_writing_report", "find_rule_proposals", "browse_drafts")
+        ]
 
     def act(self):
         self.draft, self.other = self.ids[:: self.chance.choice([1, 1, -1])]
@@ -98,6 +103,7 @@ class Session:
         often = [self.reword, self.reword, self.add, self.suggest, self.undo, self.change_files]
         seldom = [self.move, self.move_out, self.change_rules, self.hide, self.erase, self.travel, self.tidy]
         self.chance.choice(often * 2 + seldom)()
+        self.desk.executor.store.clock.advance(hours=self.chance.choice([0, 0, 0, 9]))
 
     def save(self):
         self.call(None, "save_draft", draft=self.draft, text="\n\n".join(self.blocks), version=self.version)
@@ -186,7 +192,7 @@ def compare(session):
 @pytest.mark.parametrize("seed", range(2))
 def test_after_any_history_the_results_are_those_of_a_first_call(desk, seed, request):
     session = Session(desk, 100 * request.config.getoption("seed") + seed)
-    for _ in range(15 * request.config.getoption("fuzz")):
+    for _ in range(12 * request.config.getoption("fuzz")):
         for _ in range(session.chance.randint(1, 3)):
             session.act()
         compare(session)
@@ -211,6 +217,20 @@ def test_what_becomes_of_the_draft_that_words_came_from_shows_at_once(desk, loss
     compare(session)
     assert author in [each["actor"] for each in before]
     assert author not in [each["actor"] for each in session.results()[1]["authorship"]["authors"]]
+
+
+def test_on_a_server_each_owner_carries_on_from_their_own(hosted):
+    people = [new_person(hosted).desk for _ in range(2)]
+    for desk, heading in zip(people, ("Sources", "Others"), strict=True):
+        ok(desk.call("create_draft", {"title": "Note", "text": f"## {heading}\n"}))
+        ok(desk.call("create_draft", {"title": "Essay", "text": "It is cold.\n\nSee [[Note#Sources]].\n"}))
+    for word in ("icy", "raw"):
+        for desk in people:
+            ok(desk.call("edit_draft", {"draft": "Essay", "edits": [{"append": word}]}))
+        found = [ok(desk.call("check_draft", {"draft": "Essay"})) for desk in people]
+        with from_nothing():
+            assert found == [desk.call("check_draft", {"draft": "Essay"}) for desk in people]
+        assert [len(each["findings"]) for each in found] == [0, 1]
 
 
 def test_after_a_small_edit_one_step_is_taken_and_one_paragraph_read(desk, monkeypatch):

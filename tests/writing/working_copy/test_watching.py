@@ -39,6 +39,20 @@ def test_an_edit_is_found_and_a_draft_is_made_without_listing_the_folder(desk, f
     assert walks == []
 
 
+def test_a_rename_follows_a_new_link_and_a_target_is_set_without_listing_the_folder(
+    desk, folder, paths, walks
+):
+    ok(desk.call("create_draft", {"title": "Two", "text": "Gulls."}))
+    (folder / "Two.md").write_text("Terns, as in [[one]].")
+    soon(lambda: paths(query="terns"), ["Two.md"])
+
+    ok(desk.call("update_folder", {"folder": "Book", "target_words": 900}))
+    ok(desk.call("update_draft", {"draft": "one", "path": "Book/first.md"}))
+
+    assert (folder / "Two.md").read_text() == "Terns, as in [[first]]."
+    assert [given[1:] for given in walks] == [("Book/first.md",)]  # Only for names that would clash.
+
+
 def test_files_and_folders_that_come_move_and_go_are_followed(folder, paths, walks):
     (folder / "Book/Part").mkdir()
     (folder / "Book/Part/two.md").write_text("Gulls.")

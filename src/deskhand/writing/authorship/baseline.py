@@ -135,8 +135,10 @@ class Baseline:
         """Change the text and the baseline alike."""
         if not passages:
             return
-        ahead, kept, growth = deque(passages), [], 0
-        for correction in self._corrections:
+        first = bisect_left(self._corrections, passages[0].start, key=lambda each: each.end)
+        last = bisect_right(self._corrections, passages[-1].end, key=lambda each: each.start)
+        ahead, kept, growth = deque(passages), self._corrections[:first], 0
+        for correction in self._corrections[first:last]:
             while ahead and ahead[0].end <= correction.start and ahead[0].start < correction.end:
                 passed = ahead.popleft()
                 growth += len(passed.new) - len(passed.old)
@@ -144,7 +146,8 @@ class Baseline:
                 self._close(correction)
             else:
                 kept.append(Passage(correction.start + growth, correction.old, correction.new))
-        self._corrections = kept
+        growth += sum(len(each.new) - len(each.old) for each in ahead)
+        self._corrections = kept + _moved(self._corrections[last:], growth)
         self._apply(passages, masks)
 
     def _close(self, correction: Passage) -> None:
@@ -195,7 +198,7 @@ def _clusters(marked: list[tuple[Passage, bool]]) -> Iterator[tuple[Span, list[P
 
 
 def _moved(passages: Sequence[Passage], by: int) -> list[Passage]:
-    return [Passage(start + by, old, new) for start, old, new in passages]
+    return [Passage(start + by, old, new) for start, old, new in passages] if by else list(passages)
 
 
 def _trimmed(passage: Passage) -> Passage:
