@@ -45,6 +45,7 @@ def test_a_rename_follows_a_new_link_and_a_target_is_set_without_listing_the_fol
     ok(desk.call("create_draft", {"title": "Two", "text": "Gulls."}))
     (folder / "Two.md").write_text("Terns, as in [[one]].")
     soon(lambda: paths(query="terns"), ["Two.md"])
+    walks.clear()
 
     ok(desk.call("update_folder", {"folder": "Book", "target_words": 900}))
     ok(desk.call("update_draft", {"draft": "one", "path": "Book/first.md"}))
