@@ -66,6 +66,11 @@ class Parts:
             self._parts.append(part)
         self._last_tree: tuple[list[int], list[Node]] = [], []
 
+    @property
+    def size(self) -> int:
+        """Roughly, in characters of plain prose."""
+        return len(self.text) + 10 * len(self._source.events) + 1_000
+
     def find(self, finder: Finder[P], *settings: object) -> list[P]:
         """What the finder would give for the whole tree, part by part. Settings are told apart by `repr`."""
         return [
@@ -111,7 +116,7 @@ class Parts:
         return tree
 
 
-_LAST: Shelf[list[Parts]] = Shelf(list, lambda last: len(last[0].text) + 1_000, _MAX_KEPT_CHARACTERS)
+_LAST: Shelf[list[Parts]] = Shelf(list, lambda last: last[0].size, _MAX_KEPT_CHARACTERS)
 
 
 def parts_of(text: str, name: Hashable) -> Parts:
