@@ -23,7 +23,7 @@ def excerpt_of(text: str) -> tuple[str, list[int]]:
     excerpt = "".join([text[start:end] for start, end in places])
     # What is a comment or a formula may depend on any other part of the text.
     body = "".join([whole.body[start:end] for start, end in spans])
-    if excerpt != text and PreparedText(excerpt, may_have_front_matter=False).body != body:
+    if excerpt not in ("", text) and PreparedText(excerpt, may_have_front_matter=False).body != body:
         excerpt, places = text, [(0, len(text))]
     lines: list[int] = []
     line = passed = 0

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from operator import add
 
 from deskhand.text.characters import with_line_feeds
+from deskhand.text.collecting import without_collecting
 from deskhand.text.markdown.front_matter import BYTE_ORDER_MARK, split_front_matter
 from deskhand.text.tidying.checking import apply_fixes, harmful_fixes
 from deskhand.text.tidying.emphasis import emphasis
@@ -41,6 +42,7 @@ class Tidied:
     warnings: list[Note]
 
 
+@without_collecting()
 def normalize_markdown(text: str) -> Tidied:
     """Repair Markdown that no longer renders as it was meant to, and leave every other character alone.
 
@@ -52,6 +54,8 @@ def normalize_markdown(text: str) -> Tidied:
     first_line = len(_LINE_ENDING.findall(head)) + 1
     # For each line, the given line that it came from. A new blank line takes that of the line above.
     excerpt, origins = excerpt_of(with_line_feeds(body))
+    if not excerpt:
+        return Tidied(bare, repairs, [])
     document = Structure(excerpt)
     added: list[int] = []
     mended: list[Note] = []

@@ -14,13 +14,13 @@ from deskhand.text.punctuation import may_have_half_width_marks
 from deskhand.text.tidying.list_items import LIKE_A_MARKER, SURE_BULLETS
 
 # After a blank line, these end every list and quote, and every run of lines that may be items.
-_FRESH_START = re.compile(r"\n\n(?=[#`<a-np-zA-Z]|[^\W\d_o]|o\w|\*\*\w|\[?!\[)")
+_FRESH_START = re.compile(r"\n\n(?=[#`<]|[^\W\d_o]|o\w|\*\*\w|\[?!\[)")
 HEADING_LINE = re.compile(r"#{1,6} +[^\s#].*\n")
 _PLAIN_HEADING = re.compile(r"#{1,6} |[^\W\d_]")
 _WORDS = re.compile(r"(?:#{1,6} +)?[A-Za-z]")
 _ITEM = r"(?:[-+*]|\d++[.)])[ \t\n]"
-_WRAPPED_ITEM = re.compile(r"^[-+*] \S.*+(?:\n  .*+)++", re.MULTILINE)
-_ITEM_UNDER_TEXT = re.compile(rf"^[ \t>]*+(?!{_ITEM}).++\n[ \t>]*+{_ITEM}", re.MULTILINE)
+_WRAPPED_ITEM = re.compile(r"^( ?)(?:[-+*]|\d(\.)) \S.*+(?:\n++\1  (?(2) ).*+)++", re.MULTILINE)
+_ITEM_UNDER_TEXT = re.compile(rf"^[ \t>]*+(?!{_ITEM}|#++ ).++\n[ \t>]*+{_ITEM}", re.MULTILINE)
 
 # These are for the HTML. Each begins with a fixed character, which is looked for far more quickly.
 _SIGN = "\1"
@@ -28,7 +28,7 @@ _SIGNPOST = re.compile(rf"{_SIGN}(\d+){_SIGN}</p>\n(?:<h(\d)>)?")
 _CODE = re.compile(rf"<code(?: class=\"[^\"<>]*+\")?>(?!\s*[\d{SURE_BULLETS}])[^<]*+</code>")
 _INNER_HEADING = re.compile(rf"<h(?<!{_SIGN}</p>\n<h)(\d)>")
 _INNER_CODE = re.compile(rf"<pre>(?<!{_SIGN}</p>\n<pre>)")
-_LIKE_A_HEADING = re.compile(r'[>\n][^\w\n<"]*[#＃=]|<hr')
+_LIKE_A_HEADING = re.compile(r"(?:\n|<p>)[^\w\n<]*[#＃=]|</pre>\n<hr")
 _SHOWN = (
     re.compile(r"\*[^<]*+"),
     re.compile(rf"\n{LIKE_A_MARKER}"),
