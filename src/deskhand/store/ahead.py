@@ -1,5 +1,6 @@
 """Doing the costly part of an insert before its transaction, so that other writers need not wait for it."""
 
+from itertools import chain
 from typing import Any
 
 from deskhand.store.table import R, Table
@@ -11,7 +12,7 @@ class Ahead:
     def __init__(self, table: Table[R], record: R) -> None:
         from deskhand.store.index.writing import keys_in
 
-        read = set[str]().union(*table.derived_from.values(), table.index.fields if table.index else ())
+        read = chain(*table.derived_from.values(), table.index.fields if table.index else ())
         self._table: Table[Any] = table
         self._read = {name: getattr(record, name) for name in read}
         self.derived = {name: table.derived[name](record) for name in table.derived_from}

@@ -14,7 +14,7 @@ EXISTENCE = ""
 
 UndoStatus = Literal["stands", "partly", "gone"]
 
-_COMPRESS_FROM_BYTES = 1000
+_COMPRESS_FROM_BYTES, _SHORT_BYTES = 1000, 5000
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -28,7 +28,12 @@ class _Packed(sa.TypeDecorator[Any]):
         if value is None:
             return None
         data = _as_json(value).encode()
-        return zlib.compress(data, zlib.Z_BEST_SPEED) if len(data) >= _COMPRESS_FROM_BYTES else data
+        if len(data) < _COMPRESS_FROM_BYTES:
+            return data
+        # A page of prose repeats too little to be worth the search.
+        strategy = zlib.Z_HUFFMAN_ONLY if len(data) < _SHORT_BYTES else zlib.Z_DEFAULT_STRATEGY
+        packer = zlib.compressobj(strategy=strategy)
+        return packer.compress(data) + packer.flush()
 
     def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> Any:
         if value is None:

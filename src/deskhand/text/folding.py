@@ -37,7 +37,7 @@ def _single_spaced(text: str) -> str:
     if len(text) < _LONG or not text.isascii():
         return " ".join(text.split())
     # This makes no string of each word.
-    spaced = text.encode().translate(_TO_SPACE).strip()
+    spaced = text.encode().replace(b"\n\n", b" ").translate(_TO_SPACE).strip()
     while b"  " in spaced:
         spaced = spaced.replace(b"  ", b" ")
     return spaced.decode()

@@ -4,7 +4,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import count
+from itertools import accumulate, count
 from pathlib import PureWindowsPath
 
 from deskhand.toolkit import Refusal, invalid
@@ -32,7 +32,7 @@ def stem_of(path: str) -> str:
 
 def folders_around(path: str) -> Iterator[str]:
     """The outermost first."""
-    return (path[:at] for at, character in enumerate(path) if character == "/")
+    return accumulate(path.split("/")[:-1], "{}/{}".format)
 
 
 def file_name_for(title: str) -> str:

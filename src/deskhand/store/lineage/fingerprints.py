@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from hashlib import blake2b
+from operator import itemgetter
 from typing import Any
 
 import sqlalchemy as sa
 
 from deskhand.store.journal_schema import entries, sentences
-from deskhand.store.prepared import Prepared, Query, send
+from deskhand.store.prepared import Prepared, Query, channel, send
 from deskhand.store.table import Table
 from deskhand.text.lineage.sentences import ENCLOSING
 
@@ -57,11 +58,10 @@ class Fingerprints:
         self._owner = owner
 
     def add(self, rows: Iterable[tuple[int, Key]]) -> None:
-        stored = (
-            {"owner": self._owner, "fingerprint": each, "change": change, "position": position}
-            for each, (change, position) in sorted(rows)
-        )
-        _INSERT.run(self._connection, *stored)
+        # A folder of notes has hundreds of thousands, and plain numbers need no converting.
+        write, sql = channel(self._connection).write, _INSERT.plan(self._connection.dialect).sql
+        for each, (change, position) in sorted(rows, key=itemgetter(0)):
+            write(sql, (self._owner, each, change, position))
 
     def first(self, wanted: Collection[int]) -> dict[int, Key]:
         return dict(self._found(_FIRST, wanted))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 from deskhand.store.change import PERSON
 from deskhand.store.journal_schema import Entry
@@ -61,7 +62,7 @@ class Traced:
         return {*self.written.values(), *self._of_clues("written", self._added), *self.of_cut("cut")}
 
     def rough_fingerprints(self) -> set[int]:
-        return {self._fingerprint("written", key) for key in rough_keys(self.after)}
+        return set(map(fingerprint, repeat(f"{self.family} written"), rough_keys(self.after)))
 
     def of_added(self, kind: str) -> set[int]:
         return {*(self._fingerprint(kind, key) for key in self._added), *self._of_clues(kind, self._added)}
@@ -127,7 +128,7 @@ def _with_others_words(rows: Rows, index: Fingerprints, made: Sequence[Traced]) 
     others = {key for key in set(first.values()) if not rows.is_all_by(key, actor)}
     foreign = {found for found, key in first.items() if key in others}
     plain = [each for each in made if rough[each].isdisjoint(foreign)]
-    index.add((found, key_of(each.entry)) for each in plain for found in rough[each] if found not in first)
+    index.add(row for each in plain for row in zip(rough[each].difference(first), repeat(key_of(each.entry))))
     return [each for each in made if not rough[each].isdisjoint(foreign)]
 
 

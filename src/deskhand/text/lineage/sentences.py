@@ -93,7 +93,7 @@ def rough_keys(text: str) -> list[str]:
     """The keys of most of a text's sentences, at a fraction of the cost of reading it."""
     parts = _ROUGH_END.split(f"\n\n{text}")
     parts[1::2] = ["\0" if mark[0] == "\n" else f"{mark}\0" for mark in parts[1::2]]
-    return list(filter(None, key_of("".join(parts)).split("\0")))
+    return list(filter(None, key_of("".join(parts).replace(" ", "")).split("\0")))
 
 
 def words_in(text: str, start: int, end: int) -> list[Word]:

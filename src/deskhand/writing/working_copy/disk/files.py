@@ -102,7 +102,8 @@ class Disk:
                     problem = f"The file {path} is larger than {MAX_BYTES:,} bytes, and was left untouched."
                     raise BadFile("too_large", problem, "Split it.", field="draft", limit=MAX_BYTES)
                 is_settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLES_IN_NS
-                content = place.read_bytes()
+                with io.FileIO(place) as stream:
+                    content = stream.readall()
                 is_locked = _is_read_only(status) and not _is_read_only(place.parent.stat())
             except (FileNotFoundError, NotADirectoryError):
                 if is_evicted(self.root, path):
