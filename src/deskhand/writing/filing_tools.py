@@ -214,7 +214,7 @@ def move_draft(ctx: Context, draft: Draft, given: str) -> str:
     if others := _holders(ctx, path) - {draft.path}:
         problem = f"path: {min(others)} exists already."
         raise Refusal("conflict", problem, "Choose another name.", field="path")
-    return move_drafts(ctx, {draft.id: path}, ctx.refreshed.attachments)
+    return move_drafts(ctx, {draft.path: draft.id}, {draft.path: path}, ctx.refreshed.attachments)
 
 
 def add_draft(ctx: Context, draft: Draft) -> Draft:

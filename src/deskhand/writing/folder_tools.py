@@ -1,7 +1,7 @@
 """Moving a folder."""
 
 from itertools import chain
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from pydantic import Field
 
@@ -18,6 +18,11 @@ from deskhand.writing.paths import is_markdown, new_folder_path
 from deskhand.writing.working_copy import open_copy, scan_all
 from deskhand.writing.working_copy.disk.files import out_of_reach
 
+if TYPE_CHECKING:
+    from deskhand.writing.links.moving import Survey
+
+_MANY_DRAFTS = 100
+
 FolderPath = Annotated[str, Field(max_length=1_000)]
 
 
@@ -27,16 +32,28 @@ class MovedFolder(Model):
     summary: str = ""
 
 
-def _before_moving(session: Session, arguments: Any) -> list[str]:
-    """Gives the paths of all the files, and of whatever else the folder holds."""
+class _Beforehand(NamedTuple):
+    files: list[str]
+    """The paths of them all, and of whatever else the folder holds."""
+    attachments: list[str]
+    surveyed: "Survey | None"
+
+
+def _before_moving(session: Session, arguments: Any) -> _Beforehand:
     to = new_folder_path(arguments.to, "to")
     scan_all(session)
     if copy := open_copy(session):
         copy.disk.check_room_for(f"{to}/file", "to")
     with session.read() as tx:
-        folder = _folder_and_drafts(tx, arguments.folder)[0]
+        folder, drafts = _folder_and_drafts(tx, arguments.folder)
     assets = open_assets(session)
-    return [*assets.paths(), *(assets.unlisted(folder) if folder else ())]
+    files = [*assets.paths(), *(assets.unlisted(folder) if folder else ())]
+    attachments, surveyed = [path for path in files if not is_markdown(path)], None
+    if folder and len(drafts) > _MANY_DRAFTS:
+        from deskhand.writing.links.moving import survey  # Slow to load.
+
+        surveyed = survey(session, drafts, _moves(folder, to, [*drafts, *files]), attachments, "to")
+    return _Beforehand(files, attachments, surveyed)
 
 
 @tool(effect="write", idempotent=False, scope="drafts:write", audience=EVERYONE, refresh=_before_moving)
@@ -53,24 +70,25 @@ def move_folder(
     (old, drafts), new = _folder_and_drafts(tx, folder), new_folder_path(to, "to")
     if old == new:
         return MovedFolder(folder=new, drafts=len(drafts))
-    _require_room(tx, old, new, ctx.refreshed)
-    others = {
-        path: new + path.removeprefix(old)
-        for path in sorted(ctx.refreshed)
-        if path.startswith(f"{old}/") and path not in drafts
-    }
-    within = tuple(path.removeprefix(f"{old}/") for path in others)
+    files, attachments, surveyed = ctx.refreshed
+    _require_room(tx, old, new, files)
+    moves = _moves(old, new, [*drafts, *files])
+    within = tuple(path.removeprefix(f"{old}/") for path in sorted(moves.keys() - drafts))
     tx.insert(FOLDER_MOVES, FolderMove(folder=current_folder(tx), old_path=old, new_path=new, others=within))
-    paths = {draft_id: new + path.removeprefix(old) for path, draft_id in sorted(drafts.items())}
     if private := tx.for_agent and private_keys(tx):
-        for path in (*paths.values(), *others.values()):
+        for path in moves.values():
             if is_private(path, private):
                 raise out_of_reach(path, "to")
-    attachments = [path for path in ctx.refreshed if not is_markdown(path)]
-    summary = move_drafts(ctx, paths, attachments, along=others, field="to")
+    summary = move_drafts(
+        ctx, dict(sorted(drafts.items())), moves, attachments, field="to", surveyed=surveyed
+    )
     if not tx.for_agent:
         _keep_private(tx, old, new)
     return MovedFolder(folder=new, drafts=len(drafts), summary=summary)
+
+
+def _moves(old: str, new: str, paths: list[str]) -> dict[str, str]:
+    return {path: new + path.removeprefix(old) for path in paths if path.startswith(f"{old}/")}
 
 
 def _folder_and_drafts(tx: Transaction, name: str) -> tuple[str, dict[str, str]]:

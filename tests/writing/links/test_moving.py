@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from deskhand.writing.images import read_image, store_image
+from deskhand.writing.links import moving
 from deskhand.writing.working_copy import sync
 from tests.support import ok, refused
 from tests.support.agent_folders import authors_of_words, files_in, open_folder, replace_in, write
@@ -95,6 +96,35 @@ def test_a_link_typed_on_disk_a_moment_ago_follows(folder, vault, text_of, move)
     ok(move("Old", "New.md"))
 
     assert text_of("Late.md") == "[[New]]"
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "late"),
+    [
+        ("edit_draft", {"draft": "Late", "edits": [{"append": "[[a/One]]"}]}, "[[a/Three]]\n\n[[b/One]]"),
+        ("create_draft", {"title": "Three", "folder": "a"}, "[[b/Three]]"),
+    ],
+)
+def test_what_changes_while_a_large_folders_links_are_read_follows_too(
+    desk, vault, text_of, monkeypatch, tool, arguments, late
+):
+    def then_change(*given):
+        found = survey(*given)
+        ok(desk.call(tool, arguments))
+        return found
+
+    survey = moving.survey
+    monkeypatch.setattr(moving, "survey", then_change)
+    monkeypatch.setattr("deskhand.writing.folder_tools._MANY_DRAFTS", 1)
+    vault({"a/One.md": "[[Two]]", "a/Two.md": "[[a/One]]", "Late.md": "[[a/Three]]"})
+
+    ok(desk.call("move_folder", {"folder": "a", "to": "b"}))
+
+    assert [text_of(each).strip() for each in ("b/One.md", "b/Two.md", "Late.md")] == [
+        "[[Two]]",
+        "[[b/One]]",
+        late,
+    ]
 
 
 def test_a_namesake_takes_no_link(claude, vault, text_of, move):

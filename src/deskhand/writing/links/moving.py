@@ -1,15 +1,20 @@
 """Moving drafts and files, so that every link leads where it did."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
+from typing import NamedTuple
 
+from deskhand.settings.private_folders import private_keys
+from deskhand.text.collecting import without_collecting
 from deskhand.text.markdown.link_targets import link_targets
 from deskhand.text.passages import Passage, apply_passages
 from deskhand.text.short_forms import clip, counted
-from deskhand.toolkit import Context, Transaction, invalid
+from deskhand.toolkit import Context, Session, Transaction, invalid
 from deskhand.writing.books.moves import follow_moves
-from deskhand.writing.drafts import DRAFTS, Draft
+from deskhand.writing.drafts import DRAFTS, Draft, live
+from deskhand.writing.file_records import current_folder
 from deskhand.writing.link_names import link_key
 from deskhand.writing.links.backlinks import links_by_key, may_link
 from deskhand.writing.links.relinking import apply_relinks
@@ -17,33 +22,70 @@ from deskhand.writing.links.resolving import Vault
 from deskhand.writing.links.spelling import aimed_at, kept_in_place
 from deskhand.writing.links.vaults import vault_after, vault_in
 from deskhand.writing.suggestions.making import must_suggest
+from deskhand.writing.vault_settings import vault_settings
 
 _MARKUP = frozenset("#[]|%`$<")
 
 
+class Survey(NamedTuple):
+    """The drafts whose links some moves leave alone. Made beforehand, it keeps no writer waiting."""
+
+    grounds: object
+    """All that decides where a link leads."""
+    unaffected: set[tuple[str, int]]
+    """Each by its id and version."""
+
+
+def survey(
+    session: Session, ids: Mapping[str, str], moves: Mapping[str, str], attachments: Sequence[str], field: str
+) -> Survey:
+    """For `move_drafts`, with what that will be given."""
+    with session.read() as tx, session.working("Reading links", len(ids)) as job:
+        relinks = _Relinks(tx, vault_in(tx, attachments), moves, field=field)
+        edits = relinks.edits(job.counting(ids.values()))
+        grounds, versions = _grounds(tx, moves, attachments)
+    return Survey(grounds, {each for each in versions if each[0] not in edits})
+
+
 def move_drafts(
     ctx: Context,
-    paths: Mapping[str, str],
-    attachments: Iterable[str],
+    ids: Mapping[str, str],
+    moves: Mapping[str, str],
+    attachments: Sequence[str],
     *,
-    along: Mapping[str, str] | None = None,
     field: str = "path",
+    surveyed: Survey | None = None,
 ) -> str:
-    """Give drafts, by id, their new paths. Gives a sentence on the links that were rewritten.
+    """Give drafts their new paths. Gives a sentence on the links that were rewritten.
 
-    `attachments` are all the files that are no drafts, and `along` the old and new paths of those that move.
+    `ids` has the drafts by their old paths, and `moves` the old and new paths of those and of any other files
+    that go along. `attachments` are all the files that are no drafts.
     """
-    tx = ctx.tx
-    drafts = {tx.values(DRAFTS, ["path"], id=draft_id)[0].path: path for draft_id, path in paths.items()}
-    relinks = _Relinks(tx, vault_in(tx, attachments), {**drafts, **(along or {})}, field=field)
-    edits = relinks.edits(paths)
-    is_asked = any(must_suggest(ctx, draft_id) for draft_id in paths)
-    with ctx.working("Moving drafts", len(paths)) as job:
-        for draft_id, path in job.counting(paths.items()):
-            tx.update(DRAFTS, draft_id, path=path)
+    tx, unaffected = ctx.tx, set()
+    if surveyed:
+        grounds, versions = _grounds(tx, moves, attachments)
+        if grounds == surveyed.grounds:
+            unaffected = {draft_id for draft_id, _ in versions & surveyed.unaffected}
+    relinks = _Relinks(tx, vault_in(tx, attachments), moves, field=field)
+    with ctx.working("Moving drafts", len(ids)) as job, without_collecting():
+        edits = relinks.edits(ids.values(), but=unaffected)
+        is_asked = any(must_suggest(ctx, draft_id) for draft_id in ids.values())
+        for path, draft_id in job.counting(ids.items()):
+            tx.update(DRAFTS, draft_id, path=moves[path])
     changed = apply_relinks(ctx, edits, is_asked=is_asked)
-    follow_moves(tx, drafts)
+    follow_moves(tx, {path: moves[path] for path in ids})
     return f"The links in {counted(changed, 'draft')} follow." if changed else ""
+
+
+def _grounds(
+    tx: Transaction, moves: Mapping[str, str], attachments: Sequence[str]
+) -> tuple[object, set[tuple[str, int]]]:
+    """Those of a `Survey`, and the live drafts' ids and versions."""
+    rows = tx.values(DRAFTS, ["id", "revision", "live_path"], live(), folder=current_folder(tx))
+    paths = {draft_id: path for draft_id, _, path in rows}
+    aliases = set(map(tuple, tx.keys(DRAFTS, "alias")))
+    grounds = moves, attachments, paths, aliases, vault_settings(tx), private_keys(tx)
+    return grounds, {(draft_id, version) for draft_id, version, _ in rows}
 
 
 @contextmanager
@@ -71,10 +113,13 @@ class _Relinks:
         self._before, self._after = vault, vault_after(vault, moves, added)
         self._keys = set(map(link_key, (*moves, *moves.values(), *added)))
 
-    def edits(self, moving: Iterable[str]) -> dict[str, list[Passage]]:
+    def edits(self, moving: Iterable[str], *, but: Container[str] = ()) -> dict[str, list[Passage]]:
         """By draft: those that are `moving`, and any other that may be concerned."""
-        edits = {}
-        for draft_id in dict.fromkeys([*moving, *may_link(self._tx, self._keys)]):
+        edits, read = {}, set()
+        for draft_id in chain(moving, may_link(self._tx, self._keys)):
+            if draft_id in but or draft_id in read:
+                continue
+            read.add(draft_id)
             draft = self._tx.require(DRAFTS, draft_id)
             if passages := list(self._of(draft)):
                 self._require_readable(draft, passages)
