@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from deskhand.text.markdown.rewriting import Change
-from deskhand.text.markdown.verbatim import VerbatimRanges
+from deskhand.text.markdown.verbatim import VerbatimRanges, places_of
 
 _OPENING = "]({{"
 _SITE_PATH = re.compile(
@@ -15,7 +15,7 @@ _SITE_PATH = re.compile(
 
 def plain_site_paths(text: str) -> Iterator[Change]:
     """Leaves `/assets/pier.png` of `{{ site.baseurl }}/assets/pier.png`, outside code."""
-    if "{" not in text or _OPENING not in text:  # One character is found far more quickly.
+    if next(places_of(_OPENING, text), None) is None:
         return
     verbatim = VerbatimRanges(text, [_OPENING])
     for found in _SITE_PATH.finditer(text):

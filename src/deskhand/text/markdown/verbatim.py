@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from deskhand.text.markdown.parser import index_finder, leaves_open, parse
 from deskhand.text.markdown.rewriting import Change, Rewrite
 
+_RARE = "\\%${!"
 _FENCES = ("```", "~~~")
 # A letter or a hash after a blank line ends every list and quote.
 _PLAIN_BLOCK = re.compile(r"\n\r?\n(?=[^\W\d_]|#)")
@@ -57,8 +58,22 @@ def fenced_code(text: str) -> list[tuple[int, int]]:
 
 
 def places_of(mark: str, text: str) -> Iterator[int]:
-    is_possible = all(map(text.__contains__, mark))  # One character is found far more quickly.
-    return map(re.Match.start, re.finditer(re.escape(mark), text) if is_possible else ())
+    """One character is found many times more quickly than several, so the mark's rarest leads the way."""
+    rarest = _rarest_in(mark)
+    before, at = mark.index(rarest), 0
+    while (at := text.find(rarest, at + before) - before) >= 0:
+        if text.startswith(mark, at):
+            yield at
+            at += len(mark)
+        elif rarest in _RARE:
+            at += 1
+        elif (at := text.find(mark, at)) < 0:
+            return
+
+
+@cache
+def _rarest_in(mark: str) -> str:
+    return next((each for each in _RARE if each in mark), mark[0])
 
 
 def _needless_blocks(text: str, marks: Collection[str]) -> Iterator[Change]:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
 from deskhand.text.markdown.parser import render
+from deskhand.text.markdown.verbatim import places_of
 from deskhand.text.punctuation import may_have_half_width_marks
 from deskhand.text.tidying.list_items import LIKE_A_MARKER, SURE_BULLETS
 
@@ -30,7 +31,6 @@ _INNER_HEADING = re.compile(rf"<h(?<!{_SIGN}</p>\n<h)(\d)>")
 _INNER_CODE = re.compile(rf"<pre>(?<!{_SIGN}</p>\n<pre>)")
 _LIKE_A_HEADING = re.compile(r"(?:\n|<p>)[^\w\n<]*[#＃=]|</pre>\n<hr")
 _SHOWN = (
-    re.compile(r"\*[^<]*+"),
     re.compile(rf"\n{LIKE_A_MARKER}"),
     re.compile(rf"<(?:(?:p|li|pre><code)>{LIKE_A_MARKER}|span class=\"math)"),
 )
@@ -83,6 +83,7 @@ class Sections:
 
     def with_drift(self) -> Iterator[int]:
         """All in which a rule, other than that of headings' levels, could find something."""
+        yield from {bisect_right(self._html_starts, at) - 1 for at in places_of("*", self._html)}
         for shown in _SHOWN:
             yield from self._showing(shown)
         if self.starts[-1] < len(self._body):
