@@ -73,6 +73,7 @@ def day_start(day: date, zone: tzinfo) -> datetime:
     return wall_time(day, time.min, zone).astimezone(UTC)
 
 
+@lru_cache(maxsize=2048)
 def day_end(day: date, zone: tzinfo) -> datetime:
     """The first instant after a local day, in UTC."""
     return day_start(day + timedelta(days=1), zone)

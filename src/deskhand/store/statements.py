@@ -44,7 +44,7 @@ class _JsonTuple(_Json):
     cache_ok = True
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
-        return None if value is None else tuple(json.loads(value))
+        return None if value is None else () if value == "[]" else tuple(json.loads(value))
 
 
 _TYPES: dict[ColumnKind, Callable[[], sa.types.TypeEngine[Any]]] = {

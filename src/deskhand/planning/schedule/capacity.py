@@ -121,14 +121,14 @@ class CapacityCheck:
 
     def _jobs_due(self, totals: Mapping[datetime, int], end: datetime, free: FreeTime) -> list[_Ranked]:
         """Where simple tasks alone fill the time up to a deadline, no work due before it changes a thing."""
-        simple: list[_Ranked] = []
+        counting: list[tuple[int, int]] = []
         spent, stretch = 0, DueRange(None, end)
         for due, minutes in sorted(totals.items()):
             at = self._minute(due)
             if (spent := spent + minutes) > (available := free.until(at)):
-                stretch, spent, minutes = DueRange(due, end), available, available
-                simple.clear()
-            simple.append(("", Job(f"due {len(simple)}", minutes, 0, at)))
+                stretch, spent, minutes, counting = DueRange(due, end), available, available, []
+            counting.append((minutes, at))
+        simple = [("", Job(f"due {number}", minutes, 0, at)) for number, (minutes, at) in enumerate(counting)]
         fixed = self._tx.find(TASKS, open_fixed="yes") if stretch.start else []
         return self._jobs(self._works([*other_tasks(self._tx, stretch), *fixed])) + simple
 

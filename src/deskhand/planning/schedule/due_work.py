@@ -79,7 +79,8 @@ def simple_minutes_before(tx: Transaction, end: datetime, wanted: int) -> Counte
     reach, passed = FIRST_REACH, 0
     while (found := totals.total()) <= wanted:
         if passed:  # A little further than would do if the rest were like those so far.
-            reach = min(_MAX_GROWTH * passed, passed * (wanted - found) // (found + 1) + passed // 4)
+            likely = passed * (wanted - found) // (found + 1)
+            reach = min(likely + likely // 8 + passed // 4, _MAX_GROWTH * passed)
         start = _deadline_after(tx, DueRange(None, end), reach, "-open_deadline")
         totals.update(simple_minutes(tx, DueRange(start, end)))
         if start is None:
