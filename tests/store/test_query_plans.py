@@ -55,3 +55,17 @@ def test_an_agents_history_is_no_more_work_for_changes_that_it_sees_but_is_not_g
     assert few + 40 == many == len(seen)
     assert not any("Shut" in each["summary"] for each in seen)
     assert 0 < for_many < for_few + 40
+
+
+def test_erasing_a_task_does_not_walk_the_journal(desk):
+    [task] = ok(desk.call("add_tasks", {"tasks": [{"title": "Essay"}]}))["tasks"]
+    ok(desk.call("trash_tasks", {"ids": [task["id"]]}))
+    with desk.executor.store.open().reading() as connection:
+        driver = connection.connection.driver_connection
+    statements = []
+    driver.set_trace_callback(statements.append)
+    ok(desk.call("empty_trash", {"ids": [task["id"]]}))
+    driver.set_trace_callback(None)
+    queries = [each for each in statements if each.startswith("SELECT") and "FROM journal_entries" in each]
+    steps = [step for query in queries for *_, step in driver.execute(f"EXPLAIN QUERY PLAN {query}")]
+    assert steps and not [each for each in steps if re.search(r"^SCAN|\(owner=\?\)", each)]

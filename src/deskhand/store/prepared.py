@@ -116,7 +116,9 @@ class _Plan:
                     for column, stored_as in zip_longest(self._columns, types)
                 ]
             )
-        return [self._row._make(_converted(list(row), self._readers)) for row in rows]
+        if self._readers:
+            rows = [_converted(list(row), self._readers) for row in rows]
+        return list(map(self._row._make, rows))
 
 
 def _by_place(converters: Sequence[_Convert]) -> list[tuple[int, Callable[[Any], Any]]]:

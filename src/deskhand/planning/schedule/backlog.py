@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import date, datetime
+from heapq import nsmallest
 from itertools import takewhile
 from math import inf
 from operator import itemgetter
@@ -52,10 +53,9 @@ def read_backlog(tx: Transaction, now: datetime, window: Span, named: Collection
             wanted.append(task)
         else:
             behind.append(family)
-    behind.sort(key=itemgetter(2, 3))
-    wanted += [family[3] for family in behind[:MAX_UNPLACED]]
-    tasks = [*touched, *find_by_keys(tx, TASKS, "id", wanted)]
-    return Backlog(tasks, [minutes for family in behind[MAX_UNPLACED:] for minutes in family[4]])
+    listed = {family[3] for family in nsmallest(MAX_UNPLACED, behind, key=itemgetter(2, 3))}
+    tasks = [*touched, *find_by_keys(tx, TASKS, "id", [*wanted, *listed])]
+    return Backlog(tasks, [minutes for family in behind if family[3] not in listed for minutes in family[4]])
 
 
 def _families(tx: Transaction, passed_over: Collection[str]) -> tuple[list[_Family], list[str]]:
