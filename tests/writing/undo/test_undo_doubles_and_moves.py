@@ -88,3 +88,41 @@ def test_a_moved_paragraph_that_was_joined_to_its_new_neighbour_is_kept(me, agen
     assert (kept["passage"], kept["changed_by"], me.text()) == (moved, "person", mine)
     undo(anyway=[kept["passage_id"]])
     assert me.text() == first
+
+
+def test_a_paragraph_is_followed_though_two_of_its_sentences_were_pasted_into_one_other(me, agent, undo):
+    me.create(md("We rowed out.¶Night fell."))
+    agent.replace("out.", f"out.\n\n{PILOT} {COFFEE} {MATE}")
+    me.save(md("We rowed out.¶Night fell."))
+    me.save(mine := md(f"We rowed out.¶{MATE} Night fell. {COFFEE}"))
+    me.create(md(f"Notes.¶{PILOT} {COFFEE} {MATE}"), "Cuttings")
+
+    assert (undo()["kept"], me.text(), me.text("Cuttings")) == ([], mine, md("Notes."))
+
+
+def test_a_new_paragraph_is_no_part_of_a_moved_one_for_resembling_a_sentence_that_is_cut(me, agent, undo):
+    rest, mine = "Ben baked.¶Cara wrote.¶Dan slept.", "The pilot came aboard at the inner steps. It was cold."
+    me.create(first := md(f"Anna left.¶{COFFEE} {PILOT}¶{rest}"))
+    agent.replace(first, md(f"Anna left.¶{rest}¶{COFFEE} {PILOT}"))
+    me.replace("slept.", f"slept.\n\n{mine}")
+    me.replace(f" {PILOT}", "")
+
+    assert (undo()["kept"], me.text()) == ([], md(f"Anna left.¶{COFFEE}¶{rest}¶{mine}"))
+
+
+def test_a_cut_paragraph_does_not_follow_the_last_scrap_of_its_neighbour(me, agent, undo):
+    me.create(md(f"We hove to. {COFFEE} {MATE}¶Ben baked.¶Cara wrote.¶Dan slept.¶Eve sang all night long."))
+    agent.replace("Ben baked.\n\n", "")
+    me.save(md(mine := "Cara wrote.¶Dan slept.¶Eve sang all night long. We hove to."))
+
+    assert (undo()["kept"], me.text()) == ([], md(f"Ben baked.¶{mine}"))
+
+
+def test_a_cut_paragraph_returns_after_both_halves_of_its_neighbour(me, agent, undo):
+    me.create(md(f"{PILOT} We hove to.¶Ben baked.¶Cara wrote."))
+    agent.replace("Ben baked.\n\n", "")
+    me.replace("to.", f"to.\n\n{COFFEE}")
+    me.replace("buoy. ", "buoy.\n\n")
+    me.replace("to.\n\n", "to. ")
+
+    assert (undo()["kept"], me.text()) == ([], md(f"{PILOT}¶We hove to. {COFFEE}¶Ben baked.¶Cara wrote."))

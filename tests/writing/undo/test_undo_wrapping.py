@@ -66,3 +66,15 @@ def test_a_sentence_that_returns_to_another_draft_is_wrapped_like_that(me, agent
     me.create(wrapped(49, CRANE, BOY), "Other")
 
     assert (undo()["kept"], me.text("Other")) == ([], wrapped(49, f"{CRANE} {MASTER}", BOY))
+
+
+def test_chinese_that_is_broken_between_words_keeps_its_lines(me, agent, undo):
+    moved, last = "外婆走了。", "那年井旁有一张渔网。"
+    first = md(f"{moved}等到钟声飘落，\n房东才认真收起怀表，\n心里十分疲倦。¶{last}")
+    mine = "等到钟声飘落，房东才\n认真收起怀表，心里十分\n疲倦。"
+    me.create(first)
+    agent.replace(first, md(f"{mine}¶{last}\n{moved}"))
+    me.save(md(mine))
+
+    undo()
+    assert me.text() == md(mine)

@@ -7,7 +7,7 @@ from itertools import islice
 from deskhand.store.journal_schema import Entry
 from deskhand.store.lineage.reading import Key, Version, flat, key_of
 from deskhand.store.lineage.rows import Rows
-from deskhand.text.lineage.document import Name
+from deskhand.text.lineage.document import Name, TrackedText
 from deskhand.text.lineage.ids import IdRun, Ids, birth, copy_of, is_copy, is_real, made_in
 from deskhand.text.lineage.recognising import (
     Recognised,
@@ -65,7 +65,7 @@ def link_paste(
     # A stray is taken from where it stands only by a paste that has its neighbour too.
     arrived = set(found.old)
     is_moved = any(
-        arrived.intersection(_in_block_beside(cut, each)) for each in arrived
+        arrived.intersection(_in_block_beside(cut.before, each)) for each in arrived
     ) or not arrived.isdisjoint(gone)
     if is_moved and (is_sure or (is_one_actor and _are_close(rows, cut_key, paste_key))):
         pieces = with_ids(paste.pieces, ids_by_links(cut.before.ids, found.links), only_new=False)
@@ -111,22 +111,24 @@ def _strays(rows: Rows, cut: Version, gone: set[Sentence], paste: Key) -> dict[S
             ):
                 found[sentence] = holder
             if holder or sentence in gone:
-                waiting += _in_block_beside(cut, sentence)
-    return {each: holder for each, holder in found.items() if _in_block_beside(cut, each)}
+                waiting += _in_block_beside(cut.before, sentence)
+    return {each: holder for each, holder in found.items() if _in_block_beside(cut.before, each)}
 
 
 def _is_stray(cut: Version, sentence: Sentence, holder: Version) -> bool:
-    """Whether an entry left it in a block with others, but without those that it stood beside."""
+    """Whether an entry left it in a block with others, but beside none that it stood beside."""
     if (at := holder.after.ids.find(cut.before.ids.at(sentence.start))) is None:
         return False
-    span = holder.after.block_span(at, at + 1)
-    beside = _in_block_beside(cut, sentence)
-    is_parted = unclaimed(cut.before, beside, holder.after.ids.cut(*span)) == beside
-    return is_parted and len(holder.after.sentences_in(*span)) > 1
+    was = _in_block_beside(cut.before, sentence)
+    now = [
+        each for own in holder.after.sentences_in(at, at + 1) for each in _in_block_beside(holder.after, own)
+    ]
+    ids = Ids.joined(holder.after.ids.cut(each.start, each.end) for each in now)
+    return bool(now) and unclaimed(cut.before, was, ids) == was
 
 
-def _in_block_beside(cut: Version, sentence: Sentence) -> list[Sentence]:
-    sides = cut.before.before(sentence), cut.before.after(sentence)
+def _in_block_beside(document: TrackedText, sentence: Sentence) -> list[Sentence]:
+    sides = document.before(sentence), document.after(sentence)
     return [each.sentence for each in sides if each.sentence and not each.parted]
 
 
@@ -147,6 +149,8 @@ def _has_left(run: list[Sentence], paste: Version, cut: Version, found: Recognis
     moved = set(found.new).intersection(run)
     if not moved or len(moved) == len(run):
         return bool(moved)
+    if paste.name == cut.name and not found.has_equal:
+        return False  # Among new sentences, one that resembles a sentence that is cut later is still new.
     remaining = Counter(key_in(cut.after.text, each) for each in cut.after.layout.sentences())
     keys = [key_in(paste.after.text, each) for each in run if each not in moved]
     # In one draft, the pasted sentences are themselves among those that remain.

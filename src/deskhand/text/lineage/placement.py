@@ -76,12 +76,25 @@ class OldPlace:
                 yield from (_sentence(texts, part, side) for parts, side in near for part in parts[which])
             return
         # The neighbour that it was closer to comes first: an item's is the next item, not the text above.
-        for parts, side, _ in sorted(
-            sides, key=lambda each: (each[2], each[2] == LINE and _is_fence(each[0]))
-        ):
-            # An item or a row that has gone leaves the rest of its list or table.
-            for parted in (LINE, BLANK):
-                yield self._beside_block(texts, block_of(parts, parted, is_left=side), side)
+        sides.sort(key=lambda each: (each[2], each[2] == LINE and _is_fence(each[0])))
+        # An item or a row that has gone leaves the rest of its list or table.
+        blocks = [
+            (block_of(parts, gap, is_left=side), side) for parts, side, _ in sides for gap in (LINE, BLANK)
+        ]
+        remnants = []
+        for block, side in blocks:
+            if self._is_remnant(texts, block):
+                remnants.append((block, side))
+            else:
+                yield self._beside_block(texts, block, side)
+        yield from (self._beside_block(texts, *each) for each in remnants)
+
+    def _is_remnant(self, texts: TextSet, block: Sequence[Part]) -> bool:
+        """Whether a block is gone, but for a lesser part that stands in another."""
+        ids = Ids.joined(part.ids for part in block)
+        return 2 * texts.weights(ids).total() < len(ids) and not texts.weights(
+            texts.heirs(ids, self._region.change), by_words=True
+        )
 
     @property
     def had_neighbours(self) -> bool:
@@ -185,16 +198,19 @@ class OldPlace:
             return Anchor(FoundSentence(name, first), False)
         last = document.block_end(first)
         while (following := document.after(last).sentence) and (
-            FoundSentence(name, following) in blocks or self._belongs_before(document, following)
+            FoundSentence(name, following) in blocks or self._belongs_before(document, following, ids)
         ):
             last = document.block_end(following)
         return Anchor(FoundSentence(name, last), True)
 
-    def _belongs_before(self, document: TrackedText, following: Sentence) -> bool:
-        """What returns breaks into no list, table or section that has grown meanwhile."""
+    def _belongs_before(self, document: TrackedText, following: Sentence, block: Ids) -> bool:
+        """What returns breaks into no list, table or section that has grown meanwhile, nor its neighbour."""
         ids = document.ids.cut(following.start, following.end)
         if following.kind == "heading" or any(part.ids.overlaps(ids) for part in self._rights):
             return False
+        if block.overlaps(ids):  # The end of its neighbour has been split off, and joined to other text.
+            whole = document.ids.cut(*document.block_span(following.start, following.end))
+            return not any(part.ids.overlaps(whole) for part in self._rights)
         excerpt = self._excerpt
         if self._kind == "heading" and self._left >= BLANK:
             return self._stop == len(excerpt.sentences) or excerpt.sentences[self._stop].kind == "heading"

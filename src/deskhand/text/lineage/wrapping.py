@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,6 +19,8 @@ _STARTS_A_BLOCK = re.compile(r"(?:[-*+]|[0-9]+[.)]|#+)\s|[>|]|[-=]+$")
 # Lines that are all shorter than this were broken on purpose, as in verse.
 _MIN_WIDTH = 45
 _NARROWEST = 30
+# Some break Chinese only between words, which have about so many characters at most.
+_CJK_WORD = 3
 _UNWRAPPED, _BY_SENTENCE = 10**9, 0
 
 
@@ -61,29 +63,27 @@ class Rewrapping:
             if end < done:
                 continue
             own = self._base.block_span(old[0] - 1, old[0] + 1)
-            is_due = self._was_rewrapped(*old)
-            if not is_exact:
-                is_due = self._is_elsewhere if is_due is None else is_due
-                is_due, judged = is_due or (old[0] >= judged and self._is_kept_filled(own)), own[1]
-            if not is_due or self._width(own) is None:
+            is_rewrapped = self._was_rewrapped(*old)
+            if is_rewrapped is None and not is_exact:
+                is_rewrapped = self._is_elsewhere
+            is_due = is_rewrapped or (not is_exact and old[0] >= judged and self._is_kept_filled(own))
+            judged = own[1]
+            if not is_due or (width := self._width(own)) is None:
                 continue
+            was = self._base.cut(*own)
             for first, last in self._changed_blocks(old[1], start, end):
-                if first.start >= done:
-                    yield from self._refilled(first, last, own, first.start < start or last.end > end)
+                span, is_joined = (first.start, last.end), first.start < start or last.end > end
+                if first.start < done:
+                    continue
                 done = last.end
-
-    def _refilled(
-        self, first: Sentence, last: Sentence, own: tuple[int, int], is_joined: bool
-    ) -> Iterable[Splice]:
-        """`own` is the block that it was, or else the one that it has come to stand beside."""
-        was, width = self._base.cut(*own), self._width(own)
-        assert width is not None
-        if is_joined and _unwrapped(was.text) == _unwrapped(self._document.text[first.start : last.end]):
-            return [Splice(first.start, last.end, was)]
-        # Words that join a block that is no verse make none, however short the lines they bring.
-        lines = was.text.splitlines()
-        is_prose = is_joined and (not lines[1:] or max(map(len, lines)) >= _MIN_WIDTH)
-        return _filled(self._document, first, last, width, 0 if is_prose else min(width, self._width_then))
+                if is_joined and _unwrapped(was.text) == _unwrapped(self._document.text[slice(*span)]):
+                    yield Splice(*span, was)
+                elif is_rewrapped or not _is_filled(self._document, span, width):
+                    # Words that join a block that is no verse make none, however short the lines they bring.
+                    is_prose = is_joined and not _is_verse(was.text, _MIN_WIDTH)
+                    yield from _filled(
+                        self._document, first, last, width, 0 if is_prose else min(width, self._width_then)
+                    )
 
     def _changed_blocks(self, old_end: int, start: int, end: int) -> Iterator[tuple[Sentence, Sentence]]:
         """Not one that only has a new neighbour, nor one that was only moved."""
@@ -175,14 +175,8 @@ def _width_of(document: TrackedText, own: tuple[int, int]) -> int | None:
     last_lines: set[int] = set()
     for block in (sentences[first:stop] for first, stop in pairwise([*starts, len(sentences)])):
         start, end = block[0].start, block[-1].end
-        wraps = list(_WRAP.finditer(text, start, end)) if block[0].kind == "prose" else []
-        for wrap in wraps:
-            word = next(_units(text, wrap.end(), min(end, wrap.end() + _MIN_WIDTH)))
-            ends_sentence = any(each.end == wrap.start() for each in block)
-            lines.append(
-                _Line(wrap.start() - line_start(text, wrap.start()), word[1] - word[0], ends_sentence)
-            )
-        if wraps:
+        if wrapped := _lines(text, block):
+            lines += wrapped
             last_lines.add(end - line_start(text, end))
         elif block[0].kind == "prose":
             unwrapped[start] = end - start
@@ -202,22 +196,37 @@ def _width_of(document: TrackedText, own: tuple[int, int]) -> int | None:
     return width if 2 * fitting(width) >= len(lines) and not is_verse else None
 
 
+def _lines(text: str, block: Sequence[Sentence]) -> list[_Line]:
+    lines, end = [], block[-1].end
+    for wrap in _WRAP.finditer(text, block[0].start, end) if block[0].kind == "prose" else ():
+        start, stop = next(_units(text, wrap.end(), min(end, wrap.end() + _MIN_WIDTH)))
+        word = _CJK_WORD if has_cjk(text[start]) else stop - start
+        ends_sentence = any(each.end == wrap.start() for each in block)
+        lines.append(_Line(wrap.start() - line_start(text, wrap.start()), word, ends_sentence))
+    return lines
+
+
 def _is_filled(document: TrackedText, span: tuple[int, int], width: int) -> bool:
-    """Its own lines may show that the width is a little more than those around it do."""
-    if not (found := document.sentences_in(*span)):
+    """The true width may be a little more than the lines around it show."""
+    if not (block := document.sentences_in(*span)):
         return False
-    longest = max(map(len, document.text[line_start(document.text, span[0]) : span[1]].splitlines()))
-    return not any(
-        _filled(document, found[0], found[-1], longest if width < longest < 1.1 * width else width, 0)
-    )
+    lines = _lines(document.text, block)
+    if width == _BY_SENTENCE:
+        return len(lines) == len(block) - 1 and all(each.ends_sentence for each in lines)
+    longest = max([span[1] - line_start(document.text, span[1]), *(each.length for each in lines)])
+    return longest < 1.1 * width and all(width <= each.length + each.next_word for each in lines)
+
+
+def _is_verse(block: str, width: float) -> bool:
+    lines = block.splitlines()
+    return len(lines) > 1 and max(map(len, lines)) < width and not has_cjk(lines[0])
 
 
 def _filled(
     document: TrackedText, first: Sentence, last: Sentence, width: int, narrowest: int
 ) -> Iterator[Splice]:
     text = document.text
-    lines = text[line_start(text, first.start) : last.end].splitlines()
-    if lines[1:] and max(map(len, lines)) < min(_MIN_WIDTH, 0.8 * narrowest) and not has_cjk(lines[0]):
+    if _is_verse(text[line_start(text, first.start) : last.end], min(_MIN_WIDTH, 0.8 * narrowest)):
         return
     prefix, wrap = _indent(document, first), _WRAP.search(text, first.start, last.end)
     indent = wrap[0].lstrip(" \t") if wrap else f"\n{prefix}"
