@@ -126,3 +126,22 @@ def test_a_cut_paragraph_returns_after_both_halves_of_its_neighbour(me, agent, u
     me.replace("to.\n\n", "to. ")
 
     assert (undo()["kept"], me.text()) == ([], md(f"{PILOT}¶We hove to. {COFFEE}¶Ben baked.¶Cara wrote."))
+
+
+def test_a_moved_paragraph_that_is_gone_is_reported(me, agent, undo):
+    me.create(first := md(f"Anna left.¶{PILOT}¶Cara wrote.¶Eve ran.¶Dan slept."))
+    agent.replace(first, md(f"Anna left.¶Cara wrote.¶Eve ran.¶Dan slept.¶{PILOT}"))
+    me.replace(PILOT, "Night fell.")
+
+    assert [(each["passage"], each["changed_by"]) for each in undo()["kept"]] == [(PILOT, "person")]
+
+
+def test_a_move_that_is_kept_is_reported_as_the_undo_leaves_it(me, agent, undo):
+    me.create(md(f"Anna left.¶{PILOT}¶Cara wrote.¶Eve ran.¶Dan slept."))
+    agent.replace("outer", "red")
+    red = PILOT.replace("outer", "red")
+    agent.replace(me.text(), md(f"Anna left.¶Cara wrote.¶Eve ran.¶Dan slept.¶{red}"))
+    me.save(md(f"{red}¶Anna left.¶Cara wrote.¶Eve ran.¶Dan slept."))
+
+    assert [each["passage"] for each in undo()["kept"]] == [PILOT]
+    assert me.text().startswith(PILOT)

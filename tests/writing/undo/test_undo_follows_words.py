@@ -15,6 +15,12 @@ HISTORIES = {
         "# B¶Two is here.¶More of two.¶Yet more.¶One is here.¶# C¶Three.",
         "One is here.¶# B¶Two is here.¶More of two.¶Yet more.¶# C¶Three.",
     ),
+    "a moved section takes along the heading that has replaced its own": (
+        "# Spring¶One is here.¶# B¶Two is here.¶More of two.¶Yet more.¶# C¶Three.",
+        "# B¶Two is here.¶More of two.¶Yet more.¶# Spring¶One is here.¶# C¶Three.",
+        "# B¶Two is here.¶More of two.¶Yet more.¶# Thaw¶One is here.¶# C¶Three.",
+        "# Thaw¶One is here.¶# B¶Two is here.¶More of two.¶Yet more.¶# C¶Three.",
+    ),
     "a moved paragraph that has been made a quotation stays one": (
         "Anna left early.¶Ben baked bread.¶Cara wrote home.¶Dan slept late.",
         "Anna left early.¶Cara wrote home.¶Dan slept late.¶Ben baked bread.",
@@ -420,12 +426,17 @@ def test_a_reworked_sentence_stays_whole_and_can_be_taken_back_anyway(me, agent,
             "谁也想不到，次日桥边竟有这么多陌生的渔网！",
         ),
         (
+            "裁缝说：“雨后别忘了去码头翻看棉袄。”",
+            "邻居说：“除夕别忘了去田埂修好信件。”",
+            "邻居说：“除夕别忘了去东边田埂修好信件。”",
+        ),
+        (
             "It was the cold wind that drove us out of the hills.",
             "It was the new mayor that talked them out of the scheme.",
             "It was the new mayor that talked them out of the whole scheme.",
         ),
     ],
-    ids=["Chinese", "English"],
+    ids=["Chinese", "Chinese speech", "English"],
 )
 def test_a_new_sentence_in_the_frame_of_the_old_one_stays_whole(me, agent, undo, texts):
     first, theirs, mine = texts

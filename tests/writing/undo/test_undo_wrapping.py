@@ -78,3 +78,13 @@ def test_chinese_that_is_broken_between_words_keeps_its_lines(me, agent, undo):
 
     undo()
     assert me.text() == md(mine)
+
+
+def test_new_breaks_have_the_files_line_ending(me, agent, write, undo):
+    first = [FERRY, "# Noon", "It rained.", "We ate.", MASTER, "Night fell.", "We slept.", "# Dawn", BOY]
+    write(wrapped(None, *first).replace("\n", "\r\n"))
+    me.call("find_drafts")
+    agent.replace(f"{MASTER}\r\n\r\n", "")
+    write(wrapped(49, *(each for each in first if each != MASTER)).replace("\n", "\r\n"))
+
+    assert (undo()["kept"], me.text()) == ([], wrapped(49, *first).replace("\n", "\r\n"))

@@ -224,6 +224,9 @@ class _Planner:
                 person="Choose again.",
             )
             raise Refusal("stale", problem, next_step, field="anyway")
+        reversal.kept = [
+            replace(each, passage=each.passage and self._text.as_left(each.passage)) for each in reversal.kept
+        ]
         return reversal
 
     def _pass(self) -> Reversal:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from deskhand.store.undo.text_history import TextHistory
 from deskhand.text.lineage.document import Name, TrackedText
 from deskhand.text.lineage.ids import Ids
 from deskhand.text.lineage.parts import Part
+from deskhand.text.lineage.text_set import TextSet
 from deskhand.text.lineage.undo import KeptText, UndoOptions, Why, reverse
 from deskhand.text.passages import Passage, refined
 from deskhand.text.short_forms import digest
@@ -38,6 +39,7 @@ class KeptPassage:
     id: str
     """Names it, for as long as it reads the same."""
     by: int | None
+    ids: Ids
 
 
 class Rewritten(NamedTuple):
@@ -179,6 +181,13 @@ class TextUndo:
         ]
         return Outcome(_rewritten(changed), passages, [own], False)
 
+    def as_left(self, passage: KeptPassage) -> KeptPassage:
+        """A passage that does not move back has had the earlier edits in it reversed all the same."""
+        name = passage.table, passage.record, passage.field
+        texts = TextSet({name: each[name] for each in self._documents.values() if name in each})
+        home = texts.home(passage.ids) if passage.why == "moved" else []
+        return replace(passage, text=texts.fragment(home).text) if home else passage
+
     def holds_last_copy(self, creation: Entry, records: Mapping[RecordKey, Record | None]) -> bool:
         return bool(last_copies(self._tx, creation, records))
 
@@ -236,7 +245,15 @@ class TextUndo:
         by = next(others, suspects[0] if suspects else None)
         table, record, field = kept.name or (source.table, source.record, field)
         return KeptPassage(
-            kept.why, table, record, field, text, kept.old, passage_id, by.change if by else None
+            kept.why,
+            table,
+            record,
+            field,
+            text,
+            kept.old,
+            passage_id,
+            by.change if by else None,
+            kept.now.ids,
         )
 
 

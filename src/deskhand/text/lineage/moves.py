@@ -52,15 +52,15 @@ class Move:
         self.members = texts.heirs(self.ids, region.change) if self._is_blocks else self.ids
         """What belongs to it now."""
         self.core = self._together(parts)
-        """Its sentences that are still together."""
+        """Its sentences that are still together, if any is left."""
         self.is_absorbed = self._is_blocks and (not self.core or self._has_taken_in_a_neighbour())
         """Whether it has been made one with other text, which was never moved."""
         if self.is_absorbed:
             self.members, self.core = self.ids, texts.home(self.ids, by_words=True)
         together = texts.fragment(self.core).ids if self.core else Ids()
-        self.parts = [part for part in parts if together.overlaps(part.ids)] or list(
-            parts if together else ()
-        )
+        self.parts = [part for part in parts if together.overlaps(part.ids)] or list(parts)
+        if heading := self._new_heading(parts[0]):
+            self.core, self.parts = [heading, *self.core], list(dict.fromkeys([parts[0], *self.parts]))
         self.departed = set(parts).difference(self.parts)
         """Those that the person has taken elsewhere, where they stay."""
 
@@ -80,6 +80,24 @@ class Move:
             elif self._nearest[side]:
                 votes.append(found is not None and _holds(self._neighbour(side), document, found))
         return any(votes) or not votes
+
+    def _new_heading(self, own: Part) -> FoundSentence | None:
+        """The one that has been written in place of a section's own."""
+        if (
+            self._head.sentences[0].kind != "heading"
+            or self.is_absorbed
+            or not self.core
+            or self._texts.spots(own.ids)
+        ):
+            return None
+        name, first = self.core[0]
+        document = self._texts.documents[name]
+        found = document.before(first).sentence
+        return (
+            FoundSentence(name, found)
+            if found and found.kind == "heading" and self._is_newer(document, found)
+            else None
+        )
 
     def _has_taken_in_a_neighbour(self) -> bool:
         neighbours = (self._texts.spots(self._neighbour(side)) for side in (0, 1))
@@ -191,7 +209,6 @@ class Move:
 
 
 def moves_in(edit: PastEdit, texts: TextSet) -> Iterator[Move]:
-    """Those of which anything is left."""
     added = {(new_of(part).excerpt, new_of(part).first) for part in edit.parts if not part.old}
     groups: list[list[Part]] = []
     for part in (each for each in edit.parts if each.old and each.new and not each.stays):
@@ -199,8 +216,7 @@ def moves_in(edit: PastEdit, texts: TextSet) -> Iterator[Move]:
             groups[-1].append(part)
         else:
             groups.append([part])
-    moves = (Move(texts, parts, edit.region_of(new_of(parts[0]).excerpt)) for parts in groups)
-    return (move for move in moves if move.parts)
+    return (Move(texts, parts, edit.region_of(new_of(parts[0]).excerpt)) for parts in groups)
 
 
 def _continues(last: Part, part: Part, added: set[tuple[Excerpt, int]]) -> bool:

@@ -13,8 +13,8 @@ from deskhand.text.lineage.text_set import FoundSentence, TextSet
 
 # So few words between two changes are part of one new phrase, though the old one had them too.
 _MAX_BRIDGE = 2
-# After changes in so many places, to such a share of its words, only a sentence's frame is left.
-_REWRITTEN_PLACES, _REWRITTEN_SHARE = 3, 0.4
+# After changes in no place, one, two or more, this share of a sentence's words is only its frame.
+_FRAME = (0, 0.2, 0.4, 0.6)
 
 Splices = list[tuple[Name, Splice]]
 
@@ -102,8 +102,7 @@ class Rewording:
             {identity for identity, word in zip(side.ids, side.words, strict=True) if word.key[0].isalnum()}
             for side in (self._old, self._new)
         )
-        most = 1 - _REWRITTEN_SHARE if len(self._gaps) >= _REWRITTEN_PLACES else 0
-        return len(old & new) <= most * min(len(old), len(new))
+        return len(old & new) <= _FRAME[min(len(self._gaps), len(_FRAME) - 1)] * min(len(old), len(new))
 
     def _swapped(self, hunk: Gap) -> tuple[Name, Splice] | None:
         wanted = self._new.ids[hunk.new_start : hunk.new_end]

@@ -273,6 +273,9 @@ class _Reversal:
     def _can_move(self, move: Move) -> bool:
         if self._options.done.overlaps(move.ids) and not any(part.is_reworded for part in move.parts):
             return False
+        if not move.core:
+            self._keep("removed", move.parts, move.ids)
+            return False
         old_place = old_place_of(self._edit, [Returning(move.parts, move)])
         if old_place.is_filled(self.texts, move.core):
             return False

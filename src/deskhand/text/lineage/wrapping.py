@@ -229,7 +229,7 @@ def _filled(
     if _is_verse(text[line_start(text, first.start) : last.end], min(_MIN_WIDTH, 0.8 * narrowest)):
         return
     prefix, wrap = _indent(document, first), _WRAP.search(text, first.start, last.end)
-    indent = wrap[0].lstrip(" \t") if wrap else f"\n{prefix}"
+    indent = wrap[0].lstrip(" \t") if wrap else ("\r\n" if "\r\n" in text else "\n") + prefix
     starts = {each.start for each in document.sentences_in(first.start, last.end)}
     units = list(_units(text, first.start, last.end))
     column = len(prefix) + units[0][1] - units[0][0]
