@@ -183,8 +183,7 @@ class TextUndo:
 
     def as_left(self, passage: KeptPassage) -> KeptPassage:
         """A passage that does not move back has had the earlier edits in it reversed all the same."""
-        name = passage.table, passage.record, passage.field
-        texts = TextSet({name: each[name] for each in self._documents.values() if name in each})
+        texts = TextSet(self._documents[family_of(self._tx.tables[passage.table], passage.field)])
         home = texts.home(passage.ids) if passage.why == "moved" else []
         return replace(passage, text=texts.fragment(home).text) if home else passage
 

@@ -90,9 +90,9 @@ class OldPlace:
         yield from (self._beside_block(texts, *each) for each in remnants)
 
     def _is_remnant(self, texts: TextSet, block: Sequence[Part]) -> bool:
-        """Whether a block is gone, but for a lesser part that stands in another."""
+        """Whether a block is gone, but for a small part that stands in another."""
         ids = Ids.joined(part.ids for part in block)
-        return 2 * texts.weights(ids).total() < len(ids) and not texts.weights(
+        return 3 * texts.weights(ids).total() < len(ids) and not texts.weights(
             texts.heirs(ids, self._region.change), by_words=True
         )
 

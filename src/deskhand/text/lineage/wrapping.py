@@ -112,7 +112,7 @@ class Rewrapping:
     def _is_kept_filled(self, own: tuple[int, int]) -> bool:
         """Whether a block is filled to the width, and was before the edit, whose breaks suit other words."""
         base, earlier = self._base, self._earlier
-        if not (_SOFT_WRAP.search(earlier.text) or _SOFT_WRAP.search(base.text, *own)):
+        if not (self._had_wraps or _SOFT_WRAP.search(base.text, *own)):
             return False
         spans = {earlier.block_span(each.start, each.end) for each in earlier.weights(base.ids.cut(*own))}
         blocks = [(base, own), *((earlier, span) for span in spans)]
@@ -120,6 +120,10 @@ class Rewrapping:
             self._width(own) if any(_SOFT_WRAP.search(each.text, *span) for each, span in blocks) else None
         )
         return width is not None and all(_is_filled(*each, width) for each in blocks)
+
+    @cached_property
+    def _had_wraps(self) -> bool:
+        return bool(_SOFT_WRAP.search(self._earlier.text))
 
     @cached_property
     def _width_then(self) -> int:
