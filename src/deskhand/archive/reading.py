@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PureWindowsPath
-from typing import IO, TypeVar
+from typing import IO, TypeVar, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from pydantic import ValidationError
@@ -24,6 +24,7 @@ MAX_LINE_BYTES = 64 * 2**20
 _MAX_DIRECTORY_BYTES = 128 * 2**20
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _SPARE_BLANK_LINES = 100
+_BUFFER_BYTES = 2**18  # An archive's own lines are slow to read.
 
 R = TypeVar("R", bound=Record)
 
@@ -120,7 +121,7 @@ class Archive:
         if name not in self.manifest.rows:
             return
         count = blank = 0
-        with self.open(name) as stream:
+        with io.BufferedReader(cast("io.RawIOBase", self.open(name)), _BUFFER_BYTES) as stream:
             while line := stream.readline(MAX_LINE_BYTES):
                 if len(line) == MAX_LINE_BYTES:
                     raise _too_large(

@@ -8,7 +8,6 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from deskhand.text.batching import batches
-from deskhand.text.collecting import without_collecting
 from deskhand.toolkit import Origin
 from deskhand.writing.books.moves import follow_moves, moves_since, paths_in_books
 from deskhand.writing.drafts import DRAFTS, Absence, live
@@ -269,11 +268,10 @@ class Scan:
         def take(paths: Sequence[str]) -> None:
             for found in batches(self._read(paths), _length, len(paths), _CHARACTERS_IN_MEMORY):
                 for batch in batches(found, _length, len(found), _CHARACTERS_IN_A_TURN):
-                    with without_collecting():
-                        self._take_batch(batch, found, awaited)
+                    self._take_batch(batch, found, awaited)
 
         # A new file takes far less of a turn than one that returns, and each commit rewrites many pages.
-        times = 5 if new_paths and fit_one_turn(awaited.ids) else 1
+        times = 4 if new_paths and fit_one_turn(awaited.ids) else 1
         by_the_few(self._copy, "Taking in notes", new_paths, take, times=times)
         self._write_owed(awaited.returned)
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence, Sized
 from typing import TypeVar
 
+from deskhand.text.collecting import without_collecting
 from deskhand.writing.working_copy.disk.lock import POLL_SECONDS, note_progress
 from deskhand.writing.working_copy.reconciling import WorkingCopy
 
@@ -40,4 +41,5 @@ def by_the_few(
             if turn:
                 note_progress(copy.desk)
                 time.sleep(2 * POLL_SECONDS)  # Long enough for one who waits to try again.
-            work(items[start:end])
+            with without_collecting():
+                work(items[start:end])
