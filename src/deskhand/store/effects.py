@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic
 
 from deskhand.store.table import R, Table
@@ -22,7 +23,7 @@ class Effect(Generic[R]):
         assert record is not None
         return record
 
-    @property
+    @cached_property
     def changed_fields(self) -> list[str]:
         """All of them if the record came or went."""
         if self.before is None or self.after is None:

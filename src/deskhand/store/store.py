@@ -189,8 +189,10 @@ class Store:
         from deskhand.store.index.rebuilding import rebuild_index
 
         with self.open().migrating() as connection:
-            rebuild_index(connection, self.plugins.tables_at(connection).values())
+            owners = rebuild_index(connection, self.plugins.tables_at(connection).values())
             connection.commit()
+        for owner in owners:
+            self.finish_indexing(owner)
 
     def finish_indexing(self, owner: str) -> None:
         """Do now what would be done in the background, after a write of many records."""

@@ -6,6 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from deskhand.store.audit_rows import UNREADABLE, Owned
+from deskhand.store.index.backlog import Backlog
 from deskhand.store.index.schema import (
     indexed,
     keys,
@@ -21,22 +22,22 @@ from deskhand.store.table import Table
 _REBUILD = "It can be rebuilt from the records."
 
 
-def rebuild_index(connection: sa.Connection, tables: Iterable[Table[Any]]) -> None:
-    """For all owners, with the derived columns of the tables that have an index."""
+def rebuild_index(connection: sa.Connection, tables: Iterable[Table[Any]]) -> list[str]:
+    """With the derived columns of the tables that have an index. Gives the owners, whose words may wait."""
     if connection.dialect.name == "sqlite":
         # A damaged index cannot have rows taken out, so it is made anew from none.
         connection.exec_driver_sql(f"DELETE FROM {parts.name}_content")
         connection.exec_driver_sql(f"INSERT INTO {parts.name}({parts.name}) VALUES ('rebuild')")
     for each in (parts, indexed, keys):
         connection.execute(each.delete())
-    for table, index in ((each, each.index) for each in tables if each.index):
+    backlogs: dict[str, Backlog] = {}
+    for table in (each for each in tables if each.index):
         for owner, record in _records(connection, table, lambda _: sa.true()):
             row = table.row_of(record)
             table.sql.update.run(connection, row | {"_owner": owner, "_id": record.id})
-            entry = Entry(connection, owner, table, record.id, is_new=True)
-            entry.put_words(record, row[index.column] or "")
-            entry.put_keys(keys_in(table, record))
+            backlogs.setdefault(owner, Backlog(connection, owner)).write(table, record, row, is_new=True)
     drop_removed_tokens(connection)
+    return list(backlogs)
 
 
 def index_faults(connection: sa.Connection, table: Table[Any], owned: Owned) -> Iterator[str]:
