@@ -1,6 +1,5 @@
 """All that one owner has, as JSON values, to carry it into another store of either kind."""
 
-import marshal
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from contextlib import contextmanager
@@ -133,9 +132,11 @@ class Transfer:
             raise ValueError(str(error.orig).partition("\n")[0]) from error
 
 
-def _size(row: Row) -> int:
-    """Quicker than the length of its `str`."""
-    return len(marshal.dumps(row))
+def _size(value: Any) -> int:
+    """About the length of its `str`, which is slow to make of a long text."""
+    if isinstance(value, dict):
+        return sum(map(_size, value.values()))
+    return len(value if isinstance(value, str) else str(value))
 
 
 def _to_json(column: Column, value: Any) -> Any:
