@@ -1,5 +1,6 @@
 """Kinds of field and argument that an app may well use, though the desk does not."""
 
+from dataclasses import FrozenInstanceError, asdict, field, replace
 from datetime import date, datetime
 from typing import Literal
 
@@ -115,3 +116,17 @@ def test_a_record_of_nothing_but_its_id_is_refused():
 
     with pytest.raises(TypeError, match="at least one field"):
         Table(Tag, name="tags", history="undoable", read_scope=SCOPE, write_scope=SCOPE)
+
+
+def test_a_record_is_made_and_frozen_like_a_dataclass():
+    class Crate(Box):
+        notes: list[str] = field(default_factory=list)
+
+    one, other = Crate(labels=["a"]), Crate(labels=["a"])
+    assert one == other and one.notes is not other.notes
+    assert asdict(replace(one, grade="A")) == vars(one) | {"grade": "A"}
+    for given, named in [({}, "labels"), ({"labels": [], "colour": 1}, "colour")]:
+        with pytest.raises(TypeError, match=named):
+            Crate(**given)
+    with pytest.raises(FrozenInstanceError):
+        one.grade = "B"

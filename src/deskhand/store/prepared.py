@@ -96,6 +96,9 @@ class _Plan:
     def __init__(self, statement: Any, dialect: sa.Dialect) -> None:
         compiled: SQLCompiler = statement.compile(dialect=dialect)
         self._names = compiled.positiontup or list(dict.fromkeys(compiled.bind_names.values()))
+        is_fixed = not any(each.expanding or each.literal_execute for each in compiled.binds.values())
+        self.given = compiled.params if is_fixed else None
+        """The values that the statement was built with. `None` if its SQL depends on them."""
         numbered = {name: f"${number}" for number, name in enumerate(self._names, 1)}
         self.sql = compiled.string if dialect.positional else compiled.string % numbered
         self._dialect = dialect

@@ -225,13 +225,14 @@ class ReadTransaction:
             raise Misuse("Give order_by as a list of columns, such as [TABLE.c.id].")
         query, parameters = table.sql.select(self.owner, what, equal)
         visible = self._visible_only(table)
-        if not (conditions or order_by or offset) and limit is None:
-            if not visible:
-                return query.rows(self._connection, parameters)
-            if prepared := table.sql.narrowed(query, *visible):
-                return prepared[0].rows(self._connection, prepared[1] | parameters)
-        elif not visible and (prepared := table.sql.refined(query, conditions, order_by, limit, offset)):
-            return prepared[0].rows(self._connection, prepared[1] | parameters)
+        if conditions or order_by or offset or limit is not None:
+            kept = None if visible else table.sql.refined(query, conditions, order_by, limit, offset)
+        elif visible:
+            kept = table.sql.narrowed(query, *visible), {}
+        else:
+            return query.rows(self._connection, parameters)
+        if kept and (given := kept[0].plan(self._connection.dialect).given) is not None:
+            return kept[0].rows(self._connection, given | kept[1] | parameters)
         statement = query.statement
         conditions = [each.written_out() if isinstance(each, Reusable) else each for each in conditions]
         if terms := [term for each in conditions if isinstance(each, Containing) for term in each.terms]:

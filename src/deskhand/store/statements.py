@@ -153,8 +153,7 @@ class Statements:
             or (offset and limit is None)
         ):
             return None
-        found = self._refined(query, shapes, tuple(order_by), limit is not None)
-        return found and (found[0], found[1] | parameters)
+        return self._refined(query, shapes, tuple(order_by), limit is not None), parameters
 
     def order(self, order_by: Sequence[Any]) -> list[Any]:
         def by_name(name: str) -> Any:
@@ -164,13 +163,13 @@ class Statements:
 
     def _build_refined(
         self, query: Prepared, shapes: tuple[Shape, ...], order_by: tuple[str, ...], is_cut: bool
-    ) -> tuple[Prepared, dict[str, Any]] | None:
+    ) -> Prepared:
         conditions = (with_placeholders(shape, f"_{place}") for place, shape in enumerate(shapes))
         statement = query.statement.where(*conditions).order_by(*self.order(order_by))
         if is_cut:
             most, skipped = (sa.bindparam(name, 0, sa.BigInteger) for name in ("_most", "_skipped"))
             statement = statement.limit(most).offset(skipped)
-        return _prepared(statement)
+        return Prepared(statement)
 
     def subquery(self, owner: str, column: str, conditions: Sequence[Any]) -> sa.Select[Any]:
         return sa.select(self.table.c[column]).where(self.table.c.owner == owner, *conditions).correlate(None)
@@ -193,13 +192,5 @@ class Statements:
         return self.table.c[what]
 
 
-def _narrowed(query: Prepared, condition: Any) -> tuple[Prepared, dict[str, Any]] | None:
-    """A query with one more condition, and that condition's values. `None` if it cannot be prepared."""
-    return _prepared(query.statement.where(condition))
-
-
-def _prepared(statement: Any) -> tuple[Prepared, dict[str, Any]] | None:
-    compiled = statement.compile()
-    if any(each.expanding or each.literal_execute for each in compiled.binds.values()):
-        return None
-    return Prepared(statement), compiled.params
+def _narrowed(query: Prepared, condition: Any) -> Prepared:
+    return Prepared(query.statement.where(condition))

@@ -6,12 +6,13 @@ import re
 import secrets
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from dataclasses import KW_ONLY, MISSING, FrozenInstanceError, dataclass, field, fields, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import (
     TYPE_CHECKING,
     Any,
+    ClassVar,
     Generic,
     Literal,
     NamedTuple,
@@ -38,9 +39,36 @@ _NOT_STORED_YET = datetime.fromtimestamp(0, UTC)
 class _FrozenDataclass:
     """Its methods are written once here, since `dataclass` would compile them per class at every start."""
 
+    if TYPE_CHECKING:  # Or they would count as columns.
+        __defaults: ClassVar[dict[str, Any]]
+        __factories: ClassVar[dict[str, Any]]
+
     def __init_subclass__(cls) -> None:
         cls.__doc__ = cls.__doc__ or cls.__name__  # Or it would work one out from the signature.
-        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+        declared = fields(dataclass(init=False, kw_only=True, eq=False, repr=False)(cls))  # type: ignore[arg-type]
+        cls.__defaults = {each.name: each.default for each in declared}
+        cls.__factories = {each.name: each.default_factory for each in declared if each.default is MISSING}
+
+    def __init__(self, /, **given: Any) -> None:
+        values = vars(self)
+        values.update(self.__defaults, **given)
+        if len(values) > len(self.__defaults):
+            raise TypeError(f"{type(self).__name__} has no field {[*values][-1]!r}.")
+        for name, make in self.__factories.items():
+            if name not in given:
+                if make is MISSING:
+                    raise TypeError(f"{type(self).__name__} needs a value for {name!r}.")
+                values[name] = make()
+        self.__post_init__()
+
+    def __post_init__(self) -> None:
+        pass
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise FrozenInstanceError(f"cannot assign to field {name!r}")
+
+    def __delattr__(self, name: str) -> None:
+        raise FrozenInstanceError(f"cannot delete field {name!r}")
 
     def __eq__(self, other: object) -> bool:
         return vars(self) == vars(other) if type(other) is type(self) else NotImplemented

@@ -52,6 +52,8 @@ def add(
     dry_run: DryRunOption = False,
 ) -> None:
     """Add a task, or a reminder: remind me at 3 to call the editor."""
+    from deskhand.planning.quick_add.reminder_words import may_ask_for_a_reminder
+
     options = {
         "deadline": due,
         "list": in_list,
@@ -67,10 +69,11 @@ def add(
     }
     fields = {name: value for name, value in options.items() if value is not None}
     # The title is taken as it stands, unless it asks for a reminder.
-    fields["title"] = " ".join(title)
-    read = try_call(ctx, "read_quick_add", text=fields["title"], deadline=due).get("task", {})
-    if "remind_minutes" in read:
-        fields = read | fields | {name: read[name] for name in ("title", "deadline") if name in read}
+    fields["title"] = line = " ".join(title)
+    if may_ask_for_a_reminder(line):
+        read = try_call(ctx, "read_quick_add", text=line, deadline=due).get("task", {})
+        if "remind_minutes" in read:
+            fields = read | fields | {name: read[name] for name in ("title", "deadline") if name in read}
     result = call(ctx, "add_tasks", tasks=[fields], dry_run=dry_run)
     [task] = result["tasks"]
     facts = [

@@ -45,6 +45,10 @@ class Request(NamedTuple):
     """Whether the rest is what they are to be told, so that its dates are not the reminder's."""
 
 
+def may_ask_for_a_reminder(text: str) -> bool:
+    return bool(re.search(_ASKS, " ".join(text.split())))
+
+
 def find_request(text: str, reader: PhraseReader) -> Request | None:
     text = " ".join(text.split())
     requests = (_request(text, found, reader) for found in re.finditer(_ASKS, text))

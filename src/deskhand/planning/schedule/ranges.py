@@ -6,7 +6,7 @@ from typing import Any
 
 from deskhand.calendars.refresh import refresh_calendars
 from deskhand.dates.phrases import read_range
-from deskhand.planning.days import Span
+from deskhand.planning.days import Span, day_of, end_of, start_of
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Refusal, Session, Transaction
 
@@ -14,7 +14,10 @@ MAX_RANGE = timedelta(days=370)
 
 
 def read_span(tx: Transaction, start: str | None, end: str | None) -> Span:
-    first, last = read_range(start, end, now=tx.now, zone=settings_of(tx).zone)
+    zone = settings_of(tx).zone
+    if not (start or end):
+        return start_of(today := day_of(tx.now, zone), zone), end_of(today, zone)
+    first, last = read_range(start, end, now=tx.now, zone=zone)
     if last - first > MAX_RANGE:
         problem = f"end: the range is longer than the limit of {MAX_RANGE.days} days."
         raise Refusal("too_large", problem, "Take a year at a time.", field="end", limit=MAX_RANGE.days)
