@@ -145,3 +145,15 @@ def test_a_move_that_is_kept_is_reported_as_the_undo_leaves_it(me, agent, undo):
 
     assert [each["passage"] for each in undo()["kept"]] == [PILOT]
     assert me.text().startswith(PILOT)
+
+
+def test_a_word_added_to_the_original_after_its_paste_does_not_travel_back_in_time(desk, me, agent, undo):
+    red = PILOT.replace("outer", "red outer")
+    me.create(md(f"Anna left.¶{PILOT} {COFFEE}¶Cara wrote."))
+    me.create("Dan slept.", "Other")
+    me.edit("Other", append=f"{red} {COFFEE}")
+    agent.replace("outer", "red outer")
+    me.replace(f"{red} {COFFEE}\n\n", "")
+    undo()
+
+    assert (desk.executor.store.check(), red in me.text("Other")) == ([], True)

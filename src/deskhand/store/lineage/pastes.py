@@ -35,9 +35,13 @@ def link_paste(
         return
     gone, is_pasted_first = _gone(rows, now, cut), paste_key < cut_key
     cut_runs = list(runs_of(cut.before.text, gone))
-    if is_pasted_first:
-        gone = [each for each in gone if made_in(cut.before.ids.at(each.start)) < paste_key[0]]
+
+    def predates_paste(identity: int) -> bool:
+        return not is_pasted_first or made_in(identity) < paste_key[0]
+
+    gone = [each for each in gone if predates_paste(cut.before.ids.at(each.start))]
     strays = _strays(rows, cut, set(gone), paste_key)
+    strays = {each: by for each, by in strays.items() if predates_paste(cut.before.ids.at(each.start))}
     if not (gone or strays) or (paste := rows.version(paste_key, rows.name(paste_key, own))) is None:
         return
     olds, news = sorted([*gone, *strays]), _fresh(paste)
@@ -68,7 +72,8 @@ def link_paste(
         arrived.intersection(_in_block_beside(cut.before, each)) for each in arrived
     ) or not arrived.isdisjoint(gone)
     if is_moved and (is_sure or (is_one_actor and _are_close(rows, cut_key, paste_key))):
-        pieces = with_ids(paste.pieces, ids_by_links(cut.before.ids, found.links), only_new=False)
+        given = (each for each in ids_by_links(cut.before.ids, found.links) if predates_paste(each[1].first))
+        pieces = with_ids(paste.pieces, given, only_new=False)
         rows.update(paste, {"pieces": flat(pieces), "from": paste.with_link("from", cut)})
         rows.update(cut, {"to": cut.with_link("to", paste)})
         for key, holder in {key_of(each.entry): each for each in strays.values()}.items():
