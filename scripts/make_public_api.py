@@ -55,7 +55,7 @@ MEMBERS = {
     "Passage": "start old new",
     "Past": "change last_number numbers changed_ids removed as_added is_as_added"
     " values_set text_at document_at text_edits undone exchanged_with hidden_until value_at edits_in"
-    " changes borrowed_from text_edits_after",
+    " changes borrowed_from text_edits_after retraced_since",
     "Plugin": "name package tools problem",
     "Prompt": "__init__",
     "PromptArgument": "name description required",

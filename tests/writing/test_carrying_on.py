@@ -219,6 +219,26 @@ def test_what_becomes_of_the_draft_that_words_came_from_shows_at_once(desk, loss
     assert author not in [each["actor"] for each in session.results()[1]["authorship"]["authors"]]
 
 
+@pytest.mark.parametrize("to", ["Essay", "Other"])
+def test_a_cut_that_makes_a_move_of_an_earlier_paste_shows_at_once(desk, to):
+    old = "The harbour lay still under the first frost. Nobody had come down to the boats that morning."
+    me = Writer(desk)
+    Writer(desk, "claude").create(f"It was late.\n\n{old}\n\nWe went home.\n")
+    me.create("Dan slept.\n", "Other")
+    me.edit(to, append=old.replace("first", "first hard").replace("boats", "ships"))
+
+    def results():
+        return me.call("get_authorship", draft=to), me.call("get_writing_report")
+
+    results()
+    me.replace(f"\n\n{old}", "")
+
+    carried_on = results()
+    with from_nothing():
+        assert carried_on == results()
+    assert carried_on[0]["authors"][0]["actor"] == "claude"
+
+
 def test_on_a_server_each_owner_carries_on_from_their_own(hosted):
     people = [new_person(hosted).desk for _ in range(2)]
     for desk, heading in zip(people, ("Sources", "Others"), strict=True):

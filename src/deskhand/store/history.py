@@ -26,6 +26,11 @@ _OF_RECORD = _ENTRIES.where(
     entries.c.record == sa.bindparam("record"), entries.c.table == sa.bindparam("table")
 )
 _OF_RECORD_FROM = Prepared(_OF_RECORD.where(entries.c.change >= sa.bindparam("number")))
+_LINEAGES_AFTER = Prepared(
+    sa.select(entries.c.lineage).where(
+        entries.c.owner == _OWNER, entries.c.change > sa.bindparam("number"), entries.c.lineage.is_not(None)
+    )
+)
 _OUTLINE = _OF_RECORD.with_only_columns(
     *_ENTRY_COLUMNS[:8], sa.null(), sa.null(), entries.c.after.is_not(None)
 )
@@ -255,6 +260,11 @@ class History:
             yield from self._connection.scalars(
                 query, {"owner": self._owner, "table": table, "record": record}
             )
+
+    def lineages_after(self, number: int) -> list[dict[str, Any]]:
+        """Like `lineages`, of all records, hidden or not, in the changes after one."""
+        rows = _LINEAGES_AFTER.rows(self._connection, {"owner": self._owner, "number": number})
+        return [row.lineage for row in rows]
 
     def entries_between(self, first: Entry, last: Entry) -> list[Entry]:
         """One record's entries with their values, from `first` to `last` inclusive."""

@@ -16,8 +16,16 @@ class Assumptions:
     """Each is noted as it is asked for."""
 
     zone: tzinfo
+    draft_id: str | None
+    """The one that is measured, if the work is to be kept."""
+    _last_change: int
+    """As of which they are known to hold."""
     _agents: dict[str, bool] = field(default_factory=dict)
     _suggestions: dict[int, set[str]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, tx: Transaction, draft_id: str | None = None) -> "Assumptions":
+        return cls(tx.once(_zone), draft_id, tx.change_number - 1)
 
     def is_agent(self, tx: Transaction, actor: str) -> bool:
         if actor not in self._agents:
@@ -29,8 +37,11 @@ class Assumptions:
         self._suggestions[change] = _resolved(tx, change)
 
     def hold(self, tx: Transaction) -> bool:
+        """What rests on them must be dropped if they do not."""
+        since, self._last_change = self._last_change, tx.change_number - 1
         return (
-            self.zone == tx.once(zone_of)
+            self.zone == tx.once(_zone)
+            and (since == self._last_change or self.draft_id not in tx.once(_retraced)(since))
             and all(tx.once(_agents)(actor) == was for actor, was in self._agents.items())
             and all(_resolved(tx, change) == ids for change, ids in self._suggestions.items())
         )
@@ -39,8 +50,12 @@ class Assumptions:
         return replace(self, _agents=dict(self._agents), _suggestions=dict(self._suggestions))
 
 
-def zone_of(tx: Transaction) -> tzinfo:
+def _zone(tx: Transaction) -> tzinfo:
     return settings_of(tx).zone
+
+
+def _retraced(tx: Transaction) -> Callable[[int], set[str]]:
+    return cache(tx.past.retraced_since)
 
 
 def _agents(tx: Transaction) -> Callable[[str], bool]:

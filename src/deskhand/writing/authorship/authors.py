@@ -12,7 +12,7 @@ from deskhand.text.lineage.document import TrackedText
 from deskhand.text.lineage.ids import IdRun, Ids, is_real, made_in, origin_of, original_of
 from deskhand.text.markdown.link_targets import seems_in_target
 from deskhand.toolkit import Change, Transaction
-from deskhand.writing.authorship.assumptions import Assumptions, zone_of
+from deskhand.writing.authorship.assumptions import Assumptions
 from deskhand.writing.authorship.credits import credited
 from deskhand.writing.authorship.spans import Span
 from deskhand.writing.authorship.steps import (
@@ -49,8 +49,6 @@ class Known:
     """What has been read of the journal, in a form that outlasts the transaction."""
 
     assumptions: Assumptions
-    draft_id: str | None = None
-    """It is dropped when this draft's past is erased."""
     births: dict[int, tuple[Change, Attribution | None]] = field(default_factory=dict)
     accepted: dict[tuple[int, int], _Accepted | None] = field(default_factory=dict)
     by_id: dict[int, Attribution | None] = field(default_factory=dict)
@@ -60,13 +58,13 @@ class Known:
 class Authors:
     def __init__(self, tx: Transaction, known: Known | None = None) -> None:
         self._tx = tx
-        self.known = known or Known(Assumptions(tx.once(zone_of)))
+        self.known = known or Known(Assumptions.of(tx))
         self.passages = lru_cache(maxsize=1)(self._passages)
 
     @classmethod
     def of_draft(cls, tx: Transaction, draft_id: str) -> "Authors":
         """For work that is kept, since it notes what it assumes of other drafts."""
-        return cls(tx, Known(Assumptions(tx.once(zone_of)), draft_id))
+        return cls(tx, Known(Assumptions.of(tx, draft_id)))
 
     def is_agent(self, actor: str) -> bool:
         return self.known.assumptions.is_agent(self._tx, actor)
@@ -157,7 +155,7 @@ class Authors:
     def _accepted(self, change: Change, position: int) -> _Accepted | None:
         if (key := (change.number, position)) not in self.known.accepted:
             draft_id = self._draft_in(change, position)
-            if self.known.draft_id and draft_id != self.known.draft_id:
+            if (measured := self.known.assumptions.draft_id) and draft_id != measured:
                 self.known.assumptions.note_suggestions(self._tx, change.number)
             steps = by_suggestion(self._tx, draft_id, change) if draft_id else []
             authors = [None if step.is_tidying else step.actor for step in steps]

@@ -57,9 +57,8 @@ def drafts_in(tx: Transaction, folder: str) -> dict[str, str]:
     """The live ones' paths, by id. `folder` ends with a slash."""
     within = DRAFTS.c.live_path.startswith(folder, autoescape=True)
     rows = tx.values(DRAFTS, ["id", "live_path"], within, folder=current_folder(tx))
-    return {
-        draft_id: path for draft_id, path in rows if path.startswith(folder)
-    }  # SQLite's test ignores case.
+    # SQLite's test ignores case.
+    return {draft_id: path for draft_id, path in rows if path.startswith(folder)}
 
 
 def _was_in(tx: Transaction, draft_id: str, folder: str) -> bool:
