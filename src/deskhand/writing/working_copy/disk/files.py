@@ -57,7 +57,7 @@ class File:
 
 
 class Write(NamedTuple):
-    """As `Disk.write` takes them."""
+    """One file for `Disk.write_many`. The fields are those of `Disk.write`, and a time."""
 
     path: str
     text: str | IO[bytes]
