@@ -135,8 +135,8 @@ class Transfer:
 def _size(value: Any) -> int:
     """About the length of its `str`, which is slow to make of a long text."""
     if isinstance(value, dict):
-        return sum(map(_size, value.values()))
-    return len(value if isinstance(value, str) else str(value))
+        return sum([len(each) if type(each) is str else _size(each) for each in value.values()])
+    return len(str(value))
 
 
 def _to_json(column: Column, value: Any) -> Any:

@@ -281,14 +281,14 @@ class WorkingCopy:
 
 
 def owed(tx: Transaction, folder: str) -> Collection[str]:
-    """The drafts whose files do not yet hold what the store does."""
+    """The drafts whose files do not yet hold what the store does. By path, for few folders in a turn."""
     from sqlalchemy import exists
 
     alike = (DRAFTS.c[name] == FILES.c[name] for name in ("owner", "id", "folder", "digest"))
     has_its_like = exists().where(*alike, DRAFTS.c.live_path == FILES.c.path)
-    unwritten = tx.values(DRAFTS, ["id"], live(), ~has_its_like, folder=folder)
-    outdated = tx.values(FILES, ["id"], ~has_its_like, folder=folder, missing=False)
-    return sorted({row.id for row in (*unwritten, *outdated)})
+    unwritten = tx.values(DRAFTS, ["live_path", "id"], live(), ~has_its_like, folder=folder)
+    outdated = tx.values(FILES, ["path", "id"], ~has_its_like, folder=folder, missing=False)
+    return [*dict.fromkeys(row.id for row in (*sorted(unwritten), *sorted(outdated)))]
 
 
 def as_last_seen(tx: Transaction, known: DraftFile) -> File:
