@@ -8,7 +8,17 @@ from deskhand.store.journal_schema import Entry
 from deskhand.store.lineage.reading import Key, Version, flat, key_of
 from deskhand.store.lineage.rows import Rows
 from deskhand.text.lineage.document import Name, TrackedText
-from deskhand.text.lineage.ids import IdRun, Ids, birth, copy_of, is_copy, is_real, made_in
+from deskhand.text.lineage.ids import (
+    IdRun,
+    Ids,
+    birth,
+    copy_of,
+    is_copy,
+    is_real,
+    made_in,
+    original_of,
+    originals_of,
+)
 from deskhand.text.lineage.recognising import (
     Recognised,
     ids_by_links,
@@ -45,7 +55,8 @@ def link_paste(
     if not (gone or strays) or (paste := rows.version(paste_key, rows.name(paste_key, own))) is None:
         return
     olds, news = sorted([*gone, *strays]), _fresh(paste)
-    verbatim = {each for each in news if each in known or is_copy(paste.after.ids.at(each.start))}
+    originals = originals_of(Ids.joined(cut.before.ids.cut(each.start, each.end) for each in olds))
+    verbatim = {each for each in news if each in known or _copies_another(paste.after, each, originals)}
     found = recognise(cut.before.text, olds, paste.after.text, news, verbatim)
     if is_pasted_first and found.new:
         # What was cut must have been pasted, and most of what was pasted cut. Else it is a copy.
@@ -79,6 +90,12 @@ def link_paste(
         for key, holder in {key_of(each.entry): each for each in strays.values()}.items():
             own_strays = (each for each in arrived if each in strays and key_of(strays[each].entry) == key)
             _make_copies(rows, holder, Ids.joined(cut.before.ids.cut(*each[:2]) for each in own_strays))
+
+
+def _copies_another(document: TrackedText, sentence: Sentence, originals: Ids) -> bool:
+    """Whether it is a copy, but not of these. If it is of these, either may have been touched up."""
+    first = document.ids.at(sentence.start)
+    return is_copy(first) and originals.find(original_of(first)) is None
 
 
 def _are_close(rows: Rows, one: Key, other: Key) -> bool:

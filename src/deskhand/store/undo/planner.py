@@ -23,6 +23,8 @@ from deskhand.store.undo.text import KeptPassage, Outcome, TextUndo
 from deskhand.text.lineage.document import Name
 from deskhand.text.passages import changed_lines
 
+_LAST_COPY = "It holds a copy of text written by hand, whose original has since been discarded."
+
 _Key = tuple[str, str]
 
 
@@ -269,8 +271,7 @@ class _Planner:
                 outcome = self._text.keep_moved_out(source, name, reversal.records)
                 yield from self._take(source, outcome, reversal, ledger)
         elif source.field == EXISTENCE and record and self._text.holds_last_copy(source, reversal.records):
-            problem = "It holds a copy of text written by hand, whose original has since been discarded."
-            reversal.kept.append(Kept(source, record, problem=problem))
+            reversal.kept.append(Kept(source, record, problem=_LAST_COPY))
         elif violation := self._violation(source):
             by = self._change(violation.because_of.revision) if violation.because_of else None
             reversal.kept.append(Kept(source, record, by=by, problem=violation.refusal.problem))
@@ -339,7 +340,8 @@ class _Planner:
             yield entry
         for passage in kept:
             record = records[passage.table, passage.record]
-            reversal.kept.append(Kept(source, record, self._change(passage.by or 0), passage=passage))
+            by, problem = self._change(passage.by or 0), _LAST_COPY if passage.is_last_copy else None
+            reversal.kept.append(Kept(source, record, by, problem=problem, passage=passage))
 
     def _is_work(self, number: int) -> bool:
         """What can never be undone, such as a change of folder, must not keep a record for ever."""

@@ -40,6 +40,7 @@ class KeptPassage:
     """Names it, for as long as it reads the same."""
     by: int | None
     ids: Ids
+    is_last_copy: bool = False
 
 
 class Rewritten(NamedTuple):
@@ -161,7 +162,10 @@ class TextUndo:
         if source.delta is not None and (changed or not kept):
             # Its own records say how much of the edit stands, though all the words have left them.
             changed = {name: present[name].settled() for name in own} | changed
-        passages = [self._passage(texts, source, field, each) for each in shown]
+        passages = [
+            replace(self._passage(texts, source, field, each), is_last_copy=last.overlaps(each.now.ids))
+            for each in shown
+        ]
         return Outcome(_rewritten(changed), passages, own, not kept)
 
     def keep_moved_out(

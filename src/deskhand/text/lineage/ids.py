@@ -62,6 +62,10 @@ def original_of(identity: int) -> int:
     return identity & ((1 << _COPY_SHIFT) - 1)
 
 
+def originals_of(ids: Ids) -> Ids:
+    return Ids((original_of(first), size) for first, size in ids.runs())
+
+
 def origin_of(identity: int) -> tuple[int, int, int]:
     """The change, position and offset at which a character was first written, however it was copied since."""
     entry, offset = divmod(original_of(identity), 1 << 32)
