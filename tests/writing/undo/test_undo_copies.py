@@ -71,3 +71,22 @@ def test_a_copy_goes_if_its_original_was_only_moved(me, agent, undo):
     me.create(md(f"{BOTH}¶{MATE}"), "Cuttings")
 
     assert (undo()["kept"], me.text("Other")) == ([], md("Dan slept."))
+
+
+def test_a_copy_stays_though_other_text_was_moved_before_its_original_was_deleted(me, agent, undo):
+    agent.edit("Other", append=BOTH)
+    me.replace(f"{MATE}\n\n", "")
+    me.replace("left.", f"left. {MATE}")
+    me.replace(f"{PILOT} ", "")
+    undo()
+
+    assert me.text("Other") == md(f"Dan slept.¶{PILOT}")
+
+
+def test_a_sentence_that_was_cut_and_put_back_outlives_its_neighbour(me, agent, undo):
+    agent.replace(f" {COFFEE}", "")
+    agent.replace(PILOT, BOTH)
+    me.replace(f"{PILOT} ", "")
+    mine = me.text()
+
+    assert (undo()["kept"], me.text()) == ([], mine)

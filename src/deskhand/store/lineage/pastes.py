@@ -14,7 +14,6 @@ from deskhand.text.lineage.ids import (
     birth,
     copy_of,
     is_copy,
-    is_real,
     made_in,
     original_of,
     originals_of,
@@ -110,7 +109,7 @@ def _gone(rows: Rows, now: Entry, cut: Version) -> list[Sentence]:
     found = unclaimed(cut.before, (each for region in cut.regions() for each in region.old), cut.after.ids)
     pastes = (rows.version(*each) for each in cut.linked("to"))
     names = {cut.name, *(name for _, name in cut.linked("to"))}
-    taken = (Ids(run for run in each.pieces if is_real(run.first)) for each in pastes if each)
+    taken = (each.taken for each in pastes if each)
     for ids in (*taken, *(rows.text_as_of(now, each).ids for each in names)):
         found = unclaimed(cut.before, found, ids)
     return found

@@ -9,7 +9,7 @@ from deskhand.store.journal_schema import EXISTENCE, Entry
 from deskhand.store.versions import FieldVersions, passages_of
 from deskhand.text.lineage.document import Name, TrackedText
 from deskhand.text.lineage.edit import PastEdit
-from deskhand.text.lineage.ids import NEW, IdRun, Ids, birth
+from deskhand.text.lineage.ids import NEW, IdRun, Ids, birth, is_real
 from deskhand.text.lineage.regions import Region, regions_of
 from deskhand.text.passages import Passage, apply_passages
 
@@ -57,6 +57,11 @@ class Version(NamedTuple):
     @property
     def pieces(self) -> list[IdRun]:
         return _pieces(self.entry, self.field, len(self.after.text))
+
+    @property
+    def taken(self) -> Ids:
+        """What it has from elsewhere, such as a paste's text."""
+        return Ids(run for run in self.pieces if is_real(run.first))
 
     @property
     def passages(self) -> list[Passage]:

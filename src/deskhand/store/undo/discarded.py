@@ -66,7 +66,8 @@ def last_copies(tx: Transaction, source: Entry, records: Mapping[tuple[str, str]
         return Ids()
     pieces = (run for field in table.prose for run in runs_in(lineage_in(source, field).get("pieces", [])))
     copies = [each for each in pieces if is_copy(each.first)]
-    by_origin, by_place = defaultdict(list), defaultdict(list)
+    by_origin = defaultdict(list)
+    by_place: defaultdict[tuple[str, str], list[IdRun]] = defaultdict(list)
     for run in copies:
         by_origin[origin_of(run.first)[:2]].append(run)
     for (change, position), runs in by_origin.items():
@@ -101,8 +102,9 @@ def _deleted(tx: Transaction, source: Entry, name: Name, copies: list[IdRun]) ->
             before, after = (set(unclaimed(then, gone, each.ids)) for each in (version.before, version.after))
             gone = [each for each in gone if each in before or each not in after]
         for key, other in version.linked("to"):
-            if paste := Lineage(tx.history, *other).version(key):
-                gone = unclaimed(then, gone, paste.after.ids)
+            is_own = tx.history.change(key[0]).actor == PERSON
+            if is_own and (paste := Lineage(tx.history, *other).version(key)):
+                gone = unclaimed(then, gone, paste.taken)
     lost = Ids.joined(then.ids.cut(each.start, each.end) for each in gone)
     for first, size in copies:
         for place in lost.places([IdRun(original_of(first), size)]):

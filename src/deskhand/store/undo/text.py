@@ -137,7 +137,13 @@ class TextUndo:
         edit, done = texts.edit(source), texts.done(source)
         done = Ids.joined([done, self._swapped, *self._moved_back[source.change]]) if edit.partners else done
         options = UndoOptions(
-            done, frozen, self._forced, partial(texts.was_moved, source), texts.follow, texts.returned
+            done,
+            frozen,
+            self._forced,
+            partial(texts.was_moved, source),
+            texts.follow,
+            texts.returned,
+            texts.has,
         )
         changed, kept, reworded = reverse(edit, present, options)
         if edit.partners:

@@ -119,6 +119,10 @@ class TextHistory:
             if found.overlaps(ids)
         )
 
+    def has(self, ids: Ids) -> bool:
+        """Whether these words are in any of the texts, before anything is reversed."""
+        return bool(self._as_they_are.home(ids, by_words=True))
+
     def follow(self, own: Ids, change: int) -> Ids:
         """What makes up some blocks now, given what did after that change."""
         key = (change, *own.runs())
@@ -145,6 +149,10 @@ class TextHistory:
         if key not in self._edits and (found := self._lineage(name).version(key)):
             self._edits[key] = found.edit()
         return self._edits.get(key)
+
+    @cached_property
+    def _as_they_are(self) -> TextSet:
+        return TextSet(self.documents)
 
     @cached_property
     def returned(self) -> Ids:

@@ -109,6 +109,10 @@ class OldPlace:
         is_cut_off = parted and not (self._left if anchor.is_after else self._right)
         return beside is not None and FoundSentence(anchor.spot.name, beside) in home and not is_cut_off
 
+    def set_apart(self) -> None:
+        """What returns is a block of its own, since the one that it stood in is gone."""
+        self._left, self._right = self._left or EDGE, self._right or EDGE
+
     def splice(self, document: TrackedText, anchor: Anchor, body: Fragment) -> Splice:
         sentence, excerpt = anchor.spot.sentence, self._excerpt
         parted = self._left if anchor.is_after else self._right
@@ -126,7 +130,9 @@ class OldPlace:
         if parted in (SOFT, EDGE):
             gap = Fragment.filler("\n\n")
         prefix = excerpt.gap(self._left_gap)
-        body = Fragment.joined(self.markers or prefix.cut(prefix_start(prefix.text, self._left)), body)
+        body = Fragment.joined(
+            self.markers or prefix.cut(prefix_start(prefix.text, excerpt.parted(self._left_gap))), body
+        )
         if self._right == LINE:  # Spaces at the end of a line are a hard break.
             body = Fragment.joined(body, _spaces(excerpt.gap(self._stop)))
         spaces = len(_spaces(document.cut(*document.after(sentence).gap)).text)

@@ -22,6 +22,8 @@ class Returning(NamedTuple):
 
     parts: list[Part]
     move: Move | None = None
+    was_standing: bool = False
+    """Whether this very undo took it out, in reversing its paste. It must return, or it would be nowhere."""
 
     @property
     def span(self) -> tuple[int, int]:
@@ -54,6 +56,8 @@ def bring_back(edit: PastEdit, texts: TextSet, groups: Sequence[list[Returning]]
     texts.remove([spot for extent in extents.values() for spot in extent])
     for group in groups:
         old_place = old_place_of(edit, group)
+        if any(each.was_standing for each in group) and not old_place.anchor(texts, at_any_cost=False):
+            old_place.set_apart()
         if anchor := old_place.anchor(texts, at_any_cost=True):
             first_id = old_of(group[0].parts[0]).first_id
             anchor = old_place.past_returned(texts.documents[anchor.spot.name], anchor, first_id, returned)

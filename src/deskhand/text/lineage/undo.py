@@ -54,6 +54,8 @@ class UndoOptions:
     follow: Follow | None = None
     returned: Ids = field(default_factory=Ids)
     """What other undos have brought back since."""
+    was_standing: Callable[[Ids], bool] = lambda ids: False
+    """Whether these words were in a text when the whole undo began."""
     keeps_both: bool = False
     """For a merge: where both sides added text at one place, both stay."""
 
@@ -172,7 +174,8 @@ class _Reversal:
         self._remove([part for part in parts if not part.old])
         lost = [part for part in parts if part.is_reworded and not self._reword(part)]
         self.texts.apply()
-        returning = [Returning([part]) for part in parts if not part.new and self._can_return(part)]
+        cut = [part for part in parts if not part.new and self._can_return(part)]
+        returning = [Returning([part], was_standing=self._options.was_standing(part.ids)) for part in cut]
         moves = list(filter(self._can_move, moves_in(self._edit, self.texts)))
         returning += [Returning(move.parts, move) for move in moves]
         returning += [Returning([part]) for part in lost if part.stays]
@@ -302,6 +305,7 @@ class _Reversal:
         old_place = old_place_of(self._edit, group)
         is_forced = any(each.parts[0] in self._options.forced for each in group)
         goes_anywhere = is_forced or self._options.keeps_both or not old_place.had_neighbours
+        goes_anywhere = goes_anywhere or any(each.was_standing for each in group)
         if (goes_anywhere and old_place.name in self.texts.documents) or old_place.anchor(
             self.texts, at_any_cost=False
         ):
