@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -200,13 +200,16 @@ def _width_of(document: TrackedText, own: tuple[int, int]) -> int | None:
     return width if 2 * fitting(width) >= len(lines) and not is_verse else None
 
 
+def _wraps_in(text: str, block: Sequence[Sentence]) -> Iterable[re.Match[str]]:
+    return _WRAP.finditer(text, block[0].start, block[-1].end) if block[0].kind == "prose" else ()
+
+
 def _lines(text: str, block: Sequence[Sentence]) -> list[_Line]:
-    lines, end = [], block[-1].end
-    for wrap in _WRAP.finditer(text, block[0].start, end) if block[0].kind == "prose" else ():
+    lines, end, ends = [], block[-1].end, {each.end for each in block}
+    for wrap in _wraps_in(text, block):
         start, stop = next(_units(text, wrap.end(), min(end, wrap.end() + _MIN_WIDTH)))
         word = _CJK_WORD if has_cjk(text[start]) else stop - start
-        ends_sentence = any(each.end == wrap.start() for each in block)
-        lines.append(_Line(wrap.start() - line_start(text, wrap.start()), word, ends_sentence))
+        lines.append(_Line(wrap.start() - line_start(text, wrap.start()), word, wrap.start() in ends))
     return lines
 
 
@@ -214,9 +217,9 @@ def _is_filled(document: TrackedText, span: tuple[int, int], width: int) -> bool
     """The true width may be a little more than the lines around it show."""
     if not (block := document.sentences_in(*span)):
         return False
-    lines = _lines(document.text, block)
     if width == _BY_SENTENCE:
-        return len(lines) == len(block) - 1 and all(each.ends_sentence for each in lines)
+        return [each.start() for each in _wraps_in(document.text, block)] == [each.end for each in block[:-1]]
+    lines = _lines(document.text, block)
     longest = max([span[1] - line_start(document.text, span[1]), *(each.length for each in lines)])
     return longest < 1.1 * width and all(width <= each.length + each.next_word for each in lines)
 
@@ -251,9 +254,14 @@ def _filled(
 
 def _units(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """What a line is never broken within."""
-    wide = f"{CJK_LETTERS}{FULL_WIDTH}" if has_cjk(text[start:end]) else "\0"
-    unit = re.compile(rf"(?P<wrap>{_WRAP.pattern})|[{wide}][，。！？；：、”’）]*|[^ \t\r\n{wide}]+")
+    unit = _unit_pattern(has_cjk(text[start:end]))
     return (found.span() for found in unit.finditer(text, start, end) if not found["wrap"])
+
+
+@cache
+def _unit_pattern(is_cjk: bool) -> re.Pattern[str]:
+    wide = f"{CJK_LETTERS}{FULL_WIDTH}" if is_cjk else "\0"
+    return re.compile(rf"(?P<wrap>{_WRAP.pattern})|[{wide}][，。！？；：、”’）]*|[^ \t\r\n{wide}]+")
 
 
 def _indent(document: TrackedText, first: Sentence) -> str:
