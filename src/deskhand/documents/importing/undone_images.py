@@ -65,7 +65,10 @@ def _is_shown(tx: Transaction, path: str) -> bool:
 
 
 def _bring_back(session: Session) -> None:
-    if not (copy := open_copy(session)):
+    with session.read() as tx:
+        has_any = tx.count(IMAGES)
+    # This runs at every start, which must not make or need the drafts folder.
+    if not has_any or not (copy := open_copy(session)):
         return
     with session.read() as tx:
         shown = [each for each in tx.find(IMAGES) if _is_shown(tx, each.path)]
