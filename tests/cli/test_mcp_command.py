@@ -1,6 +1,7 @@
 """`deskhand mcp` as a process of its own."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -63,6 +64,21 @@ def test_the_wire_is_the_protocols_alone(tmp_path):
             assert not json.loads(server.stdout.readline())["result"].get("isError")
         out, err = server.communicate(timeout=60)
     assert (out, err.count(b"noise"), server.returncode) == (b"", 2, 0)
+
+
+@pytest.mark.parametrize("source", ["pipe", "terminal"])
+def test_a_long_request_is_read_from_any_input_until_that_ends(tmp_path, source):
+    command = [sys.executable, "-c", NOISY_SERVER, tmp_path / "store.db"]
+    # A terminal takes only short lines.
+    name = "稿" * (100_000 if source == "pipe" else 100)
+    request = json.dumps({"jsonrpc": "2.0", "id": name, "method": "ping"}, ensure_ascii=False)
+    reading, writing = os.pipe() if source == "pipe" else reversed(os.openpty())
+    with subprocess.Popen(command, stdin=reading, stdout=subprocess.PIPE) as server:
+        os.close(reading)
+        with os.fdopen(writing, "w", encoding="utf-8") as requests:
+            print(request, file=requests, flush=True)
+            assert json.loads(server.stdout.readline()) == {"jsonrpc": "2.0", "id": name, "result": {}}
+        assert server.wait(timeout=60) == 0
 
 
 @pytest.mark.parametrize("option", [("--as", "assistant"), ("--scopes", "everything")])

@@ -2,10 +2,12 @@
 
 import asyncio
 import os
+import stat
 import sys
 import threading
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,34 +15,63 @@ import anyio
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
+_CHUNK_BYTES = 2**16
+
 
 class _Stream(anyio.AsyncFile[str]):
     """By default each read, write and flush is handed to a thread, which takes longer than a call does.
 
-    Here one thread reads all along. A write blocks only while the client is not reading, and then there is
-    nobody else to serve.
+    A write blocks only while the client is not reading, and then there is nobody else to serve.
     """
 
     async def __aiter__(self) -> AsyncIterator[str]:
-        lines, loop = asyncio.Queue[str](), asyncio.get_running_loop()
-
-        def read() -> None:
-            with suppress(RuntimeError), self.wrapped as file:  # The loop may have ended meanwhile.
-                try:
-                    for line in file:
-                        loop.call_soon_threadsafe(lines.put_nowait, line)
-                finally:
-                    loop.call_soon_threadsafe(lines.put_nowait, "")
-
-        threading.Thread(target=read, daemon=True).start()
-        while line := await lines.get():
-            yield line
+        lines = asyncio.StreamReader(limit=sys.maxsize)
+        with _feeding(lines, self.wrapped):
+            while line := await lines.readline():
+                yield line.decode(errors="replace")
 
     async def write(self, text: Any) -> int:
         return self.wrapped.write(text)
 
     async def flush(self) -> None:
         self.wrapped.flush()
+
+
+@contextmanager
+def _feeding(lines: asyncio.StreamReader, file: IO[str]) -> Iterator[None]:
+    """Not by `connect_read_pipe`, which would make writes to the same socket or terminal non-blocking."""
+    loop = asyncio.get_running_loop()
+
+    def read() -> bytes:
+        with suppress(OSError):
+            return os.read(file.fileno(), _CHUNK_BYTES)
+        return b""
+
+    def feed(data: bytes) -> None:
+        if data:
+            lines.feed_data(data)
+        else:
+            lines.feed_eof()
+
+    def read_all() -> None:
+        with suppress(RuntimeError), file:  # The loop may have ended meanwhile.
+            for data in chain(iter(read, b""), [b""]):
+                loop.call_soon_threadsafe(feed, data)
+
+    def read_some() -> None:
+        if not (data := read()):
+            loop.remove_reader(file)
+        feed(data)
+
+    kind = stat.S_IFMT(os.fstat(file.fileno()).st_mode)
+    with ExitStack() as reading:
+        # A thread costs a tenth of a call, but the loop can wait for nothing else.
+        if os.name == "posix" and kind in (stat.S_IFIFO, stat.S_IFSOCK):
+            loop.add_reader(reading.enter_context(file), read_some)
+            reading.callback(loop.remove_reader, file)
+        else:
+            threading.Thread(target=read_all, daemon=True).start()
+        yield
 
 
 async def serve_stdio(server: Server[Any]) -> None:
