@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from deskhand.toolkit import Caller
 from tests.support import ok
-from tests.support.browser import assert_accessible, take_time, visit
+from tests.support.browser import assert_accessible, press_enter, take_time, visit
 
 TEXT = "The cold day ended.\n\nWe walked home.\n"
 
@@ -43,10 +43,10 @@ def test_one_change_is_opened_undone_and_redone_by_keyboard(page, desk, claude):
     assert_accessible(page)
 
     for way, text in (("Undo", "The cold day ended."), ("Redo", "The <b>icy</b> day ended.")):
-        page.get_by_role("button", name=f"{way} this change…").press("Enter")
+        press_enter(page.get_by_role("button", name=f"{way} this change…"))
         dialog = page.get_by_role("dialog")
         expect(dialog.locator("ins")).to_be_visible()
-        dialog.get_by_role("button", name=way).press("Enter")
+        press_enter(dialog.get_by_role("button", name=way))
         expect(dialog).to_be_hidden()
         assert text_of(desk) == f"{text}\n\nWe ran home.\n"
 
@@ -64,7 +64,7 @@ def test_an_agents_afternoon_goes_back_and_the_writers_words_stay(page, desk, cl
     page.keyboard.press("u")
     dialog = page.get_by_role("dialog")
     expect(dialog.get_by_label("Done by")).to_have_value("claude")
-    dialog.get_by_role("button", name="Since lunch").press("Enter")
+    press_enter(dialog.get_by_role("button", name="Since lunch"))
     goes_back = dialog.get_by_role("region", name="Goes back")
     expect(goes_back).not_to_contain_text("Morning")
     expect(goes_back).to_contain_text("Afternoon")
@@ -73,7 +73,7 @@ def test_an_agents_afternoon_goes_back_and_the_writers_words_stay(page, desk, cl
     assert_accessible(page)
     assert titles(desk) == ["Afternoon", "Morning"]
 
-    dialog.get_by_role("button", name="Undo").press("Enter")
+    press_enter(dialog.get_by_role("button", name="Undo"))
     expect(dialog).to_be_hidden()
     assert (titles(desk), text_of(desk)) == (["Morning"], "The cold day ended.\n\nWe limped home.\n")
 

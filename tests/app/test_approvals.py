@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from deskhand.toolkit import Caller
 from tests.support import ok, refused
-from tests.support.browser import NARROW, assert_accessible, visit
+from tests.support.browser import NARROW, assert_accessible, press_enter, visit
 
 
 def ask_to_trash(desk, agent, title):
@@ -28,9 +28,9 @@ def test_requests_of_all_agents_arrive_and_are_answered_by_keyboard(page, desk, 
     expect(cards.filter(has_text="cursor")).to_contain_text("<img src=x> Index")
     assert_accessible(page)
 
-    cards.filter(has_text="cursor").get_by_role("button", name="Decline").press("Enter")
+    press_enter(cards.filter(has_text="cursor").get_by_role("button", name="Decline"))
     expect(cards).to_have_count(1)
-    cards.get_by_role("button", name="Approve").press("Enter")
+    press_enter(cards.get_by_role("button", name="Approve"))
     expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
     assert titles(desk) == ["<img src=x> Index"]
     assert claude("get_approval", {"approval_id": approval})["state"] == "done"

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support import ok
-from tests.support.browser import assert_accessible, visit
+from tests.support.browser import assert_accessible, press_enter, visit
 from tests.support.scripted_model import Call, Status, Unfinished
 
 TEXT = "The cold day ended.\n\nWe walked home.\n"
@@ -42,7 +42,7 @@ def test_a_turn_reads_as_sentences_with_diffs_and_has_one_undo(page, desk, model
 
     undo.press("Enter")
     expect(page.get_by_role("dialog")).to_contain_text("Proofs")
-    page.get_by_role("dialog").get_by_role("button", name="Undo").press("Enter")
+    press_enter(page.get_by_role("dialog").get_by_role("button", name="Undo"))
     expect(panel.get_by_role("button", name="Redo this turn…")).to_be_focused()
     assert (titles(desk), desk.call("read_draft", {"draft": "Trip"}).get("brief")) == ([], None)
     page.keyboard.press("Escape")
@@ -99,7 +99,7 @@ def test_a_pause_is_answered_in_place_or_in_the_inbox(page, desk, model_server):
     say(page, "Bin it")
     expect(panel.get_by_role("region", name="Waiting for your yes")).to_contain_text("Proofs")
     assert_accessible(page)
-    panel.get_by_role("button", name="Decline").press("Enter")
+    press_enter(panel.get_by_role("button", name="Decline"))
     expect(panel).to_contain_text("Left alone.")
     expect(panel.get_by_role("button", name="Send")).to_be_visible()
     assert titles(desk) == ["Proofs"]

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support import ok
-from tests.support.browser import NARROW, assert_accessible, visit
+from tests.support.browser import NARROW, assert_accessible, press_enter, visit
 from tests.support.editor import Editor, edit
 
 
@@ -75,7 +75,7 @@ def test_a_version_is_compared_and_restored_by_section_or_whole(page, desk, clau
     expect(dialog.locator("section del")).to_have_text(["Thin", "Hard"])
     expect(dialog.locator("section ins")).to_have_text(["Thick", "Soft"])
     assert_accessible(page)
-    dialog.get_by_role("button", name="Restore this section: Beds").press("Enter")
+    press_enter(dialog.get_by_role("button", name="Restore this section: Beds"))
     editor.shows(first.replace("Thin", "Thick"))
 
     expect(versions).to_have_count(4)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from deskhand.toolkit import Caller
 from tests.support import ok
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, press_enter
 from tests.support.editor import Editor, edit
 
 
@@ -127,7 +127,7 @@ def test_the_assistant_is_asked_about_a_selection_as_it_was_just_typed(page, des
     model_server.will("It is apt.")
     editor.press("End", text="brumal")
     editor.press("Control+Shift+ArrowLeft")
-    page.get_by_role("button", name="Ask about the selection").press("Enter")
+    press_enter(page.get_by_role("button", name="Ask about the selection"))
     panel = page.get_by_role("complementary", name="Assistant")
     expect(panel.get_by_role("blockquote")).to_have_text("brumal")
     expect(panel.get_by_label("Message")).to_be_focused()

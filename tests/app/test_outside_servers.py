@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import assert_accessible, visit
+from tests.support.browser import assert_accessible, press_enter, visit
 from tests.support.outside_server import OutsideServer
 from tests.support.scripted_model import Call
 
@@ -13,7 +13,7 @@ def test_a_server_is_connected_and_its_tool_approved_allowed_and_revoked(page, d
     page.get_by_label("Kind").select_option(label="MCP server, for the assistant")
     page.get_by_label("Name").fill("lib")
     page.get_by_label("Command", exact=True).fill(library.command)
-    page.get_by_role("button", name="Connect…").press("Enter")
+    press_enter(page.get_by_role("button", name="Connect…"))
     expect(page.get_by_role("dialog")).to_contain_text(library.command)
     assert library.heard == []
     page.get_by_role("dialog").locator("button.primary").click()

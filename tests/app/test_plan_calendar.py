@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import assert_accessible, visit
+from tests.support.browser import assert_accessible, press_enter, visit
 from tests.support.google import CLIENT_ID, CLIENT_SECRET, standing_in_for_google
 from tests.support.planning import Planner
 
@@ -12,7 +12,7 @@ def test_the_yes_is_given_shown_mended_and_taken_back(page, desk, monkeypatch):
     person.schedule(person.add("Essay"), "Tuesday 13:00")
 
     def press(name):
-        page.get_by_role("button", name=name).press("Enter")
+        press_enter(page.get_by_role("button", name=name))
 
     with standing_in_for_google(monkeypatch) as google:
         monkeypatch.setattr("webbrowser.open", lambda url: None)
@@ -26,6 +26,7 @@ def test_the_yes_is_given_shown_mended_and_taken_back(page, desk, monkeypatch):
         dialog.locator("button.primary").click()
         link = dialog.get_by_role("link", name="the sign-in page").get_attribute("href")
         google.browse(link)
+        expect(dialog).to_be_hidden()
         expect(page.get_by_text("Gets each change without asking")).to_be_visible()
         assert [each["summary"] for each in google.plan()] == ["Essay"]
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.publishing.support import Author, Proxy, Request, lose_answer
 from tests.support import ok, refused
-from tests.support.browser import assert_accessible, take_time, visit
+from tests.support.browser import assert_accessible, press_enter, take_time, visit
 from tests.support.editor import Editor, edit
 from tests.support.images import png
 from tests.support.mowen import quick_mowen
@@ -28,7 +28,7 @@ def mowen(desk, monkeypatch):
 
 
 def open_dialog(page):
-    page.get_by_role("button", name="Publish", exact=True).press("Enter")
+    press_enter(page.get_by_role("button", name="Publish", exact=True))
     return page.get_by_role("dialog", name="Publish")
 
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support import ok
-from tests.support.browser import IN_THE_BACKGROUND, PATIENCE_MS, assert_accessible, visit
+from tests.support.browser import IN_THE_BACKGROUND, assert_accessible, visit, wait_until
 from tests.support.hosted import PASSWORD
 
 CALL = {"title": "Call the editor", "deadline": "at 3", "remind_minutes": 0}
@@ -39,10 +39,7 @@ def test_of_two_tabs_in_the_background_one_notifies_and_done_clears_both(page, d
     clock.set("2027-05-10T15:00+02:00")
     for tab in (page, other):
         expect(tab).to_have_title("Reminder · Deskhand")
-    for _ in range(PATIENCE_MS // 100):
-        if any(tab.evaluate("shown.length") for tab in (page, other)):
-            break
-        page.wait_for_timeout(100)
+    wait_until(page, lambda: any(tab.evaluate("shown.length") for tab in (page, other)))
     card(other).get_by_role("button", name="Done").click()
     for tab in (page, other):
         expect(card(tab)).to_be_hidden()
@@ -60,6 +57,7 @@ def test_one_missed_is_shown_once_and_an_agent_knows_whether_a_page_is_open(page
         return ok(claude("add_tasks", {"tasks": [CALL], "dry_run": True}))["warnings"]
 
     address = page.url
+    wait_until(page, lambda: not would_warn())  # Or its report could arrive after it has left.
     page.goto("about:blank")
     clock.set("2027-05-10T09:05+02:00")
     assert would_warn()

@@ -10,7 +10,7 @@ from deskhand.toolkit import Caller
 from deskhand.toolkit.permissions.token_tools import issue_for_agent
 from deskhand.web.server import serving
 from tests.support import ok, refused
-from tests.support.browser import NARROW, assert_accessible, take_time, visit
+from tests.support.browser import NARROW, assert_accessible, press_enter, take_time, visit
 
 CALENDAR = """BEGIN:VCALENDAR
 VERSION:2.0
@@ -90,9 +90,9 @@ def test_hours_a_model_with_its_key_a_calendar_and_an_import(page, desk, tmp_pat
     page.get_by_role("button", name="Choose a file…").click()
     expect(above := page.get_by_role("button", name="The folder above")).to_be_enabled()
     above.press("Enter")
-    page.get_by_role("button", name="work.ics").press("Enter")
+    press_enter(page.get_by_role("button", name="work.ics"))
     expect(page.get_by_label("Address", exact=True)).to_have_value(str(tmp_path / "work.ics"))
-    page.get_by_role("button", name="Connect…").press("Enter")
+    press_enter(page.get_by_role("button", name="Connect…"))
     page.get_by_role("dialog").locator("button.primary").click()
     expect(page.get_by_role("button", name="Disconnect work")).to_be_visible()
     assert offers(page, "Connected") == []

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import NARROW, WIDE, assert_accessible, take_time, visit
+from tests.support.browser import NARROW, WIDE, assert_accessible, press_enter, take_time, visit
 from tests.support.planning import Planner, calendar, meeting
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -253,13 +253,13 @@ def test_the_dialogs_read_dates_from_what_is_on_screen_and_show_them_first(page,
         ("6pm", "Thu 20 May, 18:00", "Thu 20 May", "18:00–19:00"),
         ("Sunday 2-4pm", "Sun 23 May, 14:00–16:00", "Sun 23 May", "14:00–16:00"),
     ):
-        page.get_by_role("button", name="Proofs").press("Enter")
+        press_enter(page.get_by_role("button", name="Proofs"))
         when.fill(words)
         expect(when).to_have_accessible_description(understood)
         press(page, "Enter")
         expect(day(page, name)).to_have_text(f"Proofs {hours}")
         expect(when).to_be_hidden()
-    page.get_by_role("button", name="Proofs").press("Enter")
+    press_enter(page.get_by_role("button", name="Proofs"))
     page.get_by_role("textbox", name="Length").fill("1h 30m")
     take_time(page)
     press(page, "Enter")
@@ -288,7 +288,7 @@ def test_weeks_sentences_have_no_ids_and_give_long_work_in_hours(page, person):
     person.add("Book", estimate_minutes=12_000)
     open_week(page)
     take_time(page)
-    page.get_by_role("region", name="To schedule").get_by_role("button", name="Book").press("Enter")
+    press_enter(page.get_by_role("region", name="To schedule").get_by_role("button", name="Book"))
     page.keyboard.type("Tuesday 10am\n")
     page.get_by_role("button", name="Place it anyway").click()
     toasts = page.locator(".toasts")

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from functools import cache
 from pathlib import Path
 
@@ -78,6 +79,21 @@ def page(chromium, server):
 
 def visit(page, *parts):
     page.evaluate("parts => { location.hash = '#/' + parts.join('/') }", parts)
+
+
+def wait_until(page, is_so):
+    """For what no locator shows. The page goes on meanwhile, which it would not in a sleep."""
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not is_so():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(50)
+
+
+def press_enter(control):
+    """Playwright's own `press` does not wait while the control is disabled or behind a dialog."""
+    takes_focus = "it => { it.focus(); return it === document.activeElement }"
+    wait_until(control.page, lambda: control.evaluate(takes_focus))
+    control.press("Enter")
 
 
 def take_time(page):
