@@ -26,7 +26,8 @@ export function startComment({ id, view }: OpenDraft): void {
 
 export function endComment({ view }: OpenDraft): void {
   layers.newComment.set(view, []);
-  if (activeThread.value === NEW) activeThread.value = "";
+  // The new thread may have come before the answer that ends its form.
+  if (activeThread.value === NEW) activeThread.value = commentsAtCaret.value.split(" ")[0] ?? "";
 }
 
 export async function sendComment(draft: OpenDraft, text: string): Promise<boolean> {
