@@ -15,6 +15,7 @@ from deskhand.toolkit import Caller, Origin
 from tests.support import FixedClock
 from tests.support.cards import CardApp
 from tests.support.command_line import run_here
+from tests.support.lag import Lag
 from tests.support.quick_tier import QuickTier
 from tests.support.scripted_model import ScriptedServer
 
@@ -31,9 +32,12 @@ def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="Leave out what is slow, or needs a server.")
     parser.addoption("--fuzz", type=int, default=1, help="How many rounds of generated calls each tool gets.")
     parser.addoption("--seed", type=int, default=1, help="Another seed gives other ids and generated calls.")
+    parser.addoption("--lag", action="store_true", help="The app's server answers late and out of order.")
 
 
 def pytest_configure(config):
+    if config.getoption("lag"):
+        config.pluginmanager.register(Lag())
     if config.getoption("quick"):
         config.pluginmanager.register(QuickTier())
     gc.set_threshold(50_000)

@@ -19,6 +19,7 @@ def open_panel(page):
 
 def say(page, text):
     page.keyboard.insert_text(text)
+    page.get_by_role("button", name="Send", exact=True).wait_for()
     page.keyboard.press("Enter")
 
 

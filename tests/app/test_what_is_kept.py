@@ -22,6 +22,7 @@ def text_of(desk):
 def say(page, text):
     panel = page.get_by_role("complementary", name="Assistant")
     panel.get_by_label("Message").fill(text)
+    panel.get_by_role("button", name="Send", exact=True).wait_for()
     page.keyboard.press("Enter")
     return panel
 
@@ -93,7 +94,6 @@ def test_undoing_a_turn_that_published_says_so_and_offers_to_unpublish(
     still_public = "The post “Trip” on blog is still public."
 
     if is_by_command:
-        panel.get_by_role("button", name="Undo this turn…").wait_for()
         expect(say(page, "/undo ")).to_contain_text(f"Partly undone: {still_public}")
         expect(panel.locator(".standing")).to_have_text("Partly undone")
     panel.get_by_role("button", name="Undo this turn…").click()

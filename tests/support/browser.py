@@ -71,7 +71,7 @@ def page(chromium, server):
     own = (server.address, "blob:", "data:")
     page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
     page.goto(server.link(single_use=True))
-    page.get_by_role("navigation", name="Views").wait_for()
+    page.locator("nav[data-live=true]").wait_for()
     yield page
     context.close()
     assert faults == []

@@ -1,4 +1,4 @@
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { events, request } from "./client";
 import { session } from "./session";
 
@@ -34,6 +34,7 @@ export const ringing = signal<Reminder[]>([]);
 export const agentsInOrder = signal<string[] | null>(null);
 /** The number of the journal's newest change, once the server has said it. */
 export const newestChange = signal<number | null>(null);
+export const isLive = computed(() => newestChange.value !== null);
 
 /** How far a job has got that has kept the person waiting. */
 export const longJob = signal<string | undefined>(undefined);

@@ -2,7 +2,7 @@ import "./shell.css";
 import { effect } from "@preact/signals";
 import { MessageCircle, Search } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { isAway, ringing, waiting } from "../api/live";
+import { isAway, isLive, ringing, waiting } from "../api/live";
 import { isHosted, session } from "../api/session";
 import { Dialog } from "../ui/Dialog";
 import { Empty } from "../ui/Empty";
@@ -121,7 +121,7 @@ function SignedOut() {
 
 function Sidebar({ current, onSearch }: { current?: View; onSearch: () => void }) {
   return (
-    <nav class="sidebar" aria-label="Views">
+    <nav class="sidebar" aria-label="Views" data-live={isLive.value}>
       <p class="wordmark">Deskhand</p>
       {views.map((view) => (
         <a key={view.name} href={href(view.name)} aria-current={view === current ? "page" : undefined}>

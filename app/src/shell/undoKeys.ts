@@ -2,14 +2,14 @@
 import { computed } from "@preact/signals";
 import { act } from "../api/act";
 import { call, lastPermanent, messageOf } from "../api/client";
-import { newestChange } from "../api/live";
+import { isLive, newestChange } from "../api/live";
 import type { Command } from "./commands";
 import { go, route } from "./router";
 import { toast } from "./toasts";
 
 /** Changes up to this number were made before the person came to this view. */
 let older = Number.POSITIVE_INFINITY;
-const visit = computed(() => `${route.value[0] ?? "today"} ${newestChange.value !== null}`);
+const visit = computed(() => `${route.value[0] ?? "today"} ${isLive.value}`);
 visit.subscribe(() => (older = newestChange.peek() ?? older));
 /** The newest change when a form was last sent. What a form does, such as storing a key, may make none. */
 let beforeForm = -1;
