@@ -1,6 +1,7 @@
 """Days and instants in the desk's zone. Instants are kept in UTC, where arithmetic is safe."""
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 
 from deskhand.dates.zones import day_end, day_start, wall_time
 from deskhand.settings.clock import DeskTime
@@ -9,6 +10,7 @@ from deskhand.toolkit import Transaction
 
 DAY = timedelta(days=1)
 MINUTE = timedelta(minutes=1)
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 Span = tuple[datetime, datetime]
 
@@ -35,6 +37,12 @@ def at_same_time(day: date, like: datetime, zone: tzinfo) -> datetime:
 
 def minutes_between(start: datetime, end: datetime) -> int:
     return (end - start) // MINUTE
+
+
+@lru_cache(maxsize=4096)
+def minute_number(moment: datetime) -> int:
+    """Kept, since each check of a deadline asks for the same hundreds of times."""
+    return minutes_between(EPOCH, moment)
 
 
 def next_round_time(moment: datetime) -> datetime:

@@ -7,19 +7,13 @@ from datetime import datetime
 from operator import itemgetter
 from typing import NamedTuple
 
-from deskhand.planning.days import MINUTE, end_of, minutes_between, next_round_time
-from deskhand.planning.schedule.due_work import (
-    DueRange,
-    other_tasks,
-    simple_minutes,
-    simple_minutes_before,
-    simple_tasks,
-)
-from deskhand.planning.schedule.timetable import Timetable
+from deskhand.planning.days import MINUTE, end_of, minute_number, next_round_time
+from deskhand.planning.schedule.due_work import DueRange, EarlierMinutes, other_tasks, simple_tasks
+from deskhand.planning.schedule.timetable import Timetable, fixed_tasks
 from deskhand.planning.schedule.views import HasDeadline, warn_of_calendars
 from deskhand.planning.schedule.workload import RANKS, Work, as_jobs, family_key, workload
 from deskhand.planning.solver import FreeTime, Job, shortfalls
-from deskhand.planning.tasks.tables import TASKS, Task
+from deskhand.planning.tasks.tables import Task
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Context
 
@@ -47,6 +41,7 @@ class CapacityCheck:
         self._ctx, self._tx = ctx, ctx.tx
         self._until = until
         self._origin = next_round_time(ctx.tx.now)
+        self._first_minute = minute_number(self._origin)
         self._zone = settings_of(ctx.tx).zone
 
     def short_minutes(self, asked: DueRange) -> dict[str, tuple[HasDeadline, int]]:
@@ -96,7 +91,8 @@ class CapacityCheck:
         last = origin + max(0, *(job.due for _, job in jobs)) * MINUTE
         warn_of_calendars(self._ctx, origin, last)
         free = Timetable(self._tx, origin, last).free(origin, last)
-        slots = [((opens - origin) // MINUTE, (closes - origin) // MINUTE) for opens, closes in free]
+        first = self._first_minute
+        slots = [(minute_number(opens) - first, minute_number(closes) - first) for opens, closes in free]
         own, short = [job for _, job in jobs], dict[str, int]()
         for earlier in self._jobs_before(start, FreeTime(slots), own) if start else [[]]:
             both = jobs + [(family, job) for family, job in earlier if family not in known]
@@ -108,28 +104,28 @@ class CapacityCheck:
     def _jobs_before(self, end: datetime, free: FreeTime, own: Sequence[Job]) -> Iterator[list[_Ranked]]:
         """The work due before `end`. If there may plainly be room, the worst that it could be comes first."""
         room, needed = free.until(self._minute(end)), sum(job.minutes for job in own)
-        totals: Counter[datetime] = Counter()
-        read_from = end
+        earlier = EarlierMinutes(self._tx, end)
+        totals = earlier.by_deadline
         if (taken := room - 2 * needed - _MARGIN_MINUTES) > 0:
             cut = bisect_left(range(self._minute(end)), taken, key=free.until)
             read_from = self._origin + cut * MINUTE
-            totals = simple_minutes(self._tx, DueRange(read_from, end))
-            if taken + totals.total() + needed <= free.until(max(job.due for job in own)):
+            if not earlier.exceed(free.until(max(job.due for job in own)) - taken - needed, read_from):
                 yield self._jobs_due(totals + Counter({read_from: taken + 1}), end, free)
-        totals.update(simple_minutes_before(self._tx, read_from, room - totals.total()))
+        earlier.exceed(room)
         yield self._jobs_due(totals, end, free)
 
     def _jobs_due(self, totals: Mapping[datetime, int], end: datetime, free: FreeTime) -> list[_Ranked]:
-        """Where simple tasks alone fill the time up to a deadline, no work due before it changes a thing."""
+        """Where simple tasks alone fill the time up to a deadline, no work due by then changes a thing."""
         counting: list[tuple[int, int]] = []
-        spent, stretch = 0, DueRange(None, end)
+        spent, filled_until = 0, None
         for due, minutes in sorted(totals.items()):
             at = self._minute(due)
             if (spent := spent + minutes) > (available := free.until(at)):
-                stretch, spent, minutes, counting = DueRange(due, end), available, available, []
+                filled_until, spent, minutes, counting = due, available, available, []
             counting.append((minutes, at))
         simple = [("", Job(f"due {number}", minutes, 0, at)) for number, (minutes, at) in enumerate(counting)]
-        fixed = self._tx.find(TASKS, open_fixed="yes") if stretch.start else []
+        stretch = DueRange(filled_until and filled_until + filled_until.resolution, end)
+        fixed = self._tx.until_write(fixed_tasks) if filled_until else []
         return self._jobs(self._works([*other_tasks(self._tx, stretch), *fixed])) + simple
 
     def _works(self, tasks: list[Task]) -> list[Work]:
@@ -151,4 +147,4 @@ class CapacityCheck:
         return end_of(work.due_for.deadline, self._zone)
 
     def _minute(self, moment: datetime) -> int:
-        return minutes_between(self._origin, moment)
+        return minute_number(moment) - self._first_minute

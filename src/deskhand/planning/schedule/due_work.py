@@ -50,13 +50,35 @@ def simple_tasks(tx: Transaction, stretch: DueRange) -> list[SimpleTask]:
     return list(map(SimpleTask._make, rows))
 
 
-def simple_minutes(tx: Transaction, stretch: DueRange) -> Counter[datetime]:
-    """The estimates of the simple tasks, added up for each deadline."""
-    zone, conditions = settings_of(tx).zone, (*expiring(tx, *stretch), _is_simple(started_by(tx.now)))
-    totals: Counter[datetime] = Counter()
-    for deadline, minutes in tx.values(TASKS, ["open_deadline", "sum(estimate_minutes)"], *conditions):
-        totals[end_of(moment_from_text(deadline), zone)] += int(minutes)
-    return totals
+class EarlierMinutes:
+    """The estimates of the simple tasks that are due before a time, read backwards as far as is asked."""
+
+    def __init__(self, tx: Transaction, end: datetime) -> None:
+        self.by_deadline: Counter[datetime] = Counter()
+        self._tx, self._passed = tx, 0
+        self._unread_until: datetime | None = end
+
+    def exceed(self, minutes: int, since: datetime | None = None) -> bool:
+        """Whether those due from `since` on do. The reading stops once that is plain."""
+        while (found := self.by_deadline.total()) <= minutes:
+            if (end := self._unread_until) is None or end == since:
+                return False
+            # A little further than would do if the rest were like those so far.
+            likely = self._passed * (minutes - found) // (found + 1)
+            reach = max(FIRST_REACH, min(likely + likely // 8, _MAX_GROWTH * self._passed), self._passed // 4)
+            start = _deadline_after(self._tx, DueRange(since, end), reach, "-open_deadline") or since
+            self._passed += max(reach + 1, self._read(DueRange(start, end)))
+            self._unread_until = start
+        return True
+
+    def _read(self, stretch: DueRange) -> int:
+        """Gives the number of tasks."""
+        tx, zone = self._tx, settings_of(self._tx).zone
+        conditions = (*expiring(tx, *stretch), _is_simple(started_by(tx.now)))
+        rows = tx.values(TASKS, ["open_deadline", "sum(estimate_minutes)", "count()"], *conditions)
+        for deadline, minutes, _ in rows:
+            self.by_deadline[end_of(moment_from_text(deadline), zone)] += int(minutes)
+        return sum(tasks for _, _, tasks in rows)
 
 
 def other_tasks(tx: Transaction, stretch: DueRange) -> list[Task]:
@@ -67,26 +89,11 @@ def other_tasks(tx: Transaction, stretch: DueRange) -> list[Task]:
 def widening(tx: Transaction, whole: DueRange) -> Iterator[DueRange]:
     """Ever longer parts of a stretch, from its start. The last is all of it."""
     reach = 2 * FIRST_REACH  # Seldom are nearly all of them at risk.
-    while due := _deadline_after(tx, whole, reach, "open_deadline"):
+    is_one_deadline = whole.start == whole.end - whole.end.resolution
+    while not is_one_deadline and (due := _deadline_after(tx, whole, reach, "open_deadline")):
         yield DueRange(whole.start, due + due.resolution)
         reach *= 4
     yield whole
-
-
-def simple_minutes_before(tx: Transaction, end: datetime, wanted: int) -> Counter[datetime]:
-    """Like `simple_minutes`, back from `end` until there are more than those wanted."""
-    totals: Counter[datetime] = Counter()
-    reach, passed = FIRST_REACH, 0
-    while (found := totals.total()) <= wanted:
-        if passed:  # A little further than would do if the rest were like those so far.
-            likely = passed * (wanted - found) // (found + 1)
-            reach = min(likely + likely // 8 + passed // 4, _MAX_GROWTH * passed)
-        start = _deadline_after(tx, DueRange(None, end), reach, "-open_deadline")
-        totals.update(simple_minutes(tx, DueRange(start, end)))
-        if start is None:
-            break
-        end, passed = start, passed + reach + 1
-    return totals
 
 
 def _deadline_after(tx: Transaction, stretch: DueRange, count: int, order: str) -> datetime | None:

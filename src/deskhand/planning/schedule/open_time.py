@@ -2,17 +2,16 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import lru_cache
 from operator import itemgetter
 
 from deskhand.calendars.events import events_between, events_mark
-from deskhand.planning.days import Span
+from deskhand.planning.days import EPOCH, Span
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Transaction
 
 _PART = timedelta(days=28)
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _START, _END = itemgetter(0), itemgetter(1)
 
 
@@ -20,9 +19,9 @@ def open_time(tx: Transaction, start: datetime, end: datetime) -> list[Span]:
     """In order, and with no two spans touching."""
     settings, found = settings_of(tx), list[Span]()
     sources = settings.working_hours, settings.zone, events_mark(tx)
-    for number in range((start - _EPOCH) // _PART, -((_EPOCH - end) // _PART)):
+    for number in range((start - EPOCH) // _PART, -((EPOCH - end) // _PART)):
         if not (kept := _place_for(sources, number)):
-            kept.append(_worked_out(tx, _EPOCH + number * _PART))
+            kept.append(_worked_out(tx, EPOCH + number * _PART))
         spans = kept[0]
         if found and spans and found[-1][1] == spans[0][0]:
             spans = [(found.pop()[0], spans[0][1]), *spans[1:]]

@@ -136,9 +136,13 @@ def later_occurrences(tx: Transaction, task: Task, start: datetime, end: datetim
             yield Busy(begins, begins + length, "repeat", f"{task.id}@{day}", task.id, task.title)
 
 
+def fixed_tasks(tx: Transaction) -> list[Task]:
+    return tx.find(TASKS, open_fixed="yes")
+
+
 def _series(tx: Transaction) -> list[Task]:
     """A reopened occurrence may have a successor, which then stands for the series."""
-    fixed = tx.find(TASKS, open_fixed="yes")
+    fixed = tx.until_write(fixed_tasks)
     archived = archived_lists(tx) if any(task.list for task in fixed) else set()
     return [task for task in fixed if task.list not in archived and not tx.count(TASKS, follows=task.id)]
 
