@@ -223,20 +223,32 @@ def test_erased_words_leave_the_database_file(desk, request, later_writes_wait):
     assert ok(desk.call("find_drafts", {"query": "her"}))["total"] == 1
 
 
+def test_so_do_those_of_records_that_left_the_index_earlier(desk):
+    texts = [f"Met aqzyxwv{letter}." for letter in "abcdefgh"]
+    made = [ok(desk.call("create_draft", {"title": f"N{n}", "text": each})) for n, each in enumerate(texts)]
+    made.append(ok(desk.call("add_tasks", {"tasks": [{"title": each} for each in texts]})))
+    desk.executor.store.finish_indexing(desk.owner)
+    ok(desk.call("undo_changes", {"change_ids": [each["change_id"] for each in made]}))
+    ok(desk.call("empty_trash"))
+    assert not any(b"qzyxwv" in file.read_bytes() for file in desk.path.glob("deskhand.db*"))
+
+
 @pytest.mark.parametrize(
     "damage",
     [
-        "DELETE FROM store_tokens",
+        "DELETE FROM {shard}",
         "DELETE FROM store_index_keys",
-        "INSERT INTO store_tokens(rowid, tokens) VALUES (99999, 'stray')",
-        "DELETE FROM store_tokens_data WHERE id > 10",
+        "INSERT INTO {shard}(rowid, tokens) VALUES (99999, 'stray')",
+        "DELETE FROM {shard}_data WHERE id > 10",
     ],
 )
 def test_doctor_finds_a_damaged_index_and_rebuilds_it(desk, essay, cli, paths, damage):
     essay("The harbour. #sea")
     desk.executor.store.close()
     with closing(sqlite3.connect(desk.path / "deskhand.db")) as store, store:
-        store.execute(damage)
+        shards = ["store_tokens", *(f"store_tokens_{number}" for number in range(1, 12))]
+        (shard,) = (each for each in shards if store.execute(f"SELECT 1 FROM {each}").fetchone())
+        store.execute(damage.format(shard=shard))
     assert "--rebuild-index" in cli("doctor").err
     assert cli("doctor", "--rebuild-index").status == 0
     assert paths(query="harbour", tag="sea") == ["Essay.md"]

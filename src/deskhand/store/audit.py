@@ -47,7 +47,8 @@ def audit(
     if connection.dialect.name == "sqlite":
         faults = connection.exec_driver_sql("PRAGMA integrity_check").scalars().all()
         yield from (f"The database file is damaged: {fault}" for fault in faults if fault != "ok")
-    if lost := {*tables, *metadata.tables, *index_schema.metadata.tables, index_schema.parts.name}.difference(
+    shards = (each.name for each in index_schema.shards_in(connection))
+    if lost := {*tables, *metadata.tables, *index_schema.metadata.tables, *shards}.difference(
         sa.inspect(connection).get_table_names()
     ):
         yield f"The store has lost these tables: {', '.join(sorted(lost))}."

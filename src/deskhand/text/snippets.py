@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from deskhand.text.folding import marked_paragraphs, search_key
@@ -65,9 +65,9 @@ def _best_place(text: str, terms: Sequence[str]) -> Span | None:
     wanted = list(dict.fromkeys([" ".join(terms), *sorted(terms, key=len, reverse=True)]))
     for term in wanted:
         # Folding is slow, and most matches need none. A capital İ is longer in lower case.
-        spans = list(islice(_plain_places(lower, term), _MAX_COMPARED)) if len(lower) == len(text) else []
-        if spans:
-            return next((each for each in spans if _is_whole_word(lower, each)), spans[0])
+        spans = islice(_plain_places(lower, term), _MAX_COMPARED if len(lower) == len(text) else 0)
+        if first := next(spans, None):
+            return next((each for each in chain([first], spans) if _is_whole_word(lower, each)), first)
         if (term in terms) and (span := _folded_place(text, term)):
             return span
     return None

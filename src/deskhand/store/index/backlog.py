@@ -68,9 +68,10 @@ class Backlog:
 
     def forget(self, erased: Iterable[tuple[Table[Any], str]]) -> None:
         """Leave no word that these records had only in their past."""
-        for table, record_id in erased:
-            Entry(self._connection, self._owner, table, record_id).drop_old_words()
-        drop_removed_tokens(self._connection)
+        entries = [Entry(self._connection, self._owner, table, record_id) for table, record_id in erased]
+        for entry in entries:
+            entry.drop_old_words()
+        drop_removed_tokens(self._connection, (entry.shard for entry in entries))
 
     def has_any(self, table: Table[Any]) -> bool:
         rows = _MOST_DUE.rows(self._connection, {"owner": self._owner, "table": table.name})

@@ -58,11 +58,11 @@ class Ranking:
         in_texts = [[*map(holders, levels)] for levels in self._levels]
         send(connection, [], [*in_names, *(each for found in in_texts for each in found)])
         for query, each in zip(in_names, self._in_names, strict=True):
-            for number in set(numbers_in(query.rows[0][0])):
+            for number in set(_numbers_found(query)):
                 self._for_names[number] = self._for_names.get(number, 0.0) + each.weight
         for counts, levels in zip(self._counts, in_texts, strict=True):
             for query, times in zip(levels, LEVELS, strict=True):
-                for number in numbers_in(query.rows[0][0]):
+                for number in _numbers_found(query):
                     counts[number] = counts.get(number, 0) + times
 
     def read(self, number: int, name: Part, text: str) -> None:
@@ -92,6 +92,10 @@ class Ranking:
         least = min(heapq.nlargest(most or len(scores), scores))
         scored = compress(zip(scores, self.lengths, strict=True), map(float(least).__le__, scores))
         return [number for _, number in sorted(scored, reverse=True)[:most]]
+
+
+def _numbers_found(query: Query) -> list[int]:
+    return numbers_in(",".join(row[0] for row in query.rows if row[0]))
 
 
 def numbers_in(listed: str | None) -> list[int]:

@@ -8,7 +8,7 @@ from sqlalchemy.ext.compiler import compiles
 
 from deskhand.store.index.backlog import Backlog
 from deskhand.store.index.ranking import Ranking, numbers_in
-from deskhand.store.index.schema import MAX_KEY_LENGTH, indexed, is_waiting, keys, number_of_part, tokens_in
+from deskhand.store.index.schema import MAX_KEY_LENGTH, indexed, is_waiting, keys, tokens_in
 from deskhand.store.index.writing import name_part
 from deskhand.store.prepared import Prepared
 from deskhand.store.table import Table
@@ -35,7 +35,7 @@ class Search:
     ) -> None:
         self._connection, self._owner, self._table, self._terms = connection, owner, table, terms
         self._backlog = backlog
-        self._tokens = tokens_in(connection, owner)
+        self._tokens = tokens_in(connection, owner, table)
 
     def narrowed(self, statement: Any, *, joins: bool = False) -> Any:
         """A query of the table. With `joins`, it can read `indexed`."""
@@ -52,10 +52,8 @@ class Search:
         for group in groups:
             beginnings = (tokens.query(each, is_beginning=True) for each in group)
             query = tokens.all_or_any(beginnings, map(tokens.query, [UNINDEXED, BROKEN_OFF][: len(group)]))
-            found = sa.select(number_of_part).where(tokens.matches(sa.literal(query)))
-            statement = statement.where(
-                indexed.c.number.in_(found.union_all(waiting) if has_backlog else found)
-            )
+            found = sa.union_all(*tokens.holders(query), *[waiting] * has_backlog)
+            statement = statement.where(indexed.c.number.in_(found))
         is_whole = ~indexed.c.is_too_varied & indexed.c.waiting.is_(None)
         sure = [is_whole | self._holds(term) for term in self._terms if term not in unsure]
         return statement.where(*sure, *map(self._holds, [*_rare_endings(unsure), *unsure]))

@@ -7,15 +7,7 @@ import sqlalchemy as sa
 
 from deskhand.store.audit_rows import UNREADABLE, Owned
 from deskhand.store.index.backlog import Backlog
-from deskhand.store.index.schema import (
-    indexed,
-    keys,
-    number_of_part,
-    offset_of,
-    parts,
-    tokens_in,
-    vocabulary,
-)
+from deskhand.store.index.schema import Shard, indexed, keys, offset_of, shards_in, tokens_in
 from deskhand.store.index.writing import Entry, about, drop_removed_tokens, keys_in, parts_in, places_in
 from deskhand.store.table import Table
 
@@ -24,11 +16,12 @@ _REBUILD = "It can be rebuilt from the records."
 
 def rebuild_index(connection: sa.Connection, tables: Iterable[Table[Any]]) -> list[str]:
     """With the derived columns of the tables that have an index. Gives the owners, whose words may wait."""
-    if connection.dialect.name == "sqlite":
+    shards = shards_in(connection)
+    for name in (each.name for each in shards if connection.dialect.name == "sqlite"):
         # A damaged index cannot have rows taken out, so it is made anew from none.
-        connection.exec_driver_sql(f"DELETE FROM {parts.name}_content")
-        connection.exec_driver_sql(f"INSERT INTO {parts.name}({parts.name}) VALUES ('rebuild')")
-    for each in (parts, indexed, keys):
+        connection.exec_driver_sql(f"DELETE FROM {name}_content")
+        connection.exec_driver_sql(f"INSERT INTO {name}({name}) VALUES ('rebuild')")
+    for each in (*(shard.parts for shard in shards), indexed, keys):
         connection.execute(each.delete())
     backlogs: dict[str, Backlog] = {}
     for table in (each for each in tables if each.index):
@@ -36,7 +29,7 @@ def rebuild_index(connection: sa.Connection, tables: Iterable[Table[Any]]) -> li
             row = table.row_of(record)
             table.sql.update.run(connection, row | {"_owner": owner, "_id": record.id})
             backlogs.setdefault(owner, Backlog(connection, owner)).write(table, record, row, is_new=True)
-    drop_removed_tokens(connection)
+    drop_removed_tokens(connection, shards)
     return list(backlogs)
 
 
@@ -53,22 +46,26 @@ def strays(
     connection: sa.Connection, tables: Iterable[Table[Any]], owned: Owned, *, is_whole_store: bool
 ) -> Iterator[str]:
     """Words that no record has, which an erasure would miss."""
-    has_number = sa.exists().where(indexed.c.number == number_of_part).correlate(parts)
-    questions: list[Any] = [
-        sa.exists().select_from(parts).where(~has_number) if is_whole_store else sa.false()
-    ]
+    shards = shards_in(connection) if is_whole_store else ()
+    questions: list[Any] = [sa.false()]
+    for shard in shards:
+        has_number = sa.exists().where(indexed.c.number == shard.number_of_part).correlate(shard.parts)
+        questions.append(sa.exists().select_from(shard.parts).where(~has_number))
     for table in (each for each in tables if each.index):
         for each in (indexed, keys):
             has_record = sa.exists().where(table.c.owner == each.c.owner, table.c.id == each.c.record)
             questions.append(sa.exists().where(owned(each), each.c.table == table.name, ~has_record))
     if any(connection.execute(sa.select(*questions)).one()):
         yield f"The search index has words of records that are gone. {_REBUILD}"
-    if is_whole_store and connection.dialect.name == "sqlite" and not _is_inverted_whole(connection):
+    if connection.dialect.name == "sqlite" and not all(
+        _is_inverted_whole(connection, each) for each in shards
+    ):
         yield f"The search index is damaged. {_REBUILD}"
 
 
-def _is_inverted_whole(connection: sa.Connection) -> bool:
+def _is_inverted_whole(connection: sa.Connection, shard: Shard) -> bool:
     """FTS5's own check would need the write lock."""
+    parts, vocabulary = shard.parts, sa.table(f"{shard.name}_vocabulary", sa.column("doc", sa.BigInteger))
     spaces = sa.func.length(parts.c.tokens) - sa.func.length(sa.func.replace(parts.c.tokens, " ", ""))
     try:
         found = connection.scalar(sa.select(sa.func.sum(vocabulary.c.doc)))
@@ -97,10 +94,10 @@ def _is_stored(connection: sa.Connection, owner: str, table: Table[Any], record:
         return True
     text = str(table.derived[table.index.column](record) or "")
     wanted, places = parts_in(table, record, text), places_in(stored.digests)
-    tokens = tokens_in(connection, owner)
+    tokens = tokens_in(connection, owner, table)
 
     def is_written(digest: str) -> bool:
-        found = tokens.stored.rows(connection, {**entry.whose, "offset": offset_of(places[digest])})
+        found = entry.shard.stored.rows(connection, {**entry.whose, "offset": offset_of(places[digest])})
         expected = tokens.written(wanted[digest].tokens)
         return [set(row.tokens.split(" ")) for row in found] == [set(expected.split(" "))]
 

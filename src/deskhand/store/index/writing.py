@@ -7,14 +7,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from deskhand.store.index.schema import (
-    DELETE_PART,
     MAX_KEY_LENGTH,
+    Shard,
     indexed,
     keys,
-    number_of_part,
     of_record,
     offset_of,
-    parts,
+    shards_in,
     tokens_in,
 )
 from deskhand.store.prepared import Prepared, channel
@@ -91,6 +90,10 @@ class Entry:
         self._connection, self._owner, self._table, self._is_new = connection, owner, table, is_new
         self.whose = {"_owner": owner, "_table": table.name, "_record": record_id}
 
+    @property
+    def shard(self) -> Shard:
+        return tokens_in(self._connection, self._owner, self._table).shard_of(self.whose["_record"])
+
     def stored(self) -> Any:
         """Its row of `indexed`, if it has one."""
         return None if self._is_new else next(iter(_STORED.rows(self._connection, self.whose)), None)
@@ -144,15 +147,15 @@ class Entry:
         replaced = {digest for digest in had if digest.startswith(replacing)}
         # In order, since FTS5 begins a new segment whenever a row's id is lower than the last.
         gone = sorted(had.pop(digest) for digest in replaced - wanted.keys())
-        DELETE_PART.run(connection, *({**self.whose, "offset": offset_of(place)} for place in gone))
+        shard, tokens = self.shard, tokens_in(connection, self._owner, self._table)
+        shard.delete.run(connection, *({**self.whose, "offset": offset_of(place)} for place in gone))
         free = filterfalse(set(had.values()).__contains__, count())
         added = {digest: next(free) for digest in wanted if digest not in had}
         digests = " ".join(f"{place}:{digest}" for digest, place in (had | added).items())
         statement.run(connection, {**values, "digests": digests})
-        tokens = tokens_in(connection, self._owner)
         for digest, place in added.items():
             given = tokens.written(wanted[digest].tokens)
-            tokens.insert.run(connection, {**self.whose, "offset": offset_of(place), "given": given})
+            shard.insert.run(connection, {**self.whose, "offset": offset_of(place), "given": given})
 
 
 def clear_index(connection: sa.Connection, owner: str, tables: Iterable[Table[Any]]) -> None:
@@ -160,19 +163,20 @@ def clear_index(connection: sa.Connection, owner: str, tables: Iterable[Table[An
     if not names:
         return
     numbers = sa.select(indexed.c.number).where(indexed.c.owner == owner, indexed.c.table.in_(names))
-    connection.execute(parts.delete().where(number_of_part.in_(numbers)))
+    for shard in shards_in(connection):
+        connection.execute(shard.parts.delete().where(shard.number_of_part.in_(numbers)))
     for each in (indexed, keys):
         connection.execute(each.delete().where(each.c.owner == owner, each.c.table.in_(names)))
 
 
-def drop_removed_tokens(connection: sa.Connection) -> None:
+def drop_removed_tokens(connection: sa.Connection, shards: Iterable[Shard]) -> None:
     """FTS5 only marks a token as removed, until its segments are merged into one."""
-    if connection.dialect.name == "sqlite":
-        write = channel(connection).write
+    write = channel(connection).write
+    for name in {each.name for each in shards} if connection.dialect.name == "sqlite" else ():
         # It would leave a lone segment as it is.
-        write(f"INSERT INTO {parts.name}(rowid, tokens) VALUES (0, 'x')", ())
-        write(f"DELETE FROM {parts.name} WHERE rowid = 0", ())
-        write(f"INSERT INTO {parts.name}({parts.name}) VALUES ('optimize')", ())
+        write(f"INSERT INTO {name}(rowid, tokens) VALUES (0, 'x')", ())
+        write(f"DELETE FROM {name} WHERE rowid = 0", ())
+        write(f"INSERT INTO {name}({name}) VALUES ('optimize')", ())
 
 
 def places_in(digests: str) -> dict[str, int]:
