@@ -27,6 +27,8 @@ class Origin:
     """A bare undo passes over a change that goes back only `when_named`."""
     autosave: bool = False
     """Reads as one change with the like change to the same record just before it."""
+    part_of: int | None = None
+    """The number of a change whose work this one carries on."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Change:
     tool: str
     group: str | None
     run: int | None
-    """The first of the autosaves that this one continues."""
+    """The first of the autosaves that this one continues, or the change that it is a part of."""
     destructive: bool
     undo: Literal["always", "when_named", "never"]
     tables: str
@@ -52,6 +54,11 @@ class Change:
     @property
     def id(self) -> str:
         return f"c{self.number}"
+
+    @property
+    def is_part(self) -> bool:
+        """Of an earlier change, which alone is listed, and with which alone it goes back."""
+        return self.run is not None and self.undo == "never"
 
 
 @dataclass(frozen=True)

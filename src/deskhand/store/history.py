@@ -34,6 +34,7 @@ _LINEAGES_AFTER = Prepared(
 _OUTLINE = _OF_RECORD.with_only_columns(
     *_ENTRY_COLUMNS[:8], sa.null(), sa.null(), entries.c.after.is_not(None)
 )
+_IS_PART = changes.c.run.is_not(None) & (changes.c.undo == "never")
 _BATCH = 50
 # As far as a wrong zone can put a clock out. A time that is further out says nothing about later changes.
 _MAX_SETBACK = timedelta(hours=26)
@@ -115,20 +116,25 @@ class History:
         return self._find(*self._conditions(wanted), *map(changes.c.number.not_in, hidden))
 
     def page(self, wanted: ChangeFilter, *, below: int | None, limit: int) -> tuple[list[Change], int]:
-        """Some changes, newest first, and how many match. A run of autosaves shows as its last."""
+        """Some changes, newest first, and how many match. A run of autosaves shows as its last, and the
+        parts of a change show only in one record's story."""
         later = changes.alias("later")
         continued = sa.exists().where(
             later.c.owner == self._owner,
             later.c.run == sa.func.coalesce(changes.c.run, changes.c.number),
             later.c.number > changes.c.number,
+            later.c.undo != "never",
         )
         hidden = self._hidden_changes()
         conditions = [*self._conditions(wanted), *map(changes.c.number.not_in, hidden)]
+        conditions += [] if wanted.record else [~_IS_PART]
         if wanted == ChangeFilter(hidden_tables=wanted.hidden_tables):
             total = self._count_all_but(wanted.hidden_tables, hidden)
         elif wanted.since is None and wanted.group is None:
             # All of a run matches or none of it does, and its first is easier to tell than its last.
-            total = self._count(*conditions, changes.c.run.is_(None))
+            total = self._count(
+                *conditions, changes.c.run.is_(None) | (_IS_PART if wanted.record else sa.false())
+            )
         else:
             total = self._count(*conditions, ~continued)
         if below is not None:
@@ -143,6 +149,10 @@ class History:
             *self._find(changes.c.run == change.run, changes.c.number <= change.number),
             self.change(change.run),
         ]
+
+    def parts_of(self, first: int, last: int) -> list[Change]:
+        """Those of the changes with these numbers, and of all between. Newest first."""
+        return self._find(changes.c.run.between(first, last), _IS_PART)
 
     def untried(self, actor: str, kinds: Collection[ChangeKind]) -> Iterator[Change]:
         """An actor's changes that a bare undo or redo may take and that it has not tried, newest first."""

@@ -159,7 +159,7 @@ class Journal:
             surface=origin.surface,
             tool=origin.tool,
             group=origin.group,
-            run=self._run_continued(effects, origin) if origin.autosave else None,
+            run=self._run_continued(effects, origin) if origin.autosave else origin.part_of,
             destructive=origin.destructive,
             undo=origin.undo if self.is_undoable(effects) else "never",
             tables=f" {' '.join(sorted(tables))} ",

@@ -45,6 +45,10 @@ class Past:
     def change(self, number: int) -> Change:
         return self._history.change(number)
 
+    def parts_of(self, number: int) -> list[Change]:
+        """What `Session.continuing` has added to a change, newest first."""
+        return self._history.parts_of(number, number)
+
     def last_number(self, until: datetime | None = None) -> int:
         """The number of the newest change, or of the newest made by a time; 0 if there is none."""
         return self._history.last_number(until)
@@ -115,6 +119,14 @@ class Past:
         return {
             entry.record: table.columns[field].from_json(entry.after)
             for entry in self._history.entries_of(number)
+            if (entry.table, entry.field) == (table.name, field)
+        }
+
+    def values_replaced(self, table: Table[Any], field: str, number: int) -> dict[str, Any]:
+        """Like `values_set`, but what the field held until then."""
+        return {
+            entry.record: table.columns[field].from_json(entry.before)
+            for entry in reversed(self._history.entries_of(number))
             if (entry.table, entry.field) == (table.name, field)
         }
 

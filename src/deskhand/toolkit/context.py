@@ -192,6 +192,26 @@ class Session(_CallBase):
         with replace(self).write(origin) as tx:
             yield Context(self.runtime, self.caller, self.grant, self.warnings, tx, False, None)
 
+    def continuing(self, number: int, group: str | None = None) -> AbstractContextManager[Transaction]:
+        """Like `write`, for a part of that change: work that would have kept other writers waiting.
+
+        An undo may leave the parts to the `Sync` that made them, which can tell its own by their `group`.
+        """
+        with self.read() as tx:
+            whole = tx.past.change(number)
+        origin = Origin(whole.actor, whole.surface, whole.tool, group, undo="never", part_of=number)
+        return replace(self).write(origin)
+
+    def take_back(self, part: int, *, undo: int) -> tuple[list[str], bool]:
+        """Reverse a part, as a part of that undo. Gives the ids that changed, and whether any was kept."""
+        from deskhand.store.undo.planner import plan, reverse
+
+        with self.read() as tx:
+            ahead = plan(tx, tx.history.entries_of(part))
+        with self.continuing(undo) as tx:
+            reversal = reverse(tx, "undo", [tx.past.change(part)], tx.history.entries_of(part), ahead=ahead)
+            return [effect.id for effect in tx.effects], bool(reversal.kept)
+
     def _transaction(self, *, writable: bool) -> AbstractContextManager[Transaction]:
         if self._outer:
             return nullcontext(self._outer.nested(writable=writable))

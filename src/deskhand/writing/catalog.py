@@ -23,7 +23,8 @@ from deskhand.writing.editor.versions import find_cuts, list_versions, restore_c
 from deskhand.writing.file_records import FILES, FOLDERS
 from deskhand.writing.filing_tools import create_draft, restore_drafts, trash_drafts, update_draft
 from deskhand.writing.folder_tools import move_folder
-from deskhand.writing.links.folder_moves import FOLDER_MOVES, MADE_MOVES, MOVED_FILES
+from deskhand.writing.links.carrying_out import MOVED_FILES
+from deskhand.writing.links.folder_moves import FOLDER_MOVES, MADE_MOVES, ask_before_moving_drafts
 from deskhand.writing.links.tools import complete_link, follow_link, list_backlinks
 from deskhand.writing.links.undone_moves import LINKS_AFTER_UNDO
 from deskhand.writing.moving_text.tools import move_text
@@ -91,7 +92,7 @@ WRITING_CATALOG = Catalog(
         IMAGES,
         BLOCKS,
     ],
-    policies=[ask_before_other_changes],
-    syncs=[DRAFT_FILES, MOVED_FILES, LINKS_AFTER_UNDO, PRIVATE_FOLDERS, *AGENT_FOLDER_SYNCS],
+    policies=[ask_before_other_changes, ask_before_moving_drafts],
+    syncs=[DRAFT_FILES, MOVED_FILES, *LINKS_AFTER_UNDO, PRIVATE_FOLDERS, *AGENT_FOLDER_SYNCS],
     resources=[DRAFT_RESOURCES],
 )

@@ -33,18 +33,16 @@ from deskhand.writing.drafts import (
     live,
 )
 from deskhand.writing.file_records import current_folder
-from deskhand.writing.link_names import names_in
-from deskhand.writing.links.backlinks import links_by_key
+from deskhand.writing.links.backlinks import may_concern_files
+from deskhand.writing.links.carrying_out import finish_folder_moves
 from deskhand.writing.links.vaults import attachments_of, is_name_in_use
 from deskhand.writing.lookup import draft_named, open_draft, require_in_use
 from deskhand.writing.paths import (
     file_name_for,
-    is_markdown,
     new_folder_path,
     new_path,
     numbered,
     plain_path,
-    stem_of,
 )
 from deskhand.writing.where_published import published_at
 from deskhand.writing.working_copy import follow_private_folders, open_copy, refresh_all, refresh_named
@@ -140,6 +138,7 @@ def look_before_moving(session: Session, drafts: list[str], path: str | None) ->
     """For the refresh of a tool that may give a draft this path."""
     paths = [new_path(path, "path")] if path else []
     if paths:
+        finish_folder_moves(session)
         follow_private_folders(session)
     copy = refresh_named(session, drafts)
     if copy and paths:
@@ -149,19 +148,15 @@ def look_before_moving(session: Session, drafts: list[str], path: str | None) ->
 
 
 def _may_concern_files(session: Session, name: str, path: str) -> bool:
-    """Whether a link that moving this draft touches may lead to a file that is no note."""
     with suppress(Refusal), session.read() as tx:  # The tool refuses in its turn.
-        draft = draft_named(tx, name)
-        names = [(names_in(e.target, is_wiki=e.is_wiki)[0], e.is_wiki) for e in links_by_key(draft.text)]
-        names += [(stem_of(each), True) for each in (draft.path, path)]
-        return not all(is_markdown(name) or (is_wiki and "." not in name) for name, is_wiki in names)
+        return may_concern_files(draft_named(tx, name), path)
     return False
 
 
 def _before_updating(session: Session, arguments: Any) -> Surroundings:
     if arguments.path:
         # Any file may have gained a link to it. What is wrong with the others is no news here.
-        refresh_all(replace(session, warnings=[]))
+        refresh_all(replace(session, warnings=[]), to_the_moment=True)
     return look_before_moving(session, [arguments.draft], arguments.path)
 
 

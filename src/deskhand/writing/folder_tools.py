@@ -13,9 +13,12 @@ from deskhand.writing.books.moves import drafts_in
 from deskhand.writing.books.tree import folder_named, read_folders
 from deskhand.writing.drafts import DRAFTS, live
 from deskhand.writing.file_records import add_private_folders, current_folder
+from deskhand.writing.links import carrying_out
+from deskhand.writing.links.backlinks import may_concern_files
 from deskhand.writing.links.folder_moves import FOLDER_MOVES, FolderMove
+from deskhand.writing.links.vaults import attachments_of
 from deskhand.writing.paths import is_markdown, new_folder_path
-from deskhand.writing.working_copy import open_copy, scan_all
+from deskhand.writing.working_copy import open_copy, refresh_all
 from deskhand.writing.working_copy.disk.files import out_of_reach
 
 if TYPE_CHECKING:
@@ -34,22 +37,31 @@ class MovedFolder(Model):
 
 class _Beforehand(NamedTuple):
     files: list[str]
-    """The paths of them all, and of whatever else the folder holds."""
+    """Of all that the folder holds, and of what lies in its new place."""
     attachments: list[str]
     surveyed: "Survey | None"
 
 
 def _before_moving(session: Session, arguments: Any) -> _Beforehand:
     to = new_folder_path(arguments.to, "to")
-    scan_all(session)
+    carrying_out.finish_folder_moves(session)
+    refresh_all(session, to_the_moment=True)
     if copy := open_copy(session):
         copy.disk.check_room_for(f"{to}/file", "to")
+    assets = open_assets(session)
     with session.read() as tx:
         folder, drafts = _folder_and_drafts(tx, arguments.folder)
-    assets = open_assets(session)
-    files = [*assets.paths(), *(assets.unlisted(folder) if folder else ())]
-    attachments, surveyed = [path for path in files if not is_markdown(path)], None
-    if folder and len(drafts) > _MANY_DRAFTS:
+        is_large = len(drafts) > _MANY_DRAFTS
+        concerns_files = is_large or any(
+            may_concern_files(tx.require(DRAFTS, draft_id), path) for path, draft_id in drafts.items()
+        )
+    if not folder:
+        return _Beforehand([], [], None)
+    files = [*assets.paths(at=folder), *assets.unlisted(folder)]
+    concerns_files = concerns_files or not all(map(is_markdown, files))
+    attachments, surveyed = attachments_of(session) if concerns_files else [], None
+    files += assets.paths(at=to)
+    if is_large:
         from deskhand.writing.links.moving import survey  # Slow to load.
 
         surveyed = survey(session, drafts, _moves(folder, to, [*drafts, *files]), attachments, "to")
@@ -74,13 +86,16 @@ def move_folder(
     _require_room(tx, old, new, files)
     moves = _moves(old, new, [*drafts, *files])
     within = tuple(path.removeprefix(f"{old}/") for path in sorted(moves.keys() - drafts))
-    tx.insert(FOLDER_MOVES, FolderMove(folder=current_folder(tx), old_path=old, new_path=new, others=within))
+    drafts = dict(sorted(drafts.items()))
+    later = tuple(drafts.values()) if len(drafts) > carrying_out.DRAFTS_AT_ONCE else ()
+    move = FolderMove(folder=current_folder(tx), old_path=old, new_path=new, others=within, drafts=later)
+    tx.insert(FOLDER_MOVES, move)
     if private := tx.for_agent and private_keys(tx):
         for path in moves.values():
             if is_private(path, private):
                 raise out_of_reach(path, "to")
     summary = move_drafts(
-        ctx, dict(sorted(drafts.items())), moves, attachments, field="to", surveyed=surveyed
+        ctx, drafts, moves, attachments, field="to", surveyed=surveyed, in_parts=bool(later)
     )
     if not tx.for_agent:
         _keep_private(tx, old, new)

@@ -89,7 +89,10 @@ def random_call(rng, paths):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_random_moves(claude, folder, vault, seed):
+def test_random_moves(claude, folder, vault, monkeypatch, seed):
+    if seed % 4 > 1:  # Folders then count as large, and move in parts.
+        monkeypatch.setattr("deskhand.writing.links.carrying_out.DRAFTS_AT_ONCE", 1)
+        monkeypatch.setattr("deskhand.writing.folder_tools._MANY_DRAFTS", 1)
     rng, settings = random.Random(seed), SETTINGS[seed % len(SETTINGS)]
     vault(random_vault(rng, settings), settings)
     assert_links_hold(folder, settings)
@@ -103,7 +106,12 @@ def test_random_moves(claude, folder, vault, seed):
         assert_links_hold(folder, settings)
 
     if seed % 2:
+        last = files_in(folder)
         ok(claude("undo_changes", {"change_ids": [change for change, _ in history]}))
+        assert files_in(folder) == history[0][1]
+        ok(claude("redo_changes", {}))
+        assert files_in(folder) == last
+        ok(claude("undo_changes", {}))
     else:
         for change, before in reversed(history):
             ok(claude("undo_changes", {"change_ids": [change]}))

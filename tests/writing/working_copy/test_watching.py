@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from deskhand.writing.working_copy import watch
 from deskhand.writing.working_copy.disk.files import Disk
 from tests.support import ok
 
@@ -40,8 +41,9 @@ def test_an_edit_is_found_and_a_draft_is_made_without_listing_the_folder(desk, f
 
 
 def test_a_rename_follows_a_new_link_and_a_target_is_set_without_listing_the_folder(
-    desk, folder, paths, walks
+    desk, folder, paths, walks, monkeypatch
 ):
+    monkeypatch.setattr(watch, "_EVENT_SECONDS", 30)  # Or a busy machine would have it scan.
     ok(desk.call("create_draft", {"title": "Two", "text": "Gulls."}))
     (folder / "Two.md").write_text("Terns, as in [[one]].")
     soon(lambda: paths(query="terns"), ["Two.md"])
@@ -52,6 +54,27 @@ def test_a_rename_follows_a_new_link_and_a_target_is_set_without_listing_the_fol
 
     assert (folder / "Two.md").read_text() == "Terns, as in [[first]]."
     assert [given[1:] for given in walks] == [("Book/first.md",)]  # Only for names that would clash.
+
+
+def test_a_move_waits_to_hear_of_a_link_that_was_just_saved(desk, folder, paths, monkeypatch):
+    def late(root):
+        heard = set()
+        for events in events_in(root):
+            yield heard
+            heard = events
+
+    events_in = watch._events_in
+    monkeypatch.setattr(watch, "_events_in", late)
+    ok(desk.call("create_draft", {"title": "One", "folder": "Book"}))
+    ok(desk.call("create_draft", {"title": "Two"}))
+    desk.expect_many_calls()
+    paths()
+
+    (folder / "Two.md").write_text("[[Book/One]]")
+    ok(desk.call("update_draft", {"draft": "One", "path": "Book/First.md"}))
+
+    assert (folder / "Two.md").read_text() == "[[Book/First]]"
+    assert sorted(each.name for each in folder.iterdir()) == ["Book", "Two.md"]
 
 
 def test_files_and_folders_that_come_move_and_go_are_followed(folder, paths, walks):

@@ -263,7 +263,8 @@ class _Planner:
         """Changes the reversal's records, and gives the entries that say so."""
         table, key = self._tx.tables[source.table], (source.table, source.record)
         record = reversal.records[key]
-        if table.history != "undoable" or self._tx.history.change(source.edit).undo == "never":
+        edit = self._tx.history.change(source.edit)
+        if table.history != "undoable" or (edit.undo == "never" and not edit.is_part):
             reversal.kept.append(Kept(source, record, problem="This kind of change cannot be undone."))
         elif obstacle := self._obstacle(table, source, record, ledger):
             reversal.kept.append(Kept(source, record, by=self._change(obstacle)))

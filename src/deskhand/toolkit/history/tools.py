@@ -82,7 +82,8 @@ def list_changes(
     return Changes(
         group_sizes=sizes or None,
         changes=[
-            change_view(ctx, change, _RUN * bool(change.run) + change.summary) for change in found[:limit]
+            change_view(ctx, change, _RUN * bool(change.run and not change.is_part) + change.summary)
+            for change in found[:limit]
         ],
         total=total,
         next_cursor=str(found[limit - 1].number) if len(found) > limit else None,

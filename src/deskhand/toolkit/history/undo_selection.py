@@ -1,6 +1,6 @@
 """Which changes an undo or redo means, and whether its caller may reverse them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -149,12 +149,28 @@ def _select(
         for entry in tx.history.entries_of(change.number)
         if only_edit in (None, entry.edit)
     }
+    entries |= {(each.change, each.position): each for each in _parts_on_top(tx, targets, entries.values())}
     lasting = [entry for change in outward for entry in tx.history.entries_of(change.number)]
     in_order = [targets[number] for number in sorted(targets, reverse=True)]
     reachable = [each for each in entries.values() if each not in lasting]
     return _Selection(
         kind, in_order, reachable, [each for each in lasting if _is_lasting(tx.tables[each.table])]
     )
+
+
+def _parts_on_top(tx: Transaction, targets: Collection[int], entries: Iterable[Entry]) -> list[Entry]:
+    """The targets' parts go back afterwards, in turns, unless they may stand in these entries' way."""
+    found = tx.history.parts_of(min(targets), max(targets)) if targets else ()
+    parts = [each for each in found if each.run in targets]
+    tables = {name for each in parts for name in each.tables.split()}
+    beneath = [each.change for each in entries if each.table in tables and each.delta is None]
+    oldest = min(beneath, default=None)
+    return [
+        entry
+        for part in parts
+        if oldest and part.number > oldest
+        for entry in tx.history.entries_of(part.number)
+    ]
 
 
 def _is_outward(tx: Transaction, change: Change) -> bool:

@@ -15,8 +15,8 @@ class Assets(ABC):
         """Whether a link to this path leads to something, be it a draft. Refuses one that may lead out."""
 
     @abstractmethod
-    def paths(self) -> list[str]:
-        """Of all that a link can lead to, drafts included."""
+    def paths(self, *, at: str = "") -> list[str]:
+        """Of all that a link can lead to, drafts included. With `at`, those there, in any letter case."""
 
     @abstractmethod
     def others(self) -> list[str]:

@@ -21,8 +21,8 @@ class FolderAssets(Assets):
     def has(self, path: str) -> bool:
         return os.path.exists(self._disk.locate(path))  # noqa: PTH110
 
-    def paths(self) -> list[str]:
-        found = self._disk.walk(("",)).files
+    def paths(self, *, at: str = "") -> list[str]:
+        found = self._disk.walk(("",), at).files
         return [path for path, entry in found.items() if entry.is_file(follow_symlinks=False)]
 
     def others(self) -> list[str]:

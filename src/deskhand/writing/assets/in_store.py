@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager
 from functools import partial
 from typing import IO, BinaryIO
 
-from deskhand.settings.private_folders import is_private, private_keys
+from deskhand.settings.private_folders import is_private, key_of, private_keys
 from deskhand.toolkit import Record, Refusal, Table, Transaction
 from deskhand.writing.assets.base import Assets
 from deskhand.writing.assets.block_stream import BlockStream
@@ -53,9 +53,12 @@ class StoredAssets(Assets):
             self._require_in_reach(tx, path)
             return _has(tx, path)
 
-    def paths(self) -> list[str]:
+    def paths(self, *, at: str = "") -> list[str]:
+        key = key_of(at) if at else ""
         with self._read() as tx:
-            rows = [*tx.values(IMAGES, ["path"]), *tx.values(DRAFTS, ["path"], live())]
+            is_there = (DRAFTS.c.path_key + "/").startswith(key, autoescape=True)
+            rows = [row for row in tx.values(IMAGES, ["path"]) if key_of(row.path).startswith(key)]
+            rows += tx.values(DRAFTS, ["path"], live(), is_there)
             return [row.path for row in rows if not self._hides(tx, row.path)]
 
     def others(self) -> list[str]:

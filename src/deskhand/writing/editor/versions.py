@@ -79,9 +79,10 @@ def list_versions(
 
     found, offset = draft_named(ctx.tx, draft), read_cursor(cursor)
     changes = [ctx.tx.past.change(number) for number in ctx.tx.past.numbers(DRAFTS, found.id)]
-    lasts = {change.run or change.number: change for change in changes}.values()
+    lasts = {(change.run or change.number, change.is_part): change for change in changes}.values()
     summaries = {
-        each.number: "A run of saves, ending with: " * bool(each.run) + each.summary for each in lasts
+        each.number: "A run of saves, ending with: " * bool(each.run and not each.is_part) + each.summary
+        for each in lasts
     }
     if len(lasts) < len(changes):
         for number, cut in versions_with_cuts(ctx.tx, found).items():

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 from deskhand.toolkit import Transaction
 from deskhand.writing.drafts import DRAFTS, Draft, live
 from deskhand.writing.file_records import current_folder
-from deskhand.writing.link_names import ANY_KEY, is_local, link_key, link_keys
+from deskhand.writing.link_names import ANY_KEY, is_local, link_key, link_keys, names_in
 from deskhand.writing.links.vaults import vault_in
+from deskhand.writing.paths import is_markdown, stem_of
 
 if TYPE_CHECKING:
     from deskhand.text.markdown.link_targets import LinkTarget
@@ -47,6 +48,15 @@ def may_link(tx: Transaction, keys: Collection[str]) -> list[str]:
         has_one = tx.has_key(DRAFTS, "link", wanted[at : at + _KEYS_AT_ONCE])
         rows.update(map(tuple, tx.values(DRAFTS, ["live_path", "id"], has_one, live(), folder=folder)))
     return [draft_id for _, draft_id in sorted(rows)]
+
+
+def may_concern_files(draft: Draft, path: str) -> bool:
+    """Whether a link that moving this draft to that path touches may lead to a file that is no note."""
+    names = [
+        (names_in(each.target, is_wiki=each.is_wiki)[0], each.is_wiki) for each in links_by_key(draft.text)
+    ]
+    names += [(stem_of(each), True) for each in (draft.path, path)]
+    return not all(is_markdown(name) or (is_wiki and "." not in name) for name, is_wiki in names)
 
 
 def links_by_key(text: str, keys: set[str] | None = None) -> list["LinkTarget"]:

@@ -1,14 +1,14 @@
-"""When a folder moves, its other files go with its drafts, and come back with them on an undo."""
+"""The record of a folder's move, which stands for all that its change leaves to be carried out."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
 from typing import Any
 
 from deskhand.settings.private_folders import key_of, private_keys
-from deskhand.toolkit import Record, Session, Sync, Table, Transaction, Verb
-from deskhand.writing.assets import open_assets
-from deskhand.writing.file_records import current_folder, folder_in_reach
-
-_LOCK_SECONDS = 120
+from deskhand.text.short_forms import counted
+from deskhand.toolkit import Context, Record, Table, Transaction, Verb
+from deskhand.writing.drafts import DRAFTS
+from deskhand.writing.file_records import folder_in_reach
+from deskhand.writing.suggestions.making import must_suggest_in_any
 
 
 class FolderMove(Record):
@@ -18,6 +18,8 @@ class FolderMove(Record):
     new_path: str
     others: tuple[str, ...]
     """What it held besides drafts, by their paths within it."""
+    drafts: tuple[str, ...] = ()
+    """The ids of its drafts, if they were too many to move in the change itself."""
 
 
 class MadeMove(FolderMove):
@@ -35,15 +37,39 @@ def _agents_see(tx: Transaction, move: Any) -> Any:
         closed = [
             each.id
             for each in ((*tx.find(FOLDER_MOVES), *tx.past.removed(FOLDER_MOVES)) if private else ())
-            for key in map(key_of, (each.old_path, each.new_path))
-            if key.startswith(private) or any(key_of(key + name).startswith(private) for name in each.others)
+            if any(_private_things(tx, each, private))
         ]
     return and_(move.folder == folder_in_reach(tx), move.id.not_in(closed))
 
 
+def _private_things(tx: Transaction, move: FolderMove, private: tuple[str, ...]) -> Iterator[bool]:
+    keys = key_of(move.old_path), key_of(move.new_path)
+    for key in keys:
+        yield key.startswith(private) or any(key_of(key + name).startswith(private) for name in move.others)
+    if move.drafts:
+        # An undo or redo would also take a draft into a private place.
+        mirrored = (
+            b + each.removeprefix(a) for each in private for a, b in (keys, keys[::-1]) if each.startswith(a)
+        )
+        ids = set(move.drafts)
+        for key in {*private, *mirrored}:
+            within = (DRAFTS.c.path_key + "/").startswith(key, autoescape=True)
+            yield any(row.id in ids for row in tx.values(DRAFTS, ["id"], within))
+
+
+def ask_before_moving_drafts(ctx: Context) -> None:
+    """As `ask_before_other_changes` does for the drafts that a change moves itself."""
+    for effect in ctx.tx.effects:
+        if effect.table is FOLDER_MOVES and must_suggest_in_any(ctx, effect.record.drafts):
+            ctx.require_approval(
+                f"{ctx.grant.actor} may only suggest changes to drafts in “{effect.record.old_path}”."
+            )
+
+
 def _phrase(tx: Transaction, before: FolderMove | None, after: FolderMove | None) -> tuple[Verb, str]:
     if after:
-        return Verb("move the folder", "moved the folder"), f" to “{after.new_path}”"
+        along = f", with {counted(len(after.drafts), 'draft')}" if after.drafts else ""
+        return Verb("move the folder", "moved the folder"), f" to “{after.new_path}”{along}"
     return Verb("put back the folder", "put back the folder"), ""
 
 
@@ -55,47 +81,8 @@ FOLDER_MOVES = Table(
     write_scope="drafts:write",
     noun="move",
     label="old_path",
-    quiet=["folder", "others"],
+    quiet=["folder", "others", "drafts"],
     phrase=_phrase,
     agents_see=_agents_see,
 )
 MADE_MOVES = Table(MadeMove, name="made_folder_moves", history="operational")
-
-
-def _carry_out(session: Session, ids: Collection[str] = ()) -> None:
-    """All that are due, since each may depend on those before it. A crash leaves the rest for next time."""
-    everything = session.unrestricted()
-    if not any(_due(everything)):
-        return
-    assets = open_assets(everything)
-    with session.lock("folder_moves", _LOCK_SECONDS):
-        undone, new = _due(everything)
-        stayed = 0
-        for made in undone:
-            stayed += assets.move_all(made.new_path, made.old_path, made.others)
-            with everything.write() as tx:
-                tx.delete(MADE_MOVES, made.id)
-        for move in new:
-            stayed += assets.move_all(move.old_path, move.new_path, move.others)
-            with everything.write() as tx:
-                tx.insert(MADE_MOVES, MadeMove(**vars(move), change=move.revision))
-    if stayed:
-        session.warn("Some of the folder's files stay where they were, since others have their new names.")
-
-
-def _due(session: Session) -> tuple[list[MadeMove], list[FolderMove]]:
-    """Those to reverse, the last first, and those to make."""
-    with session.read() as tx:
-        wanted, made = ({row.id for row in tx.values(each, ["id"])} for each in (FOLDER_MOVES, MADE_MOVES))
-        if wanted == made:
-            return [], []
-        undone = (tx.require(MADE_MOVES, each) for each in made - wanted)
-        new = (tx.require(FOLDER_MOVES, each) for each in wanted - made)
-        folder = current_folder(tx)
-        return (
-            sorted((each for each in undone if each.folder == folder), key=lambda each: -each.change),
-            sorted((each for each in new if each.folder == folder), key=lambda each: each.revision),
-        )
-
-
-MOVED_FILES = Sync(FOLDER_MOVES, lambda session, ids: None, _carry_out, _carry_out)

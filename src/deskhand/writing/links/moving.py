@@ -1,7 +1,7 @@
 """Moving drafts and files, so that every link leads where it did."""
 
 import posixpath
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from typing import NamedTuple
@@ -21,30 +21,39 @@ from deskhand.writing.links.relinking import apply_relinks
 from deskhand.writing.links.resolving import Vault
 from deskhand.writing.links.spelling import aimed_at, kept_in_place
 from deskhand.writing.links.vaults import vault_after, vault_in
-from deskhand.writing.suggestions.making import must_suggest
+from deskhand.writing.suggestions.making import must_suggest_in_any
 from deskhand.writing.vault_settings import vault_settings
 
 _MARKUP = frozenset("#[]|%`$<")
 
 
-class Survey(NamedTuple):
-    """The drafts whose links some moves leave alone. Made beforehand, it keeps no writer waiting."""
-
-    grounds: object
+class _Grounds(NamedTuple):
     """All that decides where a link leads."""
-    unaffected: set[tuple[str, int]]
-    """Each by its id and version."""
+
+    settings: object
+    drafts: set[tuple[str, int, str]]
+    """The live ones' ids, versions and paths."""
+    aliases: set[tuple[str, str]]
+
+
+class Survey(NamedTuple):
+    """The edits that some moves call for. Made beforehand, it keeps no writer waiting."""
+
+    grounds: _Grounds
+    keys: set[str]
+    edits: dict[str, list[Passage]]
 
 
 def survey(
     session: Session, ids: Mapping[str, str], moves: Mapping[str, str], attachments: Sequence[str], field: str
 ) -> Survey:
     """For `move_drafts`, with what that will be given."""
+    keys = _keys_of(moves)
     with session.read() as tx, session.working("Reading links", len(ids)) as job:
-        relinks = _Relinks(tx, vault_in(tx, attachments), moves, field=field)
-        edits = relinks.edits(job.counting(ids.values()))
-        grounds, versions = _grounds(tx, moves, attachments)
-    return Survey(grounds, {each for each in versions if each[0] not in edits})
+        relinks = _Relinks(tx, vault_in(tx, attachments), moves, keys, field=field)
+        return Survey(
+            _grounds(tx), keys, relinks.edits(chain(job.counting(ids.values()), may_link(tx, keys)))
+        )
 
 
 def move_drafts(
@@ -55,43 +64,60 @@ def move_drafts(
     *,
     field: str = "path",
     surveyed: Survey | None = None,
+    in_parts: bool = False,
 ) -> str:
     """Give drafts their new paths. Gives a sentence on the links that were rewritten.
 
     `ids` has the drafts by their old paths, and `moves` the old and new paths of those and of any other files
-    that go along. `attachments` are all the files that are no drafts.
+    that go along. `attachments` are all the files that are no drafts. `in_parts` leaves the paths for later.
     """
-    tx, unaffected = ctx.tx, set()
-    if surveyed:
-        grounds, versions = _grounds(tx, moves, attachments)
-        if grounds == surveyed.grounds:
-            unaffected = {draft_id for draft_id, _ in versions & surveyed.unaffected}
-    relinks = _Relinks(tx, vault_in(tx, attachments), moves, field=field)
-    with ctx.working("Moving drafts", len(ids)) as job, without_collecting():
-        edits = relinks.edits(ids.values(), but=unaffected)
-        is_asked = any(must_suggest(ctx, draft_id) for draft_id in ids.values())
-        for path, draft_id in job.counting(ids.items()):
+    tx = ctx.tx
+    with ctx.working("Moving drafts"), without_collecting():
+        if surveyed and (grounds := _grounds(tx)).settings == surveyed.grounds.settings:
+            keys, edits, unread = _since(tx, surveyed, grounds)
+        else:
+            keys, edits = _keys_of(moves), {}
+            unread = [*ids.values(), *may_link(tx, keys)]
+        if unread:
+            edits |= _Relinks(tx, vault_in(tx, attachments), moves, keys, field=field).edits(unread)
+        is_asked = must_suggest_in_any(ctx, ids.values())
+        for path, draft_id in () if in_parts else ids.items():
             tx.update(DRAFTS, draft_id, path=moves[path])
-    changed = apply_relinks(ctx, edits, is_asked=is_asked)
-    follow_moves(tx, {path: moves[path] for path in ids})
+        # In one order however they were found, or an approval would go stale.
+        changed = apply_relinks(ctx, dict(sorted(edits.items())) if surveyed else edits, is_asked=is_asked)
+    if not in_parts:
+        follow_moves(tx, {path: moves[path] for path in ids})
     return f"The links in {counted(changed, 'draft')} follow." if changed else ""
 
 
-def _grounds(
-    tx: Transaction, moves: Mapping[str, str], attachments: Sequence[str]
-) -> tuple[object, set[tuple[str, int]]]:
-    """Those of a `Survey`, and the live drafts' ids and versions."""
+def _keys_of(moves: Mapping[str, str]) -> set[str]:
+    return set(map(link_key, (*moves, *moves.values())))
+
+
+def _grounds(tx: Transaction) -> _Grounds:
     rows = tx.values(DRAFTS, ["id", "revision", "live_path"], live(), folder=current_folder(tx))
-    paths = {draft_id: path for draft_id, _, path in rows}
     aliases = set(map(tuple, tx.keys(DRAFTS, "alias")))
-    grounds = moves, attachments, paths, aliases, vault_settings(tx), private_keys(tx)
-    return grounds, {(draft_id, version) for draft_id, version, _ in rows}
+    return _Grounds((vault_settings(tx), private_keys(tx)), set(map(tuple, rows)), aliases)
+
+
+def _since(
+    tx: Transaction, surveyed: Survey, now: _Grounds
+) -> tuple[set[str], dict[str, list[Passage]], list[str]]:
+    """The keys of the moves as they are now, the edits that still hold, and the drafts to read again."""
+    gone, new = surveyed.grounds.drafts - now.drafts, now.drafts - surveyed.grounds.drafts
+    places = {(each[0], each[2]) for each in gone} ^ {(each[0], each[2]) for each in new}
+    keys = {link_key(name) for _, name in places | (surveyed.grounds.aliases ^ now.aliases)}
+    unread = [*(each[0] for each in new), *(may_link(tx, keys) if keys else ())]
+    outdated = {*unread, *(each[0] for each in gone)}
+    edits = {draft_id: each for draft_id, each in surveyed.edits.items() if draft_id not in outdated}
+    return surveyed.keys | keys, edits, unread
 
 
 @contextmanager
 def making_way_for(ctx: Context, path: str) -> Iterator[None]:
     """Around a draft's coming to be at this path. Short links to others of its name are then spelt out."""
-    edits = _Relinks(ctx.tx, vault_in(ctx.tx), {}, added=[path], field="title").edits(())
+    tx, keys = ctx.tx, {link_key(path)}
+    edits = _Relinks(tx, vault_in(tx), {}, keys, added=[path], field="title").edits(may_link(tx, keys))
     yield
     if edits:
         apply_relinks(ctx, edits)
@@ -105,19 +131,20 @@ class _Relinks:
         tx: Transaction,
         vault: Vault,
         moves: Mapping[str, str],
+        keys: set[str],
         *,
         added: Iterable[str] = (),
         field: str,
     ) -> None:
-        self._tx, self._moves, self._field = tx, moves, field
+        """`keys` are those of the paths that are left, reached or added."""
+        self._tx, self._moves, self._keys, self._field = tx, moves, keys, field
         self._before, self._after = vault, vault_after(vault, moves, added)
-        self._keys = set(map(link_key, (*moves, *moves.values(), *added)))
 
-    def edits(self, moving: Iterable[str], *, but: Container[str] = ()) -> dict[str, list[Passage]]:
-        """By draft: those that are `moving`, and any other that may be concerned."""
+    def edits(self, ids: Iterable[str]) -> dict[str, list[Passage]]:
+        """By draft, for those of these that need any."""
         edits, read = {}, set()
-        for draft_id in chain(moving, may_link(self._tx, self._keys)):
-            if draft_id in but or draft_id in read:
+        for draft_id in ids:
+            if draft_id in read:
                 continue
             read.add(draft_id)
             draft = self._tx.require(DRAFTS, draft_id)

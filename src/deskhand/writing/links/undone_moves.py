@@ -1,7 +1,8 @@
 """An undo takes back only what its change did, so links written since follow in a change of their own."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, partial
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from deskhand.text.passages import Passage
@@ -18,20 +19,48 @@ if TYPE_CHECKING:
     from deskhand.text.lineage.document import TrackedText
     from deskhand.text.markdown.link_targets import LinkTarget
 
+_IDS_AT_ONCE = 5_000
 
-def _follow_undo(session: Session, ids: Collection[str]) -> None:
-    if not session.is_undoing:
-        return
+
+def _follow_drafts(session: Session, ids: Collection[str]) -> None:
+    if session.is_undoing:
+        with session.read() as tx:
+            drafts = tx.values(DRAFTS, ["revision"], DRAFTS.c.id.in_(ids), live())
+            changes = map(tx.past.change, {each.revision for each in drafts})
+            undos = [each for each in changes if each.kind != "edit" and not each.is_part]
+        # One of a folder is followed once its files have moved.
+        if undos and FOLDER_MOVES.name not in (last := max(undos, key=attrgetter("number"))).tables.split():
+            _follow(session, last.number)
+
+
+def _follow_folders(session: Session, ids: Collection[str]) -> None:
+    if session.is_undoing:
+        with session.unrestricted().read() as tx:
+            number = min(tx.past.numbers(FOLDER_MOVES, each)[-1] for each in ids)
+        _follow(session, number)
+
+
+def _follow(session: Session, number: int) -> None:
     with session.read() as tx:
-        undone = _Undone(tx, ids)
+        undone = _Undone(tx, number)
     if not undone.former:
         return
     from deskhand.writing.links.relinking import apply_relinks  # Slow to load.
 
     attachments = attachments_of(session)
+    with session.read() as tx, session.working("Reading links"):
+        followers = _Followers(tx, undone, attachments)
+        edits = followers.edits([*undone.ids, *may_link(tx, followers.keys)])
+        versions = {each: tx.require(DRAFTS, each).revision for each in edits}
+    if not edits:
+        return
     # It is not for undoing by itself: a redo is followed in the same way.
     with session.aside(RELINKING_TOOL, can_undo=False) as ctx:
-        if edits := _Followers(ctx.tx, undone, attachments).edits():
+        if changed := [each for each in edits if not ctx.tx.count(DRAFTS, id=each, revision=versions[each])]:
+            edits = {each: passages for each, passages in edits.items() if each not in changed}
+            still_there = [each for each in changed if ctx.tx.count(DRAFTS, live(), id=each)]
+            edits |= _Followers(ctx.tx, undone, attachments).edits(still_there)
+        if edits:
             apply_relinks(ctx, edits)
             paths = [ctx.tx.require(DRAFTS, each).path for each in edits]
             ctx.warn(f"Links that were written in the meantime follow, in: {first_names(paths)}.")
@@ -40,20 +69,23 @@ def _follow_undo(session: Session, ids: Collection[str]) -> None:
 
 
 class _Undone:
-    """The moves that the last undo or redo of these drafts took back."""
+    """The moves that an undo or redo took back, with those of its parts."""
 
-    def __init__(self, tx: Transaction, ids: Collection[str]) -> None:
-        is_one = DRAFTS.c.id.in_(ids)
-        drafts = {each.id: each for each in tx.values(DRAFTS, ["id", "path", "revision"], is_one, live())}
-        changes = map(tx.past.change, {each.revision for each in drafts.values()})
-        number = max((each.number for each in changes if each.kind != "edit"), default=0)
-        moved = tx.past.values_set(DRAFTS, "path", number) if number else {}
-        self.ids = [each for each in moved if each in drafts]
-        self.former: dict[str, str] = {
-            drafts[each].path: tx.past.value_at(DRAFTS, each, "path", number - 1) for each in self.ids
-        }
+    def __init__(self, tx: Transaction, number: int) -> None:
+        self.ids: list[str] = []
+        self.former: dict[str, str] = {}
         """By the path that a file has now, the one that it had until the undo."""
         self.number = number
+        # Where a draft moved twice, the older step is the one to have the last word.
+        were: dict[str, str] = {}
+        for each in (*(part.number for part in tx.past.parts_of(number)), number):
+            were |= tx.past.values_replaced(DRAFTS, "path", each)
+        ids = list(were)
+        for at in range(0, len(ids), _IDS_AT_ONCE):
+            is_one = DRAFTS.c.id.in_(ids[at : at + _IDS_AT_ONCE])
+            for draft_id, path in sorted(tx.values(DRAFTS, ["id", "path"], is_one, live())):
+                self.ids.append(draft_id)
+                self.former[path] = were[draft_id]
         self.since = min(tx.past.edits_in(number)) if self.former else number
         """The first of the edits that it took back or made again."""
         if self.former:
@@ -70,16 +102,16 @@ class _Followers:
     def __init__(self, tx: Transaction, undone: _Undone, attachments: list[str]) -> None:
         self._tx, self._undone = tx, undone
         self._back = {was: now for now, was in undone.former.items()}
-        self._keys = set(map(link_key, (*undone.former, *self._back)))
+        self.keys = set(map(link_key, (*undone.former, *self._back)))
         self._now = vault_in(tx, attachments)
         self._until_undo = vault_after(self._now, undone.former)
         twins = dict(self._twins())
         self._twins_now = {was: now for now, was in twins.items()}
         self._before_move = vault_after(self._now, twins)
 
-    def edits(self) -> dict[str, list[Passage]]:
-        ids = dict.fromkeys([*self._undone.ids, *may_link(self._tx, self._keys)])
-        edits = {each: list(filter(None, self._of(self._tx.require(DRAFTS, each)))) for each in ids}
+    def edits(self, ids: Iterable[str]) -> dict[str, list[Passage]]:
+        drafts = (self._tx.require(DRAFTS, each) for each in dict.fromkeys(ids))
+        edits = {draft.id: list(filter(None, self._of(draft))) for draft in drafts}
         return {draft_id: passages for draft_id, passages in edits.items() if passages}
 
     def _twins(self) -> Iterator[tuple[str, str]]:
@@ -94,7 +126,7 @@ class _Followers:
 
         former_path = self._undone.former.get(draft.path)
         documents = cache(partial(self._tx.past.document_at, DRAFTS, draft.id, "text"))
-        for link in links_by_key(draft.text, None if former_path else self._keys):
+        for link in links_by_key(draft.text, None if former_path else self.keys):
             now = self._now.find(link.target, draft.path, is_wiki=link.is_wiki)
             lately = self._until_undo.find(link.target, former_path or draft.path, is_wiki=link.is_wiki)
             at_first = self._before_move.find(link.target, draft.path, is_wiki=link.is_wiki)
@@ -117,4 +149,7 @@ class _Followers:
         return any(is_real(first) and origin_of(first)[0] > self._undone.since for first, _ in ids.runs())
 
 
-LINKS_AFTER_UNDO = Sync(DRAFTS, lambda session, ids: None, _follow_undo)
+LINKS_AFTER_UNDO = (
+    Sync(DRAFTS, lambda session, ids: None, _follow_drafts),
+    Sync(FOLDER_MOVES, lambda session, ids: None, _follow_folders),
+)

@@ -98,7 +98,11 @@ class _Moved:
     def __init__(self, before: Files, moves: Mapping[str, str], added: Iterable[str]) -> None:
         self._before = before
         self._moves = moves
-        self._arrived = _by_key([*moves.values(), *added])
+        self._added = added
+
+    @cached_property
+    def _arrived(self) -> Mapping[str, list[str]]:
+        return _by_key([*self._moves.values(), *self._added])
 
     def has(self, path: str) -> bool:
         return path in self.named(file_key(path))

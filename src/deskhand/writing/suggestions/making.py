@@ -1,7 +1,7 @@
 """When an agent's edit becomes a suggestion, and what else it may then do unasked."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from deskhand.text.folding import name_key
@@ -15,6 +15,14 @@ def must_suggest(ctx: Context, draft_id: str) -> bool:
     return ctx.caller.role != "person" and bool(
         ctx.tx.get(SUGGESTING_DRAFTS, draft_id) or ctx.tx.get(SUGGESTING_AGENTS, name_key(ctx.grant.actor))
     )
+
+
+def must_suggest_in_any(ctx: Context, ids: Collection[str]) -> bool:
+    """For thousands, of which few have a setting of their own."""
+    if ctx.caller.role == "person" or not ids:
+        return False
+    with_own = {row.id for row in ctx.tx.values(SUGGESTING_DRAFTS, ["id"])}.intersection(ids)
+    return must_suggest(ctx, next(iter(with_own or ids)))
 
 
 def suggest(

@@ -57,13 +57,15 @@ def refresh_named(session: Session, names: Iterable[str]) -> WorkingCopy | None:
     return copy
 
 
-def refresh_all(session: Session, about: str | None = ".") -> None:
+def refresh_all(session: Session, about: str | None = ".", *, to_the_moment: bool = False) -> None:
     """Bring in what changed anywhere in the folder. A server that watches it reads only those files.
-    Of files that never became drafts, the caller hears only in the folder that its call is `about`."""
+    Of files that never became drafts, the caller hears only in the folder that its call is `about`.
+    The system takes a moment to tell of a save, which is waited for only `to_the_moment`."""
     copy = open_copy(session)
     complete_older_drafts(session, copy)
     if copy:
-        watch = watch_of(session)
+        if (watch := watch_of(session)) and to_the_moment:
+            watch.await_events()
         _warn_of_folder(session, copy, _follow(copy, watch) if watch else Scan(copy).run(), about)
 
 

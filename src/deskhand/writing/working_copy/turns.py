@@ -18,6 +18,10 @@ def fit_one_turn(items: Sized) -> bool:
     return len(items) <= _FILES_IN_A_TURN
 
 
+def let_others_in() -> None:
+    time.sleep(2 * POLL_SECONDS)  # Long enough for one who waits to try again.
+
+
 def in_turns(copy: WorkingCopy, doing: str, items: Sequence[T], work: Callable[[Sequence[T]], None]) -> None:
     """`work` gets each few under the folder's lock. Between two turns, others may change drafts and files."""
 
@@ -40,6 +44,6 @@ def by_the_few(
             job.done = start
             if turn:
                 note_progress(copy.desk)
-                time.sleep(2 * POLL_SECONDS)  # Long enough for one who waits to try again.
+                let_others_in()
             with without_collecting():
                 work(items[start:end])

@@ -4,11 +4,11 @@ import os
 import threading
 import time
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from deskhand.toolkit import Session, Transaction
+from deskhand.toolkit import Session, Transaction, new_id
 from deskhand.writing.file_records import FILES, Folder
 from deskhand.writing.paths import is_markdown
 from deskhand.writing.working_copy.disk.drives import is_on_network
@@ -18,6 +18,7 @@ from deskhand.writing.working_copy.reconciling import WorkingCopy
 # A system whose queue overflows drops events, and nothing tells us.
 _TRUSTED_SECONDS = 300
 _MAX_FOLLOWED_PATHS = 200
+_EVENT_SECONDS = 0.2
 
 
 class FolderWatch:
@@ -38,6 +39,7 @@ class FolderWatch:
         self._scanned: Folder | None = None
         """As it was at the last scan, unless something has happened that only a scan can explain."""
         self._trusted_until = 0.0
+        self._gathered: set[str] = set()
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -62,6 +64,24 @@ class FolderWatch:
                 if not all(self._explains(tx, copy, path) for path in paths):
                     self._scanned = None
         return self._scanned is not None
+
+    def await_events(self) -> None:
+        """Those of all that has happened so far, or else have the folder scanned.
+
+        They come in order, so the last is that of a hidden file which is made and removed now.
+        """
+        with self.held():
+            if not (self._scanned and self._watched):
+                return
+            root, mark = self._watched[0], f".deskhand-{new_id('w')}.tmp"
+            deadline = time.monotonic() + _EVENT_SECONDS
+            with suppress(OSError):
+                (root / mark).touch()
+                (root / mark).unlink()
+                while self._gather(root) and mark not in self._gathered and time.monotonic() < deadline:
+                    pass
+            if mark not in self._gathered:
+                self._scanned = None
 
     def begin_scan(self, copy: WorkingCopy) -> None:
         """Whatever happens from now on is an event."""
@@ -89,14 +109,18 @@ class FolderWatch:
 
     def _collect(self, root: Path) -> set[str] | None:
         """The paths that have had an event, outside hidden folders. `None` if that cannot be known."""
+        is_known, paths, self._gathered = self._gather(root), self._gathered, set()
+        return {path for path in paths if path == "." or "/." not in f"/{path}"} if is_known else None
+
+    def _gather(self, root: Path) -> bool:
         try:
-            if self._events is None:
-                return None
-            paths = {Path(path).relative_to(root).as_posix() for _, path in next(self._events)}
+            if self._events is not None:
+                self._gathered.update(
+                    Path(path).relative_to(root).as_posix() for _, path in next(self._events)
+                )
         except (OSError, RuntimeError, ValueError):  # Such as a system that has no more watches to give.
             self.close()
-            return None
-        return {path for path in paths if path == "." or "/." not in f"/{path}"}
+        return self._events is not None
 
     def _explains(self, tx: Transaction, copy: WorkingCopy, path: str) -> bool:
         place = copy.files.root / path

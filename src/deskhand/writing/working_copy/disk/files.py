@@ -281,8 +281,8 @@ class Disk:
         keyed = zip(names, name_key("\0".join(names)).split("\0"), strict=False)
         return [posixpath.join(folder, real_name(name)) for name, key in keyed if stem in key]
 
-    def walk(self, suffixes: tuple[str, ...]) -> Listing:
-        return list_folder(self.root, suffixes, self._left_out)
+    def walk(self, suffixes: tuple[str, ...], at: str = "") -> Listing:
+        return list_folder(self.root, suffixes, self._left_out, at)
 
     @contextmanager
     def _staged(self, write: Write, target: Path) -> Iterator[_Staged]:
@@ -353,8 +353,8 @@ class AgentDisk(Disk):
             raise out_of_reach(path, field)
         return super().locate(path, field)
 
-    def walk(self, suffixes: tuple[str, ...]) -> Listing:
-        found = super().walk(suffixes).files
+    def walk(self, suffixes: tuple[str, ...], at: str = "") -> Listing:
+        found = super().walk(suffixes, at).files
         return Listing({path: entry for path, entry in found.items() if not self._hides(path)})
 
 

@@ -5,6 +5,7 @@ import stat
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from deskhand.text.folding import name_key
 from deskhand.writing.working_copy.disk.placeholders import real_name
 
 BACKUP_MARKER = ".deskhand-backup"
@@ -36,9 +37,12 @@ class Listing:
         return any(path.startswith(f"{each}/") for each in self.linked_folders)
 
 
-def list_folder(root: Path, suffixes: tuple[str, ...], left_out: Path | None = None) -> Listing:
-    """The files with these endings, outside hidden folders and backups."""
-    listing, folders = Listing(), [""]
+def list_folder(root: Path, suffixes: tuple[str, ...], left_out: Path | None = None, at: str = "") -> Listing:
+    """The files with these endings, outside hidden folders and backups.
+
+    With `at`, it looks only along that path and within it, in any letter case.
+    """
+    listing, folders, steps = Listing(), [""], [*map(name_key, at.split("/"))] if at else []
     while folders:
         folder = folders.pop()
         try:
@@ -51,6 +55,8 @@ def list_folder(root: Path, suffixes: tuple[str, ...], left_out: Path | None = N
             continue
         if folder and any(entry.name == BACKUP_MARKER for entry in entries):
             continue
+        if (depth := folder.count("/")) < len(steps):
+            entries = [each for each in entries if name_key(real_name(each.name)) == steps[depth]]
         for entry in entries:
             folders += _list(listing, folder, entry, suffixes, left_out)
     return listing

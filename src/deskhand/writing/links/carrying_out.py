@@ -1,0 +1,177 @@
+"""After a folder's move, or its undo, is stored: moving its other files, and a large folder's drafts.
+
+Each step can be taken again, so a crash leaves the rest for next time.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+
+from deskhand.text.folding import name_key
+from deskhand.toolkit import Refusal, Session, Sync, Transaction
+from deskhand.writing.assets import open_assets
+from deskhand.writing.books.moves import follow_moves
+from deskhand.writing.drafts import DRAFTS, live
+from deskhand.writing.file_records import current_folder
+from deskhand.writing.links.folder_moves import FOLDER_MOVES, MADE_MOVES, FolderMove, MadeMove
+from deskhand.writing.working_copy.turns import let_others_in
+
+DRAFTS_AT_ONCE = 500
+"""So many can move in one transaction, and back, with no writer waiting long."""
+
+_DRAFTS_STAY = "Some of the folder's drafts stay, since they have moved or others have their names."
+_LOCK_SECONDS = 600
+_PUSHED_AT_ONCE = 25_000  # SQLite takes no more values in a query.
+
+
+def finish_folder_moves(session: Session) -> None:
+    """Before links are read for another move: those of a folder's lead to where its drafts will be."""
+    with suppress(Refusal):  # Whoever moved it has been told.
+        _carry_out(session)
+
+
+def _before_undoing(session: Session, ids: Collection[str] | None) -> None:
+    """Half a move must not be taken for one that was never begun."""
+    if ids and any(move.id in ids for moves in _due(session) for move in moves):
+        _carry_out(session)
+
+
+def _carry_out(session: Session, ids: Collection[str] = ()) -> None:
+    """All that are due, since each may depend on those before it."""
+    if not any(_due(session)):
+        return
+    with _alone(session):
+        undone, new = _due(session)
+        for made in undone:
+            _reverse(session, made)
+        for move in new:
+            _make(session, move)
+
+
+@contextmanager
+def _alone(session: Session) -> Iterator[None]:
+    with ExitStack() as held:
+        try:
+            held.enter_context(session.lock("folder_moves", _LOCK_SECONDS))
+        except TimeoutError:
+            problem = "Another program has been moving a folder for too long."
+            raise Refusal("unavailable", problem, "Try again in a minute.", retry=True) from None
+        yield
+
+
+def _due(session: Session) -> tuple[list[MadeMove], list[FolderMove]]:
+    """Those to reverse, the last first, and those to make."""
+    with session.unrestricted().read() as tx:
+        wanted, made = ({row.id for row in tx.values(each, ["id"])} for each in (FOLDER_MOVES, MADE_MOVES))
+        if wanted == made:
+            return [], []
+        folder = current_folder(tx)
+        undone = [move for each in made - wanted if (move := tx.require(MADE_MOVES, each)).folder == folder]
+        new = [
+            each
+            for each in (tx.require(FOLDER_MOVES, each) for each in wanted - made)
+            if each.folder == folder
+        ]
+        # One redo may bring several back.
+        first = {each.id: tx.past.numbers(FOLDER_MOVES, each.id)[:1] for each in (*undone, *new)}
+        return (
+            sorted(undone, key=lambda each: (each.change, first[each.id]), reverse=True),
+            sorted(new, key=lambda each: (each.revision, first[each.id])),
+        )
+
+
+def _make(session: Session, move: FolderMove) -> None:
+    moved = _move_drafts(session, move, move.old_path, move.new_path, move.revision, move.revision)
+    _move_files(session, move, move.old_path, move.new_path, moved)
+    with session.unrestricted().write() as tx:
+        tx.insert(MADE_MOVES, MadeMove(**vars(move), change=move.revision))
+
+
+def _reverse(session: Session, made: MadeMove) -> None:
+    everything, moved = session.unrestricted(), []
+    if made.drafts:
+        with everything.read() as tx:
+            undo, parts = tx.past.numbers(FOLDER_MOVES, made.id)[-1], _parts(tx, made, made.change)
+        with session.working("Moving drafts back", len(made.drafts)) as job:
+            for part in parts:
+                ids, is_any_kept = everything.take_back(part, undo=undo)
+                moved += ids
+                job.done = len(moved)
+                if is_any_kept:
+                    session.warn(_DRAFTS_STAY)
+                let_others_in()
+        # No part knows any more of a draft whose past was erased.
+        moved += _move_drafts(session, made, made.new_path, made.old_path, made.change, undo)
+    _move_files(session, made, made.new_path, made.old_path, moved)
+    with everything.write() as tx:
+        tx.delete(MADE_MOVES, made.id)
+
+
+def _parts(tx: Transaction, move: FolderMove, made_by: int) -> list[int]:
+    """The move's, newest first. A redo may have made some of them again itself."""
+    found = *tx.past.parts_of(made_by), *map(tx.past.change, tx.past.edits_in(made_by))
+    return sorted((each.number for each in found if each.group == move.id), reverse=True)
+
+
+def _move_drafts(
+    session: Session, move: FolderMove, old: str, new: str, made_by: int, change: int
+) -> list[str]:
+    """Those in `old` that no part of the move has dealt with, as parts of `change`. Gives their ids."""
+    if not move.drafts:
+        return []
+    everything, own = session.unrestricted(), set(move.drafts)
+    with everything.read() as tx:
+        done = {
+            each for part in _parts(tx, move, made_by) for each in tx.past.values_set(DRAFTS, "path", part)
+        }
+        rows = tx.values(DRAFTS, ["id", "path"], folder=move.folder)
+    paths = {id_: path for id_, path in rows if id_ in own}
+    due = [each for each in move.drafts if each not in done and paths.get(each, "").startswith(f"{old}/")]
+    brought = {*paths.values(), *(new + paths[each].removeprefix(old) for each in due)}
+    moved: list[str] = []
+    with session.working("Moving drafts", len(due)) as job:
+        for at in range(0, len(due), DRAFTS_AT_ONCE):
+            job.done = at
+            with everything.continuing(change, move.id) as tx:
+                free = _free_to_move(tx, due[at : at + DRAFTS_AT_ONCE], old, new, move.folder, own)
+                for draft_id, _, path in free:
+                    tx.update(DRAFTS, draft_id, path=path)
+                follow_moves(tx, {was: path for _, was, path in free}, brought)
+            moved += (draft_id for draft_id, _, _ in free)
+            let_others_in()
+    if len(moved) < len(due):
+        session.warn(_DRAFTS_STAY)
+    return moved
+
+
+def _free_to_move(
+    tx: Transaction, ids: Sequence[str], old: str, new: str, folder: str, own: Collection[str]
+) -> list[tuple[str, str, str]]:
+    """Each with its path and its new one."""
+    found = sorted((path, id_) for id_, path in tx.values(DRAFTS, ["id", "path"], DRAFTS.c.id.in_(ids)))
+    rows = [(id_, path, new + path.removeprefix(old)) for path, id_ in found if path.startswith(f"{old}/")]
+    is_there = DRAFTS.c.path_key.in_([name_key(path) for _, _, path in rows])
+    there = [
+        each
+        for each in tx.values(DRAFTS, ["id", "path", "folder"], is_there, live())
+        if each.folder == folder
+    ]
+    # The folder's own drafts may differ in letter case alone, as may its two names.
+    paths, keys = {each.path for each in there}, {name_key(each.path) for each in there if each.id not in own}
+    return [row for row in rows if row[2] not in paths and name_key(row[2]) not in keys]
+
+
+def _move_files(session: Session, move: FolderMove, old: str, new: str, moved: Collection[str]) -> None:
+    """The drafts' go first, so that the folders which they leave empty can be removed."""
+    ids = [*filter(set(moved).__contains__, move.drafts)]
+    for sync in session.runtime.syncs:
+        for at in range(0, len(ids), _PUSHED_AT_ONCE) if sync.table is DRAFTS else ():
+            try:
+                if sync.push:
+                    sync.push(session, ids[at : at + _PUSHED_AT_ONCE])
+            except Refusal as refusal:  # Such a file is still owed its move.
+                session.warn(refusal.message)
+    if open_assets(session.unrestricted()).move_all(old, new, move.others):
+        session.warn("Some of the folder's files stay where they were, since others have their new names.")
+
+
+MOVED_FILES = Sync(FOLDER_MOVES, _before_undoing, _carry_out, _carry_out)

@@ -1,0 +1,123 @@
+"""A large folder's drafts move in parts, which are one change to whoever looks."""
+
+import pytest
+
+from deskhand.writing.links import carrying_out
+from tests.support import ok, refused
+from tests.support.agent_folders import files_in
+from tests.support.hosted import new_person
+
+NOTES = {f"A/{number}.md": f"Day {number}, after [[{number - 1}]]." for number in range(5)}
+FILES = NOTES | {"Index.md": "[[A/3]]"}
+MOVED = {path.replace("A/", "B/"): text.replace("A/", "B/") for path, text in FILES.items()}
+MOVE = "move_folder", {"folder": "A", "to": "B"}
+
+
+@pytest.fixture(autouse=True)
+def between_parts(monkeypatch):
+    """Takes what to do, once, in the next pause."""
+    due = []
+    monkeypatch.setattr(carrying_out, "DRAFTS_AT_ONCE", 2)
+    monkeypatch.setattr(carrying_out, "let_others_in", lambda: due and due.pop()())
+    return due.append
+
+
+def paths_in(desk):
+    return {each["path"] for each in ok(desk.call("find_drafts"))["drafts"]}
+
+
+def stop():
+    raise KeyboardInterrupt
+
+
+def test_it_is_one_change_and_others_write_meanwhile(desk, claude, folder, vault, between_parts):
+    vault(FILES)
+    ok(desk.call("update_folder", {"folder": "A", "target_words": 900}))
+    before = ok(desk.call("list_changes"))
+    ok(claude(MOVE[0], MOVE[1] | {"dry_run": True}))
+    assert (files_in(folder), ok(desk.call("list_changes"))) == (FILES, before)
+
+    def edit(words):
+        between_parts(lambda: ok(desk.call("edit_draft", {"draft": "4", "edits": [{"append": words}]})))
+
+    edit("More.")
+    moved = ok(claude(*MOVE))
+
+    assert moved["summary"].startswith("Moved the folder “A” to “B”, with 5 drafts")
+    assert files_in(folder) == MOVED | {"B/4.md": f"{NOTES['A/4.md']}\n\nMore."}
+    listed = ok(desk.call("list_changes"))
+    assert [each["tool"] for each in listed["changes"][:3]] == ["edit_draft", "move_folder", "update_folder"]
+    assert listed["total"] == before["total"] + 2
+    assert "900" in str(ok(desk.call("browse_drafts", {"folder": "B"})))
+
+    edit("Last.")
+    vault({"Later.md": "[[B/1]]"})
+    assert ok(claude("undo_changes", {}))["kept"] == []
+
+    edited = f"{NOTES['A/4.md']}\n\nMore.\n\nLast."
+    assert files_in(folder) == FILES | {"A/4.md": edited, "Later.md": "[[A/1]]"}
+    assert "900" in str(ok(desk.call("browse_drafts", {"folder": "A"})))
+    ok(claude("redo_changes", {}))
+    assert files_in(folder) == MOVED | {"B/4.md": edited, "Later.md": "[[B/1]]"}
+    assert desk.executor.store.check() == []
+
+
+@pytest.mark.parametrize("next_step", ["start", "undo"])
+def test_one_that_is_cut_short_is_finished(desk, folder, vault, between_parts, next_step):
+    vault(FILES)
+    between_parts(stop)
+    with pytest.raises(KeyboardInterrupt):
+        desk.call(*MOVE)
+    if next_step == "start":
+        desk.executor.start()
+        assert files_in(folder) == MOVED
+        between_parts(stop)
+        with pytest.raises(KeyboardInterrupt):
+            desk.call("undo_changes", {})
+        desk.executor.start()
+    else:
+        ok(desk.call("undo_changes", {}))
+    assert files_in(folder) == FILES
+    assert desk.executor.store.check() == []
+
+
+def test_a_draft_that_has_moved_since_or_whose_name_is_taken_stays(desk, vault):
+    vault(NOTES)
+    moved = ok(desk.call(*MOVE))
+    ok(desk.call("update_draft", {"draft": "1", "path": "1.md"}))
+    ok(desk.call("create_draft", {"title": "2", "folder": "A"}))
+
+    undone = ok(desk.call("undo_changes", {"change_ids": [moved["change_id"]]}))
+
+    assert paths_in(desk) == {*NOTES, "1.md", "B/2.md"} - {"A/1.md"}
+    assert "drafts stay" in undone["warnings"][0]
+
+
+def test_an_agent_that_must_suggest_asks_to_move_it_and_to_move_it_back(desk, claude, folder, vault):
+    vault(FILES)
+    ok(desk.call("set_edit_mode", {"draft": "4", "mode": "suggest"}))
+    for call, before, after in ((MOVE, FILES, MOVED), (("undo_changes", {}), MOVED, FILES)):
+        asked = refused(claude(*call), "approval_required")["details"]
+        assert files_in(folder) == before
+        ok(desk.executor.approve(asked["approval_id"], by="person"))
+        assert files_in(folder) == after
+
+
+@pytest.mark.parametrize("private", ["A/Sub", "B/Sub"])
+def test_an_agent_cannot_take_it_back_once_some_of_it_is_private(desk, claude, folder, vault, private):
+    vault(NOTES | {"A/Sub/Secret.md": "Secret."})
+    moved = ok(claude(*MOVE))
+    ok(desk.call("update_settings", {"private_folders": [private]}))
+    refused(claude("undo_changes", {"change_ids": [moved["change_id"]]}), "not_found")
+    assert (folder / "B/Sub/Secret.md").exists()
+
+
+def test_a_hosted_one_moves_and_comes_back(hosted):
+    desk = new_person(hosted).desk
+    for path, text in FILES.items():
+        ok(desk.call("save_file", {"path": path, "text": text}))
+    ok(desk.call(*MOVE))
+    assert paths_in(desk) == MOVED.keys()
+    ok(desk.call("undo_changes", {}))
+    assert paths_in(desk) == FILES.keys()
+    assert desk.executor.store.check() == []
