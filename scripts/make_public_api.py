@@ -35,7 +35,7 @@ MEMBERS = {
     "Caller": "person assistant agent narrowed in_new_group name role owner",
     "Catalog": "__init__ __add__ tools tables",
     "CatalogToolset": "__init__",
-    "Change": "id number at kind actor tool",
+    "Change": "id number at kind actor tool group tables is_part",
     "Context": "tx caller grant dry_run refreshed time service warn working require_approval",
     "Desk": "open call close path executor plugins instructions __enter__ __exit__",
     "Diff": "share inserted deleted hunks approximate",
@@ -54,6 +54,7 @@ MEMBERS = {
     "Page": "total next_cursor",
     "Passage": "start old new",
     "Past": "change last_number numbers changed_ids removed as_added is_as_added"
+    " parts_of values_replaced"
     " values_set text_at document_at text_edits undone exchanged_with hidden_until value_at edits_in"
     " changes borrowed_from text_edits_after retraced_since",
     "Plugin": "name package tools problem",
@@ -64,7 +65,8 @@ MEMBERS = {
     "Resources": "__init__",
     "Cipher": "encrypt decrypt",
     "Session": "read write aside lock now caller grant time service warn log secret is_approved progress"
-    " has is_undoing for_agent unrestricted refresh_visibility working in_one_commit",
+    " has is_undoing for_agent unrestricted refresh_visibility working in_one_commit"
+    " continuing take_back pass_on",
     "Store": "transaction check copy_to close",
     "Sync": "__init__",
     "Synonyms": "__init__",

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from deskhand.store import Origin, Refusal, Store, Table, Transaction
+from deskhand.store.messages import joined
 from deskhand.toolkit.caller import Caller, Grant
 from deskhand.toolkit.encryption import Cipher
 from deskhand.toolkit.progress import Job, Progress
@@ -18,6 +19,8 @@ from deskhand.toolkit.summaries import Summarizer
 from deskhand.toolkit.timekeeper import Timekeeper
 
 S = TypeVar("S")
+
+NOT_PASSED_ON = "The change is stored, but not yet passed on."
 
 
 @dataclass(frozen=True)
@@ -211,6 +214,17 @@ class Session(_CallBase):
         with self.continuing(undo) as tx:
             reversal = reverse(tx, "undo", [tx.past.change(part)], tx.history.entries_of(part), ahead=ahead)
             return [effect.id for effect in tx.effects], bool(reversal.kept)
+
+    def pass_on(self, table: Table[Any], ids: Collection[str]) -> None:
+        """Have each `Sync` of a table push these records, as it does those that a call changes itself."""
+        for sync in (each for each in self.runtime.syncs if each.table is table):
+            with self.read() as tx:
+                is_wanted = not sync.only_with or tx.get(*sync.only_with)
+            try:
+                if sync.push and is_wanted:
+                    sync.push(self, ids)
+            except Refusal as refusal:
+                self.warn(joined(NOT_PASSED_ON, refusal.message))
 
     def _transaction(self, *, writable: bool) -> AbstractContextManager[Transaction]:
         if self._outer:

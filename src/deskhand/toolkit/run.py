@@ -15,7 +15,7 @@ from deskhand.toolkit.approvals.queue import Approval, forget, pending, settle
 from deskhand.toolkit.auth.agents import AgentRegistry
 from deskhand.toolkit.caller import Caller, Grant
 from deskhand.toolkit.catalog import Catalog
-from deskhand.toolkit.context import Context, Runtime, Session
+from deskhand.toolkit.context import NOT_PASSED_ON, Context, Runtime, Session
 from deskhand.toolkit.schemas.arguments import validate
 from deskhand.toolkit.schemas.models import Manifest
 from deskhand.toolkit.stored_tool import StoredTool
@@ -220,7 +220,7 @@ class Run:
             push(session, ids)
         except Exception as error:  # noqa: BLE001 - The change is committed, so the call has not failed.
             cause = self.failure(error)["error"]["message"]
-            session.warn(joined("The change is stored, but not yet passed on.", cause))
+            session.warn(joined(NOT_PASSED_ON, cause))
 
     def _send(self, grant: Grant, manifest: Manifest) -> Result:
         assert self.tool.send

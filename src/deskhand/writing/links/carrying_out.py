@@ -163,13 +163,8 @@ def _free_to_move(
 def _move_files(session: Session, move: FolderMove, old: str, new: str, moved: Collection[str]) -> None:
     """The drafts' go first, so that the folders which they leave empty can be removed."""
     ids = [*filter(set(moved).__contains__, move.drafts)]
-    for sync in session.runtime.syncs:
-        for at in range(0, len(ids), _PUSHED_AT_ONCE) if sync.table is DRAFTS else ():
-            try:
-                if sync.push:
-                    sync.push(session, ids[at : at + _PUSHED_AT_ONCE])
-            except Refusal as refusal:  # Such a file is still owed its move.
-                session.warn(refusal.message)
+    for at in range(0, len(ids), _PUSHED_AT_ONCE):
+        session.pass_on(DRAFTS, ids[at : at + _PUSHED_AT_ONCE])
     if open_assets(session.unrestricted()).move_all(old, new, move.others):
         session.warn("Some of the folder's files stay where they were, since others have their new names.")
 
