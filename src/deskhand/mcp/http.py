@@ -9,6 +9,7 @@ import mcp_types as types
 from anyio.lowlevel import RunVar
 from mcp.server import Server, ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from pydantic_core import from_json
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse, Response
 from starlette.types import Message, Receive, Scope, Send
@@ -111,8 +112,8 @@ def _is_short(scope: Scope, headers: Headers) -> bool:
 
 def _is_a_new_call(body: bytes) -> bool:
     """Only such a request does all its work through `Executor.call`, which confirms a presumption."""
-    with suppress(ValueError, RecursionError):
-        match json.loads(body):
+    with suppress(ValueError):
+        match from_json(body):
             case {"method": "tools/call", "id": _, "params": dict(params)}:
                 return "requestState" not in params
     return False

@@ -8,12 +8,14 @@ from deskhand.store.effects import Effect
 from deskhand.store.errors import Refusal
 from deskhand.store.messages import Message
 from deskhand.store.migrations import Migrations
+from deskhand.store.read_transaction import First
 from deskhand.store.store import Store
 from deskhand.store.table import Guard, Index, Record, Table, Verb
 from deskhand.store.transaction import Transaction
 
 __all__ = [
     "Effect",
+    "First",
     "Guard",
     "Index",
     "Message",

@@ -31,7 +31,9 @@ def violations(tx: ReadTransaction, effects: Iterable[Effect[Any]]) -> list[Viol
     effects = list(effects)
     # A rule holds among all records, whichever of them the caller can see.
     with tx.unrestricted():
-        exists = cache(partial(_exists, tx))  # Thousands of new records may link to the same few.
+        exists: _Exists = partial(_exists, tx)
+        if len(effects) > 1:  # Thousands of new records may link to the same few.
+            exists = cache(exists)
         broken = [violation for effect in effects for violation in _broken_by(tx, effect, exists)]
     if not tx.for_agent:
         return broken

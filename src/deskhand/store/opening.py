@@ -1,4 +1,4 @@
-"""What a transaction reads as it begins. It is one statement, since each costs more than its answer does."""
+"""What a transaction reads as it begins. Most is one statement, since each costs more than its answer."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,33 +10,40 @@ import sqlalchemy as sa
 from deskhand.store.journal import LAST_NUMBER
 from deskhand.store.plugins.registry import LAST_GENERATION
 from deskhand.store.prepared import Prepared, Query
+from deskhand.store.read_transaction import First
 from deskhand.store.table import Table
 
 
 class Opening:
-    """Send its `query`, and then read the rest."""
+    """Send its `queries`, and then read the rest."""
 
-    def __init__(self, owner: str, needing: Sequence[tuple[Table[Any], str]]) -> None:
-        self._needing = needing
+    def __init__(self, owner: str, needing: Sequence[tuple[Table[Any], str]], asking: First | None) -> None:
+        self._needing, self._asking = needing, asking
         ids = {f"id_{place}": record_id for place, (_, record_id) in enumerate(needing)}
-        self.query = Query(_statement(*(table for table, _ in needing)), {"owner": owner, **ids})
+        self.queries = [Query(_statement(*(table for table, _ in needing)), {"owner": owner, **ids})]
+        if asking:
+            self.queries.append(asking.table.sql.first(owner, asking.names, asking.equal, asking.order_by))
 
     @property
     def last_change(self) -> int:
-        return int(self.query.rows[0][0] or 0)
+        return int(self.queries[0].rows[0][0] or 0)
 
     @property
     def plugins_generation(self) -> int:
-        return int(self.query.rows[0][1] or 0)
+        return int(self.queries[0].rows[0][1] or 0)
 
     @property
     def records(self) -> dict[tuple[str, str], Any]:
         """By their table's name and id, with `None` for one that does not exist."""
-        values, found = iter(self.query.rows[0][2:]), {}
+        values, found = iter(self.queries[0].rows[0][2:]), {}
         for table, record_id in self._needing:
             exists, *row = islice(values, 1 + len(table.columns))
             found[table.name, record_id] = table.from_rows([row])[0] if exists else None
         return found
+
+    @property
+    def answered(self) -> tuple[First, Sequence[Any]] | None:
+        return (self._asking, self.queries[1].rows) if self._asking else None
 
 
 @lru_cache(maxsize=64)

@@ -7,6 +7,8 @@ This uses `psycopg.pq`, since psycopg's own pipeline writes to the socket, and p
 
 import selectors
 from collections.abc import Sequence
+from itertools import repeat
+from operator import length_hint
 from typing import Any
 
 import psycopg
@@ -123,8 +125,8 @@ class Pipeline:
 
 
 def _size(values: Sequence[Any]) -> int:
-    contents = [each.obj if type(each) is psycopg.Binary else each for each in values if each]
-    return sum([len(each) for each in contents if type(each) in (str, bytes)])
+    """Of the texts, and of the bytes, which SQLAlchemy wraps as the `obj` of a `psycopg.Binary`."""
+    return sum(map(length_hint, map(getattr, values, repeat("obj"), values)))
 
 
 def use_pipelines(engine: sa.Engine) -> None:

@@ -109,7 +109,7 @@ class _Plan:
         self._readers: list[tuple[int, Callable[[Any], Any]]] | None = None
 
     def bind(self, parameters: Mapping[str, Any]) -> list[Any]:
-        return _converted([parameters[name] for name in self._names], self._binders)
+        return _converted([*map(parameters.__getitem__, self._names)], self._binders)
 
     def read(self, rows: Sequence[Any], types: Sequence[Any]) -> list[Any]:
         if self._readers is None:

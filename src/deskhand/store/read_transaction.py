@@ -31,6 +31,16 @@ class Containing(NamedTuple):
     terms: Sequence[str]
 
 
+class First(NamedTuple):
+    """A query for one row. A tool that names it as its `reads_first` saves a round trip to the database."""
+
+    table: Table[Any]
+    names: tuple[str, ...]
+    equal: Mapping[str, Any]
+    order_by: tuple[str, ...]
+    """Names of columns, with a `-` before one that descends."""
+
+
 class ReadTransaction:
     """The base of `Transaction`. Its parts are imported at first use, since they load SQLAlchemy."""
 
@@ -50,6 +60,7 @@ class ReadTransaction:
         *,
         for_agent: bool,
         known: Mapping[tuple[str, str], Any],
+        answered: tuple[First, Sequence[Any]] | None,
     ) -> None:
         self.tables = tables
         self.owner = owner
@@ -58,6 +69,8 @@ class ReadTransaction:
         self.caller_holds = lambda scope: True
         self._connection = connection
         self._known = dict(known)
+        self._answered = answered
+        """A query that was sent as the transaction began, and its rows. Any write drops it."""
         self._effects: dict[tuple[str, str], Effect[Any]] = {}
         """What the writing half has done so far."""
 
@@ -120,6 +133,15 @@ class ReadTransaction:
         A name may be `count()`, `max(column)` or `sum(column)`. Beside those, columns group the rows.
         """
         return self._select(table, tuple(names), conditions, equal, order_by, limit, offset)
+
+    def first(self, query: First) -> Any:
+        """The row, as `values` gives it, or `None`."""
+        table, names, equal, order_by = query
+        if self._answered and self._answered[0] == query and not self._visible_only(table):
+            rows = self._answered[1]
+        else:
+            rows = self._select(table, names, (), equal, order_by, limit=1)
+        return rows[0] if rows else None
 
     def count(self, table: Table[Any], /, *conditions: Any, **equal: Any) -> int:
         return int(self._select(table, ("count()",), conditions, equal)[0][0])

@@ -43,6 +43,9 @@ class _Json(sa.TypeDecorator[Any]):
 class _JsonTuple(_Json):
     cache_ok = True
 
+    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
+        return "[]" if value == () else super().process_bind_param(value, dialect)
+
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
         return None if value is None else () if value == "[]" else tuple(json.loads(value))
 
@@ -124,6 +127,12 @@ class Statements:
 
     def by_id(self, owner: str, record_id: str) -> Query:
         return Query(self._select(self._names, (("id", False),)), {"_owner": owner, "_id": record_id})
+
+    def first(
+        self, owner: str, what: tuple[str, ...], equal: Mapping[str, Any], order_by: tuple[str, ...]
+    ) -> Query:
+        query, parameters = self.select(owner, what, equal)
+        return Query(self._refined(query, (), order_by, True), parameters | {"_most": 1, "_skipped": 0})
 
     def select(
         self, owner: str, what: tuple[str, ...], equal: Mapping[str, Any]

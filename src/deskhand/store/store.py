@@ -15,6 +15,7 @@ from deskhand.store.index.indexer import Indexer
 from deskhand.store.migrations import STORE_MIGRATIONS, Migrations
 from deskhand.store.plugins.plugin_set import PluginSet
 from deskhand.store.plugins.schema import REGISTRY_TABLE, PluginDescription, PluginSchema, ScopeGranter
+from deskhand.store.read_transaction import First
 from deskhand.store.table import R, Table
 from deskhand.store.transaction import Transaction
 from deskhand.text.caches import forget_texts
@@ -105,15 +106,18 @@ class Store:
         writable: bool,
         for_agent: bool = False,
         needing: Sequence[tuple[Table[Any], str]] = (),
+        asking: First | None = None,
     ) -> Iterator[Transaction]:
         """Rolls back on leaving, unless `commit` was called.
 
-        The records that it is `needing` are read in the round trip that begins it.
+        The records that it is `needing`, and what it is `asking`, are read in the round trip that begins it.
         """
         from deskhand.store.opening import Opening
 
-        database, opening = self._opened(), Opening(owner, needing)
-        first = [opening.query]
+        if asking and self.plugins.own_tables.get(asking.table.name) is not asking.table:
+            asking = None  # A plugin's table may be missing.
+        database, opening = self._opened(), Opening(owner, needing, asking)
+        first = opening.queries
         with (
             self.indexer,
             database.writing(owner, first) if writable else database.reading(first) as connection,
@@ -129,6 +133,7 @@ class Store:
                 for_agent=for_agent,
                 last_change=opening.last_change,
                 known=opening.records,
+                answered=opening.answered,
             )
             yield tx
         if tx.has_met_backlog:

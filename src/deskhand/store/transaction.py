@@ -14,7 +14,7 @@ from deskhand.store.constraints import violations, would_be_hidden
 from deskhand.store.effects import Effect
 from deskhand.store.errors import Misuse, Refusal
 from deskhand.store.messages import Message
-from deskhand.store.read_transaction import ReadTransaction
+from deskhand.store.read_transaction import First, ReadTransaction
 from deskhand.store.table import R, Table
 from deskhand.store.validation import normalized, require_valid_fields, stamped
 from deskhand.text.passages import Moved, Passage, apply_passages
@@ -46,9 +46,12 @@ class Transaction(ReadTransaction):
         for_agent: bool = False,
         last_change: int | None = None,
         known: Mapping[tuple[str, str], Any] | None = None,
+        answered: tuple[First, Sequence[Any]] | None = None,
     ) -> None:
-        """`last_change` and the `known` records were read as the transaction began."""
-        super().__init__(connection, tables, owner, now, for_agent=for_agent, known=known or {})
+        """`last_change`, the `known` records and the `answered` query were read as the transaction began."""
+        super().__init__(
+            connection, tables, owner, now, for_agent=for_agent, known=known or {}, answered=answered
+        )
         self._may_write = writable
         self._may_commit = True
         self._is_nested = False
@@ -76,6 +79,7 @@ class Transaction(ReadTransaction):
             self._connection, self.tables, self.owner, self.now, writable=writable, for_agent=self.for_agent
         )
         inner._is_nested, inner.backlog = True, self.backlog
+        self._answered = None
         return inner
 
     def once(self, read: Callable[[Transaction], T]) -> T:
@@ -270,7 +274,7 @@ class Transaction(ReadTransaction):
         self._require_writable(table)
         if record == current:
             return
-        self._checked = False
+        self._checked, self._answered = False, None
         self._unchanged.clear()
         if self.for_agent:
             self._visibility.forget()

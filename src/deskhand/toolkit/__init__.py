@@ -6,6 +6,7 @@ module beside it, `migrating`, loads SQLAlchemy.
 
 from deskhand.store import (
     Effect,
+    First,
     Guard,
     Index,
     Migrations,
@@ -72,6 +73,7 @@ __all__ = [
     "Context",
     "Effect",
     "Executor",
+    "First",
     "Grant",
     "Guard",
     "Index",

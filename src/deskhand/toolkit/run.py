@@ -1,14 +1,14 @@
 """One call, once its tool is found: scope, validate, run, approve and commit, as in docs/architecture.md."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel
 
-from deskhand.store import Effect, Origin, Refusal, Transaction
+from deskhand.store import Effect, First, Origin, Refusal, Transaction
 from deskhand.store.errors import Misuse
 from deskhand.store.messages import Message, joined
 from deskhand.toolkit.approvals.queue import Approval, forget, pending, settle
@@ -125,6 +125,7 @@ class Run:
             writable=writable,
             for_agent=self.caller.role != "person",
             needing=[*self.agents.records_of(self.caller), *(self.runtime.push_conditions * writable)],
+            asking=self._first_read(),
         ) as tx:
             if self.yes:
                 pending(tx, self.yes.approval.id, self.runtime.cipher)  # Nobody has settled it meanwhile.
@@ -141,6 +142,12 @@ class Run:
     def _arguments(self) -> BaseModel:
         is_from_model = self.caller.role != "person"
         return validate(self.tool.arguments, self.tool.takes, self.raw_arguments, is_from_model=is_from_model)
+
+    def _first_read(self) -> First | None:
+        if self.tool.reads_first:
+            with suppress(Refusal):  # Bad arguments are refused in their turn, after the scope.
+                return self.tool.reads_first(self._arguments)
+        return None
 
     def _refresh(self) -> Any:
         if self.tool.refresh is None:
@@ -209,10 +216,10 @@ class Run:
         return result
 
     def _pushes(self, tx: Transaction, effects: Sequence[Effect[Any]]) -> Iterator[tuple[_Push, list[str]]]:
+        tables = {effect.table for effect in effects}
         for sync in self.runtime.syncs:
-            ids = [effect.id for effect in effects if effect.table is sync.table]
-            if sync.push and ids and (not sync.only_with or tx.get(*sync.only_with)):
-                yield sync.push, ids
+            if sync.table in tables and sync.push and (not sync.only_with or tx.get(*sync.only_with)):
+                yield sync.push, [effect.id for effect in effects if effect.table is sync.table]
 
     def _push(self, grant: Grant, push: _Push, ids: list[str]) -> None:
         session = self._session(grant)

@@ -2,13 +2,14 @@
 
 import inspect
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from types import NoneType
 from typing import Any, Literal, get_args, get_type_hints
 
 from pydantic import BaseModel, create_model
 
+from deskhand.store import First
 from deskhand.toolkit.caller import Role
 from deskhand.toolkit.context import Session
 from deskhand.toolkit.definition_errors import fixes_for, requires_metadata
@@ -47,6 +48,7 @@ class Tool:
     refresh_if: Callable[[Any], bool] | None
     send: Send | None
     autosave: bool
+    reads_first: Callable[[Any], First | None] | None = field(default=None, kw_only=True)
 
     @property
     def title(self) -> str:
@@ -98,6 +100,7 @@ def tool(
     refresh_if: Callable[[Any], bool] | None = None,
     send: Send | None = None,
     autosave: bool = False,
+    reads_first: Callable[[Any], First | None] | None = None,
 ) -> Callable[[Callable[..., BaseModel | None]], Tool]:
     """Make a tool of a function whose first parameter is a `Context` and whose others are its arguments.
 
@@ -117,6 +120,8 @@ def tool(
         send: The second half of an outward tool, whose function only returns a `Manifest`. It runs after
             the yes, outside any transaction, and returns the result.
         autosave: Makes a run of calls by one caller on one record read, and go back, as one change.
+        reads_first: Gives, from the arguments, a query that the function will put to `ctx.tx.first` before it
+            writes. It is sent as the transaction begins, which saves a round trip on PostgreSQL.
     """
 
     def define(function: Callable[..., BaseModel | None]) -> Tool:
@@ -148,6 +153,7 @@ def tool(
             refresh_if=refresh_if,
             send=send,
             autosave=autosave,
+            reads_first=reads_first,
         )
         # Describing a tool raises for a type that has no portable schema. The tests describe each of
         # Deskhand's own, so that a command which calls one need not wait for all.

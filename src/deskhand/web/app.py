@@ -41,7 +41,8 @@ def create_app(desk: Desk, public_url: str | None = None) -> FastAPI:
     app.state.public_url = public_url
     app.state.is_stopping = False
     limit = desk.hosting.requests_per_minute if desk.hosting else REQUESTS_PER_MINUTE
-    app.router.routes.append(Route(MCP_PATH, McpEndpoint(desk, public_url, limit)))
+    mcp = McpEndpoint(desk, public_url, limit)
+    app.router.routes.append(Route(MCP_PATH, mcp))  # So that /mcp/ is redirected to it.
     for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
         found = vars(import_module(module.name))
         for name, prefix in (("router", "/api"), ("open_router", "")):
@@ -49,9 +50,7 @@ def create_app(desk: Desk, public_url: str | None = None) -> FastAPI:
                 app.include_router(found[name], prefix=prefix)
     app.include_router(front_end.router)
     app.mount("/assets", GZipMiddleware(front_end.assets()))
-    app.add_middleware(
-        AuthMiddleware, authenticator=Authenticator(desk.executor.store, limit), public_url=public_url
-    )
+    app.add_middleware(AuthMiddleware, mcp, Authenticator(desk.executor.store, limit), public_url)
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _as_result)
     # A page that is closed in the middle of a request is no error of ours, and hears no answer.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -35,20 +35,27 @@ _MAX_UPLOAD_BYTES = {
     ("POST", "/api/imports/docx"): MAX_FILE_BYTES,
 }
 _HEADERS = {
-    "cache-control": "no-cache",
-    "content-security-policy": "default-src 'none'; frame-ancestors 'none'; sandbox",
-    "cross-origin-opener-policy": "same-origin",
-    "cross-origin-resource-policy": "same-origin",
-    "referrer-policy": "no-referrer",
-    "x-content-type-options": "nosniff",
+    b"cache-control": b"no-cache",
+    b"content-security-policy": b"default-src 'none'; frame-ancestors 'none'; sandbox",
+    b"cross-origin-opener-policy": b"same-origin",
+    b"cross-origin-resource-policy": b"same-origin",
+    b"referrer-policy": b"no-referrer",
+    b"x-content-type-options": b"nosniff",
 }
+_PRIVATE_HEADERS = _HEADERS | {b"cache-control": b"no-store"}
 
 
 class AuthMiddleware:
-    """Leaves the server's `origin` in the request's state and, under /api, the `caller`."""
+    """Leaves the server's `origin` in the request's state and, under /api, the `caller`.
 
-    def __init__(self, app: ASGIApp, authenticator: Authenticator, public_url: str | None = None) -> None:
+    A request for /mcp goes straight to `mcp`, which has no use for the app's routing and error handlers.
+    """
+
+    def __init__(
+        self, app: ASGIApp, mcp: ASGIApp, authenticator: Authenticator, public_url: str | None
+    ) -> None:
         self._app = app
+        self._mcp = mcp
         self._authenticator = authenticator
         self._public_url = public_url
 
@@ -56,13 +63,14 @@ class AuthMiddleware:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        headers, is_private = Headers(scope=scope), scope["path"].startswith(("/api", MCP_PATH))
+        headers = Headers(scope=scope)
+        usual = _PRIVATE_HEADERS if scope["path"].startswith(("/api", MCP_PATH)) else _HEADERS
 
         async def send_with_headers(message: AsgiMessage) -> None:
             if message["type"] == "http.response.start":
-                sent = MutableHeaders(scope=message)
-                for name, value in (_HEADERS | ({"cache-control": "no-store"} if is_private else {})).items():
-                    sent.setdefault(name, value)
+                own = message.get("headers", [])
+                taken = dict(own)
+                message["headers"] = [*own, *(each for each in usual.items() if each[0] not in taken)]
             await send(message)
 
         # Other routes may stream for hours, and would keep their turn.
@@ -78,7 +86,8 @@ class AuthMiddleware:
             except Refusal as refusal:
                 await _refused(refusal)(scope, receive, send_with_headers)
             else:
-                await self._app(scope, receive, send_with_headers)
+                app = self._mcp if scope["path"] == MCP_PATH else self._app
+                await app(scope, receive, send_with_headers)
 
     async def _check(self, scope: Scope, headers: Headers) -> None:
         path, route, state = scope["path"], (scope["method"], scope["path"]), scope.setdefault("state", {})

@@ -16,7 +16,7 @@ from deskhand.planning.tasks.lookup import find_task, require_open
 from deskhand.planning.tasks.ordering import last_position, position_before
 from deskhand.planning.tasks.tables import TASKS, Task, ancestors, descendants, title_key
 from deskhand.settings.values import settings_of
-from deskhand.toolkit import Context, Message, invalid
+from deskhand.toolkit import Context, First, Message, invalid
 
 _EMPTY: dict[str, Any] = {"notes": "", "tags": ()}
 
@@ -36,22 +36,28 @@ def add_task(ctx: Context, new: NewTask, field: str = "tasks[0]", *, source: str
     return task
 
 
+def last_titled(title: str) -> First:
+    """An open task if there is one, since "open" sorts after "done".
+
+    Asked for by its state, it would be sought among all open tasks until PostgreSQL has analysed the table.
+    """
+    titled = {"title_key": title_key(title), "trashed_at": None}
+    return First(TASKS, ("id", "state"), titled, order_by=("-state", "-rank"))
+
+
 def add_with_warning(ctx: Context, new: NewTask, field: str) -> Task:
     """Warns of an open task with that title, since a retried call adds the same task again."""
     tx = ctx.tx
-    titled: dict[str, Any] = {"title_key": title_key(new.title), "state": "open"}
-    # Only the newest is read, however many there are.
-    rank = tx.largest(TASKS, "rank", **titled)
+    query = last_titled(new.title)
+    last = tx.first(query)
     task = add_task(ctx, new, field)
-    if rank:
-        # Subtasks of different parents often share a title.
-        narrowed = titled | ({"parent": task.parent} if task.parent else {"rank": rank})
-        if others := [row.id for row in tx.values(TASKS, ["id"], **narrowed) if row.id != task.id]:
-            ctx.warn(
-                Message(
-                    f"An open task already has the title “{task.title}”.", agent=f"Its id is {others[0]}."
-                )
-            )
+    titled = [last] if last else []
+    if last and task.parent:  # Subtasks of different parents often share a title.
+        titled = [*tx.values(TASKS, query.names, **query.equal, parent=task.parent)]
+    if others := [row.id for row in titled if row.state == "open" and row.id != task.id]:
+        ctx.warn(
+            Message(f"An open task already has the title “{task.title}”.", agent=f"Its id is {others[0]}.")
+        )
     return task
 
 

@@ -12,7 +12,7 @@ from deskhand.planning.schedule.ranges import refresh_year
 from deskhand.planning.schedule.risk import put_at_risk
 from deskhand.planning.schedule.views import Shortfall
 from deskhand.planning.task_operations.appointments import book_hours, take_hours
-from deskhand.planning.task_operations.editing import add_with_warning, change_task
+from deskhand.planning.task_operations.editing import add_with_warning, change_task, last_titled
 from deskhand.planning.task_operations.lifecycle import (
     close_task,
     refuse_if_just_made,
@@ -126,6 +126,7 @@ def find_tasks(
     audience=EVERYONE,
     refresh=_refresh,
     refresh_if=_needs_refresh,
+    reads_first=lambda arguments: last_titled(arguments.tasks[0].title) if arguments.tasks else None,
 )
 def add_tasks(ctx: Context, tasks: list[NewTask]) -> EditedTasks:
     """Add tasks, all in one call. Give only what the person said: invent no date or priority. Pass dates and

@@ -58,8 +58,8 @@ class Authenticator:
         self._minute: datetime | None = None
         self._unreported: Counter[str] = Counter()
         self._reported: Counter[str] = Counter()
-        self._last_read: dict[str, tuple[str, Token, Token]] = {}
-        """By its id: a token's owner, the token, and the grant that it ends with or itself."""
+        self._last_read: dict[str, tuple[Caller, Token, Token]] = {}
+        """By its id: whom a token let in, the token, and the grant that it ends with or itself."""
 
     def request_slot(self, authorization: str) -> asyncio.Semaphore:
         """Entering it waits until this token has fewer than `MAX_CONCURRENT_REQUESTS` requests under way."""
@@ -79,11 +79,10 @@ class Authenticator:
         """Like `caller`, by the rows as they were last read. `None` unless they let it in with no write."""
         if not (remembered := self._last_read.get(tokens.hashed(bearer(authorization)))):
             return None
-        (owner, token, held), now = remembered, self._store.clock()
-        with suppress(Refusal):
-            caller = _caller_with(owner, token, held, now, surface, resource)
-            if self._count(held, now, can_report=False) == 0:
-                return replace(caller, presumption=Presumption(TOKENS, (token, held)))
+        (caller, token, held), now = remembered, self._store.clock()
+        with suppress(RateLimited):
+            if _lets_in(token, held, now, resource) and self._count(held, now, can_report=False) == 0:
+                return replace(caller, surface=surface, presumption=Presumption(TOKENS, (token, held)))
         return None
 
     def uncount(self, caller: Caller) -> None:
@@ -96,9 +95,9 @@ class Authenticator:
         self._last_read.pop(token_id, None)
         token, now = self._store.get(TOKENS, owner, token_id), self._store.clock()
         held = self._store.get(TOKENS, owner, token.grant_id) if token and token.grant_id else token
-        if token is None or held is None:
+        if not (token and held and _lets_in(token, held, now, resource)):
             raise Unauthenticated
-        caller = _caller_with(owner, token, held, now, surface, resource)
+        caller = _caller_with(owner, token, held, surface)
         if batch := self._count(held, now):
             with self._store.write(owner) as tx:
                 if row := tx.get(TOKENS, held.id):
@@ -106,7 +105,7 @@ class Authenticator:
         elif caller.role == "agent":
             if len(self._last_read) >= _MAX_REMEMBERED:
                 self._last_read.clear()
-            self._last_read[token_id] = owner, token, held
+            self._last_read[token_id] = caller, token, held
         return caller
 
     def _count(self, token: Token, now: datetime, *, can_report: bool = True) -> int:
@@ -129,12 +128,12 @@ class Authenticator:
             return batch
 
 
-def _caller_with(
-    owner: str, token: Token, held: Token, now: datetime, surface: str, resource: str | None
-) -> Caller:
+def _lets_in(token: Token, held: Token, now: datetime, resource: str | None) -> bool:
     says_who = token.kind in ("agent", "session", "access")
-    if not (says_who and token.is_good_at(now) and held.resource in (None, resource)):
-        raise Unauthenticated
+    return says_who and token.is_good_at(now) and held.resource in (None, resource)
+
+
+def _caller_with(owner: str, token: Token, held: Token, surface: str) -> Caller:
     if held.kind == "session":
         return Caller.person(surface, owner=owner)
     caller = replace(Caller.agent(held.agent or "", surface, owner=owner), token_id=held.id)
