@@ -3,6 +3,7 @@
 import socket
 from contextlib import suppress
 from ipaddress import ip_address
+from typing import Final
 
 from deskhand.settings.hosting import PUBLIC_URL
 from deskhand.toolkit import Refusal
@@ -11,6 +12,8 @@ LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 7437
 # Longer than a proxy or a client keeps an idle connection, or it may send a request down one that is closing.
 KEEP_ALIVE_SECONDS = 130
+# Left to choose, uvicorn takes httptools if that is installed, and then reads headers of any size.
+HTTP_PARSER: Final = "h11"
 
 _BACKLOG = 2048
 

@@ -14,7 +14,7 @@ from deskhand.hosting.sign_in_links import new_link
 from deskhand.planning.reminders.tables import OPEN_PAGES
 from deskhand.toolkit.auth import tokens
 from deskhand.web.app import create_app
-from deskhand.web.listener import KEEP_ALIVE_SECONDS, LOOPBACK, address_of, listen
+from deskhand.web.listener import HTTP_PARSER, KEEP_ALIVE_SECONDS, LOOPBACK, address_of, listen
 from deskhand.web.watcher import watching
 
 # From accepting a connection to handing it to uvicorn.
@@ -68,6 +68,7 @@ def serving(
     config = uvicorn.Config(
         app,
         log_level="error",
+        http=HTTP_PARSER,
         access_log=False,
         server_header=False,
         timeout_graceful_shutdown=5,

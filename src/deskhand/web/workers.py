@@ -22,7 +22,7 @@ from deskhand.hosting.manage_accounts import all_accounts
 from deskhand.settings.hosting import Hosting
 from deskhand.web import logs
 from deskhand.web.app import create_app
-from deskhand.web.listener import KEEP_ALIVE_SECONDS, address_of, listen
+from deskhand.web.listener import HTTP_PARSER, KEEP_ALIVE_SECONDS, address_of, listen
 
 SHUTDOWN_SECONDS = 20
 _HEALTH_CHECK_SECONDS = 60
@@ -41,6 +41,7 @@ def run_workers(
         factory=True,
         workers=workers,
         log_config=logs.CONFIG,
+        http=HTTP_PARSER,
         access_log=False,
         server_header=False,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
