@@ -1,5 +1,6 @@
 """What must hold of every tool, whoever adds it."""
 
+import inspect
 import json
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import jsonschema
 import pytest
 
 from deskhand.desk.catalog import CATALOG
+from deskhand.toolkit import tool as define
 from scripts.make_migrations import declared_tables, missing_steps
 from scripts.make_reference import SNAPSHOTS, generated_files
 
@@ -31,6 +33,13 @@ def test_schemas_are_portable(tool):
             assert ("items" in node) == (node["type"] == "array")
     assert len(f"mcp__deskhand__{tool.name}") <= 60
     assert ("dry_run" in tool.input_schema["properties"]) == (tool.effect != "read")
+
+
+def test_each_tool_passes_the_checks_that_a_plugins_tool_gets_when_it_is_defined(monkeypatch):
+    for each in CATALOG.tools.values():
+        monkeypatch.setattr(each.function, "__module__", "plugin")
+        metadata = {name: getattr(each, name) for name in inspect.signature(define).parameters}
+        assert define(**metadata)(each.function).describe() == each.describe()
 
 
 def test_an_optional_field_is_advertised_as_its_plain_type():

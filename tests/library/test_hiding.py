@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskhand.toolkit import EVERYONE, Caller, Catalog, Context, Executor, Model, Record, Table, tool
+from deskhand.toolkit import EVERYONE, Caller, Catalog, Context, Executor, First, Model, Record, Table, tool
 from tests.support import ok, refused
 
 
@@ -52,10 +52,19 @@ def stock(ctx: Context) -> Stock:
     return Stock(names=sorted(each.name for each in items), tags=ctx.tx.count(TAGS))
 
 
+BY_NAME = First(ITEMS, ("name",), {}, order_by=("name",))
+
+
+@tool(effect="read", idempotent=True, scope="stock", audience=EVERYONE, reads_first=lambda arguments: BY_NAME)
+def first_item(ctx: Context) -> Stock:
+    """Name the item that comes first in the alphabet."""
+    return Stock(names=[ctx.tx.first(BY_NAME).name], tags=0)
+
+
 @pytest.fixture
 def calls(location):
     """As the person and as an agent, with one item in the open and one in the vault."""
-    catalog = Catalog([put, tag, stock], tables=[ITEMS, TAGS], scopes={"stock": "Keep the stock"})
+    catalog = Catalog([put, tag, stock, first_item], tables=[ITEMS, TAGS], scopes={"stock": "Keep the stock"})
     with Executor(catalog, location) as executor:
 
         def calling(caller):
@@ -65,6 +74,11 @@ def calls(location):
         ok(me("put", id="a", name="Nails", shelf="B2"))
         ok(me("put", id="b", name="Gold", shelf="vault"))
         yield me, agent
+
+
+def test_a_query_that_is_sent_as_a_call_begins_finds_no_hidden_record(calls):
+    me, agent = calls
+    assert (me("first_item")["names"], agent("first_item")["names"]) == (["Gold"], ["Nails"])
 
 
 def test_a_hidden_record_is_in_no_read_nor_what_hangs_on_it_nor_its_history(calls):

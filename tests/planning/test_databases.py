@@ -2,9 +2,11 @@
 
 from functools import partial
 
+from deskhand.desk.catalog import CATALOG
+from deskhand.planning.task_operations.editing import last_titled
 from deskhand.planning.tasks import tag_search
 from deskhand.planning.tasks.tables import TASKS
-from deskhand.toolkit import Caller, reusable
+from deskhand.toolkit import Caller, Executor, reusable
 from tests.support import refused
 from tests.support.planning import Planner
 
@@ -27,6 +29,37 @@ def test_finding_planning_and_the_guard(executor):
     person.do("complete_tasks", ids=[essay])
     assert (person.titles(status="done", due="today"), person.blocks()) == (["港口 essay"], [])
     assert executor.store.check() == []
+
+
+def test_a_repeated_title_is_told_of_the_newest_open_task_alone(executor):
+    person = Planner(partial(executor.call, Caller.person()))
+
+    def warnings(*titles):
+        return person.do("add_tasks", tasks=[{"title": title} for title in titles])["warnings"]
+
+    done, trashed = person.add("Pitch"), person.add("Pitch")
+    person.do("complete_tasks", ids=[done])
+    person.do("trash_tasks", ids=[trashed])
+    assert len(warnings("Pitch", "pitch")) == 1
+    newest, later = person.add("Pitch"), person.add("Pitch")
+    person.do("trash_tasks", ids=[later])
+    [warning] = warnings("Pitch")
+    assert newest in warning
+
+
+def test_a_title_is_found_by_its_index_before_postgresql_has_analysed_the_tasks(postgres_url):
+    query = last_titled("Task 7")
+    with Executor(CATALOG, postgres_url) as executor:
+        person = Planner(partial(executor.call, Caller.person()))
+        for count in (1, 40):
+            person.do("add_tasks", tasks=[{"title": f"Task {number}"} for number in range(count)])
+            with executor.store.open().reading() as connection:
+                sent = TASKS.sql.first("local", query.names, query.equal, query.order_by)
+                sql = sent.prepared.statement.params(sent.parameters).compile(
+                    connection, compile_kwargs={"literal_binds": True}
+                )
+                plan = " ".join(connection.exec_driver_sql(f"EXPLAIN {sql}").scalars())
+            assert "Backward using tasks_by_title_key" in plan
 
 
 def test_a_tag_is_found_among_the_sets_that_are_hopped_to_and_beyond_them(executor, monkeypatch):

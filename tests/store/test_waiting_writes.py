@@ -4,7 +4,7 @@ import psycopg
 import pytest
 import sqlalchemy as sa
 
-from deskhand.store import Record, Refusal, Table
+from deskhand.store import First, Record, Refusal, Table
 from deskhand.store.prepared import channel
 from deskhand.toolkit import Catalog, Executor
 
@@ -91,6 +91,18 @@ def test_records_of_one_table_that_are_read_together_are_told_apart(store):
     for _ in range(2):
         with store.transaction("ana", writable=False, needing=[(NOTES, note.id) for note in notes]) as tx:
             assert [tx.get(NOTES, note.id) for note in notes] == notes
+
+
+def test_a_query_that_was_sent_at_the_start_is_asked_again_after_a_write(store):
+    write(store, Note(text="one", number=1), Note(text="two", number=2))
+    highest = First(NOTES, ("text",), {}, order_by=("-number",))
+    with store.transaction("bo", writable=False, asking=highest) as tx:
+        assert tx.first(highest) is None
+    with store.transaction("ana", writable=True, asking=highest) as tx:
+        assert tx.first(highest).text == "two"
+        assert tx.first(highest._replace(order_by=("number",))).text == "one"
+        tx.insert(NOTES, Note(text="three", number=3))
+        assert tx.first(highest).text == "three"
 
 
 def test_reading_leaves_the_statements_prepared(postgres_url):

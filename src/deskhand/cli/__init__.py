@@ -12,16 +12,14 @@ import sys
 from collections.abc import Sequence
 from copy import copy
 from importlib import import_module
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
-from typer import Typer
-from typer.main import get_command
-
-from deskhand.cli import commands
-from deskhand.cli.app import add_desk_option, app
-from deskhand.cli.output import fail, printable
+if TYPE_CHECKING:
+    from typer import Typer
 
 _OBJECTS_AT_START = 300_000
+# The modules of the commands that are waited for most often, which start without loading the others.
+_EVERYDAY = {"add": "planning", "today": "planning", "mcp": "mcp"}
 
 
 def main() -> NoReturn:
@@ -33,13 +31,22 @@ def main() -> NoReturn:
 
 
 def run(arguments: Sequence[str], *, has_own_process: bool = False) -> NoReturn:
+    # Not before `main` has put off collecting.
+    from typer.main import get_command
+
+    from deskhand.cli import commands
+    from deskhand.cli.app import add_desk_option, app
+    from deskhand.cli.output import fail, printable
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A pipe's encoding may lack a title's characters.
-    for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
-        import_module(module.name)
+    name = _command_in(arguments)
+    all_modules = (module.name for module in pkgutil.iter_modules(commands.__path__))
+    for module in ("root", _EVERYDAY[name]) if name in _EVERYDAY else all_modules:
+        import_module(f"{commands.__name__}.{module}")
     # For --help. One module may import another, so the order of loading will not do.
     app.registered_commands.sort(key=lambda command: command.callback.__module__)
-    program = get_command(_app_for(arguments))
+    program = get_command(_narrowed(app, name))
     add_desk_option(program)
     try:
         program(arguments, prog_name="deskhand", obj={"has_own_process": has_own_process})
@@ -71,13 +78,17 @@ def _put_off_collecting() -> None:
     atexit.register(gc.freeze)
 
 
-def _app_for(arguments: Sequence[str]) -> Typer:
-    """Typer builds every command before it runs one, so where one is plainly named, it gets that alone."""
+def _command_in(arguments: Sequence[str]) -> str:
     words = list(arguments)
     while words[:1] in (["--desk"], ["--user"]):
         del words[:2]
+    return words[0] if words else ""
+
+
+def _narrowed(app: "Typer", name: str) -> "Typer":
+    """Typer builds every command before it runs one, so where one is plainly named, it gets that alone."""
     for command in app.registered_commands:
-        if command.callback and words[:1] == [command.name or command.callback.__name__]:
+        if command.callback and name == (command.name or command.callback.__name__):
             narrowed = copy(app)
             narrowed.registered_commands, narrowed.registered_groups = [command], []
             return narrowed

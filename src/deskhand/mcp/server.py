@@ -24,6 +24,7 @@ from deskhand.toolkit.permissions.token_tools import issue_for_agent
 from deskhand.toolkit.result_size import shortened
 
 _UNNAMED_CLIENT = "mcp"
+_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class McpServer:
@@ -179,7 +180,7 @@ def _advertised(tool: Tool) -> types.Tool:
 
 
 def _tool_result(result: dict[str, Any]) -> types.CallToolResult:
-    text = types.TextContent(text=json.dumps(result, ensure_ascii=False, separators=(",", ":")))
+    text = types.TextContent(text=_as_json(result))
     if "error" in result:
         return types.CallToolResult(content=[text], is_error=True)
     return types.CallToolResult(content=[text], structured_content=result, is_error=False)

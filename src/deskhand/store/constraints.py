@@ -83,12 +83,7 @@ def _made_hidden(tx: ReadTransaction, effects: Iterable[Effect[Any]]) -> Iterato
 
 def _links_to_hidden(tx: ReadTransaction, effect: Effect[Any]) -> Iterator[Violation]:
     """A record that another cannot exist without is refused alike whether it is hidden or unknown."""
-    table = effect.table
-    needed = {
-        name
-        for name, target in table.links.items()
-        if tx.tables[target].agents_see and not table.columns[name].optional
-    }
+    needed = {name for name, target in effect.table.required_links.items() if tx.tables[target].agents_see}
     if needed and effect.after:
         yield from _dangling_links(
             tx, effect, needed.intersection(effect.changed_fields), partial(_exists, tx)

@@ -227,7 +227,7 @@ class ReadTransaction:
         return Search(self._connection, self.owner, table, terms, self.backlog)
 
     def _visible_only(self, table: Table[Any]) -> list[Any]:
-        if not (self.for_agent and (table.agents_see or table.links)):
+        if not (self.for_agent and (table.agents_see or table.required_links)):
             return []
         condition = self._visibility.condition(table)
         return [] if condition is None else [condition]

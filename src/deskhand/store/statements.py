@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -109,21 +109,23 @@ class Statements:
             if not any(other != names and other[: len(names)] == names for other in distinct):
                 owner_index(self.table, *names)
 
-        one_row = (self.table.c.owner == sa.bindparam("_owner"), self.table.c.id == sa.bindparam("_id"))
-        values = {column.name: sa.bindparam(column.name, type_=column.type) for column in columns}
-        self.insert = Prepared(self.table.insert())
-
-        @cache
-        def update_without(*kept: str) -> Prepared:
-            given = {name: value for name, value in values.items() if name not in kept}
-            return Prepared(self.table.update().where(*one_row).values(given))
-
-        self.update, self.update_without = update_without(), update_without
-        self.delete = Prepared(self.table.delete().where(*one_row))
+        self.update_without = cache(self._build_update)
         self._select = cache(self._build_select)
         self.narrowed = lru_cache(maxsize=256)(_narrowed)
         self._refined = lru_cache(maxsize=256)(self._build_refined)
         self._names = tuple(declared)
+
+    @cached_property
+    def insert(self) -> Prepared:
+        return Prepared(self.table.insert())
+
+    @property
+    def update(self) -> Prepared:
+        return self.update_without()
+
+    @cached_property
+    def delete(self) -> Prepared:
+        return Prepared(self.table.delete().where(self._is_one_row()))
 
     def by_id(self, owner: str, record_id: str) -> Query:
         return Query(self._select(self._names, (("id", False),)), {"_owner": owner, "_id": record_id})
@@ -169,6 +171,14 @@ class Statements:
             return self.table.c[name[1:]].desc() if name.startswith("-") else self.table.c[name]
 
         return [by_name(each) if isinstance(each, str) else each for each in order_by]
+
+    def _build_update(self, *kept: str) -> Prepared:
+        columns = (each for each in self.table.c if each.name not in ("owner", *kept))
+        values = {each.name: sa.bindparam(each.name, type_=each.type) for each in columns}
+        return Prepared(self.table.update().where(self._is_one_row()).values(values))
+
+    def _is_one_row(self) -> sa.ColumnElement[bool]:
+        return (self.table.c.owner == sa.bindparam("_owner")) & (self.table.c.id == sa.bindparam("_id"))
 
     def _build_refined(
         self, query: Prepared, shapes: tuple[Shape, ...], order_by: tuple[str, ...], is_cut: bool

@@ -94,7 +94,8 @@ class Record(_FrozenDataclass):
 
 
 R = TypeVar("R", bound=Record)
-BOOKKEEPING = frozenset(get_type_hints(Record))
+Record.__annotations__ = get_type_hints(Record)  # Or every table would compile these strings again.
+BOOKKEEPING = frozenset(Record.__annotations__)
 
 
 class Verb(NamedTuple):
@@ -236,6 +237,7 @@ class Table(Generic[R]):
                 raise TypeError(
                     f"The table {self.name} needs {name} to be a str, as ids, links and prose are."
                 )
+        self.required_links = {name: to for name, to in self.links.items() if not self.columns[name].optional}
         if self.journaled and any(column.kind == "bytes" for column in self.columns.values()):
             raise TypeError(
                 f"The table {self.name} holds bytes, which are not journaled. Make it operational."

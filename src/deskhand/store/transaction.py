@@ -276,7 +276,7 @@ class Transaction(ReadTransaction):
             return
         self._checked, self._answered = False, None
         self._unchanged.clear()
-        if self.for_agent:
+        if self.for_agent and "_visibility" in vars(self):
             self._visibility.forget()
         key = {"_owner": self.owner, "_id": record_id}
         if record is None:

@@ -155,12 +155,8 @@ class Visibility:
         return not self._connection.scalar(sa.select(self._rule(table, row)))
 
     def _parents(self, table: Table[Any]) -> Iterator[tuple[str, Table[Any]]]:
-        for name, target in table.links.items():
-            if (
-                not table.columns[name].optional
-                and self._tx.tables[target].agents_see
-                and target != table.name
-            ):
+        for name, target in table.required_links.items():
+            if self._tx.tables[target].agents_see and target != table.name:
                 yield name, self._tx.tables[target]
 
 

@@ -7,11 +7,12 @@ from typing import Any
 
 # Claude Code moves a result of more than 50,000 characters to a file, where a model may never read it.
 MAX_RESULT_CHARACTERS = 45_000
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def json_size(value: Any) -> int:
     """In characters, with a space after each separator, as the most generous surface writes it."""
-    return len(json.dumps(value, ensure_ascii=False))
+    return len(_as_json(value))
 
 
 def count_within(items: Sequence[Any], size: int) -> int:

@@ -102,8 +102,6 @@ class Catalog:
 
     def __add__(self, other: "Catalog") -> "Catalog":
         total = Catalog(
-            [*self.tools.values(), *other.tools.values()],
-            tables=[*self.tables.values(), *other.tables.values()],
             scopes=self.scopes | other.scopes,
             syncs=self.syncs + other.syncs,
             resources=self.resources + other.resources,
@@ -112,6 +110,8 @@ class Catalog:
             exported=[*self.exported.values(), *other.exported.values()],
             tool_sources=self.tool_sources + other.tool_sources,
         )
+        total.tools = _joined(self.tools, other.tools, Tool)
+        total.tables = _joined(self.tables, other.tables, Table)
         for history, names in (*self.migrations.items(), *other.migrations.items()):
             if any(each.name == history.name and each != history for each in total.migrations):
                 raise TypeError(f"Two histories of migrations are named {history.name}. Rename one.")
@@ -177,6 +177,12 @@ class Catalog:
         """The tools for which an agent needs approval, unless it has a waiver."""
         destructive = (tool for tool in self.tools.values() if tool.effect == "destructive")
         return [tool.name for tool in destructive if tool.audience != PERSON_ONLY]
+
+
+def _joined(ours: dict[str, Named], theirs: dict[str, Named], kind: type) -> dict[str, Named]:
+    """Each side has been checked, so only a name that both have can be at fault."""
+    _by_name((side[name] for name in theirs if name in ours for side in (ours, theirs)), kind, "")
+    return ours | theirs
 
 
 def _by_name(items: Iterable[Named], kind: type, mend: str) -> dict[str, Named]:

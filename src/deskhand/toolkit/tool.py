@@ -124,9 +124,7 @@ def tool(
             writes. It is sent as the transaction begins, which saves a round trip on PostgreSQL.
     """
 
-    def define(function: Callable[..., BaseModel | None]) -> Tool:
-        name = function.__name__
-        description = " ".join((function.__doc__ or "").split())
+    def check(function: Callable[..., Any]) -> None:
         hints = get_type_hints(function, include_extras=True)
         mistakes = {
             f"Give it one of these effects: {', '.join(get_args(ToolKind))}": effect
@@ -140,10 +138,15 @@ def tool(
             != is_subclass(hints.get("return"), Manifest),
         }
         for fix in (*fixes_for(function, hints), *filter(mistakes.get, mistakes)):
-            raise TypeError(f"The tool {name} is not well defined. {fix}.")
+            raise TypeError(f"The tool {function.__name__} is not well defined. {fix}.")
+
+    def define(function: Callable[..., BaseModel | None]) -> Tool:
+        # The tests check and describe each of Deskhand's own, so that a command need not wait for all.
+        if is_foreign := not function.__module__.startswith("deskhand."):
+            check(function)
         made = Tool(
-            name=name,
-            description=description,
+            name=function.__name__,
+            description=" ".join((function.__doc__ or "").split()),
             effect=effect,
             idempotent=idempotent,
             scope=scope,
@@ -155,10 +158,8 @@ def tool(
             autosave=autosave,
             reads_first=reads_first,
         )
-        # Describing a tool raises for a type that has no portable schema. The tests describe each of
-        # Deskhand's own, so that a command which calls one need not wait for all.
-        if not function.__module__.startswith("deskhand."):
-            made.describe()
+        if is_foreign:
+            made.describe()  # This raises for a type that has no portable schema.
         return made
 
     return define
