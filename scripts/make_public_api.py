@@ -41,6 +41,7 @@ MEMBERS = {
     "Diff": "share inserted deleted hunks approximate",
     "Effect": "table id before after record changed_fields",
     "Executor": "__init__ __enter__ __exit__ call approve deny tools_for session close",
+    "First": "table names equal order_by",
     "Grant": "actor holds require",
     "Guard": "__init__",
     "Index": "__init__",
@@ -77,7 +78,7 @@ MEMBERS = {
     "Tool": "name description effect input_schema output_schema describe function",
     "Transaction": "owner get require find values count largest subquery insert update splice save delete"
     " delete_all erase erase_past let_go now tables effects change_number past once until_write hides"
-    " set_exact_lineage containing search has_key keys for_agent unrestricted caller_holds",
+    " set_exact_lineage containing search has_key keys for_agent unrestricted caller_holds first",
     "Verb": "plain past",
     "WordCount": "words cjk_characters other_words characters characters_without_spaces code_words",
 }
