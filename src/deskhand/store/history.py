@@ -31,6 +31,13 @@ _LINEAGES_AFTER = Prepared(
         entries.c.owner == _OWNER, entries.c.change > sa.bindparam("number"), entries.c.lineage.is_not(None)
     )
 )
+_LATEST = Prepared(
+    sa.select(entries.c.table, entries.c.record)
+    .where(entries.c.owner == _OWNER)
+    .order_by(entries.c.change.desc(), entries.c.position.desc())
+    .limit(sa.literal_column("200"))
+    .offset(sa.literal_column("0"))
+)
 _OUTLINE = _OF_RECORD.with_only_columns(
     *_ENTRY_COLUMNS[:8], sa.null(), sa.null(), entries.c.after.is_not(None)
 )
@@ -233,6 +240,12 @@ class History:
             of_table.append(entries.c.field.in_([field, EXISTENCE]))
         found = set(self._connection.scalars(sa.select(entries.c.record).where(*of_table)))
         return {record for record in found if not self._hides(table, record)}
+
+    def latest_records(self, table: str) -> list[str]:
+        """See `Past.latest_ids`."""
+        rows = _LATEST.rows(self._connection, {"owner": self._owner})
+        found = dict.fromkeys(row.record for row in rows if row.table == table)
+        return [record for record in found if not self._hides(table, record)]
 
     def touches(self, tables: Collection[str]) -> Any:
         """A condition on a change: it touched one of these."""

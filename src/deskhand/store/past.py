@@ -78,6 +78,10 @@ class Past:
             table.name, not_by=not_by, since=since, not_tool=not_tool, field=field
         )
 
+    def latest_ids(self, table: Table[Any]) -> list[str]:
+        """The records that were changed of late, newest first. It reads only the end of the history."""
+        return self._history.latest_records(table.name)
+
     def undone(self, table: Table[Any], record_id: str) -> set[int]:
         """The edits of a record that have been taken back, in whole or in part, and not made again."""
         latest = {(each.edit, each.field): each for each in self._history.outline(table.name, record_id)}

@@ -13,7 +13,7 @@ from deskhand.writing.editing.edits import Edit, Editor
 from deskhand.writing.lookup import open_draft
 from deskhand.writing.suggestions import making
 from deskhand.writing.suggestions.fitting import text_if_accepted
-from deskhand.writing.working_copy import refresh_draft
+from deskhand.writing.working_copy import refresh_before_writing
 
 Version = Annotated[int, Field(ge=1)]
 
@@ -27,7 +27,9 @@ class Edited(Model):
     summary: str = ""
 
 
-@tool(effect="write", idempotent=False, scope="drafts:write", audience=EVERYONE, refresh=refresh_draft)
+@tool(
+    effect="write", idempotent=False, scope="drafts:write", audience=EVERYONE, refresh=refresh_before_writing
+)
 def edit_draft(
     ctx: Context,
     draft: DraftName,

@@ -45,7 +45,13 @@ from deskhand.writing.paths import (
     plain_path,
 )
 from deskhand.writing.where_published import published_at
-from deskhand.writing.working_copy import follow_private_folders, open_copy, refresh_all, refresh_named
+from deskhand.writing.working_copy import (
+    catch_up,
+    follow_private_folders,
+    open_copy,
+    refresh_all,
+    refresh_named,
+)
 from deskhand.writing.working_copy.disk.files import out_of_reach
 from deskhand.writing.working_copy.missing_files import stop_waiting
 from deskhand.writing.working_copy.reconciling import WorkingCopy
@@ -89,6 +95,7 @@ def _before_creating(session: Session, arguments: Any) -> Neighbours:
     if copy and arguments.folder:
         follow_private_folders(session)
         copy.disk.check_room_for(path, "folder")
+    catch_up(session, copy)
     if copy and watch:
         with watch.held():
             # Then the store knows every file but those that cannot be used.

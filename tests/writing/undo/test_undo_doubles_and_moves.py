@@ -157,3 +157,35 @@ def test_a_word_added_to_the_original_after_its_paste_does_not_travel_back_in_ti
     undo()
 
     assert (desk.executor.store.check(), red in me.text("Other")) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("head", "line"), [("", "- {}\n"), ("| What |\n| --- |\n", "| {} |\n")], ids=["list", "table"]
+)
+def test_an_item_that_was_moved_to_the_end_goes_back_without_its_new_neighbours(me, agent, undo, head, line):
+    def text(*items):
+        return f"Anna left.\n\n{head}{''.join(map(line.format, items))}\nEve sang.\n"
+
+    me.create(text(PILOT, COFFEE, MATE))
+    agent.replace(me.text(), text(COFFEE, MATE, PILOT))
+    me.save(text(COFFEE, MATE, "Ben baked.", PILOT, "Dan slept."))
+
+    assert (undo()["kept"], me.text()) == ([], text(PILOT, COFFEE, MATE, "Ben baked.", "Dan slept."))
+
+
+def test_a_cut_paragraph_returns_after_its_neighbours_end_though_that_was_joined_on(me, agent, undo):
+    me.create(md(f"{PILOT} We hove to.¶Ben baked.¶{COFFEE}¶Cara wrote."))
+    agent.replace("Ben baked.\n\n", "")
+    me.replace("buoy. ", "buoy.\n\n")
+    me.replace("to.\n\n", "to. ")
+
+    assert (undo()["kept"], me.text()) == ([], md(f"{PILOT}¶We hove to. {COFFEE}¶Ben baked.¶Cara wrote."))
+
+
+def test_a_reworded_paragraph_is_followed_though_it_was_cut_along_with_a_longer_one(me, agent, undo):
+    me.create(md(f"Anna left.¶{COFFEE} {MATE}¶{PILOT}"))
+    agent.replace("outer", "red")
+    me.save(md("Anna left."))
+    me.create(md(PILOT.replace("outer", "red").replace("pilot", "old pilot")), "Cuttings")
+
+    assert (undo()["kept"], me.text("Cuttings")) == ([], md(PILOT.replace("pilot", "old pilot")))

@@ -533,8 +533,8 @@ def test_the_editor_says_which_of_two_equal_sentences_it_removed(me, agent, undo
     version = me.call("read_draft", draft="Essay")["version"]
     me.call("save_draft", draft="Essay", version=version, changes=[{"start": 0, "end": 7}])
 
-    undo()
-    assert me.text() == "Silence."
+    [kept] = undo()["kept"]
+    assert ("original has since been discarded" in kept["reason"], me.text()) == (True, "Knock. Silence.")
 
 
 def test_a_tasks_notes_go_back_the_same_way(me, agent, undo):

@@ -1,8 +1,8 @@
 """Text that one entry cut and another pasted, in either order, is the same text and keeps its ids."""
 
 from collections import Counter
-from collections.abc import Collection
-from itertools import islice
+from collections.abc import Collection, Iterator
+from itertools import islice, pairwise
 
 from deskhand.store.journal_schema import Entry
 from deskhand.store.lineage.reading import Key, Version, flat, key_of
@@ -26,7 +26,7 @@ from deskhand.text.lineage.recognising import (
     unclaimed,
     with_ids,
 )
-from deskhand.text.lineage.sentences import Sentence, key_in
+from deskhand.text.lineage.sentences import BLANK, Sentence, key_in
 
 _MIN_REWORDED = 0.5
 _SHORT_MOVE_WITHIN = 5
@@ -70,7 +70,7 @@ def link_paste(
         found = recognise(cut.before.text, olds, paste.after.text, news, verbatim)
     elif not found.has_equal:
         # A sentence or two that resemble some of a cut paragraph's are no move of it.
-        runs = (run for run in runs_of(cut.before.text, olds) if _has_arrived(run, found.old, _MIN_REWORDED))
+        runs = (run for run in _paragraphs(cut.before, olds) if _has_arrived(run, found.old, _MIN_REWORDED))
         found = recognise(
             cut.before.text, [each for run in runs for each in run], paste.after.text, news, verbatim
         )
@@ -89,6 +89,12 @@ def link_paste(
         for key, holder in {key_of(each.entry): each for each in strays.values()}.items():
             own_strays = (each for each in arrived if each in strays and key_of(strays[each].entry) == key)
             _make_copies(rows, holder, Ids.joined(cut.before.ids.cut(*each[:2]) for each in own_strays))
+
+
+def _paragraphs(document: TrackedText, sentences: list[Sentence]) -> Iterator[list[Sentence]]:
+    for run in runs_of(document.text, sentences):
+        starts = [at for at, each in enumerate(run) if each.parted >= BLANK or not at]
+        yield from (run[start:stop] for start, stop in pairwise([*starts, len(run)]))
 
 
 def _copies_another(document: TrackedText, sentence: Sentence, originals: Ids) -> bool:

@@ -11,7 +11,8 @@ from deskhand.store.lineage.fingerprints import family_of
 from deskhand.store.lineage.reading import flat, lineage_in
 from deskhand.store.table import Record, Table
 from deskhand.store.transaction import Transaction
-from deskhand.store.undo.discarded import handed_down, last_copies
+from deskhand.store.undo.discarded import handed_down
+from deskhand.store.undo.last_copies import last_copies, written_in, written_in_new
 from deskhand.store.undo.text_history import TextHistory
 from deskhand.text.lineage.document import Name, TrackedText
 from deskhand.text.lineage.ids import Ids
@@ -132,9 +133,9 @@ class TextUndo:
             self._documents[family],
             self._present(family, records),
         )
-        last = last_copies(self._tx, source, records)
-        frozen = Ids.joined([self._frozen, last]) if last else self._frozen
         edit, done = texts.edit(source), texts.done(source)
+        last = last_copies(self._tx, source, written_in(edit), records)
+        frozen = Ids.joined([self._frozen, last]) if last else self._frozen
         done = Ids.joined([done, self._swapped, *self._moved_back[source.change]]) if edit.partners else done
         options = UndoOptions(
             done,
@@ -198,7 +199,7 @@ class TextUndo:
         return replace(passage, text=texts.fragment(home).text) if home else passage
 
     def holds_last_copy(self, creation: Entry, records: Mapping[RecordKey, Record | None]) -> bool:
-        return bool(last_copies(self._tx, creation, records))
+        return bool(last_copies(self._tx, creation, written_in_new(self._tx, creation), records))
 
     def _present(self, family: str, records: Mapping[RecordKey, Record | None]) -> dict[Name, TrackedText]:
         """Only the texts of those `records` that exist take part."""

@@ -1,11 +1,12 @@
 """Following whole blocks through a change, while sentences go in and out of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from deskhand.text.lineage.document import TrackedText
 from deskhand.text.lineage.ids import Ids, made_in
+from deskhand.text.lineage.recognising import unclaimed
 
 _Block = tuple[int, int]
 
@@ -29,9 +30,17 @@ def followed(own: Ids, since: int, before: TrackedText, after: TrackedText) -> I
         for block, share in _shares(after, source, 0 if source.overlaps(before.ids) else len(source)).items():
             shares[block] = max(shares[block], share)
     heirs = [each for each in shares if _is_heir(each, shares[each], own, before, after)]
-    lost = _ids_of(after, shares.keys() - set(heirs))
+    # A block that was joined whole to a larger one is still there, though that is not its heir.
+    lost = _ids_of(after, shares.keys() - {*heirs, *_holding_whole(ours, before, after)})
     kept = Ids.joined([own.without(lost), away])
     return Ids.joined([kept, _ids_of(after, heirs).without(kept)]).without(foreign)
+
+
+def _holding_whole(blocks: Iterable[_Block], before: TrackedText, after: TrackedText) -> Iterator[_Block]:
+    for ids in (before.ids.cut(*each) for each in blocks):
+        found = _blocks_with(after, ids)
+        if len(found) == 1 and not unclaimed(before, before.weights(ids), _ids_of(after, found)):
+            yield from found
 
 
 def _is_heir(block: _Block, share: float, own: Ids, before: TrackedText, after: TrackedText) -> bool:

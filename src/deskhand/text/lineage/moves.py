@@ -116,7 +116,7 @@ class Move:
         document, first, last = self._texts.documents[name], self.core[0].sentence, self.core[-1].sentence
         starts, ends = head.excerpt.parted(head.first), tail.excerpt.parted(tail.stop)
         if not any(map(head.excerpt.parted, range(head.first + 1, tail.stop))):
-            starts = ends = starts and ends  # Part of a block takes none of the rest along.
+            starts = ends = min(starts, ends)  # Part of a block takes none of the rest along.
         # A whole list or table takes along the items that it has gained.
         firmness = BLANK if min(starts, ends) >= BLANK else LINE
         while starts and first.parted < firmness:

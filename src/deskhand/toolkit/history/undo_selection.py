@@ -10,9 +10,9 @@ from deskhand.store import Refusal, Table, Transaction
 from deskhand.store.change import REVERSED_BY, Change, ChangeFilter, ChangeKind
 from deskhand.store.journal_schema import Entry
 from deskhand.store.messages import Message
+from deskhand.store.undo.last_copies import may_have_copied
 from deskhand.store.undo.planner import Reversal, UndoPlan, is_spent, plan, reverse
 from deskhand.text.folding import name_key
-from deskhand.text.lineage.ids import is_copy
 from deskhand.toolkit.auth.agents import AGENTS, actor_named
 from deskhand.toolkit.caller import Caller, Grant
 from deskhand.toolkit.context import Context, Session
@@ -49,7 +49,8 @@ def prepare(session: Session, request: UndoRequest) -> UndoPlan | None:
             sync.pull(session, list(dict.fromkeys(own)))
     with session.read() as tx:
         may_have_moved = _was_rewritten(tx, [entry for entry in entries if entry.delta is not None])
-    for sync in syncs if may_have_moved or any(map(_made_copies, entries)) else ():
+        concerns_others = may_have_moved or may_have_copied(tx, entries)
+    for sync in syncs if concerns_others else ():
         sync.pull(session, None)
     if not any(entry.delta is not None for entry in entries):
         return None
@@ -66,16 +67,6 @@ def _entries_to_pull(session: Session, request: UndoRequest) -> list[Entry]:
         return _select(tx, session.caller, session.grant, session.time, request).entries
     with session.read() as tx:
         return _select(tx, session.caller, session.grant, session.time, request).entries
-
-
-def _made_copies(entry: Entry) -> bool:
-    """Their originals may have been deleted since."""
-    return any(
-        is_copy(first)
-        for each in (entry.lineage or {}).values()
-        for first in each.get("pieces", [])[::2]
-        if first > 0
-    )
 
 
 def _was_rewritten(tx: Transaction, sources: Sequence[Entry]) -> bool:

@@ -16,6 +16,7 @@ from deskhand.writing.paths import new_path, stem_of
 from deskhand.writing.suggestions.making import must_suggest, suggest
 from deskhand.writing.suggestions.placing import Placer
 from deskhand.writing.suggestions.tables import SUGGESTIONS
+from deskhand.writing.working_copy import catch_up, open_copy
 from deskhand.writing.working_copy.reconciling import moved_to
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class SavedFile(Model):
 
 
 def _look_first(session: Session, arguments: Any) -> Surroundings:
+    catch_up(session, open_copy(session))
     return look_before_moving(session, [arguments.draft] if arguments.draft else [], arguments.path)
 
 

@@ -28,7 +28,7 @@ from deskhand.writing.drafts import DRAFTS, check_size
 from deskhand.writing.editing.matching import line_end, line_number, line_start
 from deskhand.writing.filing_tools import DraftNames
 from deskhand.writing.suggestions.making import must_suggest, suggest
-from deskhand.writing.working_copy import refresh_all, refresh_named
+from deskhand.writing.working_copy import catch_up, refresh_all, refresh_named
 
 if TYPE_CHECKING:
     from deskhand.writing.replacing.matches import Match
@@ -91,7 +91,7 @@ class Folders(Model):
 
 def _refresh(session: Session, arguments: Any) -> None:
     if arguments.drafts:
-        refresh_named(session, arguments.drafts)
+        catch_up(session, refresh_named(session, arguments.drafts))
     else:
         refresh_all(session, about=arguments.folder)
 

@@ -3,9 +3,11 @@
 from deskhand.writing.working_copy.sync import (
     DRAFT_FILES,
     PRIVATE_FOLDERS,
+    catch_up,
     follow_private_folders,
     open_copy,
     refresh_all,
+    refresh_before_writing,
     refresh_draft,
     refresh_named,
     scan_all,
@@ -14,9 +16,11 @@ from deskhand.writing.working_copy.sync import (
 __all__ = [
     "DRAFT_FILES",
     "PRIVATE_FOLDERS",
+    "catch_up",
     "follow_private_folders",
     "open_copy",
     "refresh_all",
+    "refresh_before_writing",
     "refresh_draft",
     "refresh_named",
     "scan_all",

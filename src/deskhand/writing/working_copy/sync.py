@@ -1,6 +1,7 @@
 """Reading files before a call that uses their drafts, and writing them after one that changes them."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from typing import Any
 
 from deskhand.settings.desk_folder import DeskFolder
@@ -20,6 +21,7 @@ from deskhand.writing.working_copy.scan import Scan
 from deskhand.writing.working_copy.watch import FolderWatch, watch_of
 
 _MAX_WARNINGS = 10
+_LATEST_DRAFTS = 8
 
 
 def open_copy(session: Session) -> WorkingCopy | None:
@@ -55,6 +57,27 @@ def refresh_named(session: Session, names: Iterable[str]) -> WorkingCopy | None:
             raise bad
         session.warn(bad.message)
     return copy
+
+
+def refresh_before_writing(session: Session, arguments: Any) -> None:
+    """The refresh of a tool that writes words into a `draft`."""
+    catch_up(session, refresh_named(session, [arguments.draft]))
+
+
+def catch_up(session: Session, copy: WorkingCopy | None) -> None:
+    """Before an agent writes, bring in what the person wrote on disk: words are credited to whoever had them
+    first. No write may grow with the folder, so without a watch only the latest drafts' files are read."""
+    if not (copy and session.for_agent):
+        return
+    if (watch := watch_of(session)) and watch.is_at_hand():
+        _follow(copy, watch)
+        return
+    with copy.session.read() as tx:
+        latest = [tx.get(FILES, each) for each in tx.past.latest_ids(DRAFTS)[:_LATEST_DRAFTS]]
+    for known in (each for each in latest if each and not each.missing):
+        with suppress(BadFile):  # It is reported to the call that needs it.
+            if (file := copy.files.read(known.path)) and file.digest != known.digest:
+                _took_edit(copy, known.id)
 
 
 def refresh_all(session: Session, about: str | None = ".", *, to_the_moment: bool = False) -> None:

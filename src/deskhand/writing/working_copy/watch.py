@@ -51,6 +51,12 @@ class FolderWatch:
                 self._scanned = None
                 raise
 
+    def is_at_hand(self) -> bool:
+        """Whether it can tell what has changed, or has yet to try, and nobody is busy asking it."""
+        if is_free := self._lock.acquire(blocking=False):
+            self._lock.release()
+        return is_free and (self._events is not None or self._watched is None)
+
     def accounts_for(self, copy: WorkingCopy) -> bool:
         """Whether the folder is as the store has it, apart from `touched` and `problems`."""
         if self._scanned != copy.folder or time.monotonic() > self._trusted_until:
