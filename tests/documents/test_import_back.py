@@ -92,6 +92,22 @@ CASES = {
         ["S[al|o]t", "oil[ were|] sold"],
         "<p>\n  Sot &amp; oil sold\n</p>",
     ),
+    "two words of a note's name": ("[[Old map]]", ["[Old|New]", "[map|chart]"], "[[Old map|New chart]]"),
+    "prose joined to HTML": ("<p>a</p>¶`b` \\* 1<2", ["a[\n| ]b"], "<p>a <code>b</code> * 1&lt;2</p>"),
+    "more than HTML can hold": (
+        "<p>a</p>\n<p>b</p>¶[[Map]]",
+        ["b[\n| ]Map"],
+        "<p>a</p>\n<p></p>¶b [[Map]]",
+    ),
+    "split HTML": (
+        "<ul><li>a b</li>\n<li>c</li></ul>",
+        ["a[ |\n]b"],
+        "<ul><li>a</li>\n<li>b</li>\n<li>c</li></ul>",
+    ),
+    "added in a cell of HTML": ("<td>a</td><td>b</td>", ["a[|\nnew]"], "<td>a<p>new</p></td><td>b</td>"),
+    "a join out of HTML, and its end": ("a¶<p>b c</p>", ["a[\n| ]b", "c[|d]"], "a b cd¶<p></p>"),
+    "before a callout": ("A¶> [!note] Mind", ["[|New\n]Mind"], "A¶> New¶> [!note] Mind"),
+    "before an inner callout": ("> > [!tip]\n> > a", ["[|New\n]Tip"], "> > New\n>\n> > [!tip]\n> > a"),
     "Chinese": ("明天**下雨**，\n带伞。", ["[下雨|刮风]", "[伞|帽]"], "明天**刮风**，\n带帽。"),
 }
 
@@ -128,6 +144,44 @@ def test_links_that_are_joined_to_a_caption_leave_its_image_whole(me):
     me.take(Markup(me.send()).edit("A[\n| ]Map"))
     me.accept()
     assert me.text() == "![A Map b](quay.png)\n"
+
+
+@pytest.mark.parametrize(
+    ("prose", "accepted"),
+    [
+        ("*c* \\*", "```\na\nb c *\n```"),
+        ("c[^n] %%mine%%¶[^n]: Note.", "```\na\n```¶b c[^n] %%mine%%¶[^n]: Note."),
+    ],
+)
+def test_prose_that_is_joined_to_code_loses_and_shows_nothing(me, prose, accepted):
+    me.create(md(f"```\na\nb\n```¶{prose}"))
+    me.take(Markup(me.send()).edit("b[\n| ]c"))
+    me.accept()
+    assert me.text() == md(accepted)
+
+
+@pytest.mark.parametrize(
+    ("block", "accepted"),
+    [
+        ("```\na\nb\n```", "```\na\nSee this\nb\n```"),
+        ("<p>a</p>\n<p>b</p>", '<p>a</p>\n<p>See <a href="https://a.org">this</a></p>\n<p>b</p>'),
+    ],
+)
+def test_what_code_or_html_cannot_hold_of_a_moved_paragraph_follows_it(me, block, accepted):
+    me.create(md(f"See [this](https://a.org) %%mine%%¶Stays.¶{block}"))
+    markup = Markup(me.send())
+    _, prose, _, _, second = markup.root.findall(".//{*}body/{*}p")
+    markup.move_paragraph(prose, second)
+    me.take(markup)
+    me.accept()
+    assert me.text() == md(f"Stays.¶{accepted}¶%%mine%%")
+
+
+def test_a_private_comment_parts_no_word_that_closes_over_it(me):
+    me.create("a b %%mine%% cd\n")
+    me.take(Markup(me.send()).edit("a [b c|x]d"))
+    me.accept()
+    assert me.text() == "a x%%mine%%d\n"
 
 
 def test_changes_land_though_the_writer_has_rewritten_since(me):

@@ -43,11 +43,23 @@ class ChangeFinder:
             for each in self._apart_or_as_one(chain):
                 change = each
                 while (
-                    done and _overlap(done[-1], change) and (both := self._one([done[-1].edit, change.edit]))
+                    done
+                    and self._overlap(done[-1], change)
+                    and (both := self._one([done[-1].edit, change.edit]))
                 ):
                     change, _ = both, done.pop()
                 done.append(change)
         return done
+
+    def _overlap(self, earlier: Change, later: Change) -> bool:
+        """Or touch, though words stand between the edits: then one of them has written those anew."""
+        is_apart = bool(self._comparison.sent.text[earlier.edit.end : later.edit.start].strip(END))
+        return any(
+            (one.start < other.end and other.start < one.end) or (is_apart and one.start == other.end)
+            for target, passages in later.passages.items()
+            for one in passages
+            for other in earlier.passages.get(target, ())
+        )
 
     def _chains(self, edits: Sequence[Edit]) -> Iterator[list[Edit]]:
         """Of those that touch."""
@@ -125,15 +137,6 @@ class ChangeFinder:
         lines = (self._comparison.sent.line_at(each) for each in (offset - 1, offset))
         parts = {line.part for line in lines if line and line.part is not None}
         return set(parts) if len(parts) == 1 else set()
-
-
-def _overlap(earlier: Change, later: Change) -> bool:
-    return any(
-        one.start < other.end and other.start < one.end
-        for target, passages in later.passages.items()
-        for one in passages
-        for other in earlier.passages.get(target, ())
-    )
 
 
 def _add_up(apart: Sequence[Change], whole: Change) -> bool:

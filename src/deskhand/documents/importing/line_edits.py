@@ -94,6 +94,10 @@ def container_of(block: SourceBlock) -> Node:
     return block.node
 
 
+def _opens_callout(block: SourceBlock) -> bool:
+    return any(each.kind == "callout" for each in block.node.children[:1])
+
+
 def own_lines(source: DraftSource, block: SourceBlock) -> Range:
     if block.frame.kind == "code":
         return source.source.line_start(block.start), block.end
@@ -146,6 +150,8 @@ class Insertion:
             is_close = start > len(source.source.front_matter) and source.line_before(start).strip(_BLANK)
             lead = source.newline if is_close and first_frame.kind != "item" else ""
             below = block.frame._replace(kind="paragraph") if block.frame.kind in _IN_BLOCK else block.frame
+            if _opens_callout(block):  # Only a quote's first line makes it one, so they stay outside.
+                below = below._replace(margin=below.margin[: below.margin.rfind(">")])
             yield Passage(start, "", lead + written + writer.gap(last, below))
         if inside:
             lines = self._inside(block, shape, inside).split(source.newline)[1:]

@@ -18,9 +18,16 @@ from deskhand.documents.importing.trimming import joined, trimmed
 from deskhand.documents.importing.wording import Wording, kept_pieces
 from deskhand.documents.markdown.blocks import BlockWriter, NewParagraph, Shape, rule_under, shape_of
 from deskhand.documents.markdown.converting import block_of, is_blank, without_blanks
+from deskhand.documents.markdown.foreign import (
+    NOT_MARKDOWN,
+    as_words,
+    inserted_in_html,
+    is_more_than_words,
+    needs_markdown,
+)
 from deskhand.documents.markdown.inline import write_inline
 from deskhand.documents.markdown.spans import Span
-from deskhand.documents.word.reader.pieces import CELL, END, IMAGE, Image, Piece, lines_of, text_of
+from deskhand.documents.word.reader.pieces import CELL, END, IMAGE, Block, Image, Piece, lines_of, text_of
 from deskhand.text.passages import Passage
 
 Passages = dict[Target, list[Passage]]
@@ -54,11 +61,15 @@ class Rewrite:
         rows = list(lines_of([*head, *pieces, *tail, *([Piece(END)] if last else [])]))
         if len(lines) == len(rows) == 1 and CELL in lines[0].text:  # An emptied row is still there.
             self._reword(lines.pop(), rows.pop())
-        if head and lines and rows:
+        is_leaving = bool(head and rows) and self._leaves_its_block(lines, rows[0])
+        if head and lines and rows and not is_leaving:
             self._reword(lines.pop(0), rows.pop(0))
             number += 1
-        ending = (lines.pop(), rows.pop()) if tail and lines and rows else None
-        self._replace(number, lines, rows)
+        ending = (lines.pop(), rows.pop()) if tail and lines and rows[is_leaving:] else None
+        if is_leaving:
+            self._exchange(number, lines, [_restyled(rows[0], Block()), *rows[1:]])
+        else:
+            self._replace(number, lines, rows)
         if ending:
             self._reword(*ending)
         return {target: list(joined(target.source.text, found)) for target, found in self._passages.items()}
@@ -74,6 +85,17 @@ class Rewrite:
                 return line
         return None
 
+    def _leaves_its_block(self, lines: Sequence[Line], row: Sequence[Piece]) -> bool:
+        """A line of code or HTML becomes a paragraph, if the prose that is joined to it needs to be one."""
+        if len(lines) < 2 or (placed := self._targets.place(lines[0])).block.place.kind not in NOT_MARKDOWN:
+            return False
+        if _are_in_one_block(placed, self._targets.place_if_any(lines[-1])):
+            return False
+        prose = (each.kept for each in row if each.kept and self._kind_at(each.kept) not in NOT_MARKDOWN)
+        return any(
+            needs_markdown(span) for each in prose for span in self._targets.spans_in(self._sent, each)
+        )
+
     def _replace(self, number: int, lines: list[Line], rows: list[list[Piece]]) -> None:
         """Whole lines, of which the first has this number."""
         while lines and rows:
@@ -84,6 +106,9 @@ class Rewrite:
                 number += 1
             else:
                 break
+        self._exchange(number, lines, rows)
+
+    def _exchange(self, number: int, lines: list[Line], rows: list[list[Piece]]) -> None:
         self._delete(lines)
         if not all(is_blank(text_of(row)) for row in rows):
             self._insert(self._sent.line(number - 1), self._sent.line(number + len(lines)), rows, lines)
@@ -108,12 +133,14 @@ class Rewrite:
                 before.append(following.pop(0))
         # What no reader gets stays, unless it goes along with the words around it.
         unseen = [each for each in gone if not each.text and not self._is_carried(target, each.start)]
+        if after and after[0].text[:1].strip():  # Within a word, the space before a comment would show.
+            unseen = [replace(each, written=each.written and each.written.lstrip(" ")) for each in unseen]
         closing = [
             each
             for each in block.closing
             if end < line.end or start == end or not self._is_carried(target, each.start)
         ]
-        inserted = [*self._spans(target, new), *(replace(each, marks=()) for each in unseen)]
+        inserted = [*self._spans_for(placed, new), *(replace(each, marks=()) for each in unseen)]
         if block.node.kind in ("image", "embed"):
             inserted = list(map(_unlinked, inserted))
         spans = [*block.opening, *before, *inserted, *after, *closing]
@@ -165,6 +192,9 @@ class Rewrite:
         self, above: Line | None, below: Line | None, rows: list[list[Piece]], gone: list[Line]
     ) -> None:
         upper, lower = self._targets.place_if_any(above), self._targets.place_if_any(below)
+        if upper and _are_in_one_block(upper, lower):
+            self._insert_in_block(upper, rows)
+            return
         shapes = [shape_of(block_of(row)) for row in rows if not is_blank(text_of(row))]
         if upper and lower and not lower.opens_note:
             joins_lower = self._shape(lower.line) == shapes[-1] and self._shape(upper.line) != shapes[0]
@@ -183,6 +213,24 @@ class Rewrite:
         write = insertion.before if is_lower else insertion.after
         self._add(target, *write(beside, self._shape(beside.line), self._paragraphs(target, rows)))
 
+    def _insert_in_block(self, upper: PlacedLine, rows: list[list[Piece]]) -> None:
+        """Between two lines of code or HTML, they become the same."""
+        if upper.host.place.kind == "html":
+            worded = (self._spans_for(upper, row) for row in rows if not is_blank(text_of(row)))
+            end = (
+                upper.offset(upper.line.end, is_end=True)
+                if upper.block is upper.host
+                else len(upper.host.text)
+            )
+            self._add(upper.target, inserted_in_html(upper.host, end, worded))
+        else:
+            block = self._comparison.piece_at(upper.line.start).block
+            self._put_after(upper, self._paragraphs(upper.target, [_restyled(row, block) for row in rows]))
+
+    def _put_after(self, placed: PlacedLine, paragraphs: Sequence[NewParagraph]) -> None:
+        insertion = Insertion(placed.target.source, [])
+        self._add(placed.target, *insertion.after(placed, self._shape(placed.line), paragraphs))
+
     def _insert_within(self, beside: PlacedLine, rows: list[list[Piece]], *, is_before: bool) -> None:
         """Where there is room for no other paragraph, as before a footnote's first."""
         own = list(kept_pieces(self._comparison, beside.line.start, beside.line.end))
@@ -200,7 +248,34 @@ class Rewrite:
         self._add(target, Passage(at, "", newline + written if at == len(text) > 0 else written))
 
     def _paragraphs(self, target: Target, rows: list[list[Piece]]) -> list[NewParagraph]:
-        return without_blanks([NewParagraph(block_of(row), self._spans(target, row)) for row in rows])
+        """What their code cannot hold comes last."""
+        made, rest = [], list[Span]()
+        for row in rows:
+            block, spans = block_of(row), self._spans(target, row)
+            if block.kind == "code":
+                rest += filter(is_more_than_words, spans)
+                spans = list(as_words(spans))
+            made.append(NewParagraph(block, spans))
+        return [*without_blanks(made), *_set_apart(rest)]
+
+    def _spans_for(self, placed: PlacedLine, pieces: Sequence[Piece]) -> list[Span]:
+        """To go in that line's block. What code or HTML cannot hold is put after it."""
+        if (kind := placed.block.place.kind) not in NOT_MARKDOWN:
+            return self._spans(placed.target, pieces)
+        held, rest = list[Span](), list[Span]()
+        for piece in pieces:
+            spans = self._spans(placed.target, [piece])
+            if piece.kept and self._kind_at(piece.kept) == kind == "html":
+                held += spans
+            else:
+                held += as_words(spans)
+                rest += filter(is_more_than_words, spans)
+        self._put_after(placed, _set_apart(rest))
+        return held
+
+    def _kind_at(self, words: range) -> str | None:
+        placed = self._targets.place_if_any(self._sent.line_at(words.start))
+        return placed.block.place.kind if placed else None
 
     def _spans(self, target: Target, pieces: Sequence[Piece]) -> list[Span]:
         spans = list(self._wording.spans(target, pieces))
@@ -232,6 +307,20 @@ class Rewrite:
 
     def _add(self, target: Target, *passages: Passage) -> None:
         self._passages[target] += [each for each in passages if each.old != each.new]
+
+
+def _are_in_one_block(one: PlacedLine, other: PlacedLine | None) -> bool:
+    """Of code or HTML."""
+    return other is not None and one.host.node is other.host.node and one.host.place.kind in NOT_MARKDOWN
+
+
+def _restyled(row: Sequence[Piece], block: Block) -> list[Piece]:
+    return [replace(each, block=block) for each in row]
+
+
+def _set_apart(spans: Sequence[Span]) -> list[NewParagraph]:
+    bare = [replace(each, marks=(), written=each.written and each.written.strip()) for each in spans]
+    return [NewParagraph(Block(), bare)] if bare else []
 
 
 def _unlinked(span: Span) -> Span:
