@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from deskhand.documents.owed_suggestions import erase_owed
 from deskhand.documents.parts import Book, Part
 from deskhand.documents.saved_files import erase_stored_exports
 from deskhand.toolkit import Record, Table, Transaction
@@ -101,6 +102,7 @@ def last_copy_at(tx: Transaction, draft_ids: Collection[str]) -> datetime | None
 
 def erase_copies(tx: Transaction, draft_ids: Collection[str]) -> None:
     erase_stored_exports(tx, draft_ids)
+    erase_owed(tx, draft_ids)
     for draft_id in draft_ids:
         tx.delete_all(COPIED_PARTS, draft=draft_id)
 

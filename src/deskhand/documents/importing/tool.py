@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 from pydantic import Field
 
 from deskhand.documents.copies import copies_of, load_copy
+from deskhand.documents.owed_suggestions import store_owed, suggest_in_parts
 from deskhand.documents.word.reader import MAX_FILE_BYTES
 from deskhand.settings.private_folders import is_private, private_keys
 from deskhand.text.short_forms import clip, counted
@@ -33,7 +34,6 @@ from deskhand.writing.file_records import current_folder
 from deskhand.writing.filing_tools import Neighbours, add_draft, free_path, neighbours
 from deskhand.writing.lookup import open_draft
 from deskhand.writing.paths import leaves_folder, plain_path
-from deskhand.writing.suggestions.making import suggest_all
 from deskhand.writing.working_copy import open_copy, refresh_all
 
 if TYPE_CHECKING:
@@ -93,6 +93,7 @@ def _work_out(session: Session, arguments: Any) -> tuple[Intake, Neighbours]:
     request = Request(content, path, arguments.into, arguments.author, arguments.as_new, arguments.dry_run)
     intake = work_out(session, request, progress)
     progress("Saving…")
+    store_owed(session)  # They must not be taken for new.
     return intake, neighbours(open_copy(session), [intake.new_path] if intake.new_path else [])
 
 
@@ -139,14 +140,18 @@ def import_document(
         offers = [each._replace(draft=draft.id, base_version=draft.revision) for each in offers]
     drafts = {part.draft: open_draft(tx, part.draft, "path") for part in book.parts if not part.is_lost}
     offers = list(not_yet_made(tx, offers, intake.origin))
-    suggest_all(tx, offers)
+    later = suggest_in_parts(tx, offers)
     threads = ThreadStore(tx, book, _sent_comments(tx, intake, list(drafts)))
     threads.add(intake.threads)
     counts = Counter(each.draft for each in offers)
     touched = [each for each in drafts.values() if counts[each.id] or threads.added[each.id]]
     listed = touched or list(drafts.values())[:1]
     untracked = sum(each.untracked for each in offers)
-    summary = f"{counted(untracked, 'change')} had been made with tracking off." if untracked else ""
+    remarks = [
+        f"With the {later:,} that follow, that makes {counted(len(offers), 'suggestion')}." if later else "",
+        f"{counted(untracked, 'change')} had been made with tracking off." if untracked else "",
+    ]
+    summary = " ".join(filter(None, remarks))
     return Imported(
         id=listed[0].id,
         created=bool(intake.new_path),
