@@ -38,13 +38,13 @@ def audit(
 ) -> Iterator[str]:
     """A sentence for each disagreement, in one owner's rows or in everyone's.
 
-    `is_fresh` is for rows that this transaction stored, whose derived columns and index it has just made.
+    `is_fresh` is for rows that this transaction stored, whose pages, derived columns and index are new.
     """
 
     def owned(table: Any) -> Any:
         return sa.true() if owner is None else table.c.owner == owner
 
-    if connection.dialect.name == "sqlite":
+    if connection.dialect.name == "sqlite" and not is_fresh:
         faults = connection.exec_driver_sql("PRAGMA integrity_check").scalars().all()
         yield from (f"The database file is damaged: {fault}" for fault in faults if fault != "ok")
     shards = (each.name for each in index_schema.shards_in(connection))

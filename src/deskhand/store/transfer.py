@@ -21,6 +21,7 @@ from deskhand.store.store import Store
 from deskhand.store.table import Table
 from deskhand.store.transaction import Transaction
 from deskhand.text.batching import batches
+from deskhand.text.collecting import without_collecting
 
 __all__ = ["JOURNAL", "PluginDescription", "Row", "TableDescription", "Transfer", "transferring"]
 
@@ -123,9 +124,10 @@ class Transfer:
     def _insert(self, table: sa.Table, rows: Iterable[Row], stored: Callable[[Row], Row]) -> None:
         try:
             for batch in batches(rows, _size, _BATCH_ROWS, _BATCH_CHARACTERS):
-                self._connection.execute(
-                    table.insert(), [stored(row) | {"owner": self.tx.owner} for row in batch]
-                )
+                with without_collecting():
+                    self._connection.execute(
+                        table.insert(), [stored(row) | {"owner": self.tx.owner} for row in batch]
+                    )
         except sa.exc.OperationalError:
             raise
         except sa.exc.StatementError as error:

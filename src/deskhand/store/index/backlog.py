@@ -50,7 +50,8 @@ class Backlog:
         entry = Entry(self._connection, self._owner, table, record.id, is_new=is_new)
         has_text, text = table.index.column in row, row.get(table.index.column) or ""
         self._written += 1
-        is_much = self._written > _INDEXED_AT_ONCE
+        # Whoever has worked the keys out ahead has many records, and others waiting.
+        is_much = self._written > _INDEXED_AT_ONCE or keys is not None
         if is_much or (is_new and table.index.gathers_short and len(text) < _SHORT):
             # One short record in so many calls for them all to be indexed, and nothing has to be counted.
             is_due = is_much or crc32(record.id.encode()) % _GATHERED == 0

@@ -33,7 +33,7 @@ def write_many(copy: WorkingCopy, ids: Collection[str]) -> list[str]:
             done.update(_note(copy, written))
 
     if len(ids) > _FEW_FILES:
-        in_turns(copy, "Writing files", list(ids), write)
+        in_turns(copy, "Writing files", list(ids), write, times=2)
     return [each for each in ids if each not in done]
 
 
@@ -55,6 +55,9 @@ def _unhindered(copy: WorkingCopy, ids: Sequence[str]) -> list[_Owed]:
         return []
     with copy.session.read() as tx:
         drafts = {each.id: each for each in tx.find(DRAFTS, DRAFTS.c.id.in_(ids))}
+        is_wanted = FILES.c.path.in_([each.path for each in drafts.values()])
+        there = tx.values(FILES, ["path", "folder", "missing"], is_wanted)
+        taken = {each.path for each in there if each.folder == copy.folder.id and not each.missing}
         files = {each.id: each for each in tx.find(FILES, FILES.c.id.in_(ids))}
         owed = [(drafts[each], files.get(each)) for each in ids if each in drafts and drafts[each].is_live]
         return [
@@ -62,7 +65,7 @@ def _unhindered(copy: WorkingCopy, ids: Sequence[str]) -> list[_Owed]:
             for draft, known in owed
             if draft.folder == copy.folder.id
             and not (known and known.missing)
-            and ((known and known.path == draft.path) or not copy.has_record_at(tx, draft.path))
+            and ((known and known.path == draft.path) or draft.path not in taken)
         ]
 
 

@@ -22,20 +22,25 @@ def let_others_in() -> None:
     time.sleep(2 * POLL_SECONDS)  # Long enough for one who waits to try again.
 
 
-def in_turns(copy: WorkingCopy, doing: str, items: Sequence[T], work: Callable[[Sequence[T]], None]) -> None:
-    """`work` gets each few under the folder's lock. Between two turns, others may change drafts and files."""
+def in_turns(
+    copy: WorkingCopy, doing: str, items: Sequence[T], work: Callable[[Sequence[T]], None], *, times: int = 1
+) -> None:
+    """`work` gets each few under the folder's lock. Between two turns, others may change drafts and files.
+
+    It gets so many `times` the usual number.
+    """
 
     def locked(some: Sequence[T]) -> None:
         with copy.locked():
             work(some)
 
-    by_the_few(copy, doing, items, locked)
+    by_the_few(copy, doing, items, locked, times=times)
 
 
 def by_the_few(
     copy: WorkingCopy, doing: str, items: Sequence[T], work: Callable[[Sequence[T]], None], *, times: int = 1
 ) -> None:
-    """Like `in_turns`, for `work` that takes the lock itself. It gets so many `times` the usual number."""
+    """Like `in_turns`, for `work` that takes the lock itself."""
     # Of equal size: a file that was left over by itself would seem to have come alone.
     turns = math.ceil(len(items) / (_FILES_IN_A_TURN * times))
     with copy.session.working(doing, len(items)) as job:

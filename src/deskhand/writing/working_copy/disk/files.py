@@ -289,9 +289,8 @@ class Disk:
         if not write.over:
             self._make_parents(write.path)
         temporary = target.with_name(f".deskhand-{write.key}.tmp")
-        temporary.unlink(missing_ok=True)
         try:
-            with temporary.open("xb") as stream:
+            with _made_anew(temporary) as stream:
                 if write.over:
                     copy_attributes(target, temporary)
                 text = write.text
@@ -374,6 +373,14 @@ def _being_written(path: str) -> Unwritable:
 
 def _is_read_only(status: os.stat_result) -> bool:
     return not status.st_mode & stat.S_IWUSR
+
+
+def _made_anew(file: Path) -> IO[bytes]:
+    try:
+        return file.open("xb")
+    except FileExistsError:
+        file.unlink()
+        return file.open("xb")
 
 
 def _flush(staged: _Staged) -> None:
