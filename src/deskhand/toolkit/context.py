@@ -195,14 +195,16 @@ class Session(_CallBase):
         with replace(self).write(origin) as tx:
             yield Context(self.runtime, self.caller, self.grant, self.warnings, tx, False, None)
 
-    def continuing(self, number: int, group: str | None = None) -> AbstractContextManager[Transaction]:
+    def continuing(
+        self, number: int, group: str | None = None, *, tool: str | None = None
+    ) -> AbstractContextManager[Transaction]:
         """Like `write`, for a part of that change: work that would have kept other writers waiting.
 
         An undo may leave the parts to the `Sync` that made them, which can tell its own by their `group`.
         """
         with self.read() as tx:
             whole = tx.past.change(number)
-        origin = Origin(whole.actor, whole.surface, whole.tool, group, undo="never", part_of=number)
+        origin = Origin(whole.actor, whole.surface, tool or whole.tool, group, undo="never", part_of=number)
         return replace(self).write(origin)
 
     def take_back(self, part: int, *, undo: int) -> tuple[list[str], bool]:

@@ -209,14 +209,16 @@ def update_draft(
 
 def move_draft(ctx: Context, draft: Draft, given: str) -> str:
     """For a tool whose refresh gave `look_before_moving`. Gives a sentence on the links that followed."""
-    from deskhand.writing.links.moving import move_drafts  # Slow to load.
+    from deskhand.writing.links.moving import edits_for, move_drafts  # Slow to load.
 
     if (path := new_path(given, "path")) == draft.path:
         return ""
     if others := _holders(ctx, path) - {draft.path}:
         problem = f"path: {min(others)} exists already."
         raise Refusal("conflict", problem, "Choose another name.", field="path")
-    return move_drafts(ctx, {draft.path: draft.id}, {draft.path: path}, ctx.refreshed.attachments)
+    moves = {draft.path: path}
+    edits = edits_for(ctx.tx, [draft.id], moves, ctx.refreshed.attachments)
+    return move_drafts(ctx, {draft.path: draft.id}, moves, edits)
 
 
 def add_draft(ctx: Context, draft: Draft) -> Draft:

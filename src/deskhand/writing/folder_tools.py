@@ -1,5 +1,6 @@
 """Moving a folder."""
 
+from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -7,6 +8,7 @@ from pydantic import Field
 
 from deskhand.settings.private_folders import is_private, key_of, private_keys
 from deskhand.settings.values import settings_of
+from deskhand.text.passages import Passage
 from deskhand.toolkit import EVERYONE, Context, Model, Refusal, Session, Synonyms, Transaction, invalid, tool
 from deskhand.writing.assets import open_assets
 from deskhand.writing.books.moves import drafts_in
@@ -18,6 +20,7 @@ from deskhand.writing.links.backlinks import may_concern_files
 from deskhand.writing.links.folder_moves import FOLDER_MOVES, FolderMove
 from deskhand.writing.links.vaults import attachments_of
 from deskhand.writing.paths import is_markdown, new_folder_path
+from deskhand.writing.suggestions.making import must_suggest_in_any, set_to_suggestions
 from deskhand.writing.working_copy import open_copy, refresh_all
 from deskhand.writing.working_copy.disk.files import out_of_reach
 
@@ -76,7 +79,7 @@ def move_folder(
 ) -> MovedFolder:
     """Rename or move a folder of drafts, with its images. Links are rewritten. For one draft, use
     update_draft."""
-    from deskhand.writing.links.moving import move_drafts  # Slow to load.
+    from deskhand.writing.links.moving import edits_for, move_drafts  # Slow to load.
 
     tx = ctx.tx
     (old, drafts), new = _folder_and_drafts(tx, folder), new_folder_path(to, "to")
@@ -86,20 +89,35 @@ def move_folder(
     _require_room(tx, old, new, files)
     moves = _moves(old, new, [*drafts, *files])
     within = tuple(path.removeprefix(f"{old}/") for path in sorted(moves.keys() - drafts))
-    drafts = dict(sorted(drafts.items()))
-    later = tuple(drafts.values()) if len(drafts) > carrying_out.DRAFTS_AT_ONCE else ()
-    move = FolderMove(folder=current_folder(tx), old_path=old, new_path=new, others=within, drafts=later)
-    tx.insert(FOLDER_MOVES, move)
     if private := tx.for_agent and private_keys(tx):
         for path in moves.values():
             if is_private(path, private):
                 raise out_of_reach(path, "to")
-    summary = move_drafts(
-        ctx, drafts, moves, attachments, field="to", surveyed=surveyed, in_parts=bool(later)
-    )
+    drafts = dict(sorted(drafts.items()))
+    move = FolderMove(folder=current_folder(tx), old_path=old, new_path=new, others=within)
+    edits = edits_for(tx, drafts.values(), moves, attachments, field="to", surveyed=surveyed)
+    if len(drafts) > carrying_out.DRAFTS_AT_ONCE or len(edits) > carrying_out.TEXTS_AT_ONCE:
+        summary = _leave_to_parts(ctx, replace(move, drafts=tuple(drafts.values())), edits)
+    else:
+        tx.insert(FOLDER_MOVES, move)
+        summary = move_drafts(ctx, drafts, moves, edits)
     if not tx.for_agent:
         _keep_private(tx, old, new)
     return MovedFolder(folder=new, drafts=len(drafts), summary=summary)
+
+
+def _leave_to_parts(ctx: Context, move: FolderMove, edits: dict[str, list[Passage]]) -> str:
+    """All but the edits that may call for a suggestion or a warning."""
+    from deskhand.writing.links.moving import links_follow
+    from deskhand.writing.links.relinking import apply_relinks, read_only_drafts
+
+    special = read_only_drafts(ctx.tx) | (set_to_suggestions(ctx.tx) if ctx.tx.for_agent else set())
+    linking = tuple(each for each in edits if each not in special)
+    ctx.tx.insert(FOLDER_MOVES, replace(move, linking=linking))
+    now = {each: passages for each, passages in edits.items() if each in special}
+    return links_follow(
+        len(linking) + apply_relinks(ctx, now, is_asked=must_suggest_in_any(ctx, move.drafts))
+    )
 
 
 def _moves(old: str, new: str, paths: list[str]) -> dict[str, str]:

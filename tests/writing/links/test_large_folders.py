@@ -8,7 +8,7 @@ from tests.support.agent_folders import files_in
 from tests.support.hosted import new_person
 
 NOTES = {f"A/{number}.md": f"Day {number}, after [[{number - 1}]]." for number in range(5)}
-FILES = NOTES | {"Index.md": "[[A/3]]"}
+FILES = NOTES | {"Index.md": "[[A/3]]", "List.md": "[[A/0]]"}
 MOVED = {path.replace("A/", "B/"): text.replace("A/", "B/") for path, text in FILES.items()}
 MOVE = "move_folder", {"folder": "A", "to": "B"}
 
@@ -18,6 +18,7 @@ def between_parts(monkeypatch):
     """Takes what to do, once, in the next pause."""
     due = []
     monkeypatch.setattr(carrying_out, "DRAFTS_AT_ONCE", 2)
+    monkeypatch.setattr(carrying_out, "TEXTS_AT_ONCE", 1)
     monkeypatch.setattr(carrying_out, "let_others_in", lambda: due and due.pop()())
     return due.append
 
@@ -59,7 +60,23 @@ def test_it_is_one_change_and_others_write_meanwhile(desk, claude, folder, vault
     assert "900" in str(ok(desk.call("browse_drafts", {"folder": "A"})))
     ok(claude("redo_changes", {}))
     assert files_in(folder) == MOVED | {"B/4.md": edited, "Later.md": "[[B/1]]"}
+    assert "claude" not in {each["author"] for each in ok(claude("get_report", {}))["words"]}
     assert desk.executor.store.check() == []
+
+
+def test_a_link_that_is_written_between_two_parts_follows(desk, folder, vault, between_parts):
+    vault(FILES)
+    edits = [{"append": "[[A/1]]"}]
+    between_parts(lambda: ok(desk.call("edit_draft", {"draft": "List", "edits": edits})))
+    ok(desk.call(*MOVE))
+    assert files_in(folder) == MOVED | {"List.md": "[[B/0]]\n\n[[B/1]]"}
+
+
+def test_a_draft_set_to_suggestions_gets_its_link_as_one(desk, claude, folder, vault):
+    vault(FILES)
+    ok(desk.call("set_edit_mode", {"draft": "List", "mode": "suggest"}))
+    assert "only suggested" in ok(claude(*MOVE))["warnings"][0]
+    assert files_in(folder) == MOVED | {"List.md": FILES["List.md"]}
 
 
 @pytest.mark.parametrize("next_step", ["start", "undo"])

@@ -92,6 +92,7 @@ def random_call(rng, paths):
 def test_random_moves(claude, folder, vault, monkeypatch, seed):
     if seed % 4 > 1:  # Folders then count as large, and move in parts.
         monkeypatch.setattr("deskhand.writing.links.carrying_out.DRAFTS_AT_ONCE", 1)
+        monkeypatch.setattr("deskhand.writing.links.carrying_out.TEXTS_AT_ONCE", 4)
         monkeypatch.setattr("deskhand.writing.folder_tools._MANY_DRAFTS", 1)
     rng, settings = random.Random(seed), SETTINGS[seed % len(SETTINGS)]
     vault(random_vault(rng, settings), settings)

@@ -153,15 +153,20 @@ def _parts_on_top(tx: Transaction, targets: Collection[int], entries: Iterable[E
     """The targets' parts go back afterwards, in turns, unless they may stand in these entries' way."""
     found = tx.history.parts_of(min(targets), max(targets)) if targets else ()
     parts = [each for each in found if each.run in targets]
-    tables = {name for each in parts for name in each.tables.split()}
-    beneath = [each.change for each in entries if each.table in tables and each.delta is None]
-    oldest = min(beneath, default=None)
-    return [
-        entry
-        for part in parts
-        if oldest and part.number > oldest
-        for entry in tx.history.entries_of(part.number)
-    ]
+    tables, numbers = (
+        {name for each in parts for name in each.tables.split()},
+        {each.number for each in parts},
+    )
+
+    def is_beneath(entry: Entry) -> bool:
+        if entry.delta is None:
+            return entry.change < parts[0].number
+        later = tx.history.entries_from(entry.table, entry.record, entry.change)
+        return any(each.change in numbers and each.field == entry.field for each in later)
+
+    if any(is_beneath(each) for each in entries if each.table in tables):
+        return [entry for part in parts for entry in tx.history.entries_of(part.number)]
+    return []
 
 
 def _is_outward(tx: Transaction, change: Change) -> bool:

@@ -1,4 +1,4 @@
-"""After a folder's move, or its undo, is stored: moving its other files, and a large folder's drafts.
+"""After a folder's move, or its undo, is stored: its other files, and a large one's links and drafts.
 
 Each step can be taken again, so a crash leaves the rest for next time.
 """
@@ -9,16 +9,20 @@ from contextlib import ExitStack, contextmanager, suppress
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Refusal, Session, Sync, Transaction
 from deskhand.writing.assets import open_assets
-from deskhand.writing.books.moves import follow_moves
+from deskhand.writing.books.moves import drafts_in, follow_moves
 from deskhand.writing.drafts import DRAFTS, live
 from deskhand.writing.file_records import current_folder
+from deskhand.writing.link_names import RELINKING_TOOL
 from deskhand.writing.links.folder_moves import FOLDER_MOVES, MADE_MOVES, FolderMove, MadeMove
+from deskhand.writing.links.vaults import attachments_of
 from deskhand.writing.working_copy.turns import let_others_in
 
 DRAFTS_AT_ONCE = 500
 """So many can move in one transaction, and back, with no writer waiting long."""
+TEXTS_AT_ONCE = 150
+"""Likewise, for drafts whose links are rewritten."""
 
-_DRAFTS_STAY = "Some of the folder's drafts stay, since they have moved or others have their names."
+_SOME_STAY = "Some drafts stay, or keep their links: they have changed since, or others have their names."
 _LOCK_SECONDS = 600
 _PUSHED_AT_ONCE = 25_000  # SQLite takes no more values in a query.
 
@@ -80,7 +84,8 @@ def _due(session: Session) -> tuple[list[MadeMove], list[FolderMove]]:
 
 
 def _make(session: Session, move: FolderMove) -> None:
-    moved = _move_drafts(session, move, move.old_path, move.new_path, move.revision, move.revision)
+    moved = _rewrite_links(session, move) if move.linking else []
+    moved += _move_drafts(session, move, move.old_path, move.new_path, move.revision, move.revision)
     _move_files(session, move, move.old_path, move.new_path, moved)
     with session.unrestricted().write() as tx:
         tx.insert(MADE_MOVES, MadeMove(**vars(move), change=move.revision))
@@ -91,13 +96,13 @@ def _reverse(session: Session, made: MadeMove) -> None:
     if made.drafts:
         with everything.read() as tx:
             undo, parts = tx.past.numbers(FOLDER_MOVES, made.id)[-1], _parts(tx, made, made.change)
-        with session.working("Moving drafts back", len(made.drafts)) as job:
+        with session.working("Moving drafts back", len(made.touched)) as job:
             for part in parts:
                 ids, is_any_kept = everything.take_back(part, undo=undo)
                 moved += ids
                 job.done = len(moved)
                 if is_any_kept:
-                    session.warn(_DRAFTS_STAY)
+                    session.warn(_SOME_STAY)
                 let_others_in()
         # No part knows any more of a draft whose past was erased.
         moved += _move_drafts(session, made, made.new_path, made.old_path, made.change, undo)
@@ -112,6 +117,50 @@ def _parts(tx: Transaction, move: FolderMove, made_by: int) -> list[int]:
     return sorted((each.number for each in found if each.group == move.id), reverse=True)
 
 
+def _set_by_parts(tx: Transaction, move: FolderMove, made_by: int, field: str) -> set[str]:
+    return {each for part in _parts(tx, move, made_by) for each in tx.past.values_set(DRAFTS, field, part)}
+
+
+def _rewrite_links(session: Session, move: FolderMove) -> list[str]:
+    """Before any draft moves, so that they can be read as they were meant. Gives the drafts that changed."""
+    from deskhand.writing.links.moving import edits_in  # Slow to load.
+    from deskhand.writing.links.relinking import read_only_drafts
+
+    everything, old, new = session.unrestricted(), move.old_path, move.new_path
+    with everything.read() as tx:
+        if _set_by_parts(tx, move, move.revision, "path"):
+            return []
+        done, own = _set_by_parts(tx, move, move.revision, "text"), set(move.drafts)
+        paths = [path for id_, path in drafts_in(tx, f"{old}/").items() if id_ in own]
+        # How a link is spelt must not tell an agent of a private draft.
+        reader = session if tx.past.change(move.revision).actor == session.grant.actor else everything
+    moves = {
+        path: new + path.removeprefix(old) for path in (*paths, *(f"{old}/{each}" for each in move.others))
+    }
+    attachments, due = attachments_of(reader), [each for each in move.linking if each not in done]
+    with reader.read() as tx, session.working("Reading links", len(due)) as job:
+        found = edits_in(tx, job.counting(due), moves, attachments)
+        edits = [(draft.id, draft.revision, passages) for draft, passages in found]
+    rewritten = []
+    with session.working("Rewriting links", len(edits)) as job:
+        for at in range(0, len(edits), TEXTS_AT_ONCE):
+            job.done, some = at, edits[at : at + TEXTS_AT_ONCE]
+            with reader.continuing(move.revision, move.id, tool=RELINKING_TOOL) as tx:
+                now = {id_: each for id_, version, each in some if tx.count(DRAFTS, id=id_, revision=version)}
+                if changed := [id_ for id_, _, _ in some if id_ not in now]:
+                    now |= {draft.id: each for draft, each in edits_in(tx, changed, moves, attachments)}
+                read_only = read_only_drafts(tx)
+                for draft_id, passages in now.items():
+                    if passages is None or (passages and draft_id in read_only):
+                        session.warn(f"Links could not be rewritten in {tx.require(DRAFTS, draft_id).path}.")
+                    elif passages:
+                        tx.splice(DRAFTS, draft_id, "text", passages)
+                        tx.set_exact_lineage(DRAFTS, draft_id, "text")
+                        rewritten.append(draft_id)
+            let_others_in()
+    return rewritten
+
+
 def _move_drafts(
     session: Session, move: FolderMove, old: str, new: str, made_by: int, change: int
 ) -> list[str]:
@@ -120,9 +169,7 @@ def _move_drafts(
         return []
     everything, own = session.unrestricted(), set(move.drafts)
     with everything.read() as tx:
-        done = {
-            each for part in _parts(tx, move, made_by) for each in tx.past.values_set(DRAFTS, "path", part)
-        }
+        done = _set_by_parts(tx, move, made_by, "path")
         rows = tx.values(DRAFTS, ["id", "path"], folder=move.folder)
     paths = {id_: path for id_, path in rows if id_ in own}
     due = [each for each in move.drafts if each not in done and paths.get(each, "").startswith(f"{old}/")]
@@ -139,7 +186,7 @@ def _move_drafts(
             moved += (draft_id for draft_id, _, _ in free)
             let_others_in()
     if len(moved) < len(due):
-        session.warn(_DRAFTS_STAY)
+        session.warn("Some of the folder's drafts stay, since they have moved or others have their names.")
     return moved
 
 
@@ -162,7 +209,7 @@ def _free_to_move(
 
 def _move_files(session: Session, move: FolderMove, old: str, new: str, moved: Collection[str]) -> None:
     """The drafts' go first, so that the folders which they leave empty can be removed."""
-    ids = [*filter(set(moved).__contains__, move.drafts)]
+    ids = [*filter(set(moved).__contains__, dict.fromkeys(move.touched))]
     for at in range(0, len(ids), _PUSHED_AT_ONCE):
         session.pass_on(DRAFTS, ids[at : at + _PUSHED_AT_ONCE])
     if open_assets(session.unrestricted()).move_all(old, new, move.others):

@@ -20,6 +20,12 @@ class FolderMove(Record):
     """What it held besides drafts, by their paths within it."""
     drafts: tuple[str, ...] = ()
     """The ids of its drafts, if they were too many to move in the change itself."""
+    linking: tuple[str, ...] = ()
+    """Likewise, those of the drafts whose links are to be rewritten."""
+
+    @property
+    def touched(self) -> tuple[str, ...]:
+        return *self.drafts, *self.linking
 
 
 class MadeMove(FolderMove):
@@ -51,7 +57,7 @@ def _private_things(tx: Transaction, move: FolderMove, private: tuple[str, ...])
         mirrored = (
             b + each.removeprefix(a) for each in private for a, b in (keys, keys[::-1]) if each.startswith(a)
         )
-        ids = set(move.drafts)
+        ids = set(move.touched)
         for key in {*private, *mirrored}:
             within = (DRAFTS.c.path_key + "/").startswith(key, autoescape=True)
             yield any(row.id in ids for row in tx.values(DRAFTS, ["id"], within))
@@ -60,9 +66,9 @@ def _private_things(tx: Transaction, move: FolderMove, private: tuple[str, ...])
 def ask_before_moving_drafts(ctx: Context) -> None:
     """As `ask_before_other_changes` does for the drafts that a change moves itself."""
     for effect in ctx.tx.effects:
-        if effect.table is FOLDER_MOVES and must_suggest_in_any(ctx, effect.record.drafts):
+        if effect.table is FOLDER_MOVES and must_suggest_in_any(ctx, effect.record.touched):
             ctx.require_approval(
-                f"{ctx.grant.actor} may only suggest changes to drafts in “{effect.record.old_path}”."
+                f"{ctx.grant.actor} may only suggest changes to drafts that this move touches."
             )
 
 
@@ -81,7 +87,7 @@ FOLDER_MOVES = Table(
     write_scope="drafts:write",
     noun="move",
     label="old_path",
-    quiet=["folder", "others", "drafts"],
+    quiet=["folder", "others", "drafts", "linking"],
     phrase=_phrase,
     agents_see=_agents_see,
 )

@@ -11,9 +11,9 @@ from deskhand.text.collecting import without_collecting
 from deskhand.text.markdown.link_targets import link_targets
 from deskhand.text.passages import Passage, apply_passages
 from deskhand.text.short_forms import clip, counted
-from deskhand.toolkit import Context, Session, Transaction, invalid
+from deskhand.toolkit import Context, Refusal, Session, Transaction, invalid
 from deskhand.writing.books.moves import follow_moves
-from deskhand.writing.drafts import DRAFTS, Draft, live
+from deskhand.writing.drafts import DRAFTS, Draft, check_size, live
 from deskhand.writing.file_records import current_folder
 from deskhand.writing.link_names import link_key
 from deskhand.writing.links.backlinks import links_by_key, may_link
@@ -47,7 +47,7 @@ class Survey(NamedTuple):
 def survey(
     session: Session, ids: Mapping[str, str], moves: Mapping[str, str], attachments: Sequence[str], field: str
 ) -> Survey:
-    """For `move_drafts`, with what that will be given."""
+    """For `edits_for`, with what that will be given."""
     keys = _keys_of(moves)
     with session.read() as tx, session.working("Reading links", len(ids)) as job:
         relinks = _Relinks(tx, vault_in(tx, attachments), moves, keys, field=field)
@@ -56,38 +56,60 @@ def survey(
         )
 
 
-def move_drafts(
-    ctx: Context,
-    ids: Mapping[str, str],
+def edits_for(
+    tx: Transaction,
+    ids: Iterable[str],
     moves: Mapping[str, str],
     attachments: Sequence[str],
     *,
     field: str = "path",
     surveyed: Survey | None = None,
-    in_parts: bool = False,
-) -> str:
-    """Give drafts their new paths. Gives a sentence on the links that were rewritten.
+) -> dict[str, list[Passage]]:
+    """By draft, the edits that moving those with these `ids` calls for. Nothing may have moved yet.
 
-    `ids` has the drafts by their old paths, and `moves` the old and new paths of those and of any other files
-    that go along. `attachments` are all the files that are no drafts. `in_parts` leaves the paths for later.
+    `moves` has the old and new paths of those and of any other files that go along. `attachments` are all the
+    files that are no drafts.
     """
-    tx = ctx.tx
-    with ctx.working("Moving drafts"), without_collecting():
+    with without_collecting():
         if surveyed and (grounds := _grounds(tx)).settings == surveyed.grounds.settings:
             keys, edits, unread = _since(tx, surveyed, grounds)
         else:
             keys, edits = _keys_of(moves), {}
-            unread = [*ids.values(), *may_link(tx, keys)]
-        if unread:
-            edits |= _Relinks(tx, vault_in(tx, attachments), moves, keys, field=field).edits(unread)
-        is_asked = must_suggest_in_any(ctx, ids.values())
-        for path, draft_id in () if in_parts else ids.items():
-            tx.update(DRAFTS, draft_id, path=moves[path])
-        # In one order however they were found, or an approval would go stale.
-        changed = apply_relinks(ctx, dict(sorted(edits.items())) if surveyed else edits, is_asked=is_asked)
-    if not in_parts:
-        follow_moves(tx, {path: moves[path] for path in ids})
-    return f"The links in {counted(changed, 'draft')} follow." if changed else ""
+            unread = [*ids, *may_link(tx, keys)]
+        edits |= _Relinks(tx, vault_in(tx, attachments), moves, keys, field=field).edits(unread)
+    # In one order however they were found, or an approval would go stale.
+    return dict(sorted(edits.items())) if surveyed else edits
+
+
+def edits_in(
+    tx: Transaction, ids: Iterable[str], moves: Mapping[str, str], attachments: Sequence[str]
+) -> Iterator[tuple[Draft, list[Passage] | None]]:
+    """Like `edits_for`, in these drafts alone. `None` for one whose links cannot be written."""
+    relinks = _Relinks(tx, vault_in(tx, attachments), moves, _keys_of(moves), field="path")
+    for draft in filter(None, (tx.get(DRAFTS, each) for each in ids)):
+        try:
+            passages = relinks.checked(draft) if draft.is_live else []
+            check_size(apply_passages(draft.text, passages), "path")
+        except Refusal:
+            yield draft, None
+        else:
+            yield draft, passages
+
+
+def move_drafts(
+    ctx: Context, ids: Mapping[str, str], moves: Mapping[str, str], edits: Mapping[str, Sequence[Passage]]
+) -> str:
+    """Give drafts their new paths, and make the `edits_for` that. `ids` has them by their old paths."""
+    is_asked = must_suggest_in_any(ctx, ids.values())
+    for path, draft_id in ids.items():
+        ctx.tx.update(DRAFTS, draft_id, path=moves[path])
+    changed = apply_relinks(ctx, edits, is_asked=is_asked)
+    follow_moves(ctx.tx, {path: moves[path] for path in ids})
+    return links_follow(changed)
+
+
+def links_follow(drafts: int) -> str:
+    return f"The links in {counted(drafts, 'draft')} follow." if drafts else ""
 
 
 def _keys_of(moves: Mapping[str, str]) -> set[str]:
@@ -144,14 +166,15 @@ class _Relinks:
         """By draft, for those of these that need any."""
         edits, read = {}, set()
         for draft_id in ids:
-            if draft_id in read:
-                continue
-            read.add(draft_id)
-            draft = self._tx.require(DRAFTS, draft_id)
-            if passages := list(self._of(draft)):
-                self._require_readable(draft, passages)
+            if draft_id not in read and (passages := self.checked(self._tx.require(DRAFTS, draft_id))):
                 edits[draft_id] = passages
+            read.add(draft_id)
         return edits
+
+    def checked(self, draft: Draft) -> list[Passage]:
+        passages = list(self._of(draft))
+        self._require_readable(draft, passages)
+        return passages
 
     def _of(self, draft: Draft) -> Iterator[Passage]:
         path = self._moves.get(draft.path)

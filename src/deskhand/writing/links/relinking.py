@@ -5,11 +5,15 @@ from collections.abc import Mapping, Sequence
 from deskhand.settings.private_folders import private_keys
 from deskhand.text.passages import Passage
 from deskhand.text.short_forms import counted, first_names
-from deskhand.toolkit import Context
+from deskhand.toolkit import Context, Transaction
 from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.file_records import FILES
 from deskhand.writing.link_names import RELINKING_REASON
 from deskhand.writing.suggestions.making import must_suggest, suggest
+
+
+def read_only_drafts(tx: Transaction) -> set[str]:
+    return {row.id for row in tx.values(FILES, ["id"], read_only=True)}
 
 
 def apply_relinks(ctx: Context, edits: Mapping[str, Sequence[Passage]], *, is_asked: bool = False) -> int:
@@ -18,7 +22,7 @@ def apply_relinks(ctx: Context, edits: Mapping[str, Sequence[Passage]], *, is_as
     `is_asked` is for a call that waits for the person's yes anyway, and so need suggest nothing.
     """
     tx, suggested, locked = ctx.tx, [], []
-    read_only = {row.id for row in tx.values(FILES, ["id"], read_only=True)} if edits else ()
+    read_only = read_only_drafts(tx) if edits else ()
     edited = {each.id for each in tx.effects if each.table is DRAFTS and "text" in each.changed_fields}
     for draft_id, passages in edits.items():
         if draft_id in read_only:

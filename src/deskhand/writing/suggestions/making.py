@@ -21,8 +21,11 @@ def must_suggest_in_any(ctx: Context, ids: Collection[str]) -> bool:
     """For thousands, of which few have a setting of their own."""
     if ctx.caller.role == "person" or not ids:
         return False
-    with_own = {row.id for row in ctx.tx.values(SUGGESTING_DRAFTS, ["id"])}.intersection(ids)
-    return must_suggest(ctx, next(iter(with_own or ids)))
+    return must_suggest(ctx, next(iter(set_to_suggestions(ctx.tx).intersection(ids) or ids)))
+
+
+def set_to_suggestions(tx: Transaction) -> set[str]:
+    return {row.id for row in tx.values(SUGGESTING_DRAFTS, ["id"])}
 
 
 def suggest(
