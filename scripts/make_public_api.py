@@ -55,7 +55,7 @@ MEMBERS = {
     "Page": "total next_cursor",
     "Passage": "start old new",
     "Past": "change last_number numbers changed_ids removed as_added is_as_added"
-    " parts_of values_replaced"
+    " parts_of values_replaced latest_ids"
     " values_set text_at document_at text_edits undone exchanged_with hidden_until value_at edits_in"
     " changes borrowed_from text_edits_after retraced_since",
     "Plugin": "name package tools problem",

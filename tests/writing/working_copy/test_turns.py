@@ -169,6 +169,19 @@ def test_a_scan_that_gets_nowhere_is_not_waited_for_without_end(desk, essay, mon
         refused(desk.call("find_drafts"), "unavailable")
 
 
+def test_an_agents_edit_neither_waits_for_a_long_scan_nor_makes_one(desk, claude, folder, notes):
+    def edit():
+        ok(claude("edit_draft", {"draft": "Essay", "edits": [{"append": "More."}]}))
+
+    desk.expect_many_calls()
+    with lock.holding_lock(desk.path, lock.SCAN_LOCK_FILE):
+        edit()
+    (folder / "A").rename(folder / "B")
+    edit()
+    with desk.session().read() as tx:
+        assert tx.require(DRAFTS, notes["0.md"]).path == "A/0.md"
+
+
 def test_the_person_alone_is_told_how_far_a_long_scan_has_got(
     desk, folder, notes, ids, between_turns, monkeypatch
 ):

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
 from deskhand.text.batching import batches
-from deskhand.toolkit import Origin
+from deskhand.toolkit import Origin, Refusal
 from deskhand.writing.books.moves import follow_moves, moves_since, paths_in_books
 from deskhand.writing.drafts import DRAFTS, Absence, live
 from deskhand.writing.file_records import FILES, FOLDERS, DraftFile
@@ -51,6 +51,10 @@ class _Differences(NamedTuple):
     """One that stands for no known file or folder. It may be a lost one's, renamed."""
 
 
+class _TooLong(Exception):
+    pass
+
+
 def _length(file: File) -> int:
     return len(file.text)
 
@@ -79,11 +83,26 @@ class Scan:
             self._run()
         return self.problems
 
-    def _run(self) -> None:
+    def run_if_brief(self) -> bool:
+        """Unless another is running, or it finds more to do than fits one turn."""
+        with ExitStack() as held, suppress(_TooLong):
+            try:
+                held.enter_context(holding_lock(self._copy.desk, SCAN_LOCK_FILE, waits=False))
+            except Refusal:
+                return False
+            self._run(is_brief=True)
+            return True
+        return False
+
+    def _run(self, *, is_brief: bool = False) -> None:
         with self._session.read() as tx:
             unwritten = owed(tx, self._copy.folder.id)
+        if is_brief and not fit_one_turn(unwritten):
+            raise _TooLong
         self._reconcile(write_many(self._copy, unwritten), has_scanned=False)
         look = self._look()
+        if is_brief and not fit_one_turn([*look.suspects, *look.lost, *look.new_paths]):
+            raise _TooLong
         if look.lost:
             time.sleep(SAVE_GAP_SECONDS)
             look = self._look()

@@ -69,8 +69,7 @@ def catch_up(session: Session, copy: WorkingCopy | None) -> None:
     first. No write may grow with the folder, so without a watch only the latest drafts' files are read."""
     if not (copy and session.for_agent):
         return
-    if (watch := watch_of(session)) and watch.is_at_hand():
-        _follow(copy, watch)
+    if (watch := watch_of(session)) and watch.is_at_hand() and _follow(copy, watch, if_brief=True):
         return
     with copy.session.read() as tx:
         latest = [tx.get(FILES, each) for each in tx.past.latest_ids(DRAFTS)[:_LATEST_DRAFTS]]
@@ -87,9 +86,11 @@ def refresh_all(session: Session, about: str | None = ".", *, to_the_moment: boo
     copy = open_copy(session)
     complete_older_drafts(session, copy)
     if copy:
-        if (watch := watch_of(session)) and to_the_moment:
-            watch.await_events()
-        _warn_of_folder(session, copy, _follow(copy, watch) if watch else Scan(copy).run(), about)
+        if watch := watch_of(session):
+            if to_the_moment:
+                watch.await_events()
+            _follow(copy, watch)
+        _warn_of_folder(session, copy, watch.problems if watch else Scan(copy).run(), about)
 
 
 def scan_all(session: Session, about: str | None = ".") -> None:
@@ -149,15 +150,20 @@ def _bring_in_step(session: Session, copy: WorkingCopy, ids: Iterable[str]) -> l
         return [bad for draft_id, bad in problems.items() if not tx.hides(DRAFTS, draft_id)]
 
 
-def _follow(copy: WorkingCopy, watch: FolderWatch) -> dict[str, str]:
-    """Like a scan, which it falls back on for anything but edits of known files."""
+def _follow(copy: WorkingCopy, watch: FolderWatch, *, if_brief: bool = False) -> bool:
+    """Like a scan, which it falls back on for anything but edits of known files. False if it gave that up."""
     with watch.held():
         if watch.accounts_for(copy) and all(_took_edit(copy, each) for each in watch.touched):
             watch.touched.clear()
-        else:
-            watch.begin_scan(copy)
-            watch.end_scan(copy, Scan(copy).run())
-        return watch.problems
+            return True
+        watch.begin_scan(copy)
+        scan = Scan(copy)
+        if not if_brief:
+            scan.run()
+        elif not scan.run_if_brief():
+            return False
+        watch.end_scan(copy, scan.problems)
+        return True
 
 
 def _took_edit(copy: WorkingCopy, draft_id: str) -> bool:
