@@ -2,8 +2,9 @@
 
 from functools import partial
 
+import pytest
+
 from deskhand.desk.catalog import CATALOG
-from deskhand.planning.task_operations.editing import last_titled
 from deskhand.planning.tasks import tag_search
 from deskhand.planning.tasks.tables import TASKS
 from deskhand.toolkit import Caller, Executor, reusable
@@ -47,19 +48,19 @@ def test_a_repeated_title_is_told_of_the_newest_open_task_alone(executor):
     assert newest in warning
 
 
-def test_a_title_is_found_by_its_index_before_postgresql_has_analysed_the_tasks(postgres_url):
-    query = last_titled("Task 7")
+@pytest.mark.parametrize("earlier", [0, 40])  # Over 50 tasks, autovacuum might analyse them.
+def test_postgresql_keeps_a_plan_that_finds_a_title_by_its_index_before_any_analysis(postgres_url, earlier):
     with Executor(CATALOG, postgres_url) as executor:
         person = Planner(partial(executor.call, Caller.person()))
-        for count in (1, 40):
-            person.do("add_tasks", tasks=[{"title": f"Task {number}"} for number in range(count)])
-            with executor.store.open().reading() as connection:
-                sent = TASKS.sql.first("local", query.names, query.equal, query.order_by)
-                sql = sent.prepared.statement.params(sent.parameters).compile(
-                    connection, compile_kwargs={"literal_binds": True}
-                )
-                plan = " ".join(connection.exec_driver_sql(f"EXPLAIN {sql}").scalars())
-            assert "Backward using tasks_by_title_key" in plan
+        if earlier:
+            person.do("add_tasks", tasks=[{"title": f"Earlier {number}"} for number in range(earlier)])
+        for number in range(8):
+            person.add(f"Task {number}")
+        with executor.store.open().reading() as connection:
+            kept = "pg_prepared_statements WHERE generic_plans > 0 AND statement ~ 'title_key ='"
+            name = connection.exec_driver_sql(f"SELECT name FROM {kept}").scalar_one()
+            plan = connection.exec_driver_sql(f"EXPLAIN EXECUTE {name}('local', 'task 7')").scalars()
+            assert "Backward using tasks_by_title_key" in " ".join(plan)
 
 
 def test_a_tag_is_found_among_the_sets_that_are_hopped_to_and_beyond_them(executor, monkeypatch):

@@ -137,10 +137,14 @@ class ReadTransaction:
     def first(self, query: First) -> Any:
         """The row, as `values` gives it, or `None`."""
         table, names, equal, order_by = query
-        if self._answered and self._answered[0] == query and not self._visible_only(table):
+        self._require_declared(table)
+        if self._visible_only(table):
+            rows = self._select(table, names, (), equal, order_by, limit=1)
+        elif self._answered and self._answered[0] == query:
             rows = self._answered[1]
         else:
-            rows = self._select(table, names, (), equal, order_by, limit=1)
+            asked = table.sql.first(self.owner, names, equal, order_by)
+            rows = asked.prepared.rows(self._connection, asked.parameters)
         return rows[0] if rows else None
 
     def count(self, table: Table[Any], /, *conditions: Any, **equal: Any) -> int:

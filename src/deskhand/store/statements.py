@@ -113,6 +113,7 @@ class Statements:
         self._select = cache(self._build_select)
         self.narrowed = lru_cache(maxsize=256)(_narrowed)
         self._refined = lru_cache(maxsize=256)(self._build_refined)
+        self._first = cache(self._build_first)
         self._names = tuple(declared)
 
     @cached_property
@@ -134,7 +135,7 @@ class Statements:
         self, owner: str, what: tuple[str, ...], equal: Mapping[str, Any], order_by: tuple[str, ...]
     ) -> Query:
         query, parameters = self.select(owner, what, equal)
-        return Query(self._refined(query, (), order_by, True), parameters | {"_most": 1, "_skipped": 0})
+        return Query(self._first(query, order_by), parameters)
 
     def select(
         self, owner: str, what: tuple[str, ...], equal: Mapping[str, Any]
@@ -179,6 +180,10 @@ class Statements:
 
     def _is_one_row(self) -> sa.ColumnElement[bool]:
         return (self.table.c.owner == sa.bindparam("_owner")) & (self.table.c.id == sa.bindparam("_id"))
+
+    def _build_first(self, query: Prepared, order_by: tuple[str, ...]) -> Prepared:
+        # Were the limit a parameter, PostgreSQL would plan the query anew each time.
+        return Prepared(query.statement.order_by(*self.order(order_by)).suffix_with("LIMIT 1"))
 
     def _build_refined(
         self, query: Prepared, shapes: tuple[Shape, ...], order_by: tuple[str, ...], is_cut: bool
