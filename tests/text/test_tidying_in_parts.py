@@ -3,7 +3,7 @@
 import random
 
 from deskhand.text import normalize_markdown
-from deskhand.text.tidying.excerpt import excerpt_of
+from deskhand.text.tidying.excerpt import Excerpt, excerpt_of
 
 SOUND = [
     "Plain words.",
@@ -60,7 +60,8 @@ def test_the_result_is_that_of_reading_the_whole_text(monkeypatch):
     assert sum(excerpt_of(text)[0] != text for text in texts) > 300
     in_parts = list(map(normalize_markdown, texts))
     monkeypatch.setattr(
-        "deskhand.text.tidying.rounds.excerpt_of", lambda text: (text, list(range(text.count("\n") + 1)))
+        "deskhand.text.tidying.rounds.excerpt_of",
+        lambda text: Excerpt(text, list(range(text.count("\n") + 1)), [(0, len(text), 0)]),
     )
     for text, tidied in zip(texts, in_parts, strict=True):
         assert tidied == normalize_markdown(text), text

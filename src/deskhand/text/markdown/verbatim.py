@@ -59,21 +59,21 @@ def fenced_code(text: str) -> list[tuple[int, int]]:
 
 def places_of(mark: str, text: str) -> Iterator[int]:
     """One character is found many times more quickly than several, so the mark's rarest leads the way."""
-    rarest = _rarest_in(mark)
+    if (rarest := _rarest_in(mark)) is None:
+        yield from map(re.Match.start, re.finditer(re.escape(mark), text))
+        return
     before, at = mark.index(rarest), 0
     while (at := text.find(rarest, at + before) - before) >= 0:
         if text.startswith(mark, at):
             yield at
             at += len(mark)
-        elif rarest in _RARE:
+        else:
             at += 1
-        elif (at := text.find(mark, at)) < 0:
-            return
 
 
 @cache
-def _rarest_in(mark: str) -> str:
-    return next((each for each in _RARE if each in mark), mark[0])
+def _rarest_in(mark: str) -> str | None:
+    return next((each for each in _RARE if each in mark), None if mark[1:] else mark)
 
 
 def _needless_blocks(text: str, marks: Collection[str]) -> Iterator[Change]:

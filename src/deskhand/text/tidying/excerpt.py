@@ -1,8 +1,12 @@
 """The part of a text in which a rule could find something. Only that is parsed, and only that can change."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 from deskhand.text.markdown.parser import Span
+from deskhand.text.markdown.rewriting import Rewrite
 from deskhand.text.markdown.source import PreparedText
 from deskhand.text.markdown.verbatim import places_of
 from deskhand.text.tidying.sections import HEADING_LINE, Sections
@@ -12,8 +16,26 @@ _NO_LEVEL = 7
 _COMMENTS = (("%%", "%%"), ("<!--", "-->"))
 
 
-def excerpt_of(text: str) -> tuple[str, list[int]]:
-    """Whole lines of a text that has LF endings and no front matter, and the index in it of each."""
+class Excerpt(NamedTuple):
+    text: str
+    origins: list[int]
+    """The index of each of its lines in the whole text."""
+    places: list[tuple[int, int, int]]
+    """Of each stretch in the whole text: its start, its end, and the index of its first line."""
+
+    def put_back(self, whole: str, changed: str, origins: list[int]) -> str:
+        """The whole text with a changed excerpt, whose lines have these origins, in place of this one."""
+        *ended, last = changed.split("\n")
+        lines = [*(f"{line}\n" for line in ended), last]
+        firsts = [bisect_left(origins, line) for _, _, line in self.places]
+        stretches = ("".join(lines[first:stop]) for first, stop in pairwise([*firsts, len(lines)]))
+        return Rewrite(
+            whole, [(*place[:2], new) for place, new in zip(self.places, stretches, strict=True)]
+        ).text
+
+
+def excerpt_of(text: str) -> Excerpt:
+    """Whole lines of a text that has LF endings and no front matter."""
     whole = PreparedText(text, may_have_front_matter=False)
     spans = _worth_reading(whole.body)
     places = [
@@ -25,13 +47,14 @@ def excerpt_of(text: str) -> tuple[str, list[int]]:
     body = "".join([whole.body[start:end] for start, end in spans])
     if excerpt not in ("", text) and PreparedText(excerpt, may_have_front_matter=False).body != body:
         excerpt, places = text, [(0, len(text))]
-    lines: list[int] = []
+    lines, stretches = list[int](), []
     line = passed = 0
     for start, end in places:
         first = line + text.count("\n", passed, start)
         line, passed = first + text.count("\n", start, end), end
         lines += range(first, line)
-    return excerpt, [*lines, line]
+        stretches.append((start, end, first))
+    return Excerpt(excerpt, [*lines, line], stretches)
 
 
 def _worth_reading(body: str) -> list[Span]:

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from operator import add
 
 from deskhand.text.characters import with_line_feeds
 from deskhand.text.collecting import without_collecting
@@ -52,11 +51,11 @@ def normalize_markdown(text: str) -> Tidied:
     repairs = [Note("byte-order-mark", 1, "Removed the byte order mark.")] if bare != text else []
     head, body = split_front_matter(bare)
     first_line = len(_LINE_ENDING.findall(head)) + 1
-    # For each line, the given line that it came from. A new blank line takes that of the line above.
-    excerpt, origins = excerpt_of(with_line_feeds(body))
-    if not excerpt:
+    excerpt = excerpt_of(whole := with_line_feeds(body))
+    if not excerpt.text:
         return Tidied(bare, repairs, [])
-    document = Structure(excerpt)
+    # For each line, the given line that it came from. A new blank line takes that of the line above.
+    document, origins = Structure(excerpt.text), excerpt.origins
     added: list[int] = []
     mended: list[Note] = []
     for _ in range(_MAX_ROUNDS):
@@ -69,8 +68,9 @@ def normalize_markdown(text: str) -> Tidied:
                 )
                 for doubt, line in zip(doubts, lines, strict=True)
             ]
-            tidied = _put_back(document.text, body, origins) if mended else body
-            return Tidied(head + tidied, repairs + sorted(mended, key=lambda note: note.line), warnings)
+            if mended:
+                body = _with_endings(excerpt.put_back(whole, document.text, origins), body, added)
+            return Tidied(head + body, repairs + sorted(mended, key=lambda note: note.line), warnings)
         new = []
         for fix, line in zip(fixes, _line_indexes(document.text, (fix.start for fix in fixes)), strict=True):
             mended.append(Note(fix.rule, first_line + origins[line], fix.message))
@@ -123,14 +123,10 @@ def _line_indexes(text: str, positions: Iterable[int]) -> Iterator[int]:
         yield line
 
 
-def _put_back(excerpt: str, original: str, origins: list[int]) -> str:
-    """The original with the excerpt's lines in place of its own. Each keeps its ending."""
-    lines = with_line_feeds(original).split("\n")
-    endings = [*_LINE_ENDING.findall(original), ""] if "\r" in original else []
-    last = None
-    for line, origin in zip(excerpt.split("\n"), origins, strict=True):
-        lines[origin] = (
-            lines[origin] + (endings[origin] if endings else "\n") + line if origin == last else line
-        )
-        last = origin
-    return "".join(map(add, lines, endings)) if endings else "\n".join(lines)
+def _with_endings(text: str, original: str, added: list[int]) -> str:
+    """Each line has the original's. One that was added has that of the line above, whose index is given."""
+    if "\r" not in original:
+        return text
+    endings = [*_LINE_ENDING.findall(original), ""]
+    origins = sorted([*range(len(endings)), *added])
+    return "".join(line + endings[origin] for line, origin in zip(text.split("\n"), origins, strict=True))

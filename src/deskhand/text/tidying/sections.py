@@ -7,7 +7,7 @@ is looked for in the HTML. A section runs from one fresh start to the next, and 
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 
 from deskhand.text.markdown.parser import render
 from deskhand.text.markdown.verbatim import places_of
@@ -25,7 +25,8 @@ _ITEM_UNDER_TEXT = re.compile(rf"^[ \t>]*+(?!{_ITEM}|#++ ).++\n[ \t>]*+{_ITEM}",
 
 # These are for the HTML. Each begins with a fixed character, which is looked for far more quickly.
 _SIGN = "\1"
-_SIGNPOST = re.compile(rf"{_SIGN}(\d+){_SIGN}</p>\n(?:<h(\d)>)?")
+_AFTER_SIGN = re.compile(f"{_SIGN}(</p>\n)?")
+_SIGNPOST = re.compile(rf"{_SIGN}</p>\n(?:<h(\d)>)?")
 _CODE = re.compile(rf"<code(?: class=\"[^\"<>]*+\")?>(?!\s*[\d{SURE_BULLETS}])[^<]*+</code>")
 _INNER_HEADING = re.compile(rf"<h(?<!{_SIGN}</p>\n<h)(\d)>")
 _INNER_CODE = re.compile(rf"<pre>(?<!{_SIGN}</p>\n<pre>)")
@@ -43,12 +44,12 @@ class Sections:
 
     def __init__(self, body: str) -> None:
         self._body = body
-        self._html = _signposted_html(body)
+        self._html, starts = _signposted_html(body)
         signposts = list(_SIGNPOST.finditer(self._html))
         self._html_starts = [*map(re.Match.start, signposts), len(self._html)]
-        self.starts = [int(each[1]) for each in signposts]
+        self.starts = starts
         """The last is the body's end, unless a fence or HTML is still open there."""
-        self.levels = {index: int(each[2]) for index, each in enumerate(signposts) if each[2]}
+        self.levels = {index: int(each[1]) for index, each in enumerate(signposts) if each.lastindex}
         """Of the headings that open sections."""
 
     def at(self, positions: Iterable[int]) -> set[int]:
@@ -96,8 +97,9 @@ class Sections:
             if _ITEM_UNDER_TEXT.search(_WRAPPED_ITEM.sub("- item", self._text_of(index))):
                 yield index
         if may_have_half_width_marks(self._body):
-            texts = (self._body[start:end] for start, end in pairwise(self.starts))
-            yield from (index for index, text in enumerate(texts) if may_have_half_width_marks(text))
+            for index, (start, end) in enumerate(pairwise(self.starts)):
+                if not (text := self._body[start:end]).isascii() and may_have_half_width_marks(text):
+                    yield index
 
     def _html_of(self, index: int) -> str:
         return self._html[self._html_starts[index] : self._html_starts[index + 1]]
@@ -109,13 +111,12 @@ class Sections:
         return bisect_right(self._html_starts, found.start()) - 1
 
 
-def _signposted_html(body: str) -> str:
-    """Without the code. Before each section is a paragraph that says where it starts."""
+def _signposted_html(body: str) -> tuple[str, list[int]]:
+    """Without the code. Before each section is a paragraph of one sign. Also gives the sections' starts."""
     pieces = [*_FRESH_START.split(body), ""]
+    html = render(f"{_SIGN}\n\n" + f"\n\n{_SIGN}\n\n".join(pieces))
+    is_paragraph = _AFTER_SIGN.findall(html)
+    if len(is_paragraph) != len(pieces):  # The text has signs of its own, so it is one open section.
+        return f"{_SIGN}</p>\n", [0]
     starts = [*accumulate([len(piece) + 2 for piece in pieces[:-2]], initial=0), len(body)]
-    html = render(
-        "\n\n".join([f"{_SIGN}{at}{_SIGN}\n\n{piece}" for at, piece in zip(starts, pieces, strict=True)])
-    )
-    if html.count(_SIGN) != 2 * len(pieces):  # The text has signs of its own, so it is one open section.
-        return f"{_SIGN}0{_SIGN}</p>\n"
-    return _CODE.sub("<code/>", html)
+    return _CODE.sub("<code/>", html), list(compress(starts, is_paragraph))
