@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import assert_accessible, visit
+from tests.support.browser import assert_accessible, visit, wait_until
 from tests.support.planning import Planner
 
 
@@ -112,7 +112,7 @@ def test_what_an_agent_wrote_meanwhile_is_not_overwritten(page, person, claude, 
     expect(field(page, "Notes")).to_be_focused()
     expect(field(page, "Notes")).to_have_accessible_description("")
     expect(field(page, "Notes")).to_have_value(kept)
-    assert person.task(task)["notes"] == kept
+    wait_until(page, lambda: person.task(task)["notes"] == kept)
 
 
 @pytest.mark.parametrize(
