@@ -189,3 +189,15 @@ def test_a_reworded_paragraph_is_followed_though_it_was_cut_along_with_a_longer_
     me.create(md(PILOT.replace("outer", "red").replace("pilot", "old pilot")), "Cuttings")
 
     assert (undo()["kept"], me.text("Cuttings")) == ([], md(PILOT.replace("pilot", "old pilot")))
+
+
+def test_a_cut_paragraph_returns_before_the_whole_list_that_followed_it(me, agent, undo):
+    me.create(md(f"Anna left.¶{MATE}¶Ben baked.¶- {PILOT}\n- {COFFEE}"))
+    agent.replace("Ben baked.\n\n", "")
+    me.replace(f"{MATE}\n\n", "")
+    me.replace(f"- {PILOT}", f"- Dan slept.\n- {PILOT}")
+
+    assert (undo()["kept"], me.text()) == (
+        [],
+        md(f"Anna left.¶Ben baked.¶- Dan slept.\n- {PILOT}\n- {COFFEE}"),
+    )

@@ -197,9 +197,10 @@ class OldPlace:
         name, first = blocks.most_common(1)[0][0]
         document = texts.documents[name]
         if not is_after:
-            while (previous := document.before(first).sentence) and FoundSentence(
-                name, document.block_start(previous)
-            ) in blocks:
+            while (previous := document.before(first).sentence) and (
+                FoundSentence(name, document.block_start(previous)) in blocks
+                or self._belongs_after(document, previous, first)
+            ):
                 first = document.block_start(previous)
             return Anchor(FoundSentence(name, first), False)
         last = document.block_end(first)
@@ -208,6 +209,12 @@ class OldPlace:
         ):
             last = document.block_end(following)
         return Anchor(FoundSentence(name, last), True)
+
+    def _belongs_after(self, document: TrackedText, previous: Sentence, first: Sentence) -> bool:
+        """What returns breaks into no list or table in which its neighbour has ceased to be the first."""
+        ids = document.ids.cut(previous.start, previous.end)
+        is_own = previous.kind == "heading" or any(part.ids.overlaps(ids) for part in self._lefts)
+        return not is_own and first.parted < min(self._left, self._right, BLANK)
 
     def _belongs_before(self, document: TrackedText, following: Sentence, block: Ids) -> bool:
         """What returns breaks into no list, table or section that has grown meanwhile, nor its neighbour."""
