@@ -208,7 +208,7 @@ def test_every_table_is_either_carried_or_known_to_stay_behind(desk):
         behind = transfer.tx.tables.keys() - {table.name for table in layout.carried(transfer)}
     secret = {"tokens", "approvals", "secrets", "leftover_secrets", "accounts"}
     of_this_place = {"draft_files", "mowen_queue", "oauth_clients", "sign_in_attempts", "stored_exports"}
-    of_this_place |= {"plan_calendars", "plan_events", "open_pages", "site_failures"}
+    of_this_place |= {"plan_calendars", "plan_events", "open_pages", "site_failures", "owed_suggestions"}
     carried_as_files = {"images", "image_blocks"}
     assert behind == secret | of_this_place | carried_as_files
 
