@@ -280,14 +280,17 @@ class WorkingCopy:
         return next(path for path in free if not self.draft_at(tx, path))
 
 
-def owed(tx: Transaction, folder: str) -> Collection[str]:
-    """The drafts whose files do not yet hold what the store does. By path, for few folders in a turn."""
+def owed(tx: Transaction, folder: str, limit: int | None = None) -> Collection[str]:
+    """The drafts whose files do not yet hold what the store does. By path, for few folders in a turn.
+
+    With a `limit`, it may stop once it has found so many.
+    """
     from sqlalchemy import exists
 
     alike = (DRAFTS.c[name] == FILES.c[name] for name in ("owner", "id", "folder", "digest"))
     has_its_like = exists().where(*alike, DRAFTS.c.live_path == FILES.c.path)
-    unwritten = tx.values(DRAFTS, ["live_path", "id"], live(), ~has_its_like, folder=folder)
-    outdated = tx.values(FILES, ["path", "id"], ~has_its_like, folder=folder, missing=False)
+    unwritten = tx.values(DRAFTS, ["live_path", "id"], live(), ~has_its_like, limit=limit, folder=folder)
+    outdated = tx.values(FILES, ["path", "id"], ~has_its_like, limit=limit, folder=folder, missing=False)
     return [*dict.fromkeys(row.id for row in (*sorted(unwritten), *sorted(outdated)))]
 
 

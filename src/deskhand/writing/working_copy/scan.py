@@ -35,7 +35,7 @@ from deskhand.writing.working_copy.reconciling import (
 )
 from deskhand.writing.working_copy.returned_files import Awaited
 from deskhand.writing.working_copy.same_file import pair_off
-from deskhand.writing.working_copy.turns import by_the_few, fit_one_turn, in_turns
+from deskhand.writing.working_copy.turns import by_the_few, fit_one_turn, in_turns, more_than_a_turn
 
 _CHARACTERS_IN_MEMORY = 20_000_000
 _CHARACTERS_IN_A_TURN = 1_500_000
@@ -96,13 +96,11 @@ class Scan:
 
     def _run(self, *, is_brief: bool = False) -> None:
         with self._session.read() as tx:
-            unwritten = owed(tx, self._copy.folder.id)
+            unwritten = owed(tx, self._copy.folder.id, more_than_a_turn() if is_brief else None)
         if is_brief and not fit_one_turn(unwritten):
             raise _TooLong
         self._reconcile(write_many(self._copy, unwritten), has_scanned=False)
-        look = self._look()
-        if is_brief and not fit_one_turn([*look.suspects, *look.lost, *look.new_paths]):
-            raise _TooLong
+        look = self._look(is_brief=is_brief)
         if look.lost:
             time.sleep(SAVE_GAP_SECONDS)
             look = self._look()
@@ -124,7 +122,7 @@ class Scan:
             with self._session.write() as tx:
                 tx.update(FOLDERS, self._copy.folder.id, reflog_size=self._checkouts.reflog_size)
 
-    def _look(self) -> _Differences:
+    def _look(self, *, is_brief: bool = False) -> _Differences:
         # The listing and the records must be of one moment, but comparing them need hold nobody up.
         with ExitStack() as snapshot:
             with self._copy.locked():
@@ -134,12 +132,17 @@ class Scan:
                 tx = snapshot.enter_context(self._session.read())
                 check_folder(tx, self._copy.folder, self._copy.files.root)
             known = tx.values(FILES, ["id", "path", "signature"], folder=self._copy.folder.id, missing=False)
+            paths = {each.path for each in known}
+            new_paths = sorted(listing.files.keys() - paths)
             # Nearly all are as they were, and only the others are worth a whole record.
-            odd = [
-                tx.require(FILES, draft_id)
-                for draft_id, path, signature in known
-                if not has_signature(listing.files.get(path), signature)
-            ]
+            odd = []
+            for draft_id, path, signature in known:
+                if not has_signature(listing.files.get(path), signature):
+                    odd.append(tx.require(FILES, draft_id))
+                    if is_brief and not fit_one_turn(odd):
+                        raise _TooLong
+        if is_brief and not fit_one_turn(new_paths):
+            raise _TooLong
         closed = tuple(listing.closed)
         lost = [
             each
@@ -147,14 +150,13 @@ class Scan:
             if listing.is_linked(each.path)
             or not (each.path in listing.files or each.path.startswith(closed))
         ]
-        paths = {each.path for each in known}
         return _Differences(
             listing,
             suspects=[
                 each for each in odd if each.path in listing.files and not listing.is_linked(each.path)
             ],
             lost=lost,
-            new_paths=sorted(listing.files.keys() - paths),
+            new_paths=new_paths,
             has_strange_placeholder=bool(lost)
             and any(
                 not any(path.startswith(each) for path in paths) if each.endswith("/") else each not in paths

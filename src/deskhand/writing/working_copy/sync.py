@@ -1,5 +1,6 @@
 """Reading files before a call that uses their drafts, and writing them after one that changes them."""
 
+import time
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Any
@@ -21,6 +22,7 @@ from deskhand.writing.working_copy.scan import Scan
 from deskhand.writing.working_copy.watch import FolderWatch, watch_of
 
 _MAX_WARNINGS = 10
+_RESTS_PER_ATTEMPT = 20
 _LATEST_DRAFTS = 8
 
 
@@ -152,6 +154,7 @@ def _bring_in_step(session: Session, copy: WorkingCopy, ids: Iterable[str]) -> l
 
 def _follow(copy: WorkingCopy, watch: FolderWatch, *, if_brief: bool = False) -> bool:
     """Like a scan, which it falls back on for anything but edits of known files. False if it gave that up."""
+    began = time.monotonic()
     with watch.held():
         if watch.accounts_for(copy) and all(_took_edit(copy, each) for each in watch.touched):
             watch.touched.clear()
@@ -161,6 +164,8 @@ def _follow(copy: WorkingCopy, watch: FolderWatch, *, if_brief: bool = False) ->
         if not if_brief:
             scan.run()
         elif not scan.run_if_brief():
+            # In a large folder, finding that out is too dear for every write.
+            watch.rest(_RESTS_PER_ATTEMPT * (time.monotonic() - began))
             return False
         watch.end_scan(copy, scan.problems)
         return True

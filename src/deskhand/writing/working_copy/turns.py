@@ -18,6 +18,10 @@ def fit_one_turn(items: Sized) -> bool:
     return len(items) <= _FILES_IN_A_TURN
 
 
+def more_than_a_turn() -> int:
+    return _FILES_IN_A_TURN + 1
+
+
 def let_others_in() -> None:
     time.sleep(2 * POLL_SECONDS)  # Long enough for one who waits to try again.
 

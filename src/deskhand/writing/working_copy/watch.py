@@ -38,7 +38,7 @@ class FolderWatch:
         self._watched: tuple[Path, str] | None = None
         self._scanned: Folder | None = None
         """As it was at the last scan, unless something has happened that only a scan can explain."""
-        self._trusted_until = 0.0
+        self._trusted_until = self._resting_until = 0.0
         self._gathered: set[str] = set()
 
     @contextmanager
@@ -55,7 +55,12 @@ class FolderWatch:
         """Whether it can tell what has changed, or has yet to try, and nobody is busy asking it."""
         if is_free := self._lock.acquire(blocking=False):
             self._lock.release()
-        return is_free and (self._events is not None or self._watched is None)
+        is_resting = self._scanned is None and time.monotonic() < self._resting_until
+        return is_free and not is_resting and (self._events is not None or self._watched is None)
+
+    def rest(self, seconds: float) -> None:
+        """Be not at hand for so long, or until a scan has ended."""
+        self._resting_until = time.monotonic() + seconds
 
     def accounts_for(self, copy: WorkingCopy) -> bool:
         """Whether the folder is as the store has it, apart from `touched` and `problems`."""
@@ -121,9 +126,7 @@ class FolderWatch:
     def _gather(self, root: Path) -> bool:
         try:
             if self._events is not None:
-                self._gathered.update(
-                    Path(path).relative_to(root).as_posix() for _, path in next(self._events)
-                )
+                self._gathered.update(_within(root, path) for _, path in next(self._events))
         except (OSError, RuntimeError, ValueError):  # Such as a system that has no more watches to give.
             self.close()
         return self._events is not None
@@ -149,6 +152,13 @@ def watch_of(session: Session) -> FolderWatch | None:
     except LookupError:
         return None
     return watch if watch.is_wanted else None
+
+
+def _within(root: Path, path: str) -> str:
+    """A folder that moves has tens of thousands of events, and `Path` is slow."""
+    if path.startswith(start := f"{root}{os.sep}") and path != start:
+        return path.removeprefix(start).replace(os.sep, "/")
+    return Path(path).relative_to(root).as_posix()
 
 
 def _events_in(root: Path) -> Generator[set[tuple[Any, str]], None, None]:
