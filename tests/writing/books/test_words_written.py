@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from deskhand.writing.working_copy.converting import conversions, convert
 from tests.support import ok
 from tests.support.writers import Writer
 from tests.writing.books.support import write_files
@@ -107,3 +108,16 @@ def test_a_note_started_today_in_another_editor_counts_but_one_brought_in_does_n
         (file := desk.path / "drafts" / name).write_text(text, encoding="utf-8")
         os.utime(file, (clock().timestamp() - 3600 * hours_ago,) * 2)
     assert written(me) == [("11", "person", 6)]
+
+
+@pytest.mark.parametrize("has_hard_link", [False, True])
+def test_a_converted_file_keeps_its_date_and_was_not_written_today(desk, me, clock, has_hard_link):
+    (file := desk.path / "drafts/Old.md").write_bytes("Café au lait.".encode("utf-16"))
+    os.utime(file, (clock().timestamp() - 86_400 * 365,) * 2)
+    if has_hard_link:
+        os.link(file, desk.path / "Twin.md")
+    session = desk.executor.session(desk.owner, "convert")
+    [found] = conversions(session)
+    convert(session, found.path, found.digest)
+    assert [each["date"] for each in me.call("find_drafts", query="lait")["drafts"]] == ["2026-05-10"]
+    assert written(me) == []

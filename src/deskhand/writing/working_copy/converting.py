@@ -49,11 +49,11 @@ def conversions(session: Session) -> list[Conversion]:
 
 
 def convert(session: Session, path: str, digest: str) -> None:
-    """Rewrite the file as UTF-8, if it is still the one that was previewed."""
+    """Rewrite the file as UTF-8, if it is still the one that was previewed. It keeps its date."""
     copy = open_copy(session)
     for disk, file in _convertible(copy) if copy else ():
         if (file.path, file.digest) == (path, digest) and disk.write(
-            path, file.text, over=file, key=digest[:16]
+            path, file.text, over=file, key=digest[:16], dated=file.written_by(session.now)
         ):
             return scan_all(session)
     raise Refusal(

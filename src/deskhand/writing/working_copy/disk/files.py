@@ -57,7 +57,7 @@ class File:
 
 
 class Write(NamedTuple):
-    """One file for `Disk.write_many`. The fields are those of `Disk.write`, and a time."""
+    """One file for `Disk.write_many`. The fields are those of `Disk.write`."""
 
     path: str
     text: str | IO[bytes]
@@ -140,7 +140,9 @@ class Disk:
         is_open = is_open_for_writing(place, self.root)
         return looks_unfinished(place) if is_open is None else is_open
 
-    def write(self, path: str, text: str | IO[bytes], *, over: File | None, key: str) -> bool:
+    def write(
+        self, path: str, text: str | IO[bytes], *, over: File | None, key: str, dated: datetime | None = None
+    ) -> bool:
         """Put the text in place atomically, unless the file is no longer `over`, or is there unexpectedly.
 
         `key` names the temporary file, so that the next attempt picks up one that a crash left.
@@ -150,8 +152,9 @@ class Disk:
             if over and isinstance(text, str) and has_hard_links(target):
                 if is_free := self._may_replace(over):
                     overwrite(target, text.encode())
+                    _date(target, dated)
                 return is_free
-            with self._staged(Write(path, text, over, key), target) as staged:
+            with self._staged(Write(path, text, over, key, dated), target) as staged:
                 _flush(staged)
                 if is_written := self._put_in_place(staged):
                     _flush_folder(target.parent)
@@ -304,8 +307,7 @@ class Disk:
     def _put_in_place(self, staged: _Staged) -> bool:
         """Flushing is the slow part, so the last look comes after it."""
         path, _, over, _, dated = staged.write
-        if dated:
-            os.utime(staged.temporary, (dated.timestamp(),) * 2)
+        _date(staged.temporary, dated)
         if is_free := self._may_replace(over) if over else not self.is_taken(path):
             staged.temporary.replace(staged.target)
         return is_free
@@ -381,6 +383,11 @@ def _made_anew(file: Path) -> IO[bytes]:
     except FileExistsError:
         file.unlink()
         return file.open("xb")
+
+
+def _date(file: Path, moment: datetime | None) -> None:
+    if moment:
+        os.utime(file, (moment.timestamp(),) * 2)
 
 
 def _flush(staged: _Staged) -> None:
