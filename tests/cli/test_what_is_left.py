@@ -82,3 +82,15 @@ def test_accepting_all_applies_the_others_and_shows_the_one_left(cli, desk):
     assert person.text() == "The icy day ended.\n\nWe ran home.\n"
     assert "“night fell” by claude" in ran.err
     assert "+ night fell" in ran.out.partition("Left waiting:")[2]
+
+
+def test_suggestions_are_listed_chapter_by_chapter(cli, desk):
+    person, agent = Writer(desk), Writer(desk, "claude")
+    for title in ("Part 10", "Part 2"):
+        person.create(TEXT, title)
+    edits = [{"find": "cold", "replace": "icy"}, {"find": "walked", "replace": "ran"}]
+    for edit in edits:
+        for title in ("Part 10", "Part 2"):
+            agent.call("edit_draft", draft=title, edits=[edit], suggest=True)
+    places = [line.split("  ")[-1] for line in cli("suggestions").ok().out.splitlines() if "claude" in line]
+    assert places == ["Part 2, line 1", "Part 2, line 3", "Part 10, line 1", "Part 10, line 3"]
