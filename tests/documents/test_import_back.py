@@ -293,6 +293,8 @@ def test_a_books_changes_go_to_their_chapters(me, is_marked):
         ("3", 1),
     ]
     assert result["left_out"] == ["Changes to words that are in no draft, such as a title page's: “Anne”."]
+    again = me.take(markup)
+    assert again["summary"] == "The file has nothing new for its 3 chapters."
     me.accept()
     assert [me.text(path) for path in texts] == [
         texts["Novel/1.md"] + "\nThe end of one.\n",

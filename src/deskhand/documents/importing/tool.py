@@ -152,6 +152,7 @@ def import_document(
         f"{counted(untracked, 'change')} had been made with tracking off." if untracked else "",
     ]
     summary = " ".join(filter(None, remarks))
+    whole = f"“{listed[0].title}”" if len(drafts) == 1 else f"its {len(drafts):,} chapters"
     return Imported(
         id=listed[0].id,
         created=bool(intake.new_path),
@@ -165,7 +166,7 @@ def import_document(
             for each in listed
         ],
         left_out=intake.left_out,
-        summary=summary if tx.has_changes else f"The file has nothing new for “{listed[0].title}”.",
+        summary=summary if tx.has_changes else f"The file has nothing new for {whole}.",
     )
 
 
