@@ -92,6 +92,11 @@ READ = {
     "Footnotes two hours": ("Footnotes", {"estimate_minutes": "120"}),
     "Water plants every 3 days when done": ("Water plants", {"repeat": "3 days after completion"}),
     "Invoices every 15th, last day": ("Invoices", {"repeat": "every month on the 15th and last day"}),
+    "Dentist 25/6 at 2pm": ("Dentist", {"deadline": "2027-06-25T14:00+02:00"}),
+    "Dentist 6/25 14:30": ("Dentist", {"deadline": "2027-06-25T14:30+02:00"}),
+    "Read 1/2 of it at 2pm": ("Read 1/2 of it", {"deadline": "2027-05-10T14:00+02:00"}),
+    "Pitch Open 24/7 at 2pm": ("Pitch Open 24/7", {"deadline": "2027-05-10T14:00+02:00"}),
+    "Release 3.2.1 at 2pm": ("Release 3.2.1", {"deadline": "2027-05-10T14:00+02:00"}),
     "周五前交稿": ("交稿", {"deadline": "2027-05-14"}),
 }
 
@@ -105,7 +110,10 @@ Study for the SAT; Read The Day After Tomorrow; Read “See you tomorrow”; Sum
 Plan Q3; Read pages 2-4; Read John 3:16-18; Watch 9 to 5; Cut from 12 to 10
 Call tomorrow about the proofs 3pm; Write about Friday 9am; Essay (first draft Friday); Review Dune (2021)
 Ask Dan if he is free on Friday; Pitch Baltimore Sun; Get some sun; Retake SAT; Read Gone Tomorrow
-Watch Saturday Night; Email Psychology Today; Chapter 1-3pm; Describe where he sat; Wait..."""
+Watch Saturday Night; Email Psychology Today; Chapter 1-3pm; Describe where he sat; Wait...
+Dentist 3/2 at 2pm; Dentist on 3/2 2-4pm; Dentist 3/2/2028 2pm; Dentist 2028/2/3 14:00; Dentist 3.2. at 14:00
+Dentist in June at 2pm; Dentist yesterday at 2pm; Call 25/6 about it at 2pm; Call 2027-06-25 about it 2pm
+Call in 2 days about it 3pm; Dentist the 3rd at 2pm; Call this weekend about it at 2pm"""
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import re
 
 from deskhand.dates.vocabulary import MONTH, WEEKDAY
-from deskhand.planning.quick_add.phrases import Phrase
+from deskhand.planning.quick_add.phrases import DAY_AND_MONTH, Phrase
 
 # After one of these, the sentence still needs what follows: "Write about Friday", "Reply to @ana". Words that
 # may also end a sentence are not among them: "Check in", "Call her", "Finish this".
@@ -33,7 +33,10 @@ _IS_NUMBERED = (
     r"|version|round|room|no\.|lesson|lecture|week|day|step)$"
 )
 _OTHER_DAY = (
-    rf"\b(?:tomorrow|tmrw?|next week|(?!sun\b|sat\b){WEEKDAY}|{MONTH} \d\d?|\d\w* {MONTH})\b(?!['’]s)"
+    rf"\b(?:tomorrow|tmrw?|yesterday|next (?:week|month|year)|(?!sun\b|sat\b){WEEKDAY}"
+    r"|(?:this|next) weekend|in \w+ (?:day|week|month)s?|\d\d?(?:st|nd|rd|th)$"
+    rf"|{MONTH} \d\d?|(?:in|\d\w*(?: of)?) {MONTH})\b(?!['’]s)"
+    rf"|(?<![\w/.])(?:{DAY_AND_MONTH}(?! of\b)|\d{{4}}[-/.]\d\d?[-/.]\d|\d\d?\.\d\d?\.(?:\d\d|(?!\d)))"
 )
 
 

@@ -37,10 +37,12 @@ _HAS_UNIT = r"[^\d ]$|h\d\d$"
 # "Friday 17h30" is a time, but "Friday 1h30" is a day and a length.
 _LENGTH_LIKE_A_TIME = r"(?<!\bat)(?<!\bin) [0-6]h\d\d\b"
 _LEAD_IN = r"(?:(?:due:?|deadline:) (?:on |by )?|by |on |before )"
+DAY_AND_MONTH = r"(?!24/7\b)[0-3]?\d/[0-3]?\d\b"
 _DATE = (
     rf"(?:today|tonight|tomorrow|tmrw?|eo[dwm]|{WEEKDAY})\b|(?:next|this|end of|in|at) "
     rf"|(?:the )?day after|(?:start|last day|first day) of|(?:a|\d+) \w+ from |{MONTH} ?\d"
     rf"|\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}\b|\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}"
+    rf"|{DAY_AND_MONTH},? (?:at |from |[\d:.-]+ ?[ap]m\b|\d\d?:\d\d)"
     r"|\d\d?(?:[:.]\d\d)? ?[ap]m\b|\d\d:(?:00|15|30|45)|(?:noon|midnight|\d\d?:\d\d) (?=\w)"
     r"|(?:from |between )?(?:[\d:.]+|noon) ?(?:[ap]m ?)?(?:-|to|until|and) ?[\d:.]+ ?[ap]m\b"
     r"|(?:from )?\d\d?:(?:00|15|30|45) ?(?:-|to|until) ?\d\d?:(?:00|15|30|45)"
