@@ -28,6 +28,7 @@ _MAX_PHRASED_IN_FULL = 2
 _MAX_LOOKED_AT = 50
 _MAX_LENGTH_IN_SENTENCE = 80
 _MAX_PASSAGE_LENGTH_IN_SENTENCE = 40
+_MAX_LENGTH_OF_PARTICULARS = 120
 
 
 class Summarizer:
@@ -93,13 +94,12 @@ class Summarizer:
             return f"{verb.past} {counted(len(effects), noun)}"
         if effects[0].table.label is None:
             return f"{verb.past if done else verb.plain} the {noun}{self._particulars(effects[0])}"
-        said: Counter[tuple[str, str]] = Counter()
-        is_brief = is_phrased and len(effects) > _MAX_PHRASED_IN_FULL
-        for each in effects[:_MAX_LOOKED_AT]:
-            tail = "" if is_brief else self._tail(verb, is_phrased, each)
-            mention = self.label(each.table, each.record), tail
-            if mention in said or len(said) < _MAX_NAMED:
-                said[mention] += 1
+        are_many = len(effects) > _MAX_PHRASED_IN_FULL
+        said = self._mentions(verb, is_phrased, effects, is_brief=is_phrased and are_many)
+        # Such as the links that a move rewrites, which would bury the move itself.
+        is_long = are_many and sum(len(tail) for _, tail in said) > _MAX_LENGTH_OF_PARTICULARS
+        if done and is_long and any(map(_changes_prose, effects)):
+            said = self._mentions(verb, is_phrased, effects, is_brief=True)
         action, is_counted = verb.past if done else verb.plain, False
         if effects[1:] and (thing := _ONE_THING.match(action)):
             action = f"{thing[1]} {counted(len(effects), thing[2])}{action[thing.end() :]}"
@@ -111,6 +111,18 @@ class Summarizer:
         rest = f" and {len(effects) - said.total():,} more" if len(effects) > said.total() else ""
         what = "" if is_phrased else f"{noun} " if len(effects) == 1 else f"{counted(len(effects), noun)}: "
         return f"{action} {what}{', '.join(named)}{rest}"
+
+    def _mentions(
+        self, verb: Verb, is_phrased: bool, effects: Sequence[Effect[Any]], *, is_brief: bool
+    ) -> Counter[tuple[str, str]]:
+        """The first few names, each with what follows it."""
+        said: Counter[tuple[str, str]] = Counter()
+        for each in effects[:_MAX_LOOKED_AT]:
+            tail = "" if is_brief else self._tail(verb, is_phrased, each)
+            mention = self.label(each.table, each.record), tail
+            if mention in said or len(said) < _MAX_NAMED:
+                said[mention] += 1
+        return said
 
     def _particulars(self, effect: Effect[Any]) -> str:
         parts = []
@@ -192,6 +204,10 @@ def _verb(effect: Effect[Any]) -> Verb:
         if bool(getattr(effect.before, name)) != (is_set := bool(getattr(effect.after, name))):
             return setting if is_set else clearing
     return CHANGE
+
+
+def _changes_prose(effect: Effect[Any]) -> bool:
+    return any(name in effect.table.prose for name in effect.changed_fields)
 
 
 def _passages_in_brief(passages: Sequence[tuple[str, str]]) -> str:

@@ -311,7 +311,10 @@ def test_a_folder_moves_with_its_files_and_comes_back(desk, claude, folder, vaul
     moved = ok(claude("move_folder", arguments))
 
     after = files_in(folder)
-    assert moved["summary"].startswith("Moved the folder “Book” to “Done/Novel”")
+    assert moved["summary"] == (
+        "Moved the folder “Book” to “Done/Novel”; changed 3 drafts: “One”, “Two”, “Index”. "
+        "The links in 2 drafts follow."
+    )
     assert after.keys() == {path.replace("Book/", "Done/Novel/") for path in before}
     assert text_of("Done/Novel/One.md") == BOOK["Book/One.md"].replace("../", "../../")
     assert text_of("Index.md") == BOOK["Index.md"].replace("Book/", "Done/Novel/")
