@@ -71,7 +71,11 @@ class TextUndo:
             table = tx.tables[source.table]
             for field in {*self.fields(table, source), *self.edited_fields(tx, source)}:
                 families[family_of(table, field)].append((source, (source.table, source.record, field)))
-        self._texts = {family: TextHistory(tx, found) for family, found in families.items()}
+        self._texts = {
+            name or family: texts
+            for family, found in families.items()
+            for name, texts in TextHistory(tx, found).divided().items()
+        }
         self.records = [_record_of(name) for each in self._texts.values() for name in each.documents]
         self._anyway = anyway
         self.unknown = set(anyway)
@@ -108,7 +112,7 @@ class TextUndo:
         ]
 
     def begin(self) -> None:
-        self._documents = {key: dict(each.documents) for key, each in self._texts.items()}
+        self._documents = {each: dict(each.documents) for each in self._texts.values()}
         self._reworded: list[Ids] = []
         self._is_torn = False
         self._swapped = Ids()
@@ -127,12 +131,8 @@ class TextUndo:
         return True
 
     def reverse(self, source: Entry, field: str, records: Mapping[RecordKey, Record | None]) -> Outcome:
-        family = family_of(self._tx.tables[source.table], field)
-        texts, documents, present = (
-            self._texts[family],
-            self._documents[family],
-            self._present(family, records),
-        )
+        texts = self._history_of((source.table, source.record, field))
+        documents, present = self._documents[texts], self._present(texts, records)
         edit, done = texts.edit(source), texts.done(source)
         last = last_copies(self._tx, source, written_in(edit), records)
         frozen = Ids.joined([self._frozen, last]) if last else self._frozen
@@ -179,14 +179,14 @@ class TextUndo:
         self, source: Entry, field: str, records: Mapping[RecordKey, Record | None]
     ) -> Outcome:
         """A new record stays, and so do its words that are in others now, unless they are to go anyway."""
-        family, own = family_of(self._tx.tables[source.table], field), (source.table, source.record, field)
-        texts, others = self._texts[family], self._present(family, records)
+        texts = self._history_of(own := (source.table, source.record, field))
+        others = self._present(texts, records)
         others.pop(own, None)
         edit = texts.edit(source)
         older = Ids.joined(part.ids for part in edit.parts if part.old)
         everything = Ids.joined(each.ids for each in others.values())
         changed, kept, _ = reverse(edit, others, UndoOptions(older, everything, self._forced))
-        self._documents[family].update({name: each.settled() for name, each in changed.items()})
+        self._documents[texts].update({name: each.settled() for name, each in changed.items()})
         passages = [
             self._passage(texts, source, field, each._replace(why="taken")) for each in kept if each.name
         ]
@@ -194,17 +194,21 @@ class TextUndo:
 
     def as_left(self, passage: KeptPassage) -> KeptPassage:
         """A passage that does not move back has had the earlier edits in it reversed all the same."""
-        texts = TextSet(self._documents[family_of(self._tx.tables[passage.table], passage.field)])
+        texts = TextSet(self._documents[self._history_of((passage.table, passage.record, passage.field))])
         home = texts.home(passage.ids) if passage.why == "moved" else []
         return replace(passage, text=texts.fragment(home).text) if home else passage
 
     def holds_last_copy(self, creation: Entry, records: Mapping[RecordKey, Record | None]) -> bool:
         return bool(last_copies(self._tx, creation, written_in_new(self._tx, creation), records))
 
-    def _present(self, family: str, records: Mapping[RecordKey, Record | None]) -> dict[Name, TrackedText]:
+    def _history_of(self, name: Name) -> TextHistory:
+        return self._texts.get(name) or self._texts[family_of(self._tx.tables[name[0]], name[2])]
+
+    def _present(
+        self, texts: TextHistory, records: Mapping[RecordKey, Record | None]
+    ) -> dict[Name, TrackedText]:
         """Only the texts of those `records` that exist take part."""
-        texts, documents = self._texts[family], self._documents[family]
-        present = {}
+        documents, present = self._documents[texts], {}
         for name, document in documents.items():
             if record := records.get(_record_of(name)):
                 text = getattr(record, name[2])

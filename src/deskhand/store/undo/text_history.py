@@ -1,7 +1,8 @@
 """What has happened to some texts since the changes that are to be reversed."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from functools import cache, cached_property
 
 from deskhand.store.journal_schema import Entry
@@ -33,25 +34,50 @@ class TextHistory:
         self._followed: dict[object, Ids] = {}
         self.heirs: dict[Name, Heirs] = {}
         """Of each discarded record that lives on in others."""
+        self._tied: set[Name] = set()
+        """Those that have exchanged words with another."""
         wanted = {key_of(each): name for each, name in sources}
-        names = list(dict.fromkeys(wanted.values()))
+        names, first = list(dict.fromkeys(wanted.values())), min(wanted)
+        known = set(names)
+
+        def reach(others: Iterable[Name]) -> None:
+            names.extend(new := [each for each in dict.fromkeys(others) if each not in known])
+            known.update(new)
+
         for name in names:
             lineage, table = self._lineage(name), tx.tables[name[0]]
-            for version in lineage.since(min(wanted)):
+            for version in lineage.since(first):
                 key, linked = key_of(version.entry), version.linked("to")
                 if key in wanted:
                     self._edits[key] = version.edit()
                     self._originals_cut[key] = [each for each, _ in version.linked("from") if each > key]
                     linked = self._links[key] = [*linked, *version.linked("from")]
-                names += {other for _, other in linked if _is_prose(tx, other)} - set(names)
+                reach(other for _, other in linked if _is_prose(tx, other))
+                if others := {other for _, other in (*linked, *version.linked("from"))} - {name}:
+                    self._tied |= {name, *others}
                 self._touches.append(Touch(version))
             if lineage.entries:
                 self.documents[name] = lineage.last_known()
             if table.is_discarded and (found := tx.get(table, name[1])) and table.is_discarded(found):
                 last = max((key for key in wanted if wanted[key] == name), default=max(wanted))
                 heirs = self.heirs[name] = heirs_of(tx, table, found, name[2], last[0])
-                names += [each for each in heirs.names if each not in names]
+                reach(heirs.names)
+                self._tied |= {name, *heirs.names}
         self._touches.sort(key=lambda each: key_of(each.entry))
+
+    def divided(self) -> dict[Name | None, "TextHistory"]:
+        """One for each text that kept to itself, and under `None` one for the rest.
+
+        Every step looks through all the texts of its history, and a change may have been made to thousands.
+        """
+        parts = {each: copy(self) for each in (None, *self.documents) if each not in self._tied}
+        for key, part in parts.items():
+            part.documents, part._touches, part.heirs = {}, [], {} if key else self.heirs
+        for name, document in self.documents.items():
+            parts.get(name, parts[None]).documents[name] = document
+        for touch in self._touches:
+            parts.get(touch.name, parts[None])._touches.append(touch)
+        return parts
 
     def edit(self, source: Entry) -> PastEdit:
         """With what the same actor did to complete a move, which is one act with it."""
