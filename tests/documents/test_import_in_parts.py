@@ -3,8 +3,12 @@
 import pytest
 
 from deskhand import Desk
+from deskhand.archive.exporting import export
+from deskhand.archive.restoring import restore
 from deskhand.documents import owed_suggestions
+from deskhand.documents.importing.tool import handing_over
 from tests.support import ok
+from tests.support.hosted import dump, new_person
 from tests.support.word_desk import WordDesk
 from tests.support.word_files import Markup
 from tests.support.writers import md
@@ -36,6 +40,17 @@ def markup(me):
     paragraphs = markup.root.findall(".//{*}body/{*}p")
     markup.move_paragraph(paragraphs[1], paragraphs[-1])
     return markup
+
+
+@pytest.fixture
+def book(me):
+    """The change that made its last chapter, and a file with one part for each chapter."""
+    me.call("create_draft", title="One", folder="Book", text=md("One two.¶Three four."))
+    made = me.call("create_draft", title="Two", folder="Book", text=md("Five six.¶Seven eight."))
+    markup = Markup(me.send(folder="Book"))
+    for number, word in enumerate(["two", "Three", "four", "six", "Seven", "eight"]):
+        markup.edit(f"[{word}|{number}]")
+    return made, markup
 
 
 def test_it_is_one_change_and_others_write_meanwhile(desk, me, markup, between_parts):
@@ -79,3 +94,48 @@ def test_an_erasure_between_its_parts_leaves_no_word(desk, me, markup, between_p
     me.take(markup)
     assert me.waiting() == []
     assert not any(b"qzyxwv" in file.read_bytes() for file in desk.path.glob("deskhand.db*"))
+
+
+def test_an_archive_made_between_its_parts_has_them_all(desk, me, markup, between_parts, tmp_path):
+    between_parts(lambda: export(desk, tmp_path / "desk.zip"))
+    me.take(markup)
+    with Desk.open(tmp_path / "new") as new:
+        restore(new, tmp_path / "desk.zip", 2**20)
+        assert ok(new.call("find_suggestions"))["total"] == 8
+
+
+def test_a_chapter_that_goes_between_its_parts_holds_nothing_up(me, book, between_parts):
+    made, markup = book
+    between_parts(lambda: me.undo(made))
+    result = me.take(markup)
+    assert (result.get("warnings"), len(me.waiting())) == (None, 3)
+    me.undo(result)
+    assert me.waiting() == []
+
+
+@pytest.mark.parametrize("first_part", ["accepted", "erased"])
+def test_an_undo_takes_the_later_parts_whatever_became_of_the_first(me, book, first_part):
+    result = me.take(book[1])
+    me.accept(me.waiting("One"))
+    if first_part == "erased":
+        me.call("erase_past", draft="One")
+    assert [each["id"] for each in me.undo(result)["undone"]] == [result["change_id"]]
+    assert me.waiting() == []
+
+
+def test_on_a_server(hosted, markup, between_parts):
+    desk = new_person(hosted).desk
+
+    def call(tool, **arguments):
+        with handing_over(markup.saved(), lambda _: None):
+            return ok(desk.call(tool, arguments))
+
+    call("create_draft", title="Essay", text=TEXT)
+    for tool, waiting in (("import_document", 8), ("undo_changes", 0), ("redo_changes", 8)):
+        call(tool, **({"path": "Returned.docx", "into": "Essay"} if tool == "import_document" else {}))
+        assert call("find_suggestions")["total"] == waiting
+    call("undo_changes")
+    between_parts(lambda: (call("trash_drafts", drafts=["Essay"]), call("empty_trash")))
+    call("import_document", path="Returned.docx", into="Essay")
+    assert "qzyxwv" not in dump(desk)
+    assert desk.executor.store.check(desk.owner) == []

@@ -13,6 +13,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from deskhand.archive import layout
+from deskhand.documents.owed_suggestions import store_owed
 from deskhand.settings.desk_like import DeskLike
 from deskhand.settings.values import settings_of
 from deskhand.store.transfer import Row, Transfer, transferring
@@ -47,6 +48,7 @@ def export(desk: DeskLike, file: Path) -> list[str]:
         raise Refusal("conflict", problem, "Name a new file.", field="file")
     store, session = desk.executor.store, desk.executor.session(desk.owner, "export")
     scan_all(session)
+    store_owed(session)  # An archive carries only the suggestions that are stored.
     on_disk = None if desk.hosting else open_assets(session)
     with session.working("Writing the archive"), _new_zip(file) as zipped:
         archive = _ArchiveWriter(zipped, store.clock())

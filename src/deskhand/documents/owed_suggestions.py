@@ -4,11 +4,12 @@ The import's own change has the first part, and notes the others as owed. A cras
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from typing import Any
 
 from deskhand.text.passages import Passage
 from deskhand.toolkit import Record, Session, Sync, Table, Transaction
+from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.suggestions.making import Offer, suggest_all
 from deskhand.writing.suggestions.tables import SUGGESTIONS
 from deskhand.writing.working_copy.turns import let_others_in
@@ -62,14 +63,13 @@ def store_owed(session: Session, ids: Collection[str] | None = None) -> None:
         with session.continuing(change) as tx:
             if part := tx.get(OWED_PARTS, part_id):
                 tx.delete(OWED_PARTS, part_id)
-                suggest_all(
-                    tx,
-                    (
-                        Offer(draft, version, Passage(*passage), *rest)
-                        for draft, offers in part.offers.items()
-                        for version, passage, *rest in offers
-                    ),
-                )
+                suggest_all(tx, _offers_in(tx, part))
+
+
+def _offers_in(tx: Transaction, part: OwedPart) -> Iterator[Offer]:
+    for draft, offers in part.offers.items():
+        if tx.count(DRAFTS, id=draft):  # Its creation may have been undone meanwhile.
+            yield from (Offer(draft, version, Passage(*passage), *rest) for version, passage, *rest in offers)
 
 
 def erase_owed(tx: Transaction, draft_ids: Collection[str]) -> None:

@@ -200,7 +200,7 @@ class Session(_CallBase):
     ) -> AbstractContextManager[Transaction]:
         """Like `write`, for a part of that change: work that would have kept other writers waiting.
 
-        An undo may leave the parts to the `Sync` that made them, which can tell its own by their `group`.
+        An undo takes the parts back with the whole. Those with a `group` it may leave to their `Sync`.
         """
         with self.read() as tx:
             whole = tx.past.change(number)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from deskhand.store import Table
+from deskhand.store import Effect, Table
 from deskhand.store.change import PERSON
 from deskhand.text.short_forms import clip, counted
 from deskhand.toolkit.context import Context
@@ -75,12 +77,14 @@ def made_by(actor: str) -> str:
 def report(
     ctx: Context, kind: str, targets: Sequence[Change], reversal: Reversal, lasting: Sequence[Entry]
 ) -> UndoReport:
-    effects = reversal.effects
-    wording = Summarizer(ctx.tx, ctx.time, (effect for each in effects.values() for effect in each.values()))
+    effects: defaultdict[int, list[Effect[Any]]] = defaultdict(list)
+    for number, by_record in reversal.effects.items():
+        effects[_whole_of(ctx, number)] += by_record.values()
+    wording = Summarizer(ctx.tx, ctx.time, chain.from_iterable(effects.values()))
     reversed_ = [change for change in targets if change.number in effects]
     views = []
     for change in reversed_:
-        own = [effect for effect in effects[change.number].values() if effect.changed_fields]
+        own = [effect for effect in effects[change.number] if effect.changed_fields]
         views.append(change_view(ctx, change, wording.sentence(own, done=not ctx.dry_run) or "No effect."))
     # Fields that go together, and several changes to one field, are kept for one reason: say it once.
     kept: dict[object, KeptView] = {}
@@ -95,6 +99,11 @@ def report(
         outcome = f"Partly {kind}ne" if reversed_ else f"Not {kind}ne"
         remark = f"{remark} {outcome}: {' '.join(dict.fromkeys(each.reason for each in acts))}".strip()
     return UndoReport(views, [*kept.values(), *acts], remark)
+
+
+def _whole_of(ctx: Context, number: int) -> int:
+    change = ctx.tx.history.change(number)
+    return change.run if change.run and change.is_part else number
 
 
 def _lasting_view(ctx: Context, wording: Summarizer, entry: Entry) -> KeptView:

@@ -1,6 +1,6 @@
 """Which changes an undo or redo means, and whether its caller may reverse them."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -140,7 +140,8 @@ def _select(
         for entry in tx.history.entries_of(change.number)
         if only_edit in (None, entry.edit)
     }
-    entries |= {(each.change, each.position): each for each in _parts_on_top(tx, targets, entries.values())}
+    for part in _parts_to_take(tx, targets, entries.values()):
+        entries |= {(each.change, each.position): each for each in tx.history.entries_of(part.number)}
     lasting = [entry for change in outward for entry in tx.history.entries_of(change.number)]
     in_order = [targets[number] for number in sorted(targets, reverse=True)]
     reachable = [each for each in entries.values() if each not in lasting]
@@ -149,14 +150,13 @@ def _select(
     )
 
 
-def _parts_on_top(tx: Transaction, targets: Collection[int], entries: Iterable[Entry]) -> list[Entry]:
-    """The targets' parts go back afterwards, in turns, unless they may stand in these entries' way."""
+def _parts_to_take(tx: Transaction, targets: Mapping[int, Change], entries: Iterable[Entry]) -> list[Change]:
+    """An edit's parts in no group go back with it. The others are left to a `Sync`, which takes turns with
+    other writers, unless they may stand in these entries' way."""
     found = tx.history.parts_of(min(targets), max(targets)) if targets else ()
     parts = [each for each in found if each.run in targets]
-    tables, numbers = (
-        {name for each in parts for name in each.tables.split()},
-        {each.number for each in parts},
-    )
+    tables = {name for each in parts for name in each.tables.split()}
+    numbers = {each.number for each in parts}
 
     def is_beneath(entry: Entry) -> bool:
         if entry.delta is None:
@@ -165,8 +165,8 @@ def _parts_on_top(tx: Transaction, targets: Collection[int], entries: Iterable[E
         return any(each.change in numbers and each.field == entry.field for each in later)
 
     if any(is_beneath(each) for each in entries if each.table in tables):
-        return [entry for part in parts for entry in tx.history.entries_of(part.number)]
-    return []
+        return parts
+    return [each for each in parts if each.run and targets[each.run].kind == "edit" and not each.group]
 
 
 def _is_outward(tx: Transaction, change: Change) -> bool:
