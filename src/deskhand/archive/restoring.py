@@ -20,6 +20,7 @@ from deskhand.toolkit import AGENTS, Message, Refusal, Store, Table, Transaction
 from deskhand.writing.assets import Assets, assets_in, open_assets
 from deskhand.writing.drafts import AWAY, DRAFTS
 from deskhand.writing.file_records import add_private_folders, current_folder, relocate
+from deskhand.writing.links.carrying_out import finish_folder_moves
 from deskhand.writing.paths import is_markdown
 from deskhand.writing.suggestions.tables import SUGGESTING_AGENTS
 from deskhand.writing.working_copy import scan_all
@@ -77,6 +78,7 @@ def restore(
                     session.warn(f"{path} was in the drafts folder already, and is left as it is.")
             transfer.tx.commit(session.origin, _CONFIRMED if is_again else _FITTED)
     scan_all(session)
+    finish_folder_moves(session)  # One may have been under way at the export.
     for warning in () if is_again else archive.manifest.warnings:
         session.warn(f"When it was exported: {clip(warning, 2000)}")
     with session.read() as tx:

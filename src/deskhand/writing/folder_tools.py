@@ -17,7 +17,7 @@ from deskhand.writing.drafts import DRAFTS, live
 from deskhand.writing.file_records import add_private_folders, current_folder
 from deskhand.writing.links import carrying_out
 from deskhand.writing.links.backlinks import may_concern_files
-from deskhand.writing.links.folder_moves import FOLDER_MOVES, FolderMove
+from deskhand.writing.links.folder_moves import FOLDER_MOVES, FolderMove, newly_private
 from deskhand.writing.links.vaults import attachments_of
 from deskhand.writing.paths import is_markdown, new_folder_path
 from deskhand.writing.suggestions.making import must_suggest_in_any, set_to_suggestions
@@ -102,7 +102,7 @@ def move_folder(
         tx.insert(FOLDER_MOVES, move)
         summary = move_drafts(ctx, drafts, moves, edits)
     if not tx.for_agent:
-        _keep_private(tx, old, new)
+        add_private_folders(tx, newly_private(tx, old, new, settings_of(tx).private_folders))
     return MovedFolder(folder=new, drafts=len(drafts), summary=summary)
 
 
@@ -149,11 +149,3 @@ def _require_room(tx: Transaction, old: str, new: str, files: list[str]) -> None
         inside = f"{new}/{old.rpartition('/')[2]}"
         next_step = f"Choose another name. To put the folder inside that one, give {inside}."
         raise Refusal("conflict", f"to: {new} exists already.", next_step, field="to")
-
-
-def _keep_private(tx: Transaction, old: str, new: str) -> None:
-    """The old names stay on the list, as they do after a move on disk."""
-    keys, depth = private_keys(tx), old.count("/") + 1
-    inner = (each for each in settings_of(tx).private_folders if key_of(each).startswith(key_of(old)))
-    moved = [new] if is_private(old, keys) else ["/".join([new, *each.split("/")[depth:]]) for each in inner]
-    add_private_folders(tx, [each for each in moved if not is_private(each, keys)])

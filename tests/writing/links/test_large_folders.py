@@ -2,6 +2,9 @@
 
 import pytest
 
+from deskhand import Desk
+from deskhand.archive.exporting import export
+from deskhand.archive.restoring import restore
 from deskhand.writing.links import carrying_out
 from tests.support import ok, refused
 from tests.support.agent_folders import files_in
@@ -70,6 +73,46 @@ def test_a_link_that_is_written_between_two_parts_follows(desk, folder, vault, b
     between_parts(lambda: ok(desk.call("edit_draft", {"draft": "List", "edits": edits})))
     ok(desk.call(*MOVE))
     assert files_in(folder) == MOVED | {"List.md": "[[B/0]]\n\n[[B/1]]"}
+
+
+def test_so_does_one_in_a_draft_that_had_none(desk, folder, vault, between_parts):
+    def write(title, text):
+        between_parts(lambda: ok(desk.call("create_draft", {"title": title, "text": text})))
+
+    vault(NOTES)
+    write("Late", "[[A/0]] [[A/4]] [[A/9]]")
+    moved = ok(desk.call(*MOVE))
+    assert files_in(folder)["Late.md"] == "[[B/0]] [[B/4]] [[A/9]]"
+    write("Later", "[[B/0]] [[B/4]]")
+    ok(desk.call("undo_changes", {"change_ids": [moved["change_id"]]}))
+    assert files_in(folder) == NOTES | {"Late.md": "[[A/0]] [[A/4]] [[A/9]]", "Later.md": "[[A/0]] [[A/4]]"}
+
+
+@pytest.mark.parametrize(("calls", "private"), [([MOVE], "A"), ([MOVE, ("undo_changes", {})], "B")])
+def test_one_that_is_made_private_on_its_way_stays_so(desk, claude, vault, between_parts, calls, private):
+    vault(FILES)
+    for call in calls[:-1]:
+        ok(claude(*call))
+    between_parts(lambda: ok(desk.call("update_settings", {"private_folders": [private]})))
+    ok(claude(*calls[-1]))
+    assert {each["path"] for each in ok(claude("find_drafts"))["drafts"]} == {"Index.md", "List.md"}
+
+
+def test_another_program_starts_and_exports_meanwhile(
+    desk, vault, between_parts, tmp_path, monkeypatch, caplog
+):
+    def start_and_export():
+        with Desk.open(desk.path) as other:
+            export(other, tmp_path / "desk.zip")
+
+    vault(FILES)
+    monkeypatch.setattr(carrying_out, "_LOCK_SECONDS", 0.1)
+    between_parts(start_and_export)
+    ok(desk.call(*MOVE))
+    assert "Left for later" not in caplog.text
+    with Desk.open(tmp_path / "new") as new:
+        restore(new, tmp_path / "desk.zip", 2**20)
+        assert files_in(new.path / "drafts") == MOVED
 
 
 def test_a_draft_set_to_suggestions_gets_its_link_as_one(desk, claude, folder, vault):

@@ -3,18 +3,22 @@
 Each step can be taken again, so a crash leaves the rest for next time.
 """
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
+from deskhand.settings.values import SETTINGS, SETTINGS_ID, settings_of
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Refusal, Session, Sync, Transaction
 from deskhand.writing.assets import open_assets
 from deskhand.writing.books.moves import drafts_in, follow_moves
 from deskhand.writing.drafts import DRAFTS, live
-from deskhand.writing.file_records import current_folder
+from deskhand.writing.file_records import add_private_folders, current_folder
 from deskhand.writing.link_names import RELINKING_TOOL
-from deskhand.writing.links.folder_moves import FOLDER_MOVES, MADE_MOVES, FolderMove, MadeMove
+from deskhand.writing.links.folder_moves import FOLDER_MOVES, MADE_MOVES, FolderMove, MadeMove, newly_private
+from deskhand.writing.links.undone_moves import follow_late_links
 from deskhand.writing.links.vaults import attachments_of
+from deskhand.writing.working_copy.private_folders import PRIVATE_FOLDER_MOVED
 from deskhand.writing.working_copy.turns import let_others_in
 
 DRAFTS_AT_ONCE = 500
@@ -28,9 +32,15 @@ _PUSHED_AT_ONCE = 25_000  # SQLite takes no more values in a query.
 
 
 def finish_folder_moves(session: Session) -> None:
-    """Before links are read for another move: those of a folder's lead to where its drafts will be."""
+    """Until then, links lead to where drafts will be, so no other move may read them."""
     with suppress(Refusal):  # Whoever moved it has been told.
-        _carry_out(session)
+        _carry_out(replace(session, warnings=[]))
+
+
+def _resume(session: Session) -> None:
+    """A start does not wait for a program that is still at it."""
+    with suppress(TimeoutError):
+        _work_off(session, wait_seconds=0)
 
 
 def _before_undoing(session: Session, ids: Collection[str] | None) -> None:
@@ -40,26 +50,23 @@ def _before_undoing(session: Session, ids: Collection[str] | None) -> None:
 
 
 def _carry_out(session: Session, ids: Collection[str] = ()) -> None:
+    try:
+        _work_off(session, _LOCK_SECONDS)
+    except TimeoutError:
+        problem = "Another program has been moving a folder for too long."
+        raise Refusal("unavailable", problem, "Try again in a minute.", retry=True) from None
+
+
+def _work_off(session: Session, wait_seconds: float) -> None:
     """All that are due, since each may depend on those before it."""
     if not any(_due(session)):
         return
-    with _alone(session):
+    with session.lock("folder_moves", wait_seconds):
         undone, new = _due(session)
         for made in undone:
             _reverse(session, made)
         for move in new:
             _make(session, move)
-
-
-@contextmanager
-def _alone(session: Session) -> Iterator[None]:
-    with ExitStack() as held:
-        try:
-            held.enter_context(session.lock("folder_moves", _LOCK_SECONDS))
-        except TimeoutError:
-            problem = "Another program has been moving a folder for too long."
-            raise Refusal("unavailable", problem, "Try again in a minute.", retry=True) from None
-        yield
 
 
 def _due(session: Session) -> tuple[list[MadeMove], list[FolderMove]]:
@@ -87,6 +94,8 @@ def _make(session: Session, move: FolderMove) -> None:
     moved = _rewrite_links(session, move) if move.linking else []
     moved += _move_drafts(session, move, move.old_path, move.new_path, move.revision, move.revision)
     _move_files(session, move, move.old_path, move.new_path, moved)
+    if move.drafts:
+        follow_late_links(session, move.revision)
     with session.unrestricted().write() as tx:
         tx.insert(MADE_MOVES, MadeMove(**vars(move), change=move.revision))
 
@@ -98,6 +107,7 @@ def _reverse(session: Session, made: MadeMove) -> None:
             undo, parts = tx.past.numbers(FOLDER_MOVES, made.id)[-1], _parts(tx, made, made.change)
         with session.working("Moving drafts back", len(made.touched)) as job:
             for part in parts:
+                _keep_private(session, made.new_path, made.old_path, undo)
                 ids, is_any_kept = everything.take_back(part, undo=undo)
                 moved += ids
                 job.done = len(moved)
@@ -152,7 +162,9 @@ def _rewrite_links(session: Session, move: FolderMove) -> list[str]:
                 read_only = read_only_drafts(tx)
                 for draft_id, passages in now.items():
                     if passages is None or (passages and draft_id in read_only):
-                        session.warn(f"Links could not be rewritten in {tx.require(DRAFTS, draft_id).path}.")
+                        is_own = reader is session  # Or the draft may be hidden from the caller.
+                        where = tx.require(DRAFTS, draft_id).path if is_own else "some drafts"
+                        session.warn(f"Links could not be rewritten in {where}.")
                     elif passages:
                         tx.splice(DRAFTS, draft_id, "text", passages)
                         tx.set_exact_lineage(DRAFTS, draft_id, "text")
@@ -178,6 +190,7 @@ def _move_drafts(
     with session.working("Moving drafts", len(due)) as job:
         for at in range(0, len(due), DRAFTS_AT_ONCE):
             job.done = at
+            _keep_private(session, old, new, change)
             with everything.continuing(change, move.id) as tx:
                 free = _free_to_move(tx, due[at : at + DRAFTS_AT_ONCE], old, new, move.folder, own)
                 for draft_id, _, path in free:
@@ -185,9 +198,22 @@ def _move_drafts(
                 follow_moves(tx, {was: path for _, was, path in free}, brought)
             moved += (draft_id for draft_id, _, _ in free)
             let_others_in()
+    _keep_private(session, old, new, change)
     if len(moved) < len(due):
         session.warn("Some of the folder's drafts stay, since they have moved or others have their names.")
     return moved
+
+
+def _keep_private(session: Session, old: str, new: str, change: int) -> None:
+    """What the person has made private since that change, while it still had its old name."""
+    everything = session.unrestricted()
+    with everything.read() as tx:
+        before = tx.past.value_at(SETTINGS, SETTINGS_ID, "private_folders", change) or ()
+        since = [each for each in settings_of(tx).private_folders if each not in before]
+        folders = newly_private(tx, old, new, since)
+    if folders:
+        with everything.write(PRIVATE_FOLDER_MOVED) as tx:
+            add_private_folders(tx, folders)
 
 
 def _free_to_move(
@@ -216,4 +242,4 @@ def _move_files(session: Session, move: FolderMove, old: str, new: str, moved: C
         session.warn("Some of the folder's files stay where they were, since others have their new names.")
 
 
-MOVED_FILES = Sync(FOLDER_MOVES, _before_undoing, _carry_out, _carry_out)
+MOVED_FILES = Sync(FOLDER_MOVES, _before_undoing, _carry_out, _resume)

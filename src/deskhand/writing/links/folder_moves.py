@@ -1,9 +1,9 @@
 """The record of a folder's move, which stands for all that its change leaves to be carried out."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
-from deskhand.settings.private_folders import key_of, private_keys
+from deskhand.settings.private_folders import is_private, key_of, private_keys
 from deskhand.text.short_forms import counted
 from deskhand.toolkit import Context, Record, Table, Transaction, Verb
 from deskhand.writing.drafts import DRAFTS
@@ -61,6 +61,15 @@ def _private_things(tx: Transaction, move: FolderMove, private: tuple[str, ...])
         for key in {*private, *mirrored}:
             within = (DRAFTS.c.path_key + "/").startswith(key, autoescape=True)
             yield any(row.id in ids for row in tx.values(DRAFTS, ["id"], within))
+
+
+def newly_private(tx: Transaction, old: str, new: str, private: Collection[str]) -> list[str]:
+    """What must become private for these folders to stay so. Their old names stay on the list too."""
+    depth = old.count("/") + 1
+    inner = (each for each in private if key_of(each).startswith(key_of(old)))
+    is_within = is_private(old, [*map(key_of, private)])
+    moved = [new] if is_within else ["/".join([new, *each.split("/")[depth:]]) for each in inner]
+    return [each for each in moved if not is_private(each, private_keys(tx))]
 
 
 def ask_before_moving_drafts(ctx: Context) -> None:

@@ -1,4 +1,7 @@
-"""An undo takes back only what its change did, so links written since follow in a change of their own."""
+"""Links that a move or its undo could not know of follow in a change of their own.
+
+An undo takes back only what its change did, and others go on writing while a move is stored in parts.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, partial
@@ -17,6 +20,7 @@ from deskhand.writing.working_copy import DRAFT_FILES
 
 if TYPE_CHECKING:
     from deskhand.text.lineage.document import TrackedText
+    from deskhand.text.lineage.ids import Ids
     from deskhand.text.markdown.link_targets import LinkTarget
 
 _IDS_AT_ONCE = 5_000
@@ -40,7 +44,17 @@ def _follow_folders(session: Session, ids: Collection[str]) -> None:
         _follow(session, number)
 
 
-def _follow(session: Session, number: int) -> None:
+def follow_late_links(session: Session, number: int) -> None:
+    """Those that were written between the parts of a move. An undo's or redo's follow with the rest."""
+    with session.read() as tx:
+        change = tx.past.change(number)
+        late = tx.past.changed_ids(DRAFTS, since=change.at, not_tool=RELINKING_TOOL, field="text")
+        ids = [each for each in sorted(late) if change.kind == "edit" and tx.count(DRAFTS, live(), id=each)]
+    if ids:
+        _follow(session, number, ids)
+
+
+def _follow(session: Session, number: int, only: Collection[str] = ()) -> None:
     with session.read() as tx:
         undone = _Undone(tx, number)
     if not undone.former:
@@ -50,7 +64,7 @@ def _follow(session: Session, number: int) -> None:
     attachments = attachments_of(session)
     with session.read() as tx, session.working("Reading links"):
         followers = _Followers(tx, undone, attachments)
-        edits = followers.edits([*undone.ids, *may_link(tx, followers.keys)])
+        edits = followers.edits(only or [*undone.ids, *may_link(tx, followers.keys)])
         versions = {each: tx.require(DRAFTS, each).revision for each in edits}
     if not edits:
         return
@@ -69,7 +83,7 @@ def _follow(session: Session, number: int) -> None:
 
 
 class _Undone:
-    """The moves that an undo or redo took back, with those of its parts."""
+    """The moves that an undo or redo took back, or that an edit made, with those of its parts."""
 
     def __init__(self, tx: Transaction, number: int) -> None:
         self.ids: list[str] = []
@@ -105,7 +119,7 @@ class _Followers:
         self.keys = set(map(link_key, (*undone.former, *self._back)))
         self._now = vault_in(tx, attachments)
         self._until_undo = vault_after(self._now, undone.former)
-        twins = dict(self._twins())
+        twins = {} if tx.past.change(undone.number).kind == "edit" else dict(self._twins())
         self._twins_now = {was: now for now, was in twins.items()}
         self._before_move = vault_after(self._now, twins)
 
@@ -130,7 +144,9 @@ class _Followers:
             now = self._now.find(link.target, draft.path, is_wiki=link.is_wiki)
             lately = self._until_undo.find(link.target, former_path or draft.path, is_wiki=link.is_wiki)
             at_first = self._before_move.find(link.target, draft.path, is_wiki=link.is_wiki)
-            if self._is_since(link, documents(draft.revision), documents(self._undone.number - 1)):
+            document = documents(draft.revision)
+            is_late = not now.path and _is_newer(_ids_of(link, document), self._undone.number)
+            if is_late or self._is_since(link, document, documents(self._undone.number - 1)):
                 was, path = lately, self._back.get(lately.path or "", lately.path)
             elif (path := self._twins_now.get(at_first.path or "", at_first.path)) != now.path:
                 was = at_first
@@ -140,13 +156,21 @@ class _Followers:
 
     def _is_since(self, link: "LinkTarget", now: "TrackedText", until_undo: "TrackedText") -> bool:
         """Whether it was written after the move, and the undo left it alone."""
-        from deskhand.text.lineage.ids import is_real, origin_of
-
-        ids = now.ids.cut(link.start - 1, min(link.end + 1, len(now.text)))
+        ids = _ids_of(link, now)
         start = until_undo.ids.find(ids.at(0))
         if start is None or until_undo.ids.cut(start, min(start + len(ids), len(until_undo.text))) != ids:
             return False
-        return any(is_real(first) and origin_of(first)[0] > self._undone.since for first, _ in ids.runs())
+        return _is_newer(ids, self._undone.since)
+
+
+def _ids_of(link: "LinkTarget", document: "TrackedText") -> "Ids":
+    return document.ids.cut(link.start - 1, min(link.end + 1, len(document.text)))
+
+
+def _is_newer(ids: "Ids", number: int) -> bool:
+    from deskhand.text.lineage.ids import is_real, origin_of
+
+    return any(is_real(first) and origin_of(first)[0] > number for first, _ in ids.runs())
 
 
 LINKS_AFTER_UNDO = (

@@ -15,7 +15,7 @@ from deskhand.writing.working_copy.disk.folder_identity import Folders, find_aga
 from deskhand.writing.working_copy.reconciling import WorkingCopy, as_last_seen
 from deskhand.writing.working_copy.same_file import pair_off, resemble
 
-_RENAMED = Origin("person", "disk", "rename_private_folder", undo="never")
+PRIVATE_FOLDER_MOVED = Origin("person", "disk", "rename_private_folder", undo="never")
 
 
 def keep_private(
@@ -37,7 +37,7 @@ def keep_private(
     identities = {path: each for path, each in identities.items() if path not in moved}
     identities |= {path: identity_of(each) for path, each in folders.items() if is_private(path, private)}
     if renamed or identities != before:
-        with copy.session.write(_RENAMED) as tx:
+        with copy.session.write(PRIVATE_FOLDER_MOVED) as tx:
             add_private_folders(tx, renamed)
             _take_trash_along(tx, copy.folder.id, moved)
             tx.update(FOLDERS, copy.folder.id, private_identities=identities)
