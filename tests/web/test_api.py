@@ -226,3 +226,11 @@ def test_serve_prints_an_address_that_signs_in_until_it_stops(tmp_path):
         finally:
             process.send_signal(signal.SIGINT)
         assert process.wait(timeout=30) == 0
+
+
+def test_headers_that_never_end_are_cut_off(server):
+    """One byte past the bound, so that the server has read all that was sent when it closes."""
+    start = b"GET /api/health HTTP/1.1\r\nHost: 127.0.0.1\r\nFiller: "
+    with socket.create_connection(("127.0.0.1", urlsplit(server.address).port), timeout=30) as connection:
+        connection.sendall(start.ljust(64 * 2**10 + 1, b"x"))
+        assert connection.recv(100).startswith(b"HTTP/1.1 400")
