@@ -32,7 +32,14 @@ from tests.support.writers import Writer
 
 HERE = Path(__file__).parent
 RELEASES = sorted(file.parent for file in HERE.glob("*/desk.zip"))
-FLEETING = {"leftover_secrets", "mowen_queue", "open_pages", "sign_in_attempts", "site_failures"}
+FLEETING = {
+    "leftover_secrets",
+    "mowen_queue",
+    "open_pages",
+    "owed_suggestions",
+    "sign_in_attempts",
+    "site_failures",
+}
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
