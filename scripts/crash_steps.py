@@ -47,6 +47,7 @@ def steps_from(state: State, chance: random.Random, scratch: Path) -> Iterator[S
         makers = [_add, _import_tasks] + [_create] * (1 if len(state.drafts) > 2 else 6)
         makers += [_raise_priority, _book] if state.tasks else []
         makers += [_edit, _trash] + [_run_agent, _rename, _import_word] * 2 if state.drafts else []
+        makers += [_move_folder] * 2 if _folder_in(state) else []
         maker = _accept if state.suggested else chance.choice(makers)
         if step := maker(state, chance, scratch):
             yield step
@@ -144,7 +145,8 @@ def _run_agent(state: State, chance: random.Random, scratch: Path) -> Step:
 
 
 def _rename(state: State, chance: random.Random, scratch: Path) -> Step:
-    old, new = min(state.drafts), f"Moved/Piece {next(serial)}.md"
+    old = min(state.drafts, key=lambda path: ("/" in path, path))
+    new = f"{_folder_in(state) or 'Moved'}/Piece {next(serial)}.md"
     drafts = {
         new if path == old else path: text.replace(_link_to(old), _link_to(new))
         for path, text in state.drafts.items()
@@ -152,6 +154,17 @@ def _rename(state: State, chance: random.Random, scratch: Path) -> Step:
     return replace(
         _calling("update_draft", replace(state, drafts=drafts), draft=old, path=new), name="rename with links"
     )
+
+
+def _folder_in(state: State) -> str:
+    """There is at most one."""
+    return max((path.rpartition("/")[0] for path in state.drafts), default="")
+
+
+def _move_folder(state: State, chance: random.Random, scratch: Path) -> Step:
+    old, new = _folder_in(state), f"Shelf {next(serial)}"
+    drafts = {path.replace(f"{old}/", f"{new}/"): text for path, text in state.drafts.items()}
+    return _calling("move_folder", replace(state, drafts=drafts), folder=old, to=new)
 
 
 def _trash(state: State, chance: random.Random, scratch: Path) -> Step:

@@ -29,6 +29,7 @@ from deskhand.maintenance.doctor import examine
 from deskhand.store import Migrations
 from deskhand.toolkit import Refusal
 from deskhand.writing.agent_folders.folder import AgentFolder
+from deskhand.writing.links import carrying_out
 from scripts.crash_steps import AGENT, RETURNED, State, Step, call, serial, steps_from
 from tests.support.radicale import PASSWORD, Phone, client_for, running_radicale
 
@@ -80,6 +81,7 @@ def killed(folder: Path, steps: list[Step], kill_at: int, delay: float) -> list[
     """Forked from this process, which has imported everything, so that a round is quick."""
     heard, said = os.pipe()
     if (child := os.fork()) == 0:
+        carrying_out.DRAFTS_AT_ONCE = 1  # So that a small folder moves in parts, as a large one does.
         try:
             for seconds in write(folder, steps, kill_at, delay):
                 os.write(said, f"{seconds}\n".encode())
