@@ -35,5 +35,6 @@ def test_a_server_is_connected_and_its_tool_approved_allowed_and_revoked(page, d
     assert library.calls == [{"query": "<b>tides</b>"}, {"query": "moons"}]
 
     with page.expect_response("**/allow_outside_tool"):
-        in_settings.uncheck()
+        in_settings.click()
+    expect(in_settings).not_to_be_checked()
     assert [each["allowed"] for each in desk.call("list_outside_tools")["tools"]] == [False]

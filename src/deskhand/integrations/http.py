@@ -61,6 +61,7 @@ class HttpClient:
         self._start_counting()
         self._pools: dict[str, httpx2.Client] = {}
         self._digests: dict[str, Digest] = {}
+        self._is_closed = False
 
     def request(
         self,
@@ -107,6 +108,7 @@ class HttpClient:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._is_closed = True
         for pool in list(self._pools.values()):
             pool.close()
 
@@ -151,6 +153,8 @@ class HttpClient:
             except Exception as error:  # noqa: BLE001 - Its text may quote the request, so it ends here.
                 if not outcome.done():
                     outcome.set_exception(self._explain(error, origin_of(url)))
+            if self._is_closed:  # An exchange that outlasted its caller may have opened a pool since.
+                self.__exit__()
 
         if seconds:
             threading.Thread(target=exchange, name=QUIET_THREAD, daemon=True).start()
