@@ -3,10 +3,12 @@
 import pytest
 
 from deskhand import Desk
+from deskhand.archive import exporting
 from deskhand.archive.exporting import export
 from deskhand.archive.restoring import restore
 from deskhand.documents import owed_suggestions
 from deskhand.documents.importing.tool import handing_over
+from deskhand.maintenance.backup import back_up
 from tests.support import ok
 from tests.support.hosted import dump, new_person
 from tests.support.word_desk import WordDesk
@@ -53,6 +55,10 @@ def book(me):
     return made, markup
 
 
+def stop():
+    raise KeyboardInterrupt
+
+
 def test_it_is_one_change_and_others_write_meanwhile(desk, me, markup, between_parts):
     before = me.call("list_changes")["total"]
     assert me.take(markup, dry_run=True)["suggestions"] == 8
@@ -72,9 +78,6 @@ def test_it_is_one_change_and_others_write_meanwhile(desk, me, markup, between_p
 
 
 def test_the_next_start_finishes_it(desk, me, markup, between_parts):
-    def stop():
-        raise KeyboardInterrupt
-
     between_parts(stop)
     with pytest.raises(KeyboardInterrupt):
         me.take(markup)
@@ -102,6 +105,29 @@ def test_an_archive_made_between_its_parts_has_them_all(desk, me, markup, betwee
     with Desk.open(tmp_path / "new") as new:
         restore(new, tmp_path / "desk.zip", 2**20)
         assert ok(new.call("find_suggestions"))["total"] == 8
+
+
+def test_so_has_one_that_begins_as_it_is_stored(desk, me, markup, between_parts, tmp_path, monkeypatch):
+    def after_the_first_part(*arguments, **options):
+        monkeypatch.setattr(exporting, "transferring", step)
+        between_parts(stop)
+        with pytest.raises(KeyboardInterrupt):
+            me.take(markup)
+        return step(*arguments, **options)
+
+    step = exporting.transferring
+    monkeypatch.setattr(exporting, "transferring", after_the_first_part)
+    export(desk, tmp_path / "desk.zip")
+    with Desk.open(tmp_path / "new") as new:
+        restore(new, tmp_path / "desk.zip", 2**20)
+        assert ok(new.call("find_suggestions"))["total"] == 8
+
+
+def test_so_has_a_backup(desk, me, markup, between_parts, tmp_path):
+    between_parts(lambda: back_up(desk, tmp_path / "copy"))
+    me.take(markup)
+    with Desk.open(tmp_path / "copy") as copy:
+        assert ok(copy.call("find_suggestions"))["total"] == 8
 
 
 def test_a_chapter_that_goes_between_its_parts_holds_nothing_up(me, book, between_parts):

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from io import TextIOWrapper
@@ -13,7 +13,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from deskhand.archive import layout
-from deskhand.documents.owed_suggestions import store_owed
+from deskhand.documents.owed_suggestions import OWED_PARTS, store_owed
 from deskhand.settings.desk_like import DeskLike
 from deskhand.settings.values import settings_of
 from deskhand.store.transfer import Row, Transfer, transferring
@@ -21,7 +21,7 @@ from deskhand.text.image_names import is_image
 from deskhand.text.short_forms import counted
 from deskhand.toolkit import Message, Refusal, Session
 from deskhand.version import __version__
-from deskhand.writing.assets import Assets, assets_in, open_assets
+from deskhand.writing.assets import Assets, assets_in, holding_assets, open_assets
 from deskhand.writing.drafts import DRAFTS, in_trash
 from deskhand.writing.file_records import current_folder
 from deskhand.writing.working_copy import scan_all
@@ -48,15 +48,17 @@ def export(desk: DeskLike, file: Path) -> list[str]:
         raise Refusal("conflict", problem, "Name a new file.", field="file")
     store, session = desk.executor.store, desk.executor.session(desk.owner, "export")
     scan_all(session)
-    store_owed(session)  # An archive carries only the suggestions that are stored.
     on_disk = None if desk.hosting else open_assets(session)
-    with session.working("Writing the archive"), _new_zip(file) as zipped:
+    with session.working("Writing the archive"), _new_zip(file) as zipped, ExitStack() as held:
         archive = _ArchiveWriter(zipped, store.clock())
-        with transferring(store, desk.owner, writable=False) as transfer:
+        if on_disk:
+            held.enter_context(holding_assets(session))
+        with _snapshot(session) as transfer:
             assets = on_disk or assets_in(transfer.tx)
             images = list(_write_images(archive, assets, session))
             if on_disk:  # The store has those of undone imports, which a redo will need.
                 images += list(_write_images(archive, assets_in(transfer.tx), session, apart_from=images))
+            held.close()
             drafts = list(_write_markdown(archive, transfer))
             _name_the_rest(assets, drafts, session)
             _name_unexported_tables(transfer, session)
@@ -76,6 +78,17 @@ def export(desk: DeskLike, file: Path) -> list[str]:
         with archive.member(layout.MANIFEST) as stream:
             stream.write(manifest.model_dump_json(indent=2).encode())
     return session.warnings
+
+
+@contextmanager
+def _snapshot(session: Session) -> Iterator[Transfer]:
+    """One in which no import owes suggestions, since an archive carries only those that are stored."""
+    while True:
+        with transferring(session.runtime.store, session.caller.owner, writable=False) as transfer:
+            if not transfer.tx.count(OWED_PARTS):
+                yield transfer
+                return
+        store_owed(session)
 
 
 @contextmanager

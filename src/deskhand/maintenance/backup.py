@@ -7,6 +7,7 @@ from deskhand.desk import Desk
 from deskhand.desk.folder import STORE_FILE, make_private
 from deskhand.settings.desk_folder import with_home
 from deskhand.toolkit import Refusal
+from deskhand.writing.assets import holding_assets
 from deskhand.writing.file_records import BACKUPS_FOLDER
 from deskhand.writing.working_copy.backup import copy_store_and_drafts
 
@@ -23,7 +24,8 @@ def back_up(desk: Desk, folder: Path | None = None) -> tuple[Path, list[str]]:
         folder.mkdir(0o700, parents=True, exist_ok=True)
         for private in (folder, desk.path / BACKUPS_FOLDER):
             make_private(private)
-        return folder, copy_store_and_drafts(store, desk.path, folder / STORE_FILE)
+        with holding_assets(desk.executor.session(desk.owner, "backup")):
+            return folder, copy_store_and_drafts(store, desk.path, folder / STORE_FILE)
     except OSError as error:
         problem = f"The backup could not be written to {folder} ({error.strerror})."
         raise Refusal(

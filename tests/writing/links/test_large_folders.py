@@ -1,11 +1,19 @@
 """A large folder's drafts move in parts, which are one change to whoever looks."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+
 import pytest
 
 from deskhand import Desk
+from deskhand.archive import exporting
 from deskhand.archive.exporting import export
 from deskhand.archive.restoring import restore
+from deskhand.maintenance.backup import back_up
+from deskhand.toolkit import Session
+from deskhand.writing import assets
 from deskhand.writing.links import carrying_out
+from deskhand.writing.working_copy import backup
 from tests.support import ok, refused
 from tests.support.agent_folders import files_in
 from tests.support.hosted import new_person
@@ -113,6 +121,35 @@ def test_another_program_starts_and_exports_meanwhile(
     with Desk.open(tmp_path / "new") as new:
         restore(new, tmp_path / "desk.zip", 2**20)
         assert files_in(new.path / "drafts") == MOVED
+
+
+@pytest.mark.parametrize("kind", ["archive", "backup"])
+def test_its_images_stay_put_while_the_desk_is_copied(desk, folder, vault, tmp_path, monkeypatch, kind):
+    def after_a_move(*arguments, **options):
+        monkeypatch.setattr(module, name, copy_files)
+        with ThreadPoolExecutor(1) as other:
+            ok(other.submit(desk.call, *MOVE).result())  # It gives up waiting at once.
+        return copy_files(*arguments, **options)
+
+    image = {"A/Map.png": "Map"}
+    vault(FILES | image)
+    module, name = (exporting, "_write_images") if kind == "archive" else (backup, "_copy_folder")
+    copy_files = getattr(module, name)
+    monkeypatch.setattr(module, name, after_a_move)
+    monkeypatch.setattr(assets, "_LOCK_SECONDS", 0)
+    # So that it gets past its drafts, whose files a backup holds too.
+    monkeypatch.setattr(Session, "pass_on", lambda *_: None)
+    monkeypatch.setattr(backup, "holding_lock", nullcontext)
+    if kind == "archive":
+        export(desk, tmp_path / "desk.zip")
+    else:
+        back_up(desk, tmp_path / "new")
+    with Desk.open(tmp_path / "new") as new:
+        if kind == "archive":
+            restore(new, tmp_path / "desk.zip", 2**20)
+        assert files_in(new.path / "drafts") == FILES | image
+    desk.executor.start()
+    assert files_in(folder) == MOVED | {"B/Map.png": "Map"}
 
 
 def test_a_draft_set_to_suggestions_gets_its_link_as_one(desk, claude, folder, vault):

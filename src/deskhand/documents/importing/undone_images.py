@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 from deskhand.toolkit import Session, Sync, Table, Transaction
+from deskhand.writing.assets import holding_assets
 from deskhand.writing.assets.in_folder import FolderAssets
 from deskhand.writing.assets.in_store import IMAGES, StoredAssets, erase_image
 from deskhand.writing.drafts import DRAFTS, Draft
@@ -45,7 +46,8 @@ def _follow_undo(table: Table[Any], session: Session, ids: Collection[str]) -> N
             is_unused = is_imported and not _is_shown(tx, path)
         if is_unused:
             StoredAssets(session.read, session.write).add(path, io.BytesIO(content))
-            copy.disk.locate(path).unlink(missing_ok=True)
+            with holding_assets(session):
+                copy.disk.locate(path).unlink(missing_ok=True)
 
 
 def _links_of_undone_import(tx: Transaction, table: Table[Any], ids: set[str]) -> Iterator[tuple[Draft, str]]:

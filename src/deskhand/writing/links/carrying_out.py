@@ -10,7 +10,7 @@ from dataclasses import replace
 from deskhand.settings.values import SETTINGS, SETTINGS_ID, settings_of
 from deskhand.text.folding import name_key
 from deskhand.toolkit import Refusal, Session, Sync, Transaction
-from deskhand.writing.assets import open_assets
+from deskhand.writing.assets import holding_assets, open_assets
 from deskhand.writing.books.moves import drafts_in, follow_moves
 from deskhand.writing.drafts import DRAFTS, live
 from deskhand.writing.file_records import add_private_folders, current_folder
@@ -238,7 +238,10 @@ def _move_files(session: Session, move: FolderMove, old: str, new: str, moved: C
     ids = [*filter(set(moved).__contains__, dict.fromkeys(move.touched))]
     for at in range(0, len(ids), _PUSHED_AT_ONCE):
         session.pass_on(DRAFTS, ids[at : at + _PUSHED_AT_ONCE])
-    if open_assets(session.unrestricted()).move_all(old, new, move.others):
+    assets = open_assets(session.unrestricted())
+    with holding_assets(session):
+        stayed = assets.move_all(old, new, move.others)
+    if stayed:
         session.warn("Some of the folder's files stay where they were, since others have their new names.")
 
 
