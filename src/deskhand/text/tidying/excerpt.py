@@ -1,5 +1,6 @@
 """The part of a text in which a rule could find something. Only that is parsed, and only that can change."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
@@ -14,6 +15,10 @@ from deskhand.text.tidying.structure import FOREIGN
 
 _NO_LEVEL = 7
 _COMMENTS = (("%%", "%%"), ("<!--", "-->"))
+_MAX_REFERRALS = 3
+"""A section that is read for a definition may itself use another."""
+_BRACKETED = re.compile(r"\[([^\[\]]*+)\]")
+_NOT_IN_KEY = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 
 
 class Excerpt(NamedTuple):
@@ -62,8 +67,9 @@ def _worth_reading(body: str) -> list[Span]:
     # Where a heading may be gained, lost or hidden, with the least level that it could have.
     unsure = sections.odd_headings()
     needed = {*sections.with_drift(), *unsure}
-    if changing := list(filter(sections.may_change_headings, needed)):
-        unsure |= dict.fromkeys(changing, 1)
+    changing = {index: level for index in needed if (level := sections.least_level_changed(index))}
+    unsure |= {index: min(level, unsure.get(index, _NO_LEVEL)) for index, level in changing.items()}
+    if changing:
         needed |= sections.up_to_first_words()  # A title must be the first of them.
     for opening, closing in FOREIGN:
         if found := _with_either(sections, body, opening, closing):
@@ -73,8 +79,20 @@ def _worth_reading(body: str) -> list[Span]:
         return []
     if "$" in body:  # Once prices are told from formulas, marks that were in code may make a comment.
         needed.update(*(_with_either(sections, body, *marks) for marks in _COMMENTS))
-    # Definitions serve the whole text, and a fence that a repair left open would run on to its end.
-    needed |= sections.at([*places_of("]:", body), len(body) - 1])
+    needed.add(sections.holding(len(body) - 1))  # A fence that a repair left open would run on to the end.
+    defining = _definitions(sections, body)
+    for _ in range(_MAX_REFERRALS):
+        spans = _spans(sections, body, needed, unsure)
+        read = "".join([body[start:end] for start, end in spans]) if defining else ""
+        keys = set(map(_key, _BRACKETED.findall(read)))
+        if not (used := {index for key, index in defining if key in keys} - needed):
+            return spans
+        needed |= used
+    return _spans(sections, body, needed | {index for _, index in defining}, unsure)
+
+
+def _spans(sections: Sections, body: str, needed: set[int], unsure: dict[int, int]) -> list[Span]:
+    """The needed sections, and the headings that go with them."""
     spans: list[Span] = []
     for index in sorted({*needed, *_headings_to_judge(sections.levels, needed, unsure)}):
         start = sections.starts[index]
@@ -84,17 +102,30 @@ def _worth_reading(body: str) -> list[Span]:
     return spans
 
 
+def _definitions(sections: Sections, body: str) -> list[tuple[bytes, int]]:
+    """The key and the section of each that there may be. They serve the whole text."""
+    return [
+        (_key(body[start:end].rpartition("[")[2].partition("]")[0]), sections.holding(end))
+        for start, end in pairwise([0, *places_of("]:", body)])
+    ]
+
+
+def _key(label: str) -> bytes:
+    """Labels that the parser takes for the same have the same, and no repair changes it."""
+    return label.casefold().encode().translate(None, _NOT_IN_KEY)
+
+
 def _with_either(sections: Sections, body: str, opening: str, closing: str) -> set[int]:
-    found = sections.at(places_of(opening, body))
-    return found and found | sections.at(places_of(closing, body))
+    found = set(map(sections.holding, places_of(opening, body)))
+    return found and found.union(map(sections.holding, places_of(closing, body)))
 
 
 def _headings_to_judge(levels: dict[int, int], needed: set[int], unsure: dict[int, int]) -> Iterator[int]:
-    """Those that could move, with all that they and the needed sections are under."""
+    """Those that could move, with all that they and the needed headings are under."""
     parents: list[int] = []
     moving_under = _NO_LEVEL
     for index in sorted({*levels, *needed, *unsure}):
-        is_judged = moving_under < _NO_LEVEL or index in needed
+        is_judged = moving_under < _NO_LEVEL or (index in needed and index in levels)
         if index in unsure:
             yield from parents
         if level := levels.get(index):

@@ -6,8 +6,10 @@ is looked for in the HTML. A section runs from one fresh start to the next, and 
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import accumulate, compress, pairwise
+from operator import itemgetter
 
 from deskhand.text.markdown.parser import render
 from deskhand.text.markdown.verbatim import places_of
@@ -20,23 +22,32 @@ HEADING_LINE = re.compile(r"#{1,6} +[^\s#].*\n")
 _PLAIN_HEADING = re.compile(r"#{1,6} |[^\W\d_]")
 _WORDS = re.compile(r"(?:#{1,6} +)?[A-Za-z]")
 _ITEM = r"(?:[-+*]|\d++[.)])[ \t\n]"
-_WRAPPED_ITEM = re.compile(r"^( ?)(?:[-+*]|\d(\.)) \S.*+(?:\n++\1  (?(2) ).*+)++", re.MULTILINE)
-_ITEM_UNDER_TEXT = re.compile(rf"^[ \t>]*+(?!{_ITEM}|#++ ).++\n[ \t>]*+{_ITEM}", re.MULTILINE)
+# These begin at the line break before a line, which is looked for far more quickly than a line's start.
+_PROSE = r"(?=[^\W\d]|[(\"']|\[(?![ xX]\])|`(?!``)|\*\*\w)(?!.*\]:)[^\n>]++(?=\n)"
+_LAZY_ITEM = re.compile(rf"(\n( *+)(?:[-+*]|\d\.) {{1,3}}{_PROSE})(?:\n\2 *+{_PROSE})++")
+_WRAPPED_ITEM = re.compile(r"\n( {0,3})(?:[-+*]|\d(\.))( {1,3})\S.*+(?:\n++\1 \3(?(2) ).*+)++")
+_ITEM_UNDER_TEXT = re.compile(rf"\n[ \t>]*+(?!{_ITEM}|#++ ).++\n[ \t>]*+{_ITEM}")
+_HASHES = re.compile(r"\n(?:[^\w\n#＃]|\d)*+([#＃]++)")
+_CLOSED_FENCE = re.compile(r"\n( *+)```[^`\n]*+(?:\n++\1(?! *+```).*+)*+\n++\1```(?=\n)")
 
-# These are for the HTML. Each begins with a fixed character, which is looked for far more quickly.
+# These are for the HTML, in which every block starts a line. Each begins with a fixed character, which is
+# looked for far more quickly.
 _SIGN = "\1"
-_AFTER_SIGN = re.compile(f"{_SIGN}(</p>\n)?")
-_SIGNPOST = re.compile(rf"{_SIGN}</p>\n(?:<h(\d)>)?")
-_CODE = re.compile(rf"<code(?: class=\"[^\"<>]*+\")?>(?!\s*[\d{SURE_BULLETS}])[^<]*+</code>")
-_INNER_HEADING = re.compile(rf"<h(?<!{_SIGN}</p>\n<h)(\d)>")
-_INNER_CODE = re.compile(rf"<pre>(?<!{_SIGN}</p>\n<pre>)")
-_LIKE_A_HEADING = re.compile(r"(?:\n|<p>)[^\w\n<]*[#＃=]|</pre>\n<hr")
-_SHOWN = (
-    re.compile(rf"\n{LIKE_A_MARKER}"),
-    re.compile(rf"<(?:(?:p|li|pre><code)>{LIKE_A_MARKER}|span class=\"math)"),
+_SIGNPOST = re.compile(rf"{_SIGN}(</p>\n(?:<h(\d)>)?)?")
+_CODE = re.compile(r'<code(?: class="[^"<>]*+")?>[^<]*+</code>')
+_NOTABLE = re.compile(
+    rf"""\n(?:
+      <(?: (?:p|li)>(?={LIKE_A_MARKER})(?P<first_line>)
+         | pre>(?: (?=<code>\s*+[\d{SURE_BULLETS}])(?P<indented>)
+                 | (?:(?<!{_SIGN}</p>\n<pre>)(?P<inner_code>))?+{_CODE.pattern.replace(" ", "[ ]")} )
+         | h(?<!{_SIGN}</p>\n<h)(?P<inner_heading>\d)>
+         | [uo]l(?<=</p>\n<.l)(?P<list_after_paragraph>) )
+    | (?={LIKE_A_MARKER})(?P<line>) )""",
+    re.VERBOSE,
 )
-_LIST_AFTER_PARAGRAPH = re.compile("</p>\n<[uo]l")
+_LIKE_A_HEADING = re.compile(r"(?:\n|<p>)[^\w\n<=#＃]*+(?:([#＃])|=)|</pre>\n<hr")
 _CONTAINERS = ("<li>", "<blockquote", '<div class="footnote')
+_EMPHASIS = ("*", "em>", "strong>")
 
 
 class Sections:
@@ -44,16 +55,19 @@ class Sections:
 
     def __init__(self, body: str) -> None:
         self._body = body
-        self._html, starts = _signposted_html(body)
-        signposts = list(_SIGNPOST.finditer(self._html))
+        self._html, signposts, starts = _signposted_html(body)
         self._html_starts = [*map(re.Match.start, signposts), len(self._html)]
         self.starts = starts
         """The last is the body's end, unless a fence or HTML is still open there."""
-        self.levels = {index: int(each[1]) for index, each in enumerate(signposts) if each.lastindex}
+        self.levels = {index: int(each[2]) for index, each in enumerate(signposts) if each[2]}
         """Of the headings that open sections."""
+        self._notable: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
+        for found in _NOTABLE.finditer(self._html):
+            if found.lastgroup:  # If not, it is code to pass over.
+                self._notable[found.lastgroup].append(found)
 
-    def at(self, positions: Iterable[int]) -> set[int]:
-        return {bisect_right(self.starts, position) - 1 for position in positions}
+    def holding(self, position: int) -> int:
+        return bisect_right(self.starts, position) - 1
 
     def _text_of(self, index: int) -> str:
         return self._body[self.starts[index] : self.end_of(index)]
@@ -71,31 +85,33 @@ class Sections:
 
         They come later in the section, or are underlined and begin with markup.
         """
-        found = [(int(each[1]), self._shown_in(each)) for each in _INNER_HEADING.finditer(self._html)]
+        inner = self._notable["inner_heading"]
+        found = [(int(each["inner_heading"]), self._shown_at(each.end())) for each in inner]
         for index, level in self.levels.items():
             if not _PLAIN_HEADING.match(self._body, self.starts[index]):
                 found.append((level, index))
         return {index: level for level, index in sorted(found, reverse=True)}
 
-    def may_change_headings(self, index: int) -> bool:
-        """Whether a repair could make or unmake one."""
-        is_underlined = index in self.levels and not HEADING_LINE.match(self._body, self.starts[index])
-        return is_underlined or bool(_LIKE_A_HEADING.search(self._html_of(index)))
+    def least_level_changed(self, index: int) -> int | None:
+        """That of a heading which a repair could make or unmake."""
+        if index in self.levels and not HEADING_LINE.match(self._body, self.starts[index]):
+            return 1  # It may be underlined.
+        if not (found := _LIKE_A_HEADING.findall(_CODE.sub("<code/>", self._html_of(index)))):
+            return None
+        hashes = _HASHES.findall(f"\n{self._text_of(index)}") if all(found) else []
+        return min(map(len, hashes), default=1)
 
     def with_drift(self) -> Iterator[int]:
         """All in which a rule, other than that of headings' levels, could find something."""
-        yield from {bisect_right(self._html_starts, at) - 1 for at in places_of("*", self._html)}
-        for shown in _SHOWN:
-            yield from self._showing(shown)
+        yield from map(self._shown_at, self._asterisks())
+        for kind in ("first_line", "line", "indented"):
+            yield from self._showing(kind)
+        if "$" in self._body:
+            yield from map(self._shown_at, places_of('<span class="math', self._html))
         if self.starts[-1] < len(self._body):
             yield len(self.starts) - 1
-        for index in self._showing(_INNER_CODE):
-            # In these, a fence can end without being closed.
-            if any(map(self._html_of(index).__contains__, _CONTAINERS)):
-                yield index
-        for index in self._showing(_LIST_AFTER_PARAGRAPH):
-            if _ITEM_UNDER_TEXT.search(_WRAPPED_ITEM.sub("- item", self._text_of(index))):
-                yield index
+        yield from filter(self._may_cut_a_fence, self._showing("inner_code"))
+        yield from filter(self._may_lack_a_blank_line, self._showing("list_after_paragraph"))
         if may_have_half_width_marks(self._body):
             for index, (start, end) in enumerate(pairwise(self.starts)):
                 if not (text := self._body[start:end]).isascii() and may_have_half_width_marks(text):
@@ -104,19 +120,50 @@ class Sections:
     def _html_of(self, index: int) -> str:
         return self._html[self._html_starts[index] : self._html_starts[index + 1]]
 
-    def _showing(self, pattern: re.Pattern[str]) -> set[int]:
-        return set(map(self._shown_in, pattern.finditer(self._html)))
+    def _may_cut_a_fence(self, index: int) -> bool:
+        """In a list, a quote or a footnote, a fence can end without being closed."""
+        html = self._html_of(index)
+        if not any(map(html.__contains__, _CONTAINERS)):
+            return False
+        return "```" in html or len(_CLOSED_FENCE.findall(f"\n{self._text_of(index)}")) != html.count("<pre>")
 
-    def _shown_in(self, found: re.Match[str]) -> int:
-        return bisect_right(self._html_starts, found.start()) - 1
+    def _may_lack_a_blank_line(self, index: int) -> bool:
+        """Before a list. Text that is surely part of an item does not count."""
+        text = f"\n{self._text_of(index)}"
+        if not _ITEM_UNDER_TEXT.search(text):
+            return False
+        text = _WRAPPED_ITEM.sub("\n- item", _LAZY_ITEM.sub(itemgetter(1), text))
+        return bool(_ITEM_UNDER_TEXT.search(text))
+
+    def _asterisks(self) -> Iterator[int]:
+        """Places of those that show outside code, and have another in their section or item to pair with."""
+        html, passed = self._html, 0
+        while (at := html.find("*", passed)) >= 0:
+            code = _CODE.match(html, html.rfind("<", 0, at))
+            if code and code.end() > at:
+                passed = code.end()
+                continue
+            index = self._shown_at(at)
+            start, end = self._html_starts[index : index + 2]
+            start, passed = max(start, html.rfind("\n<li>", start, at)), html.find("\n<li>", at, end)
+            passed = end if passed < 0 else passed
+            if sum(map(_CODE.sub("", html[start:passed]).count, _EMPHASIS)) > 1:
+                yield at
+
+    def _showing(self, kind: str) -> set[int]:
+        return {self._shown_at(found.start()) for found in self._notable[kind]}
+
+    def _shown_at(self, position: int) -> int:
+        return bisect_right(self._html_starts, position) - 1
 
 
-def _signposted_html(body: str) -> tuple[str, list[int]]:
-    """Without the code. Before each section is a paragraph of one sign. Also gives the sections' starts."""
+def _signposted_html(body: str) -> tuple[str, list[re.Match[str]], list[int]]:
+    """Before each section is a paragraph of one sign. Also gives those signs, and the sections' starts."""
     pieces = [*_FRESH_START.split(body), ""]
-    html = render(f"{_SIGN}\n\n" + f"\n\n{_SIGN}\n\n".join(pieces))
-    is_paragraph = _AFTER_SIGN.findall(html)
-    if len(is_paragraph) != len(pieces):  # The text has signs of its own, so it is one open section.
-        return f"{_SIGN}</p>\n", [0]
+    html = render(f"\n\n{_SIGN}\n\n".join(["", *pieces]))
+    signs = list(_SIGNPOST.finditer(html))
+    if len(signs) != len(pieces):  # The text has signs of its own, so it is one open section.
+        return _SIGN, list(_SIGNPOST.finditer(_SIGN)), [0]
+    is_paragraph = list(map(itemgetter(1), signs))
     starts = [*accumulate([len(piece) + 2 for piece in pieces[:-2]], initial=0), len(body)]
-    return _CODE.sub("<code/>", html), list(compress(starts, is_paragraph))
+    return html, list(compress(signs, is_paragraph)), list(compress(starts, is_paragraph))
