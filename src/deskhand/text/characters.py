@@ -24,6 +24,12 @@ NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 _CJK = f"[{CJK_LETTERS}{FULL_WIDTH}]"  # Slow to compile, so that waits for its first use.
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_ASCII = bytes(range(128))
+
+
+def beyond_ascii(text: str) -> str:
+    """Its other characters. Most texts have few, so these are far quicker to search than the whole."""
+    return "" if text.isascii() else text.encode(errors="ignore").translate(None, _ASCII).decode()
 
 
 def has_cjk(text: str) -> bool:

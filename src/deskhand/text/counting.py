@@ -3,17 +3,18 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
-from itertools import filterfalse
 
-from deskhand.text.characters import CJK_LETTERS, FULL_WIDTH, ZERO_WIDTH
+from deskhand.text.characters import CJK_LETTERS, FULL_WIDTH, ZERO_WIDTH, beyond_ascii
 from deskhand.text.markdown.nodes import Node
 from deskhand.text.markdown.rewriting import Rewrite
 from deskhand.text.markdown.source import Source
 from deskhand.text.markdown.tree import read_tree
-from deskhand.text.markdown.verbatim import places_of
+from deskhand.text.markdown.verbatim import places_of_any
 
 _CJK = f"{CJK_LETTERS}{FULL_WIDTH}"
 _CJK_RUN = re.compile(f"[{_CJK}]+")
+_SPACE = re.compile(r"\s")
+_SPACE_OR_X = b"".join(b" " if byte < 128 and chr(byte).isspace() else b"x" for byte in range(256))
 _WORD = rf"[{_CJK}]|[^\s{_CJK}]+"  # Slow to compile, so that waits for its first use.
 # Asterisks and equals signs that were meant as markers, and failed as such.
 _IGNORED = re.compile(rf"(?:\*\*|==)(?:(?<=\S..)|(?=\S))|[{ZERO_WIDTH}]")
@@ -42,21 +43,20 @@ def count_words(text: str) -> WordCount:
     """Count a Markdown text, leaving out markers, link targets, images, front matter and comments."""
     visible = _Visible(read_tree(Source(text), has_ranges=False))
     prose = visible.prose().text
-    runs = prose.split()
-    cjk_characters, other_words = _count(runs)
+    cjk_characters, other_words = _count(prose)
     return WordCount(
         words=cjk_characters + other_words,
         cjk_characters=cjk_characters,
         other_words=other_words,
         characters=sum(len(line.strip(" ")) for line in prose.split("\n")),
-        characters_without_spaces=len("".join(runs)),
-        code_words=sum(_count("\n".join(visible.code).split())),
+        characters_without_spaces=len("".join(prose.split())),
+        code_words=sum(_count("\n".join(visible.code))),
     )
 
 
 def words_in(tree: list[Node]) -> int:
     """The `words` of `count_words`, for a text that has been read."""
-    return sum(_count(_Visible(tree).prose().text.split()))
+    return sum(_count(_Visible(tree).prose().text))
 
 
 def visible_text(text: str) -> str:
@@ -86,12 +86,14 @@ def word_starts_in(source: Source, tree: list[Node]) -> list[int]:
     return sorted(starts)
 
 
-def _count(runs: list[str]) -> tuple[int, int]:
-    """Of runs without a space: the Chinese and Japanese characters, and the other words."""
-    unusual = list(filterfalse(str.isascii, runs))
-    text = " ".join(unusual)
-    rest, replaced = _CJK_RUN.subn(" ", text)
-    return len(text) - len(rest) + replaced, len(runs) - len(unusual) + len(rest.split())
+def _count(text: str) -> tuple[int, int]:
+    """The Chinese and Japanese characters, and the other words. This makes no string of each word."""
+    unusual = beyond_ascii(text)
+    rest, replaced = _CJK_RUN.subn(" ", text) if _CJK_RUN.search(unusual) else (text, 0)
+    for space in set(_SPACE.findall(unusual)):
+        rest = rest.replace(space, " ")
+    shape = f" {rest}".encode(errors="replace").translate(_SPACE_OR_X)
+    return len(text) - len(rest) + replaced, shape.count(b" x")
 
 
 class _Visible:
@@ -108,7 +110,7 @@ class _Visible:
     def prose(self) -> Rewrite:
         """The texts, joined, without what is ignored."""
         whole = "".join(self.texts)
-        places = sorted(at for sign in ("**", "==", *ZERO_WIDTH) for at in places_of(sign, whole))
+        places = places_of_any(("**", "==", *ZERO_WIDTH), whole)
         return Rewrite(whole, [(*found.span(), "") for at in places if (found := _IGNORED.match(whole, at))])
 
     def _read(self, nodes: list[Node]) -> None:

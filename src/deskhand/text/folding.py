@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from deskhand.text.characters import INVISIBLE
+from deskhand.text.characters import INVISIBLE, beyond_ascii
 
 # Accents, the vowels and ornaments of Hebrew and Arabic, and what shows as nothing. In the scripts of India
 # and in Thai, a vowel's mark is as much a letter as any other.
@@ -22,7 +22,6 @@ _PLAIN = {
     **dict.fromkeys("‐‒–—−־", "-"),
 }
 _FOLDED = f"[{_OPTIONAL}{''.join(_PLAIN)}]"  # Slow to compile, so that waits for its first use.
-_ASCII = bytes(range(128))
 _TO_SPACE = bytes(0x20 if chr(byte).isspace() else byte for byte in range(256))
 _LONG = 200
 _MARKS = "*_`=~\\&<>%["
@@ -47,8 +46,7 @@ def search_key(text: str) -> str:
     """Like `name_key`, and blind to accents, strokes and curly quotes too, so that `Lodz` finds `Łódź`."""
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text).lower()
-        unusual = text.encode(errors="ignore").translate(None, _ASCII).decode()
-        for character in set(re.findall(_FOLDED, unusual)):
+        for character in set(re.findall(_FOLDED, beyond_ascii(text))):
             text = text.replace(character, _PLAIN.get(character, ""))
     return name_key(text)
 

@@ -15,6 +15,8 @@ _MAX_MARGIN = 200
 
 def find_comments(text: str, warnings: set[str], *, spares_code: bool = True) -> Iterator[Span]:
     """It may stop early, and cutting a comment may change what is code, so call it again on what is left."""
+    if "%" not in text and "<" not in text:
+        return
     verbatim, unclosed, position = VerbatimRanges(text, {*_CLOSINGS, *_CLOSINGS.values()}), set(), 0
     for start, mark in sorted((at, each) for each in _CLOSINGS for at in places_of(each, text)):
         if start < position:

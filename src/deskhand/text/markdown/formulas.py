@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from deskhand.text.markdown.parser import Event, Span, index_finder, parse
 from deskhand.text.markdown.rewriting import Change, Rewrite
-from deskhand.text.markdown.verbatim import VerbatimRanges, places_of
+from deskhand.text.markdown.verbatim import VerbatimRanges, places_of_any
 
 _CLOSINGS = {"$$": "$$", r"\[": r"\]"}
 _SIGNS = {*_CLOSINGS, *_CLOSINGS.values()}
@@ -20,8 +20,7 @@ _VARIABLES = re.compile(r"[-+*/<>|,'() \d]*+(?:[A-Za-z](?![A-Za-z])[-+*/<>|,'() 
 def fences_for_formulas(text: str) -> Iterator[Change]:
     """A formula between two lines of signs becomes code, since its own may look like lists or headings."""
     verbatim, opening = VerbatimRanges(text, _SIGNS), None
-    places = sorted(at for sign in _SIGNS for at in places_of(sign, text))
-    for edge in filter(None, (_EDGE.match(text, at) for at in places)):
+    for edge in filter(None, (_EDGE.match(text, at) for at in places_of_any(_SIGNS, text))):
         is_alone = edge.start() == 0 or text[edge.start() - 1] == "\n"
         if verbatim.at(edge.start()):
             continue
@@ -36,7 +35,8 @@ def fences_for_formulas(text: str) -> Iterator[Change]:
 
 def dollars_for_brackets(text: str) -> list[Change]:
     r"""`\(x^2\)` and `\[x^2\]` are put between `$$`, wherever the parser then takes them for a formula."""
-    places = sorted(at for sign in (r"\(", r"\[") for at in places_of(sign, text))
+    if not (places := places_of_any((r"\(", r"\["), text)):
+        return []
     matches = (_IN_BRACKETS.match(text, at) for at in places if not text.endswith("\\", 0, at))
     pairs = {each.span(): each[0] for each in matches if each}
     sure = {span for span, written in pairs.items() if _is_formula(written, text[span[0] - 1 : span[0]])}

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from operator import itemgetter
 
 from deskhand.text.characters import without_surrogates
@@ -81,8 +82,11 @@ class Source(PreparedText):
         if self._rewrite(escapes_for_prices(self.body, self.events)):
             self._cut_comments()
             self.events = parse(self.body)
-        self.index_of = index_finder(self.body)
+
+    @cached_property
+    def index_of(self) -> Callable[[int], int]:
         """From an event's offset to an index of `body`."""
+        return index_finder(self.body)
 
     def start_of(self, offset: int) -> int:
         """The index in `text` for the start of an event."""

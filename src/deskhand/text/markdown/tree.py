@@ -63,7 +63,7 @@ class _Builder:
 
     def __init__(self, source: Source) -> None:
         self._body = source.body
-        self._index_of = source.index_of
+        self._source = source
         self._open = [Node("item")]  # Only to hold the blocks.
         self._is_flattened: list[bool] = []
         self._alignments: tuple[str, ...] = ()
@@ -72,7 +72,9 @@ class _Builder:
         self._may_have_footnote = False
 
     def build(self, events: Iterable[Event], *, has_ranges: bool) -> list[Node]:
-        index_of, parent = self._index_of, self._open[0]
+        source, parent = self._source, self._open[0]
+        # Without ranges, few texts need it made at all.
+        index_of = source.index_of if has_ranges else lambda at: source.index_of(at)
         place = index_of if has_ranges else int
         for kind, value, start, end in events:
             if kind == "Text":

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -71,6 +71,11 @@ def places_of(mark: str, text: str) -> Iterator[int]:
             at += 1
 
 
+def places_of_any(marks: Iterable[str], text: str) -> list[int]:
+    """In order."""
+    return sorted([at for mark in marks if mark[0] in text for at in places_of(mark, text)])
+
+
 @cache
 def _rarest_in(mark: str) -> str | None:
     return next((each for each in _RARE if each in mark), None if mark[1:] else mark)
@@ -78,7 +83,7 @@ def _rarest_in(mark: str) -> str | None:
 
 def _needless_blocks(text: str, marks: Collection[str]) -> Iterator[Change]:
     """Most of a text need not be parsed: what lies between two marks, from one fresh start to another."""
-    places = sorted(at for mark in marks for at in places_of(mark, text))
+    places = places_of_any(marks, text)
     fresh = next_try = 0
 
     def is_fresh(at: int) -> bool:
