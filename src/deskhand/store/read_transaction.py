@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from deskhand.store.past import Past
     from deskhand.store.visibility import Visibility
 
+_PRELOADED_AT_ONCE = 500
+
 
 class Containing(NamedTuple):
     """A condition that the index answers. It cannot be combined with others by `&`, `|` or `~`."""
@@ -65,7 +67,7 @@ class ReadTransaction:
         self.tables = tables
         self.owner = owner
         self.now = now
-        self.for_agent = for_agent
+        self.for_agent = self._is_agents = for_agent
         self.caller_holds = lambda scope: True
         self._connection = connection
         self._known = dict(known)
@@ -86,6 +88,16 @@ class ReadTransaction:
         if found and table.journaled and not (table.prose or table.links or table.agents_see):
             self._known[table.name, record_id] = table.detached(found[0])
         return found[0] if found else None
+
+    def preload(self, table: Table[Any], ids: Iterable[str]) -> None:
+        """Read these records in one go, so that getting or writing each needs no query of its own."""
+        if self._is_agents:  # What an agent sees may change with any write.
+            return
+        wanted = [each for each in ids if (table.name, each) not in self._known]
+        for at in range(0, len(wanted), _PRELOADED_AT_ONCE):
+            some = wanted[at : at + _PRELOADED_AT_ONCE]
+            found = {each.id: each for each in self.find(table, table.c.id.in_(some))}
+            self._known |= {(table.name, each): found.get(each) for each in some}
 
     def last_known(self, table: Table[R], record_id: str) -> R | None:
         """Like `get`, but also gives a record that this transaction has deleted."""

@@ -15,7 +15,7 @@ from deskhand.store.effects import Effect
 from deskhand.store.errors import Misuse, Refusal
 from deskhand.store.messages import Message
 from deskhand.store.read_transaction import First, ReadTransaction
-from deskhand.store.table import R, Table
+from deskhand.store.table import R, Table, new_id
 from deskhand.store.validation import normalized, require_valid_fields, stamped
 from deskhand.text.passages import Moved, Passage, apply_passages
 
@@ -102,7 +102,7 @@ class Transaction(ReadTransaction):
         if record.id and self._current(table, record.id):
             problem = Message(f"That {table.noun} exists already.", agent=f"Its id is {record.id!r}.")
             raise Refusal("conflict", problem, Message(agent="Update it instead."))
-        record = stamped(record, id=record.id or table.new_id(), created_at=self.now)
+        record = stamped(record, id=record.id or self._new_id(table, ahead), created_at=self.now)
         return self._write(table, None, record, ahead if ahead and ahead.fits(table, record) else None)
 
     def update(self, table: Table[R], record_id: str, /, **changes: Any) -> R:
@@ -234,6 +234,15 @@ class Transaction(ReadTransaction):
         from deskhand.store.journal import Journal
 
         return Journal(self._connection, self.tables, self.owner, self.now, self._last_change)
+
+    def _new_id(self, table: Table[Any], ahead: Ahead | None) -> str:
+        """Those of a batch begin alike, or its commit would rewrite a page of each index for each record."""
+        drawn = table.new_id()
+        return drawn[0] + self._id_letter + drawn[2:] if ahead else drawn
+
+    @cached_property
+    def _id_letter(self) -> str:
+        return new_id("")[0]
 
     def _current(self, table: Table[R], record_id: str) -> R | None:
         """What a write is about to replace."""

@@ -136,9 +136,13 @@ class Transfer:
 
 def _size(value: Any) -> int:
     """About the length of its `str`, which is slow to make of a long text."""
-    if isinstance(value, dict):
-        return sum([len(each) if type(each) is str else _size(each) for each in value.values()])
-    return len(str(value))
+    if not isinstance(value, dict):
+        return len(str(value))
+    size = 0
+    for each in value.values():
+        kind = type(each)
+        size += len(each) if kind is str else _size(each) if kind is dict or kind is list else 1
+    return size
 
 
 def _to_json(column: Column, value: Any) -> Any:

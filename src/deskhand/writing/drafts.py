@@ -240,9 +240,12 @@ DRAFTS = Table(
         "undated": lambda draft: None if draft.written_at else "yes",
     },
     derived_integers=["words"],
-    derived_from=dict.fromkeys(
-        ["searched", "digest", "words", "stated_date", "front_matter_notice"], ("text",)
-    ),
+    derived_from={
+        **dict.fromkeys(["searched", "digest", "words", "stated_date", "front_matter_notice"], ("text",)),
+        **dict.fromkeys(["path_key", "stem_key"], ("path",)),
+        "title_key": ("title",),
+        "searched_name": ("title", "path"),
+    },
     index=Index(
         ["title", "path", "text"],
         "searched",

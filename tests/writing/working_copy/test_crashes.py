@@ -10,7 +10,6 @@ from tests.support import ok
 
 KILLED = """
 import json, os, signal, sys
-from pathlib import Path
 from deskhand import Desk
 
 desk, moment, tool, arguments = sys.argv[1:]
@@ -27,7 +26,7 @@ def dying(real):
         die()
     return method
 
-Path.replace, Path.unlink = dying(Path.replace), dying(Path.unlink)
+os.replace, os.unlink = dying(os.replace), dying(os.unlink)
 Desk.open(desk).call(tool, json.loads(arguments))
 """
 APPENDING = """

@@ -1,6 +1,7 @@
 """A large folder is worked through in turns, and other calls come in between."""
 
 import os
+import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -25,7 +26,7 @@ def between_turns(monkeypatch):
         if due:
             results.append(due.pop()())
 
-    monkeypatch.setattr(turns, "_FILES_IN_A_TURN", 3)
+    monkeypatch.setattr(turns, "_FILES_IN_A_TURN", 1)
     monkeypatch.setattr(turns, "time", SimpleNamespace(sleep=pause))
     # Or reading them again would take the first turns.
     monkeypatch.setattr("deskhand.writing.working_copy.disk.files._SETTLES_IN_NS", -(10**12))
@@ -74,20 +75,21 @@ def test_an_edit_reaches_its_file_while_a_folder_is_followed(
 
 
 def test_a_turn_that_fails_stores_nothing_and_the_next_scan_finishes(desk, folder, notes, ids, monkeypatch):
-    take_in = WorkingCopy.take_in
+    take_in = WorkingCopy.take_in_within
 
-    def failing(copy, draft_id, file):
-        if file.path == "B/4.md":
+    def failing(copy, tx, draft_id, file):
+        if file.path == "B/6.md":
             raise KeyboardInterrupt
-        take_in(copy, draft_id, file)
+        take_in(copy, tx, draft_id, file)
 
     (folder / "A").rename(folder / "B")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(WorkingCopy, "take_in", failing)
+        patch.setattr(WorkingCopy, "take_in_within", failing)
         ids()
     with desk.executor.store.transaction(desk.owner, writable=False) as tx:
         for table in (DRAFTS, FILES):
-            assert sorted(each.path for each in tx.find(table) if "B/" in each.path) == ["B/0.md", "B/1.md"]
+            moved = sorted(each.path for each in tx.find(table) if "B/" in each.path)
+            assert moved == [f"B/{number}.md" for number in range(4)]
     assert within("B", ids()) == notes
     assert not list(desk.executor.store.check())
 
@@ -190,7 +192,7 @@ def test_the_person_alone_is_told_how_far_a_long_scan_has_got(
     (folder / "A").rename(folder / "B")
     seen = between_turns(lambda: (sentence(desk.owner), sentence("another")))
     ids()
-    assert seen == [("Following moved notes: 2 of 8…", None)]
+    assert seen == [("Following moved notes: 4 of 8…", None)]
     assert sentence(desk.owner) is None
 
 
@@ -200,3 +202,20 @@ def test_the_scan_for_files_to_convert_takes_its_turns_too(desk, folder, read):
     [found] = conversions(session)
     convert(session, found.path, found.digest)
     assert read()["text"] == "Café au lait."
+
+
+@pytest.mark.parametrize("move", [os.rename, shutil.copytree], ids=["renamed", "copied and removed"])
+def test_notes_that_moved_unchanged_share_their_changes(desk, folder, notes, ids, read, move):
+    move(folder / "A", folder / "B")
+    shutil.rmtree(folder / "A", ignore_errors=True)
+    edited = {"7.md": f"{NOTES['7.md']} It went out."}
+    (folder / "B" / "7.md").write_text(edited["7.md"], encoding="utf-8")
+
+    assert within("B", ids()) == notes
+    changes = [each for each in ok(desk.call("list_changes"))["changes"] if each["tool"] == "change_file"]
+    assert len(changes) == 3  # Two turns, and the edited note.
+    assert {name: read(each)["text"] for name, each in notes.items()} == NOTES | edited
+
+    ok(desk.call("undo_changes", {"change_ids": [changes[-1]["id"]]}))
+    assert texts_in(folder / "A") == {name: NOTES[name] for name in ("0.md", "1.md", "2.md")}
+    assert not list(desk.executor.store.check())

@@ -193,6 +193,7 @@ def _move_drafts(
             _keep_private(session, old, new, change)
             with everything.continuing(change, move.id) as tx:
                 free = _free_to_move(tx, due[at : at + DRAFTS_AT_ONCE], old, new, move.folder, own)
+                tx.preload(DRAFTS, (draft_id for draft_id, _, _ in free))
                 for draft_id, _, path in free:
                     tx.update(DRAFTS, draft_id, path=path)
                 follow_moves(tx, {was: path for _, was, path in free}, brought)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from deskhand.text.folding import name_key
 from deskhand.writing.drafts import DRAFTS, Draft, digest_of
 from deskhand.writing.file_records import FILES, DraftFile
-from deskhand.writing.working_copy.disk.files import BadFile, Disk, File, Write
+from deskhand.writing.working_copy.disk.files import BadFile, Disk, File, Write, signature_at
 from deskhand.writing.working_copy.reconciling import WorkingCopy
 from deskhand.writing.working_copy.turns import in_turns
 
@@ -33,7 +33,7 @@ def write_many(copy: WorkingCopy, ids: Collection[str]) -> list[str]:
             done.update(_note(copy, written))
 
     if len(ids) > _FEW_FILES:
-        in_turns(copy, "Writing files", list(ids), write, times=2)
+        in_turns(copy, "Writing files", list(ids), write, times=3)
     return [each for each in ids if each not in done]
 
 
@@ -41,6 +41,7 @@ def _note(copy: WorkingCopy, changed: Sequence[tuple[Draft, File]]) -> list[str]
     """Gives the drafts that are now in step."""
     copy.files.flush_names({posixpath.dirname(file.path) for _, file in changed})
     with copy.session.write() as tx:
+        tx.preload(FILES, (draft.id for draft, _ in changed))
         for draft, file in changed:
             if file.text == draft.text:
                 copy.remember(tx, draft, file)
@@ -55,9 +56,7 @@ def _unhindered(copy: WorkingCopy, ids: Sequence[str]) -> list[_Owed]:
         return []
     with copy.session.read() as tx:
         drafts = {each.id: each for each in tx.find(DRAFTS, DRAFTS.c.id.in_(ids))}
-        is_wanted = FILES.c.path.in_([each.path for each in drafts.values()])
-        there = tx.values(FILES, ["path", "folder", "missing"], is_wanted)
-        taken = {each.path for each in there if each.folder == copy.folder.id and not each.missing}
+        taken = copy.recorded_among(tx, [each.path for each in drafts.values()])
         files = {each.id: each for each in tx.find(FILES, FILES.c.id.in_(ids))}
         owed = [(drafts[each], files.get(each)) for each in ids if each in drafts and drafts[each].is_live]
         return [
@@ -73,11 +72,20 @@ def _moved(disk: Disk, owed: Sequence[_Owed]) -> list[tuple[Draft, File]]:
     moved = []
     for draft, known in owed:
         with suppress(BadFile):
-            if known and known.path != draft.path and (file := disk.read(known.path)):
-                is_as_known = (file.digest, file.read_only) == (known.digest, known.read_only)
-                if is_as_known and disk.move(known.path, draft.path, flushes_name=False):
-                    moved.append((draft, replace(file, path=draft.path, signature=None)))
+            file = _as_known(disk, draft, known) if known and known.path != draft.path else None
+            if file and disk.move(file.path, draft.path, flushes_name=False):
+                there = disk.as_written(draft.path, file.text, is_old=bool(file.signature))
+                moved.append((draft, replace(there, read_only=True) if file.read_only else there))
     return moved
+
+
+def _as_known(disk: Disk, draft: Draft, known: DraftFile) -> File | None:
+    """Unless it has changed. As in a scan, one that has its signature is not read."""
+    is_untouched = known.signature and known.signature == signature_at(f"{disk.root}/{known.path}")
+    if is_untouched and known.digest == digest_of(draft.text):
+        return File(known.path, draft.text, known.digest, known.signature, known.inode, known.read_only)
+    file = disk.read(known.path)
+    return file if file and (file.digest, file.read_only) == (known.digest, known.read_only) else None
 
 
 def _written(disk: Disk, owed: Sequence[_Owed]) -> list[tuple[Draft, File]]:
@@ -90,6 +98,6 @@ def _written(disk: Disk, owed: Sequence[_Owed]) -> list[tuple[Draft, File]]:
             due[name_key(draft.path)] = Write(draft.path, draft.text, last_seen, draft.id, dated)
     drafts = {draft.id: draft for draft, _ in owed}
     return [
-        (draft := drafts[each.key], disk.as_written(draft.path, draft.text, is_dated=bool(each.dated)))
+        (draft := drafts[each.key], disk.as_written(draft.path, draft.text, is_old=bool(each.dated)))
         for each in disk.write_many(due.values())
     ]

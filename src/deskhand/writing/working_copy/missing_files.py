@@ -14,7 +14,7 @@ DELETED_ON_DISK = Origin("person", "disk", "delete_file", destructive=True, undo
 
 
 def note_missing(tx: Transaction, draft_id: str, absence: Absence) -> None:
-    if tx.count(DRAFTS, id=draft_id, trashed=False):
+    if (draft := tx.get(DRAFTS, draft_id)) and not draft.trashed:
         tx.update(FILES, draft_id, missing=True, signature=None)
         tx.update(DRAFTS, draft_id, absence=absence)
     else:

@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Collection
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -115,25 +115,36 @@ class WorkingCopy:
     def take_in(self, draft_id: str, file: File) -> None:
         """Journal a file's new text or place as the person's, merged with anything that it is still owed."""
         with self.session.write(self.origin_of(draft_id, file)) as tx:
-            draft, known = tx.get(DRAFTS, draft_id), tx.get(FILES, draft_id)
-            if draft is None or known is None:
-                # Its creation was undone meanwhile. The file is the person's now, and stays.
-                if known:
-                    tx.delete(FILES, draft_id)
-                return
-            changes: dict[str, Any] = {"absence": None} if draft.is_waiting else {}
-            if file.path not in (known.path, draft.path):
-                changes |= moved_to(draft, file.path)
-            if file.digest != known.digest and not _is_our_write(tx, draft, known.version, file):
-                changes |= {"text": self._merged(tx, draft, known, file), "trashed": False}
-                if changes["text"] != draft.text:
-                    changes["written_at"] = file.written_by(tx.now)
-                    # It may be another note now, which must not show the last one's title.
-                    if draft.title == stated_title(draft.text) and not stated_title(changes["text"]):
-                        changes["title"] = stem_of(file.path)
-            if changes and self.draft_at(tx, changes.get("path", draft.path)) not in (None, draft_id):
-                changes["path"] = self._free_path(tx, file.path)
-            self.remember(tx, tx.update(DRAFTS, draft_id, **changes), file)
+            self.take_in_within(tx, draft_id, file)
+
+    @contextmanager
+    def in_one_change(self, ids: Collection[str]) -> Iterator[Transaction]:
+        """For many drafts' files that have moved or returned with the same text, as a folder's do."""
+        with self.session.write(CHANGED_ON_DISK) as tx:
+            tx.preload(DRAFTS, ids)
+            tx.preload(FILES, ids)
+            yield tx
+
+    def take_in_within(self, tx: Transaction, draft_id: str, file: File) -> None:
+        draft, known = tx.get(DRAFTS, draft_id), tx.get(FILES, draft_id)
+        if draft is None or known is None:
+            # Its creation was undone meanwhile. The file is the person's now, and stays.
+            if known:
+                tx.delete(FILES, draft_id)
+            return
+        changes: dict[str, Any] = {"absence": None} if draft.is_waiting else {}
+        if file.path not in (known.path, draft.path):
+            changes |= moved_to(draft, file.path)
+        if file.digest != known.digest and not _is_our_write(tx, draft, known.version, file):
+            changes |= {"text": self._merged(tx, draft, known, file), "trashed": False}
+            if changes["text"] != draft.text:
+                changes["written_at"] = file.written_by(tx.now)
+                # It may be another note now, which must not show the last one's title.
+                if draft.title == stated_title(draft.text) and not stated_title(changes["text"]):
+                    changes["title"] = stem_of(file.path)
+        if changes and self.draft_at(tx, changes.get("path", draft.path)) not in (None, draft_id):
+            changes["path"] = self._free_path(tx, file.path)
+        self.remember(tx, tx.update(DRAFTS, draft_id, **changes), file)
 
     def origin_of(self, draft_id: str, file: File) -> Origin:
         """Nothing tells a rewrite from a diary that was moved out and replaced. So either stays one draft,
@@ -168,9 +179,11 @@ class WorkingCopy:
         rows = tx.values(DRAFTS, ["id", "path"], live_path=path, folder=self.folder.id)
         return rows[0].id if rows else None
 
-    def has_record_at(self, tx: Transaction, path: str) -> bool:
-        """Whether the file at this path was some draft's when it was last seen."""
-        return bool(tx.count(FILES, path=path, folder=self.folder.id, missing=False))
+    def recorded_among(self, tx: Transaction, paths: Collection[str]) -> set[str]:
+        """Those at which the file was some draft's when it was last seen."""
+        # With more conditions, SQLite might not go by the paths.
+        there = tx.values(FILES, ["path", "folder", "missing"], FILES.c.path.in_(paths))
+        return {path for path, folder, missing in there if folder == self.folder.id and not missing}
 
     def _read_between_saves(self, known: DraftFile) -> File | None:
         file = self.files.read(known.path)
@@ -186,7 +199,7 @@ class WorkingCopy:
             with self.session.write() as tx:
                 tx.update(DRAFTS, draft.id, absence="away")
         with self.session.read() as tx:
-            is_anothers = self.has_record_at(tx, path)
+            is_anothers = bool(self.recorded_among(tx, [path]))
         return is_anothers or not os.path.lexists(self.files.root / path)
 
     def _merged(self, tx: Transaction, draft: Draft, known: DraftFile, file: File) -> str:
@@ -296,8 +309,10 @@ def owed(tx: Transaction, folder: str, limit: int | None = None) -> Collection[s
 
 def as_last_seen(tx: Transaction, known: DraftFile) -> File:
     if (text := known.base) is None:
-        unchanged = tx.values(DRAFTS, ["text"], id=known.id, revision=known.version)
-        text = unchanged[0].text if unchanged else text_at(tx, known.id, known.version)
+        draft = tx.get(DRAFTS, known.id)
+        text = (
+            draft.text if draft and draft.revision == known.version else text_at(tx, known.id, known.version)
+        )
     return File(known.path, text or "", known.digest, None, known.inode)
 
 

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from deskhand.text.batching import batches
+from deskhand.text.collecting import without_collecting
 from deskhand.toolkit import Origin, Refusal
 from deskhand.writing.books.moves import follow_moves, moves_since, paths_in_books
 from deskhand.writing.drafts import DRAFTS, Absence, live
@@ -20,6 +21,7 @@ from deskhand.writing.working_copy.disk.lock import SCAN_LOCK_FILE, holding_lock
 from deskhand.writing.working_copy.drafts_folder import check_folder, folder_away
 from deskhand.writing.working_copy.many_files import write_many
 from deskhand.writing.working_copy.missing_files import note_missing
+from deskhand.writing.working_copy.moved_files import moved_with_folders, not_written_since, take_in_moves
 from deskhand.writing.working_copy.new_notes import NewNote, new_note, written_today
 from deskhand.writing.working_copy.private_folders import keep_private
 from deskhand.writing.working_copy.reconciling import (
@@ -35,10 +37,19 @@ from deskhand.writing.working_copy.reconciling import (
 )
 from deskhand.writing.working_copy.returned_files import Awaited
 from deskhand.writing.working_copy.same_file import pair_off
-from deskhand.writing.working_copy.turns import by_the_few, fit_one_turn, in_turns, more_than_a_turn
+from deskhand.writing.working_copy.turns import (
+    LIGHT_WORK,
+    by_the_few,
+    fit_one_turn,
+    in_turns,
+    let_others_in,
+    more_than_a_turn,
+)
 
 _CHARACTERS_IN_MEMORY = 20_000_000
 _CHARACTERS_IN_A_TURN = 1_500_000
+_COMPARING = 13_000
+"""Comparing a file with its earlier text takes as much of a turn as so many characters."""
 
 
 class _Differences(NamedTuple):
@@ -122,6 +133,7 @@ class Scan:
             with self._session.write() as tx:
                 tx.update(FOLDERS, self._copy.folder.id, reflog_size=self._checkouts.reflog_size)
 
+    @without_collecting()
     def _look(self, *, is_brief: bool = False) -> _Differences:
         # The listing and the records must be of one moment, but comparing them need hold nobody up.
         with ExitStack() as snapshot:
@@ -135,12 +147,14 @@ class Scan:
             paths = {each.path for each in known}
             new_paths = sorted(listing.files.keys() - paths)
             # Nearly all are as they were, and only the others are worth a whole record.
-            odd = []
+            odd_ids = []
             for draft_id, path, signature in known:
                 if not has_signature(listing.files.get(path), signature):
-                    odd.append(tx.require(FILES, draft_id))
-                    if is_brief and not fit_one_turn(odd):
+                    odd_ids.append(draft_id)
+                    if is_brief and not fit_one_turn(odd_ids):
                         raise _TooLong
+            tx.preload(FILES, odd_ids)
+            odd = [tx.require(FILES, each) for each in odd_ids]
         if is_brief and not fit_one_turn(new_paths):
             raise _TooLong
         closed = tuple(listing.closed)
@@ -169,6 +183,7 @@ class Scan:
 
         def compare(some: Sequence[DraftFile]) -> None:
             with self._session.read() as tx:
+                tx.preload(FILES, (each.id for each in some))
                 records = [known for each in some if (known := tx.get(FILES, each.id)) and not known.missing]
             settled = {}
             for known in records:
@@ -185,6 +200,7 @@ class Scan:
 
     def _note_unchanged(self, files: Mapping[str, File]) -> None:
         with self._session.write() as tx:
+            tx.preload(FILES, files)
             for draft_id, file in files.items():
                 tx.update(
                     FILES,
@@ -243,19 +259,15 @@ class Scan:
     def _follow(self, look: _Differences) -> set[str]:
         """Find where lost files went, and wait for the rest. Gives the paths accounted for."""
         with self._session.read() as tx:
-            wanted = (known for known in look.lost if tx.count(DRAFTS, live(), id=known.id))
-            last_seen = {as_last_seen(tx, known): known for known in wanted}
-        moved = self._pair_off(last_seen, list(self._read(look.new_paths)))
-
-        def take_in(some: Sequence[DraftFile]) -> None:
-            with self._session.in_one_commit():
-                with self._session.read() as tx:
-                    unclaimed = [each for each in some if not self._copy.has_record_at(tx, moved[each].path)]
-                for known in self._not_written_since(unclaimed):
-                    self._copy.take_in(known.id, moved[known])
-
-        # By path, as they were taken up, which is the quickest order for the index.
-        in_turns(self._copy, "Following moved notes", sorted(moved, key=attrgetter("path")), take_in)
+            ids = {row.id for row in tx.values(DRAFTS, ["id"], live(), folder=self._copy.folder.id)}
+        wanted = [known for known in look.lost if known.id in ids]
+        moved = moved_with_folders(wanted, {path: look.listing.files[path] for path in look.new_paths})
+        taken = {file.path for file in moved.values()}
+        if found := list(self._read(path for path in look.new_paths if path not in taken)):
+            with self._session.read() as tx:
+                last_seen = {as_last_seen(tx, known): known for known in wanted if known not in moved}
+            moved |= self._pair_off(last_seen, found)
+        take_in_moves(self._copy, moved)
         self._await([known for known in look.lost if known not in moved], look)
         self._write_owed({known.id for known in moved})
         return {file.path for file in moved.values()}
@@ -264,17 +276,13 @@ class Scan:
         absences = {known.id: self._why_gone(known, look) for known in lost}
 
         def note(some: Sequence[DraftFile]) -> None:
-            gone = self._not_written_since(some)
             with self._session.write() as tx:
-                for known in gone:
+                tx.preload(DRAFTS, (each.id for each in some))
+                for known in not_written_since(tx, some):
                     note_missing(tx, known.id, absences[known.id])
 
-        in_turns(self._copy, "Noting files that have gone", sorted(lost, key=attrgetter("path")), note)
-
-    def _not_written_since(self, seen: Sequence[DraftFile]) -> list[DraftFile]:
-        """The others' files came back, and a call has dealt with them."""
-        with self._session.read() as tx:
-            return [each for each in seen if tx.count(FILES, id=each.id, digest=each.digest)]
+        by_path = sorted(lost, key=attrgetter("path"))
+        in_turns(self._copy, "Noting files that have gone", by_path, note, times=LIGHT_WORK)
 
     def _why_gone(self, known: DraftFile, look: _Differences) -> Absence:
         if look.has_strange_placeholder:
@@ -284,16 +292,19 @@ class Scan:
         return "away" if is_elsewhere or self._checkouts.may_have_taken(known.path) else "deleted"
 
     def _take_in(self, new_paths: Sequence[str]) -> None:
-        awaited = Awaited(self._copy, self._traced)
+        awaited = Awaited(self._copy, self._traced, are_many=not fit_one_turn(new_paths))
+
+        def effort(file: File) -> int:
+            return len(file.text) + _COMPARING * awaited.may_have_changed(file)
 
         def take(paths: Sequence[str]) -> None:
             for found in batches(self._read(paths), _length, len(paths), _CHARACTERS_IN_MEMORY):
-                for batch in batches(found, _length, len(found), _CHARACTERS_IN_A_TURN):
+                for number, batch in enumerate(batches(found, effort, len(found), _CHARACTERS_IN_A_TURN)):
+                    if number:
+                        let_others_in()
                     self._take_batch(batch, found, awaited)
 
-        # A new file takes far less of a turn than one that returns, and each commit rewrites many pages.
-        times = 4 if new_paths and fit_one_turn(awaited.ids) else 1
-        by_the_few(self._copy, "Taking in notes", new_paths, take, times=times)
+        by_the_few(self._copy, "Taking in notes", new_paths, take, times=LIGHT_WORK)
         self._write_owed(awaited.returned)
 
     def _take_batch(self, batch: Sequence[File], found: Sequence[File], awaited: Awaited) -> None:
@@ -301,8 +312,8 @@ class Scan:
         ready = {file.path: new_note(self._copy, file) for file in batch if not awaited.may_include(file)}
         with self._copy.locked(), self._session.in_one_commit():
             with self._session.read() as tx:
-                unknown = [file for file in batch if not self._copy.has_record_at(tx, file.path)]
-            files = awaited.bring_back(unknown)
+                recorded = self._copy.recorded_among(tx, [file.path for file in batch])
+            files = awaited.bring_back([file for file in batch if file.path not in recorded])
             among = {*files, *(file for file in found if not awaited.may_include(file))}
             with self._session.read() as tx:
                 started = written_today(tx, self._copy.folder, files, among)
@@ -312,11 +323,15 @@ class Scan:
 
     def _take_up(self, files: Sequence[File], origin: Origin, ready: Mapping[str, NewNote]) -> None:
         with self._session.write(origin) as tx:
+            made = []
             for file in files:
                 # A draft made this instant has a claim on the path too. It will give way when it is written.
                 if not self._copy.draft_at(tx, file.path):
                     draft, ahead = ready.get(file.path) or new_note(self._copy, file)
-                    self._copy.remember(tx, tx.insert(DRAFTS, draft, ahead=ahead), file)
+                    made.append((tx.insert(DRAFTS, draft, ahead=ahead), file))
+            tx.preload(FILES, (draft.id for draft, _ in made))
+            for draft, file in made:
+                self._copy.remember(tx, draft, file)
 
     def _write_owed(self, ids: Set[str]) -> None:
         """To those of these drafts that changed while their files were elsewhere."""

@@ -12,6 +12,8 @@ from deskhand.writing.working_copy.reconciling import WorkingCopy
 T = TypeVar("T")
 
 _FILES_IN_A_TURN = 100
+LIGHT_WORK = 4
+"""A turn takes so many times more files if no text is compared, since each commit rewrites many pages."""
 
 
 def fit_one_turn(items: Sized) -> bool:

@@ -4,15 +4,13 @@ import hashlib
 import io
 import os
 import posixpath
-import shutil
 import stat
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from itertools import chain, islice
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -20,15 +18,15 @@ from deskhand.text.folding import name_key
 from deskhand.toolkit import Refusal, invalid
 from deskhand.writing.drafts import MAX_BYTES, digest_of
 from deskhand.writing.paths import folders_around, stem_of
-from deskhand.writing.working_copy.disk.attributes import copy_attributes
 from deskhand.writing.working_copy.disk.hard_links import has_hard_links, overwrite, write_all
 from deskhand.writing.working_copy.disk.listing import Listing, is_link, list_folder
 from deskhand.writing.working_copy.disk.open_files import is_open_for_writing, looks_unfinished
 from deskhand.writing.working_copy.disk.placeholders import is_evicted, real_name
+from deskhand.writing.working_copy.disk.staging import Staged, flush_folder, flushed, set_date
 
 # FAT keeps times to two seconds. A file newer than this can change again without its times showing it.
 _SETTLES_IN_NS = 2_500_000_000
-_FLUSHERS, _OPEN_AT_ONCE = 8, 50
+_FLUSHERS = 8
 
 
 class BadFile(Refusal):
@@ -67,22 +65,19 @@ class Write(NamedTuple):
     """The time that the file is to bear, if not the present."""
 
 
-class _Staged(NamedTuple):
-    write: Write
-    stream: IO[bytes]
-    temporary: Path
-    target: Path
-
-
 def signature_of(status: os.stat_result) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
 
 
-def has_signature(entry: os.DirEntry[str] | None, signature: str | None) -> bool:
+def signature_at(place: os.DirEntry[str] | str) -> str | None:
     try:
-        return entry is not None and signature == signature_of(os.lstat(entry))
+        return signature_of(os.lstat(place))
     except OSError:
-        return False
+        return None
+
+
+def has_signature(entry: os.DirEntry[str] | None, signature: str | None) -> bool:
+    return entry is not None and signature is not None and signature == signature_at(entry)
 
 
 class Disk:
@@ -94,8 +89,8 @@ class Disk:
         """`None` if there is no such file."""
         with self._reporting(path, "read"):
             try:
-                place = self.locate(path)
-                status = place.stat()
+                place = self._place(path)
+                status = os.stat(place)
                 if not stat.S_ISREG(status.st_mode):
                     return None
                 if status.st_size > MAX_BYTES:
@@ -104,7 +99,7 @@ class Disk:
                 is_settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLES_IN_NS
                 with io.FileIO(place) as stream:
                     content = stream.readall()
-                is_locked = _is_read_only(status) and not _is_read_only(place.parent.stat())
+                is_locked = _is_read_only(status) and not _is_read_only(Path(place).parent.stat())
             except (FileNotFoundError, NotADirectoryError):
                 if is_evicted(self.root, path):
                     raise _evicted(path) from None
@@ -145,42 +140,34 @@ class Disk:
     ) -> bool:
         """Put the text in place atomically, unless the file is no longer `over`, or is there unexpectedly.
 
-        `key` names the temporary file, so that the next attempt picks up one that a crash left.
+        `key` names the temporary file.
         """
-        with self._reporting(path, "written", Unwritable):
-            target = self.locate(path)
-            if over and isinstance(text, str) and has_hard_links(target):
+        with self._reporting(path, "written", Unwritable), ExitStack() as stack:
+            target = self._place(path)
+            if over and isinstance(text, str) and has_hard_links(Path(target)):
                 if is_free := self._may_replace(over):
-                    overwrite(target, text.encode())
-                    _date(target, dated)
+                    overwrite(Path(target), text.encode())
+                    set_date(target, dated)
                 return is_free
-            with self._staged(Write(path, text, over, key, dated), target) as staged:
-                _flush(staged)
-                if is_written := self._put_in_place(staged):
-                    _flush_folder(target.parent)
+            write = Write(path, text, over, key, dated)
+            staged = self._stage(write, target, stack)
+            staged.flush()
+            if is_written := self._put_in_place(write, staged):
+                self.flush_names([posixpath.dirname(path)])
         return is_written
 
-    def write_many(self, writes: Iterable[Write]) -> Iterator[Write]:
+    def write_many(self, writes: Iterable[Write]) -> list[Write]:
         """Gives those that were made, for `flush_names`. `write` can say what is wrong with the others."""
-        left = iter(writes)
-        # Most of the time goes in waiting for the disk, which can flush several files at once.
-        with ThreadPoolExecutor(_FLUSHERS) as flushers:
-            while some := list(islice(left, _OPEN_AT_ONCE)):
-                with ExitStack() as stack:
-                    staged = []
-                    for each in some:
-                        with suppress(OSError, BadFile):
-                            target = self.locate(each.path)
-                            if not (each.over and has_hard_links(target)):
-                                staged.append(stack.enter_context(self._staged(each, target)))
-                    shares = (staged[at::_FLUSHERS] for at in range(_FLUSHERS))
-                    for flushed in [*chain.from_iterable(flushers.map(_flush_each, shares))]:
-                        with suppress(OSError, BadFile):
-                            yield from [flushed.write] if self._put_in_place(flushed) else ()
+        made = []
+        with ExitStack() as stack, ThreadPoolExecutor(_FLUSHERS) as flushers:
+            for staged, write in flushed(self._stage_each(writes, stack), flushers):
+                with suppress(OSError, BadFile):
+                    made += [write] if self._put_in_place(write, staged) else []
+        return made
 
     def flush_names(self, folders: Iterable[str]) -> None:
         for folder in folders:
-            _flush_folder(self.root / folder)
+            flush_folder(f"{self.root}/{folder}")
 
     def fill(self, texts: Mapping[str, str]) -> Iterator[tuple[str, os.stat_result]]:
         """Make many files that can be made again, with no flush. One that cannot be made is passed over.
@@ -196,7 +183,7 @@ class Disk:
                     self._make_parents(path)
                     folders.add(folder)
                 place = f"{self.root}/{path}"
-                with open(place, "xb", buffering=0) as stream:  # noqa: PTH123 - `Path` is slow.
+                with open(place, "xb", buffering=0) as stream:
                     write_all(stream, text.encode())
                 os.utime(place, ns=(settled, settled))
                 yield path, os.lstat(place)
@@ -204,27 +191,30 @@ class Disk:
     def move(self, path: str, to: str, *, flushes_name: bool = True) -> bool:
         """Rename a file, unless another has that name."""
         with self._reporting(path, "moved", Unwritable):
-            source, target = self.locate(path), self.locate(to)
+            source, target = self._place(path), self._place(to)
             # Where names ignore case, a change of case alone finds the file itself in the way.
-            is_itself = name_key(path) == name_key(to) and target.exists() and source.samefile(target)
-            if self.is_taken(to) and not is_itself:
+            if self.is_taken(to) and not (
+                name_key(path) == name_key(to) and os.path.exists(target) and os.path.samefile(source, target)
+            ):
                 return False
             self._make_parents(to)
-            source.replace(target)
+            os.replace(source, target)
             if flushes_name:
-                _flush_folder(target.parent)
+                self.flush_names([posixpath.dirname(to)])
         return True
 
     def remove(self, file: File) -> bool:
         """Delete a file, unless it has changed since it was read."""
         with self._reporting(file.path, "removed", Unwritable):
             if is_unchanged := self._may_replace(file):
-                place = self.locate(file.path)
-                place.unlink()
-                _flush_folder(place.parent)
+                os.unlink(self._place(file.path))
+                self.flush_names([posixpath.dirname(file.path)])
         return is_unchanged
 
     def locate(self, path: str, field: str = "draft") -> Path:
+        return Path(self._place(path, field))
+
+    def _place(self, path: str, field: str = "draft") -> str:
         if ".." in path.replace(os.sep, "/").split("/"):  # A restored history can hold any path.
             raise BadFile(
                 "invalid_arguments", f"The path {path} leaves the drafts folder.", "Rename the draft."
@@ -234,33 +224,35 @@ class Disk:
             raise BadFile(
                 "invalid_arguments", problem, "Use a file that is in the folder itself.", field=field
             )
-        return Path(f"{self.root}/{path}")  # On Windows, `root / "C:notes"` would start afresh.
+        return f"{self.root}/{path}"  # On Windows, `root / "C:notes"` would start afresh.
 
     def inode(self, path: str) -> str:
         try:
-            return str(os.stat(f"{self.root}/{path}").st_ino)  # noqa: PTH116 - `Path` is slow.
+            return str(os.stat(f"{self.root}/{path}").st_ino)
         except OSError:
             return ""
 
-    def as_written(self, path: str, text: str, *, is_dated: bool = False) -> File:
-        """One that was just given this text. If it was dated back, a later write shows in its signature."""
-        file = File(path, text, digest_of(text), None, "")
+    def as_written(self, path: str, text: str, *, is_old: bool = False) -> File:
+        """One that was just given this text or name. If its date is old, a write shows in its signature."""
+        digest = digest_of(text)
         try:
             status = os.lstat(f"{self.root}/{path}")
         except OSError:
-            return file
-        is_settled = is_dated and time.time_ns() - status.st_mtime_ns > _SETTLES_IN_NS
-        return replace(file, signature=signature_of(status) if is_settled else None, inode=str(status.st_ino))
+            return File(path, text, digest, None, "")
+        is_settled = is_old and time.time_ns() - status.st_mtime_ns > _SETTLES_IN_NS
+        return File(path, text, digest, signature_of(status) if is_settled else None, str(status.st_ino))
 
     def device(self, path: str) -> str:
         """Of the nearest folder around this path that exists."""
-        for parent in reversed(["", *folders_around(path)]):
-            with suppress(OSError):
-                return str(os.stat(f"{self.root}/{parent}").st_dev)  # noqa: PTH116 - `Path` is slow.
-        return ""
+        parent = path.rpartition("/")[0]
+        try:
+            return str(os.stat(f"{self.root}/{parent}").st_dev)
+        except OSError:
+            return self.device(parent) if parent else ""
 
     def has_link(self, path: str) -> bool:
-        return any(is_link(f"{self.root}/{each}") for each in (*folders_around(path), path))
+        place = str(self.root)
+        return any(is_link(place := f"{place}/{name}") for name in path.split("/"))
 
     def is_taken(self, path: str) -> bool:
         return os.path.lexists(f"{self.root}/{path}") or is_evicted(self.root, path)
@@ -269,7 +261,7 @@ class Disk:
         """Refuse a path that passes through a link, or through a file."""
         self.locate(path, field)
         for parent in folders_around(path):
-            if os.path.isfile(self.root / parent):  # noqa: PTH113
+            if os.path.isfile(self.root / parent):
                 raise invalid(field, f"{parent} is a file, not a folder.", "Choose another path.")
 
     def paths_like(self, path: str) -> list[str]:
@@ -277,7 +269,7 @@ class Disk:
         folder, stem = posixpath.dirname(path), name_key(stem_of(path))
         with self._reporting(folder, "listed"):
             try:
-                names = os.listdir(self.root / folder)  # noqa: PTH208
+                names = os.listdir(self.root / folder)
             except FileNotFoundError:
                 return []
         # Folded in one go, which matters in a folder of thousands.
@@ -287,29 +279,29 @@ class Disk:
     def walk(self, suffixes: tuple[str, ...], at: str = "") -> Listing:
         return list_folder(self.root, suffixes, self._left_out, at)
 
-    @contextmanager
-    def _staged(self, write: Write, target: Path) -> Iterator[_Staged]:
-        if not write.over:
-            self._make_parents(write.path)
-        temporary = target.with_name(f".deskhand-{write.key}.tmp")
+    def _stage(self, write: Write, target: str, stack: ExitStack) -> Staged:
         try:
-            with _made_anew(temporary) as stream:
-                if write.over:
-                    copy_attributes(target, temporary)
-                text = write.text
-                shutil.copyfileobj(io.BytesIO(text.encode()) if isinstance(text, str) else text, stream)
-                stream.flush()
-                yield _Staged(write, stream, temporary, target)
-        finally:
-            with suppress(OSError):
-                temporary.unlink()
+            staged = Staged(target, write.key)
+        except (FileNotFoundError, NotADirectoryError):
+            if write.over:
+                raise
+            self._make_parents(write.path)
+            staged = Staged(target, write.key)
+        stack.enter_context(staged).fill(write.text, is_replacing=bool(write.over))
+        return staged
 
-    def _put_in_place(self, staged: _Staged) -> bool:
+    def _stage_each(self, writes: Iterable[Write], stack: ExitStack) -> Iterator[tuple[Staged, Write]]:
+        for each in writes:
+            with suppress(OSError, BadFile):
+                target = self._place(each.path)
+                if not (each.over and has_hard_links(Path(target))):
+                    yield self._stage(each, target, stack), each
+
+    def _put_in_place(self, write: Write, staged: Staged) -> bool:
         """Flushing is the slow part, so the last look comes after it."""
-        path, _, over, _, dated = staged.write
-        _date(staged.temporary, dated)
-        if is_free := self._may_replace(over) if over else not self.is_taken(path):
-            staged.temporary.replace(staged.target)
+        staged.date(write.dated)
+        if is_free := self._may_replace(write.over) if write.over else not self.is_taken(write.path):
+            staged.put_in_place()
         return is_free
 
     def _may_replace(self, file: File) -> bool:
@@ -326,7 +318,7 @@ class Disk:
         return True
 
     def _make_parents(self, path: str) -> None:
-        if os.path.isdir(f"{self.root}/{posixpath.dirname(path)}"):  # noqa: PTH112 - `Path` is slow.
+        if os.path.isdir(f"{self.root}/{posixpath.dirname(path)}"):
             return
         # One by one, so that a drafts folder that has just gone missing is never made anew.
         for parent in folders_around(path):
@@ -349,10 +341,10 @@ class AgentDisk(Disk):
         super().__init__(root, left_out=left_out)
         self._hides = hides
 
-    def locate(self, path: str, field: str = "draft") -> Path:
+    def _place(self, path: str, field: str = "draft") -> str:
         if self._hides(path):
             raise out_of_reach(path, field)
-        return super().locate(path, field)
+        return super()._place(path, field)
 
     def walk(self, suffixes: tuple[str, ...], at: str = "") -> Listing:
         found = super().walk(suffixes, at).files
@@ -375,41 +367,3 @@ def _being_written(path: str) -> Unwritable:
 
 def _is_read_only(status: os.stat_result) -> bool:
     return not status.st_mode & stat.S_IWUSR
-
-
-def _made_anew(file: Path) -> IO[bytes]:
-    try:
-        return file.open("xb")
-    except FileExistsError:
-        file.unlink()
-        return file.open("xb")
-
-
-def _date(file: Path, moment: datetime | None) -> None:
-    if moment:
-        os.utime(file, (moment.timestamp(),) * 2)
-
-
-def _flush(staged: _Staged) -> None:
-    os.fsync(staged.stream.fileno())
-    staged.stream.close()
-
-
-def _flush_each(staged: Iterable[_Staged]) -> list[_Staged]:
-    """Gives those that are on the disk."""
-    flushed = []
-    for each in staged:
-        with suppress(OSError):
-            _flush(each)
-            flushed.append(each)
-    return flushed
-
-
-def _flush_folder(folder: Path) -> None:
-    """Make a rename or a removal outlast a power cut. Windows and some network drives cannot."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -10,6 +10,7 @@ from deskhand.writing.working_copy.disk.placeholders import real_name
 
 BACKUP_MARKER = ".deskhand-backup"
 """Its folder holds copies, of private drafts too, which must not be taken for new ones."""
+_JUNCTION = getattr(stat, "IO_REPARSE_TAG_MOUNT_POINT", None)
 
 
 @dataclass
@@ -105,5 +106,4 @@ def is_link(place: str) -> bool:
         status = os.lstat(place)
     except OSError:
         return False
-    is_junction = getattr(status, "st_reparse_tag", 0) == getattr(stat, "IO_REPARSE_TAG_MOUNT_POINT", None)
-    return stat.S_ISLNK(status.st_mode) or is_junction
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
