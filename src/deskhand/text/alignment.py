@@ -3,9 +3,10 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import chain, count
+from functools import cache
+from itertools import count
 from operator import lt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # An exact comparison keeps one bit for each pair of items.
 _EXACT_PAIRS = 100_000_000
@@ -30,8 +31,9 @@ class Alignment(NamedTuple):
 
 def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> Alignment:
     """Find the gaps around a longest common subsequence, or around a long one if the input is huge."""
-    number_of = dict(zip(chain(old, new), count(), strict=False)).__getitem__
-    left, right = list(map(number_of, old)), list(map(number_of, new))
+    known: dict[Hashable, int] = {}
+    number_of, numbers = known.setdefault, count()
+    left, right = list(map(number_of, old, numbers)), list(map(number_of, new, numbers))
     whole = _trim(left, right, Gap(0, len(left), 0, len(right)))
     return Alignment(list(_gaps(left, right, whole, _ANCHOR_LENGTHS)), _pairs(whole) > _EXACT_PAIRS)
 
@@ -74,28 +76,33 @@ def _trim(old: list[int], new: list[int], gap: Gap) -> Gap:
 
 
 def _gaps(old: list[int], new: list[int], gap: Gap, anchor_lengths: tuple[int, ...]) -> Iterator[Gap]:
-    gap = _trim(old, new, gap)
-    if _pairs(gap) == 0:
+    """Within one that is trimmed."""
+    if (pairs := _pairs(gap)) == 0:
         if gap.old_start < gap.old_end or gap.new_start < gap.new_end:
             yield gap
-    elif _pairs(gap) <= _EXACT_PAIRS:
+    elif pairs <= _EXACT_PAIRS:
         yield from _exact(old, new, gap)
     else:
         parts = _between_anchors(old, new, gap, anchor_lengths[0]) if anchor_lengths else _slices(gap)
         for part in parts:
-            yield from _gaps(old, new, part, anchor_lengths[1:])
+            yield from _gaps(old, new, _trim(old, new, part), anchor_lengths[1:])
 
 
 def _exact(old: list[int], new: list[int], gap: Gap) -> Iterator[Gap]:
-    from rapidfuzz.distance import Indel  # Slow to load, and most commands compare no text.
-
-    old_at, new_at = gap.old_start, gap.new_start
-    edits = Indel.editops(old[old_at : gap.old_end], new[new_at : gap.new_end])
-    for block in edits.as_matching_blocks():
-        old_match, new_match = gap.old_start + block.a, gap.new_start + block.b
+    old_start, old_end, new_start, new_end = gap
+    old_at, new_at = old_start, new_start
+    for block in _editops()(old[old_start:old_end], new[new_start:new_end]).as_matching_blocks():
+        old_match, new_match = old_start + block.a, new_start + block.b
         if old_at < old_match or new_at < new_match:
             yield Gap(old_at, old_match, new_at, new_match)
         old_at, new_at = old_match + block.size, new_match + block.size
+
+
+@cache
+def _editops() -> Any:
+    from rapidfuzz.distance import Indel  # Slow to load, and most commands compare no text.
+
+    return Indel.editops
 
 
 def _between_anchors(old: list[int], new: list[int], gap: Gap, length: int) -> Iterator[Gap]:

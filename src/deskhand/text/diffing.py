@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, count
+from itertools import accumulate, count, pairwise
 from operator import add
 
 from rapidfuzz.distance import Postfix, Prefix
@@ -15,7 +15,8 @@ from deskhand.text.characters import CJK_LETTERS, with_line_feeds
 from deskhand.text.markdown.front_matter import split_front_matter
 from deskhand.text.passages import Passage
 
-_TOKEN = re.compile(rf"[^\W_{CJK_LETTERS}]+|\s+|.")
+_LETTER = rf"[^\W_{CJK_LETTERS}]"
+_TOKEN = re.compile(rf"\s+|[a-z]+{_LETTER}*|{_LETTER}+|.")  # Plain letters are far quicker to tell.
 _MIN_ANCHOR_LENGTH = 20
 
 
@@ -36,34 +37,33 @@ def comparable(text: str) -> str:
     return unicodedata.normalize("NFC", with_line_feeds(split_front_matter(text)[1]))
 
 
-def hunks_in(old_text: str, new_text: str) -> tuple[list[Passage], bool]:
+def hunks_in(old_text: str, new_text: str, start: int = 0) -> tuple[list[Passage], bool]:
     """Those of one stretch between lines that stayed, and whether they are approximate."""
     head, tail = _shared_ends(old_text, new_text)
     old = _TOKEN.findall(old_text, head, len(old_text) - tail)
     new = _TOKEN.findall(new_text, head, len(new_text) - tail)
-    alignment = align(old, new)
-    hunks, position, passed = [], head, 0
-    for gap in _joined(alignment.gaps):
-        position += len("".join(old[passed : gap.old_start]))
-        passed = gap.old_start
-        removed, added = old[gap.old_start : gap.old_end], new[gap.new_start : gap.new_end]
-        hunks.append(Passage(position, "".join(removed), "".join(added)))
-    return hunks, alignment.approximate
+    gaps, approximate = align(old, new)
+    hunks, position, passed = [], start + head, 0
+    for old_start, old_end, new_start, new_end in _joined(gaps) if approximate else gaps:
+        position += len("".join(old[passed:old_start]))
+        passed = old_start
+        hunks.append(Passage(position, "".join(old[old_start:old_end]), "".join(new[new_start:new_end])))
+    return hunks, approximate
 
 
 def compute_diff(before: str, after: str) -> Diff:
     """Compare two versions word by word, and Chinese character by character. Counts are in code points."""
     before, after = comparable(before), comparable(after)
     hunks, approximate = [], False
-    for stretch in changed_stretches(before, after):
-        found, is_approximate = hunks_in(stretch.old, stretch.new)
-        hunks += [Passage(stretch.start + start, old, new) for start, old, new in found]
+    for start, old, new in changed_stretches(before, after):
+        found, is_approximate = hunks_in(old, new, start)
+        hunks += found
         approximate |= is_approximate
-    changed = sum(max(len(hunk.old), len(hunk.new)) for hunk in hunks)
+    deleted, inserted = [len(hunk.old) for hunk in hunks], [len(hunk.new) for hunk in hunks]
     return Diff(
-        share=min(1.0, changed / max(1, len(before))),
-        inserted=sum(len(hunk.new) for hunk in hunks),
-        deleted=sum(len(hunk.old) for hunk in hunks),
+        share=min(1.0, sum(map(max, deleted, inserted)) / max(1, len(before))),
+        inserted=sum(inserted),
+        deleted=sum(deleted),
         hunks=hunks,
         approximate=approximate,
     )
@@ -93,23 +93,20 @@ def _joined(gaps: list[Gap]) -> list[Gap]:
 def changed_stretches(before: str, after: str) -> Iterator[Passage]:
     """Those between the long lines that are once in each text."""
     old_lines, new_lines = before.split("\n"), after.split("\n")
-    in_before, in_after = Counter(old_lines), Counter(new_lines)
-    old_starts = list(_starts(old_lines))
-    new_starts = dict(zip(new_lines, _starts(new_lines), strict=False))
+    times = Counter(old_lines + new_lines)
+    new_start_of = dict(zip(new_lines, _starts(new_lines), strict=False)).get
     shared = [
-        (start, new_starts[line])
-        for line, start in zip(old_lines, old_starts, strict=False)
-        if len(line) >= _MIN_ANCHOR_LENGTH and in_before[line] == 1 == in_after.get(line)
+        (start, new_start)
+        for line, start in zip(old_lines, _starts(old_lines), strict=False)
+        if len(line) >= _MIN_ANCHOR_LENGTH
+        and times[line] == 2
+        and (new_start := new_start_of(line)) is not None
     ]
-    old_at = new_at = 0
-    length_at = dict(zip(old_starts, map(len, old_lines), strict=False))
-    for old_anchor, new_anchor in longest_chain(shared):
-        if before[old_at:old_anchor] != after[new_at:new_anchor]:
-            yield Passage(old_at, before[old_at:old_anchor], after[new_at:new_anchor])
-        length = length_at[old_anchor]
-        old_at, new_at = old_anchor + length, new_anchor + length
-    if before[old_at:] != after[new_at:]:
-        yield Passage(old_at, before[old_at:], after[new_at:])
+    anchors = [(0, 0), *longest_chain(shared), (len(before), len(after))]
+    for index, ((old_at, new_at), (old_end, new_end)) in enumerate(pairwise(anchors)):
+        if (old := before[old_at:old_end]) != (new := after[new_at:new_end]):
+            same = len(old.partition("\n")[0]) if index else 0  # All but the first begin with an anchor.
+            yield Passage(old_at + same, old[same:], new[same:])
 
 
 def _starts(lines: list[str]) -> Iterator[int]:

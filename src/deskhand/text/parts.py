@@ -59,11 +59,13 @@ class Parts:
         self._by_text: dict[str, _Part] = {}
         spans = pairwise([*self._starts, len(text)]), pairwise([*body_starts, len(source.body)])
         for (start, end), (first, last), events in zip(*spans, self._events, strict=True):
-            written, body = text[start:end], source.body[first:last]
+            written = text[start:end]
+            body = written if source.body is text else source.body[first:last]
             context = "" if body == written else f"={body}", _from_zero(events) if "[" in body else []
             part = known.get(written)
             self._by_text[written] = part = part if part and part.context == context else _Part(context)
             self._parts.append(part)
+        self._counters: dict[Finder[int], Callable[[int], int]] = {}
         self._last_tree: tuple[list[int], list[Node]] = [], []
 
     @property
@@ -81,6 +83,8 @@ class Parts:
 
     def counter(self, finder: Finder[int]) -> Callable[[int], int]:
         """For a finder of positions, in order: a function that says how many lie before a place."""
+        if finder in self._counters:
+            return self._counters[finder]
         parts = [(0, []), *self._found(finder, (), int)]
         firsts = [found[0] + shift for shift, found in parts[1:]]
         totals = list(accumulate((len(found) for _, found in parts), initial=0))
@@ -89,7 +93,7 @@ class Parts:
             shift, found = parts[at := bisect_left(firsts, place)]
             return totals[at] + bisect_left(found, place - shift)
 
-        return count_before
+        return self._counters.setdefault(finder, count_before)
 
     def _found(
         self, finder: Finder[T], settings: tuple[object, ...], start_of: Callable[[T], int]

@@ -53,11 +53,12 @@ def changed_passages(
     passages: list[Passage] = []
     run: list[Passage] = []
     lines = _unpaired(changed_lines(before, after), _LINE.findall, str.rstrip)
-    for passage in (Passage(at + each[0], *each[1:]) for at, old, new in lines for each in compare(old, new)):
-        if run and before[run[-1].end : passage.start].strip(" \t"):
-            passages.append(_join(before, run))
-            run = []
-        run.append(passage)
+    for at, old_lines, new_lines in lines:
+        for start, old, new in compare(old_lines, new_lines):
+            if run and before[run[-1].end : at + start].strip(" \t"):
+                passages.append(_join(before, run))
+                run = []
+            run.append(Passage(at + start, old, new))
     return [*passages, _join(before, run)] if run else passages
 
 
@@ -86,10 +87,10 @@ def refined(passages: Iterable[Passage]) -> list[Passage]:
 def apply_passages(text: str, passages: Iterable[Passage], start: int = 0, end: int | None = None) -> str:
     """`text[start:end]` with the passages, which must be in order, put in."""
     pieces: list[str] = []
-    for passage in passages:
-        pieces += text[start : passage.start], passage.new
-        start = passage.end
-    return "".join(pieces) + text[start:end]
+    for at, old, new in passages:
+        pieces += text[start:at], new
+        start = at + len(old)
+    return "".join([*pieces, text[start:end]])
 
 
 def invert_passages(passages: Iterable[Passage]) -> list[Passage]:
@@ -133,7 +134,8 @@ def _gaps(old: list[str], new: list[str], stem: Callable[[str], str]) -> Iterato
     old_at = new_at = 0
     for gap in (*aligned, Gap(len(old), len(old), len(new), len(new))):
         widened = gap, 0
-        for left, right in enumerate(range(new_at, gap.new_start), old_at):
+        is_same = old[old_at : gap.old_start] == new[new_at : gap.new_start]
+        for left, right in () if is_same else enumerate(range(new_at, gap.new_start), old_at):
             if old[left] == new[right]:
                 continue
             if left + 1 < gap.old_start:

@@ -143,7 +143,7 @@ def test_the_short_form_quotes_only_the_first_passages(desk, me, agent):
     me.save(me.text().replace("cold", "warm"))
 
     with desk.executor.store.transaction("local", writable=False) as tx:
-        short = authorship_of(tx, draft_named(tx, "Essay"))
+        short, _ = authorship_of(tx, draft_named(tx, "Essay"))
 
     assert (len(short.passages), short.more_passages) == (20, 41)
     assert short.passages[3].model_dump() == {"actor": "person", "line": 2, "text": "warm"}

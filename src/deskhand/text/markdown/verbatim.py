@@ -53,7 +53,8 @@ class VerbatimRanges:
 
 
 def fenced_code(text: str) -> list[tuple[int, int]]:
-    found = VerbatimRanges(text, _FENCES).all if any(map(text.__contains__, _FENCES)) else []
+    has_fence = any(fence[0] in text and fence in text for fence in _FENCES)
+    found = VerbatimRanges(text, _FENCES).all if has_fence else []
     return [(each.start, each.end) for each in found if each.kind == "fenced"]
 
 

@@ -6,31 +6,24 @@ from deskhand.writing.authorship.figures import Authorship, EditShare, QuotedPas
 from deskhand.writing.drafts import Draft
 from deskhand.writing.editing.matching import line_number
 
-__all__ = ["Authorship", "EditShare", "authorship_of", "edit_share_of"]
+__all__ = ["Authorship", "EditShare", "authorship_of"]
 
 _MAX_PASSAGES = 20
 _MAX_QUOTE_LENGTH = 120
 
 
-def edit_share_of(tx: Transaction, draft: Draft) -> EditShare | None:
-    """`None` for a draft in which no agent has written."""
+def authorship_of(tx: Transaction, draft: Draft) -> tuple[Authorship, EditShare | None]:
+    """Each actor's total, and how the first passages begin. Only an agent's text has an edit share."""
     from deskhand.writing.authorship.keeping import trace_of
-    from deskhand.writing.authorship.measuring import edit_share
+    from deskhand.writing.authorship.measuring import authors, edit_share
 
     with trace_of(tx, draft) as trace:
-        return edit_share(trace) if trace.last_agent_edit else None
-
-
-def authorship_of(tx: Transaction, draft: Draft) -> Authorship:
-    """Each actor's total, and how the first passages begin."""
-    from deskhand.writing.authorship.keeping import trace_of
-    from deskhand.writing.authorship.measuring import authors
-
-    with trace_of(tx, draft) as trace:
+        share = edit_share(trace) if trace.last_agent_edit else None
         totals, passages = authors(trace), trace.authors.by_actor(trace.document)
     quoted = []
     for span, actor in passages[:_MAX_PASSAGES]:
         text = span.of(draft.text).lstrip()
         line = line_number(draft.text, span.end - len(text))
         quoted.append(QuotedPassage(actor=actor, line=line, text=clip(text.rstrip(), _MAX_QUOTE_LENGTH)))
-    return Authorship(authors=totals, passages=quoted, more_passages=len(passages) - len(quoted) or None)
+    more = len(passages) - len(quoted) or None
+    return Authorship(authors=totals, passages=quoted, more_passages=more), share

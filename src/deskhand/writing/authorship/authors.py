@@ -14,7 +14,7 @@ from deskhand.text.markdown.link_targets import seems_in_target
 from deskhand.toolkit import Change, Transaction
 from deskhand.writing.authorship.assumptions import Assumptions
 from deskhand.writing.authorship.credits import credited
-from deskhand.writing.authorship.spans import Span
+from deskhand.writing.authorship.spans import Span, sentences_touching
 from deskhand.writing.authorship.steps import (
     ACCEPTING_TOOL,
     RELINKING_TOOLS,
@@ -173,4 +173,4 @@ class Authors:
 
 def _has_more_than_markers(document: TrackedText, span: Span) -> bool:
     """A sign that is in no marker is far quicker to find than a sentence."""
-    return bool(_NO_MARKER.search(document.text, *span) or document.sentences_in(*span))
+    return bool(_NO_MARKER.search(document.text, *span) or sentences_touching(document.text, span))

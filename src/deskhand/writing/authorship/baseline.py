@@ -59,7 +59,7 @@ class Baseline:
 
     def uncorrected(self) -> tuple[str, str]:
         """The baseline's text and mask."""
-        masks = [each._replace(new=AGENTS * len(each.new)) for each in self._corrections]
+        masks = [Passage(start, old, AGENTS * len(new)) for start, old, new in self._corrections]
         return apply_passages(self.text, self._corrections), apply_passages(self.mask, masks)
 
     def take_edit(self, passages: Sequence[Passage], authors: Callable[[Span], str]) -> None:
@@ -108,7 +108,7 @@ class Baseline:
                     own.append(part)
                     growth += len(part.new) - len(part.old)
                 else:
-                    corrections.append(part._replace(start=part.start + growth))
+                    corrections.append(Passage(part.start + growth, part.old, part.new))
         self._take(own, [OWN * len(each.new) for each in own])
         self._correct(corrections)
 
@@ -176,7 +176,7 @@ class Baseline:
         self._apply(passages, [AGENTS * len(each.new) for each in passages])
 
     def _apply(self, passages: Sequence[Passage], masks: Sequence[str]) -> None:
-        painted = (each._replace(new=mask) for each, mask in zip(passages, masks, strict=True))
+        painted = (Passage(each.start, each.old, mask) for each, mask in zip(passages, masks, strict=True))
         self._set(apply_passages(self.text, passages), apply_passages(self.mask, painted))
 
     def _set(self, text: str, mask: str) -> None:

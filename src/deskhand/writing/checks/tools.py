@@ -3,7 +3,7 @@
 from typing import Any
 
 from deskhand.toolkit import EVERYONE, Catalog, Context, Model, Session, tool
-from deskhand.writing.authorship import Authorship, EditShare, authorship_of, edit_share_of
+from deskhand.writing.authorship import Authorship, EditShare, authorship_of
 from deskhand.writing.checks.checking import run_checks
 from deskhand.writing.checks.findings import Finding
 from deskhand.writing.checks.vault import Surroundings, look_at_files
@@ -35,6 +35,7 @@ def check_draft(ctx: Context, draft: DraftName, authorship: bool = True) -> Repo
     the last review, and, unless authorship is false, who wrote what."""
     found = draft_named(ctx.tx, draft)
     checked = run_checks(ctx.tx, found, ctx.refreshed)
+    authors, share = authorship_of(ctx.tx, found) if authorship else (None, None)
     return Report(
         id=found.id,
         version=found.revision,
@@ -43,8 +44,8 @@ def check_draft(ctx: Context, draft: DraftName, authorship: bool = True) -> Repo
         findings=checked.findings,
         more_findings=checked.left_out or None,
         review=last_review(ctx, found),
-        edit_share=edit_share_of(ctx.tx, found) if authorship else None,
-        authorship=authorship_of(ctx.tx, found) if authorship else None,
+        edit_share=share,
+        authorship=authors,
     )
 
 
