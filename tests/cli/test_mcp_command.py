@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 
@@ -64,6 +65,18 @@ def test_the_wire_is_the_protocols_alone(tmp_path):
             assert not json.loads(server.stdout.readline())["result"].get("isError")
         out, err = server.communicate(timeout=60)
     assert (out, err.count(b"noise"), server.returncode) == (b"", 2, 0)
+
+
+def test_one_socket_can_be_both_input_and_output(tmp_path):
+    """Were it made non-blocking for reading, a long answer would be cut off."""
+    ours, theirs = socket.socketpair()
+    command = [sys.executable, "-c", NOISY_SERVER, tmp_path / "store.db"]
+    with theirs, subprocess.Popen(command, stdin=theirs, stdout=theirs), ours, ours.makefile("rwb") as wire:
+        long_id = "7" * 2**20
+        wire.write(json.dumps({"jsonrpc": "2.0", "id": long_id, "method": "ping"}).encode() + b"\n")
+        wire.flush()
+        assert os.get_blocking(theirs.fileno())
+        assert json.loads(wire.readline())["id"] == long_id
 
 
 @pytest.mark.parametrize("source", ["pipe", "terminal"])

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import sys
 from collections.abc import Collection
 from typing import Any
 
@@ -55,7 +56,7 @@ class McpServer:
 
     def run_stdio(self) -> None:
         """Serve until the client closes standard input. Stray output goes to standard error meanwhile."""
-        anyio.run(serve_stdio, self.server)
+        anyio.run(serve_stdio, self.server, backend_options={"use_uvloop": sys.platform != "win32"})
 
     def http_app(
         self,

@@ -67,7 +67,9 @@ def _feeding(lines: asyncio.StreamReader, file: IO[str]) -> Iterator[None]:
     with ExitStack() as reading:
         # A thread costs a tenth of a call, but the loop can wait for nothing else.
         if os.name == "posix" and kind in (stat.S_IFIFO, stat.S_IFSOCK):
+            was_blocking = os.get_blocking(file.fileno())
             loop.add_reader(reading.enter_context(file), read_some)
+            os.set_blocking(file.fileno(), was_blocking)  # uvloop has changed it.
             reading.callback(loop.remove_reader, file)
         else:
             threading.Thread(target=read_all, daemon=True).start()

@@ -68,6 +68,7 @@ def serving(
     config = uvicorn.Config(
         app,
         log_level="error",
+        loop="asyncio",  # `_ClosingServer` counts on how this one accepts connections.
         http=HTTP_PARSER,
         access_log=False,
         server_header=False,
