@@ -1,5 +1,7 @@
 """Serving the desk to an MCP client."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -23,7 +25,9 @@ def mcp(
         _print_config(ctx, agent, scopes)
         return
     from deskhand.integrations.mcp_config import SERVER_NAME
-    from deskhand.mcp import McpServer
+
+    with _deferring_validators():
+        from deskhand.mcp import McpServer
 
     desk = open_desk(ctx)
     desk.expect_many_calls()
@@ -38,6 +42,19 @@ def mcp(
     )
     with desk.plan_sender.keeping_up():
         server.run_stdio()
+
+
+@contextmanager
+def _deferring_validators() -> Iterator[None]:
+    """Models that are defined meanwhile build theirs at first use. The SDK has hundreds, and uses few."""
+    from pydantic import BaseModel
+
+    usual = BaseModel.model_config
+    BaseModel.model_config = usual | {"defer_build": True}
+    try:
+        yield
+    finally:
+        BaseModel.model_config = usual
 
 
 def _print_config(ctx: typer.Context, agent: str | None, scopes: str | None) -> None:
