@@ -43,6 +43,8 @@ _HEADERS = {
     b"x-content-type-options": b"nosniff",
 }
 _PRIVATE_HEADERS = _HEADERS | {b"cache-control": b"no-store"}
+# The rest are for what a browser shows or embeds, and it sends no token with a request for that.
+_MCP_CLIENT_HEADERS = {name: _PRIVATE_HEADERS[name] for name in (b"cache-control", b"x-content-type-options")}
 
 
 class AuthMiddleware:
@@ -65,6 +67,8 @@ class AuthMiddleware:
             return
         headers = Headers(scope=scope)
         usual = _PRIVATE_HEADERS if scope["path"].startswith(("/api", MCP_PATH)) else _HEADERS
+        if scope["path"] == MCP_PATH and bearer(headers.get("authorization", "")):
+            usual = _MCP_CLIENT_HEADERS
 
         async def send_with_headers(message: AsgiMessage) -> None:
             if message["type"] == "http.response.start":
