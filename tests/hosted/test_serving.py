@@ -1,14 +1,21 @@
 """Starting and stopping `deskhand serve`."""
 
 import json
+import os
+import sys
+import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import httpx2
+import psutil
 import pytest
 
 from deskhand.settings.hosting import Hosting
 from deskhand.store.store import system_clock
 from deskhand.toolkit import Refusal
+from tests.support import ok
 from tests.support.hosted import Worker, environment_for, new_person
 from tests.support.postgres import wait_for_writers
 
@@ -88,3 +95,26 @@ def test_several_workers_finish_a_call_and_end_their_streams_when_stopped(
     assert [each["title"] for each in person.desk.call("find_tasks")["tasks"]] == ["Last"]
     lines = [json.loads(line) for line in server.log.read_text().splitlines()]
     assert {line["level"] for line in lines} == {"info"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux lets a thread be kept on a core.")
+def test_a_workers_threads_gather_on_one_core_and_leave_one_free_to_find_the_next(cluster):
+    def cores_of_threads():
+        with suppress(ProcessLookupError):
+            threads = psutil.Process(cluster.workers[0].process.pid).threads()
+            return Counter(frozenset(os.sched_getaffinity(each.id)) for each in threads)
+
+    every_core, deadline = frozenset(os.sched_getaffinity(0)), time.monotonic() + 60
+    ok(cluster.call(cluster.person().session, "find_tasks", worker=0))
+    while not ((found := cores_of_threads()) and sum(len(each) == 1 for each in found) == 1):
+        assert time.monotonic() < deadline, found
+        time.sleep(0.05)
+    assert every_core in found
+    assert found[min(found, key=len)] >= 2
+
+
+@pytest.mark.parametrize("has_token", [True, False])
+def test_an_answer_from_the_mcp_address_is_never_stored_or_shown_as_a_page(cluster, has_token):
+    headers = cluster.request("POST", "/mcp", cluster.person().token() if has_token else None).headers
+    assert (headers["cache-control"], headers["x-content-type-options"]) == ("no-store", "nosniff")
+    assert has_token or "sandbox" in headers["content-security-policy"]

@@ -22,6 +22,7 @@ from deskhand.hosting.manage_accounts import all_accounts
 from deskhand.settings.hosting import Hosting
 from deskhand.web import logs
 from deskhand.web.app import create_app
+from deskhand.web.cpu_affinity import keep_threads_on_one_core
 from deskhand.web.listener import HTTP_PARSER, KEEP_ALIVE_SECONDS, address_of, listen
 
 SHUTDOWN_SECONDS = 20
@@ -72,6 +73,7 @@ def _worker(hosting: Hosting) -> ASGIApp:
     app = create_app(desk, hosting.public_url)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, partial(_stop, app, signal.getsignal(number)))
+    keep_threads_on_one_core()
     gc.freeze()  # What is loaded by now stays, so the collector need not walk it again.
     desk.executor.log.info("worker started")
     return logs.RequestLog(app, frozenset(desk.executor.catalog.tools))
