@@ -16,6 +16,7 @@ from deskhand.store.index.rebuilding import index_faults, strays
 from deskhand.store.journal_schema import EXISTENCE, Entry, attempts, changes, entries, metadata, sentences
 from deskhand.store.lineage.audit import lineage_faults
 from deskhand.store.lineage.fingerprints import is_orphan
+from deskhand.store.lineage.reading import lineage_in
 from deskhand.store.table import Table
 from deskhand.store.transaction import Transaction
 from deskhand.store.versions import passages_of
@@ -139,9 +140,12 @@ def _disagreement(tx: Transaction, table_name: str, history: list[Entry]) -> Ite
             yield f"The {table.noun} {record_id} differs from the journal in: {', '.join(differing)}."
         else:
             yield f"The {table.noun} {record_id} {'is missing' if expected else 'should be gone'}."
-    for field in table.prose if any(each.lineage or each.delta is not None for each in history) else ():
+    for field in table.prose:
         try:
-            faults = list(lineage_faults(tx.history, table_name, record_id, field))
+            is_traced = any(
+                each.delta is not None or lineage_in(each, field).keys() - {"saved"} for each in history
+            )
+            faults = list(lineage_faults(tx.history, table_name, record_id, field)) if is_traced else []
         except UNREADABLE:
             faults = ["it cannot be read"]
         for fault in faults:

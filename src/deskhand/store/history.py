@@ -8,13 +8,14 @@ from typing import Any, Protocol
 
 import sqlalchemy as sa
 
-from deskhand.store.change import Change, ChangeFilter, ChangeKind
+from deskhand.store.change import PERSON, Change, ChangeFilter, ChangeKind
 from deskhand.store.journal_schema import EXISTENCE, IS_REMOVAL, Entry, attempts, changes, entries
 from deskhand.store.prepared import Prepared
 
 _CHANGE_ID = re.compile(r"c([0-9]{1,15})")
 _ENTRY_COLUMNS = [entries.c[each.name] for each in fields(Entry)]
 _OWNER = sa.bindparam("owner", type_=sa.Text)
+_ACTOR = sa.bindparam("actor", type_=sa.Text)
 _CHANGE = Prepared(
     sa.select(changes).where(changes.c.owner == _OWNER, changes.c.number == sa.bindparam("number"))
 )
@@ -45,6 +46,15 @@ _IS_PART = changes.c.run.is_not(None) & (changes.c.undo == "never")
 _BATCH = 50
 # As far as a wrong zone can put a clock out. A time that is further out says nothing about later changes.
 _MAX_SETBACK = timedelta(hours=26)
+
+_BY_OTHERS = Prepared(  # The index serves each side, and would not serve `!=`.
+    sa.select(
+        *(
+            sa.exists().where(changes.c.owner == _OWNER, side).label(name)
+            for name, side in (("below", changes.c.actor < _ACTOR), ("above", changes.c.actor > _ACTOR))
+        )
+    )
+)
 
 
 def _distinct_tables() -> Any:
@@ -256,6 +266,10 @@ class History:
     def actors(self) -> list[str]:
         query = sa.select(changes.c.actor).where(changes.c.owner == self._owner).distinct()
         return sorted(self._connection.scalars(query))
+
+    def has_others_changes(self) -> bool:
+        """Whether anyone but the person has ever made a change."""
+        return any(_BY_OTHERS.rows(self._connection, {"owner": self._owner, "actor": PERSON})[0])
 
     def entries_of(self, number: int) -> list[Entry]:
         rows = self._connection.execute(_OF_CHANGE, {"owner": self._owner, "number": number}).all()

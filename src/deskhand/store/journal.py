@@ -79,6 +79,8 @@ class Journal:
         """By table, record and field: the edits that the caller says it made."""
         self.exact: dict[tuple[str, str, str], tuple[str, Sequence[Moved]]] = {}
         """Likewise: a text whose lineage needs no guessing, and what was moved to make it."""
+        self.saved: dict[tuple[str, str, str], tuple[float, int]] = {}
+        """Likewise: of a text that comes late, what is known of when it was written."""
 
     def fingerprints(self) -> Fingerprints:
         from deskhand.store.lineage.fingerprints import Fingerprints
@@ -185,7 +187,7 @@ class Journal:
                     from deskhand.store.lineage.writing import traced
 
                     texts = (getattr(record, field, "") for record in (effect.before, effect.after))
-                    entry, found = traced(entry, effect.table, *texts, exact=self.exact)
+                    entry, found = traced(entry, effect.table, *texts, exact=self.exact, saved=self.saved)
                     edits += found
                 rows.append(entry)
         self._insert(change, rows, edits)

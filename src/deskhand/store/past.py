@@ -151,9 +151,10 @@ class Past:
         return {record for _, _, record, *other_table in links if not other_table} - {record_id}
 
     def retraced_since(self, number: int) -> set[str]:
-        """The records whose ids as of a change may be others now: a later cut made a move of their paste."""
+        """The records whose ids as of a change may be others now: a later change showed their source."""
         found = (each for by_field in self._history.lineages_after(number) for each in by_field.values())
-        return {record for each in found for change, _, record, *_ in each.get("to", ()) if change <= number}
+        links = (link for each in found for way in ("to", "lent") for link in each.get(way, ()))
+        return {record for change, _, record, *_ in links if change <= number}
 
     def borrowed_from(self, table: Table[Any], record_id: str, field: str) -> set[int]:
         """The changes, other than its own, that first wrote something which this prose has had."""

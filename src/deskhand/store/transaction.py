@@ -133,6 +133,12 @@ class Transaction(ReadTransaction):
         text = getattr(self.require(table, record_id), field)
         self.journal.exact[table.name, record_id, field] = text, moved
 
+    def set_saved(self, table: Table[R], record_id: str, field: str, at: datetime, *, seen: int) -> None:
+        """Say that this prose comes from outside, where it was last saved `at` a time, and that its new words
+        were not there yet at the change `seen`. Whoever has written them since may have copied them."""
+        if self.once(_has_others_changes):
+            self.journal.saved[table.name, record_id, field] = at.timestamp(), seen
+
     def save(self, table: Table[R], record: R) -> R:
         """Insert the record, or replace the one with its id."""
         require_valid_fields(table, vars(record))
@@ -309,3 +315,7 @@ class Transaction(ReadTransaction):
         before = earlier.before if earlier else current
         after = record and table.detached(record)
         self._effects[table.name, record_id] = Effect(table, record_id, before, after)
+
+
+def _has_others_changes(tx: Transaction) -> bool:
+    return tx.history.has_others_changes()

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from deskhand.store.lineage.late import could_have_copied, note_doubts
 from deskhand.store.lineage.reading import Key, Version, flat, key_of
 from deskhand.store.lineage.rows import Rows
 from deskhand.text.lineage.document import Name, TrackedText
@@ -47,8 +48,9 @@ def link_copies(rows: Rows, own: Version, trace: Trace, sources: Mapping[Sentenc
     for source in lenders:
         if news := sorted(copying.waiting.intersection(trace.added, sources)):
             copying.take(source, source.layout.sentences(), news)
-    if copying.copies:
-        rows.update(own, {"pieces": flat(with_ids(own.pieces, copying.copies, only_new=True))})
+    if copies := [each for each in copying.copies if could_have_copied(rows.history, own, each[1].first)]:
+        rows.update(own, {"pieces": flat(with_ids(own.pieces, copies, only_new=True))})
+        note_doubts(rows, own)
 
 
 class _Copying:

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, repeat
 
 from deskhand.store.change import PERSON
 from deskhand.store.journal_schema import Entry
 from deskhand.store.lineage.copies import link_copies
 from deskhand.store.lineage.fingerprints import Fingerprints, fingerprint
 from deskhand.store.lineage.pastes import link_paste
-from deskhand.store.lineage.reading import Key, key_of
+from deskhand.store.lineage.reading import Key, key_of, lineage_in
+from deskhand.store.lineage.reclaiming import reclaim
 from deskhand.store.lineage.rows import Rows
 from deskhand.store.versions import passages_of
 from deskhand.text.lineage.document import Name
@@ -119,6 +120,10 @@ def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced]) -> None:
             }
         if sources and (version := rows.version(own, each.name)):
             link_copies(rows, version, each.trace, sources)
+        agents = {sentence: key for sentence, key in sources.items() if rows.actor(key) != PERSON}
+        if agents and "saved" in lineage_in(each.entry, each.field):
+            writers = index.since(min(agents.values())[0], {each.written[found] for found in agents})
+            reclaim(rows, own, each.name, sorted(each.written), chain.from_iterable(writers.values()))
 
 
 def _with_others_words(rows: Rows, index: Fingerprints, made: Sequence[Traced]) -> list[Traced]:

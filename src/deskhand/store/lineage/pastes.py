@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice, pairwise
 
+from deskhand.store.change import PERSON
 from deskhand.store.journal_schema import Entry
+from deskhand.store.lineage.late import could_have_taken, note_doubts, was_saved_before
 from deskhand.store.lineage.reading import Key, Version, flat, key_of
 from deskhand.store.lineage.rows import Rows
 from deskhand.text.lineage.document import Name, TrackedText
@@ -53,6 +55,8 @@ def link_paste(
     strays = {each: by for each, by in strays.items() if predates_paste(cut.before.ids.at(each.start))}
     if not (gone or strays) or (paste := rows.version(paste_key, rows.name(paste_key, own))) is None:
         return
+    if rows.actor(cut_key) != PERSON and was_saved_before(rows.history, paste, cut_key[0]):
+        return  # The person's copy came first, and an agent's cut makes no move of that.
     olds, news = sorted([*gone, *strays]), _fresh(paste)
     originals = originals_of(Ids.joined(cut.before.ids.cut(each.start, each.end) for each in olds))
     verbatim = {each for each in news if each in known or _copies_another(paste.after, each, originals)}
@@ -82,10 +86,15 @@ def link_paste(
         arrived.intersection(_in_block_beside(cut.before, each)) for each in arrived
     ) or not arrived.isdisjoint(gone)
     if is_moved and (is_sure or (is_one_actor and _are_close(rows, cut_key, paste_key))):
-        given = (each for each in ids_by_links(cut.before.ids, found.links) if predates_paste(each[1].first))
+        given = (
+            (at, run)
+            for at, run in ids_by_links(cut.before.ids, found.links)
+            if predates_paste(run.first) and could_have_taken(rows.history, paste, run.first)
+        )
         pieces = with_ids(paste.pieces, given, only_new=False)
         rows.update(paste, {"pieces": flat(pieces), "from": paste.with_link("from", cut)})
         rows.update(cut, {"to": cut.with_link("to", paste)})
+        note_doubts(rows, paste)
         for key, holder in {key_of(each.entry): each for each in strays.values()}.items():
             own_strays = (each for each in arrived if each in strays and key_of(strays[each].entry) == key)
             _make_copies(rows, holder, Ids.joined(cut.before.ids.cut(*each[:2]) for each in own_strays))

@@ -46,6 +46,11 @@ def lineage_in(entry: Entry, field: str) -> dict[str, Any]:
     return found
 
 
+def links_in(entry: Entry, field: str, way: str) -> list[tuple[Key, Name]]:
+    own = entry.table, entry.record, field
+    return [((change, at), _name(own, *rest)) for change, at, *rest in lineage_in(entry, field).get(way, ())]
+
+
 class Version(NamedTuple):
     """What one entry did to a text. Where its record does not exist, a text is empty."""
 
@@ -73,9 +78,8 @@ class Version(NamedTuple):
         return self.entry.table, self.entry.record, self.field
 
     def linked(self, way: str) -> list[tuple[Key, Name]]:
-        """`way` is "from" or "to"."""
-        links = lineage_in(self.entry, self.field).get(way, ())
-        return [((change, at), _name(self.name, *rest)) for change, at, *rest in links]
+        """`way` is "from", "to" or "doubted"."""
+        return links_in(self.entry, self.field, way)
 
     def with_link(self, way: str, other: "Version") -> list[list[Any]]:
         """Its links that way and one more, as they are stored."""

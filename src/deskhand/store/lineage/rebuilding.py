@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from deskhand.store.audit_rows import UNREADABLE
 from deskhand.store.journal_schema import EXISTENCE, Entry, entries, sentences
 from deskhand.store.lineage.linking import Traced
-from deskhand.store.lineage.reading import Key, Lineage, flat, key_of
+from deskhand.store.lineage.reading import Key, Lineage, flat, key_of, lineage_in
 from deskhand.store.lineage.rows import Rows
 from deskhand.store.lineage.writing import complete, traced
 from deskhand.store.table import Table
@@ -44,15 +44,20 @@ def rebuild(connection: sa.Connection, tables: Mapping[str, Table[Any]], owner: 
 
 
 def _given(connection: sa.Connection, owner: str, rows: Rows) -> Iterator[tuple[Key, Any]]:
-    """The lineage that stands for an erased past, and so cannot be worked out again."""
-    of_additions = entries.c.owner == owner, entries.c.field == EXISTENCE, entries.c.lineage.is_not(None)
+    """What cannot be worked out again: the lineage that stands for an erased past, and the times of saves."""
     for change, position in connection.execute(
-        sa.select(entries.c.change, entries.c.position).where(*of_additions)
+        sa.select(entries.c.change, entries.c.position).where(
+            entries.c.owner == owner, entries.c.lineage.is_not(None)
+        )
     ).all():
         with suppress(*UNREADABLE):
             lineage = rows.stored((change, position))
             if any(each.get("given") for each in lineage.values()):
                 yield (change, position), lineage
+            elif marks := {
+                name: {"saved": each["saved"]} for name, each in lineage.items() if "saved" in each
+            }:
+                yield (change, position), marks
 
 
 class _Rebuilder:
@@ -80,7 +85,8 @@ class _Rebuilder:
         if entry.delta is None:
             return traced(entry, table)[1] if entry.edit == entry.change else []
         texts = self._versions(entry.table, entry.record, entry.field).around(entry)
-        entry, edits = traced(entry, table, *texts)
+        saved = {(entry.table, entry.record, entry.field): lineage_in(entry, entry.field).get("saved", ())}
+        entry, edits = traced(entry, table, *texts, saved=saved)
         if entry.edit != entry.change:
             entry = replace(entry, lineage={entry.field: {"pieces": flat(self._revived(entry, edits.pop()))}})
         self._rows.replace(key_of(entry), entry.lineage)

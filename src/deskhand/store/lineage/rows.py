@@ -15,12 +15,9 @@ from deskhand.store.table import Table
 from deskhand.text.lineage.document import Name, TrackedText
 
 _HEAD = Prepared(
-    sa.select(
-        entries.c.table,
-        entries.c.record,
-        entries.c.field,
-        entries.c.lineage.is_not(None).label("has_lineage"),
-    ).where(*(entries.c[name] == sa.bindparam(name) for name in ("owner", "change", "position")))
+    sa.select(entries.c.table, entries.c.record, entries.c.field, entries.c.lineage).where(
+        *(entries.c[name] == sa.bindparam(name) for name in ("owner", "change", "position"))
+    )
 )
 
 
@@ -49,7 +46,8 @@ class Rows:
     def is_all_by(self, key: Key, actor: str) -> bool:
         """Whether an entry made a record whose every word is that actor's."""
         head = self._head(key)
-        return head.field == EXISTENCE and not head.has_lineage and self.actor(key) == actor
+        is_linked = any("pieces" in each for each in (head.lineage or {}).values())
+        return head.field == EXISTENCE and not is_linked and self.actor(key) == actor
 
     def version(self, key: Key, name: Name | None) -> Version | None:
         """`None` if the entry has been erased."""

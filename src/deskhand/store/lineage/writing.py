@@ -23,6 +23,7 @@ def traced(
     after: str = "",
     *,
     exact: Mapping[tuple[str, str, str], tuple[str, Sequence[Moved]]] | None = None,
+    saved: Mapping[tuple[str, str, str], Sequence[float]] | None = None,
 ) -> tuple[Entry, list[Traced]]:
     """An edit's entry with its lineage. `before` and `after` are for one that has a delta."""
 
@@ -31,9 +32,18 @@ def traced(
         # The tool may have set the field again since it spoke.
         return Traced(entry, field, family_of(table, field), old, new, moved if text == new else None)
 
+    marks: dict[str, dict[str, Any]] = {
+        field: {"saved": mark}
+        for field in table.prose
+        if (mark := (saved or {}).get((entry.table, entry.record, field)))
+        and entry.field in (field, EXISTENCE)
+    }
+    if marks:
+        entry = replace(entry, lineage=marks)
     if entry.field != EXISTENCE:
         edit = edit_of(entry.field, before, after)
-        return replace(entry, lineage={entry.field: {"pieces": flat(edit.trace.pieces)}}), [edit]
+        lineage = marks.get(entry.field, {}) | {"pieces": flat(edit.trace.pieces)}
+        return replace(entry, lineage={entry.field: lineage}), [edit]
     texts = {field: text for field in table.prose if (text := (entry.after or {}).get(field))}
     return entry, [edit_of(field, "", text) for field, text in texts.items()]
 

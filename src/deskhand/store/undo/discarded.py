@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from deskhand.store.lineage.fingerprints import family_of, fingerprint
-from deskhand.store.lineage.reading import Key
+from deskhand.store.lineage.late import could_have_taken, saved_of
+from deskhand.store.lineage.reading import Key, Lineage
 from deskhand.store.table import Record, Table
 from deskhand.store.transaction import Transaction
 from deskhand.text.lineage.document import Fragment, Name, TrackedText
@@ -38,7 +39,9 @@ def heirs_of(tx: Transaction, table: Table[Any], record: Record, field: str, sin
     return Heirs([name for name in dict.fromkeys(records.values()) if name in names], since)
 
 
-def handed_down(name: Name, documents: Mapping[Name, TrackedText], heirs: Heirs) -> dict[Name, TrackedText]:
+def handed_down(
+    tx: Transaction, name: Name, documents: Mapping[Name, TrackedText], heirs: Heirs
+) -> dict[Name, TrackedText]:
     """The heirs with the ids of the text `name` in place of their own, and that text with none."""
     gone = documents[name]
     olds, found = gone.layout.sentences(), {name: TrackedText(*Fragment.filler(gone.text))}
@@ -50,7 +53,14 @@ def handed_down(name: Name, documents: Mapping[Name, TrackedText], heirs: Heirs)
             if any(made_in(first) > heirs.since for first, _ in ids.runs(each.start, each.end))
         ]
         same = recognise(gone.text, olds, text, news)
-        pieces = with_ids([IdRun(0, len(text))], ids_by_links(gone.ids, same.links), only_new=False)
+        lates = [each for each in Lineage(tx.history, *heir).since((heirs.since + 1, 0)) if saved_of(each)]
+        made = {each.entry.change: each for each in lates}
+        given = (
+            (at, run)
+            for at, run in ids_by_links(gone.ids, same.links)
+            if not (late := made.get(made_in(ids.at(at)))) or could_have_taken(tx.history, late, run.first)
+        )
+        pieces = with_ids([IdRun(0, len(text))], given, only_new=False)
         found[heir] = TrackedText(text, ids.after(pieces))
         olds = sorted(set(olds).difference(same.old))
     return found

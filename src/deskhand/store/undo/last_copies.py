@@ -8,10 +8,12 @@ from functools import lru_cache, partial
 from deskhand.store.change import PERSON
 from deskhand.store.journal_schema import EXISTENCE, Entry
 from deskhand.store.lineage.fingerprints import family_of, fingerprint
+from deskhand.store.lineage.late import was_saved_before
 from deskhand.store.lineage.reading import Lineage, key_of, runs_in
 from deskhand.store.table import Record
 from deskhand.store.transaction import Transaction
 from deskhand.store.undo.discarded import MIN_COPIED
+from deskhand.store.undo.doubts import doubters
 from deskhand.text.lineage import sentences
 from deskhand.text.lineage.document import Fragment, Name, TrackedText
 from deskhand.text.lineage.edit import PastEdit
@@ -58,7 +60,7 @@ def last_copies(tx: Transaction, source: Entry, written: Iterable[Fragment], rec
                 discarded += runs
             elif record and (own := [each for each in runs if made_in(each.first) == source.change]):
                 for field in origin.prose:
-                    deleted += _deleted(tx, source, (*place, field), own)
+                    deleted += _deleted(tx, source, (*place, field), own, getattr(record, field))
     # A new record stays whole or not at all, and a bit that its source has lost is too little reason.
     is_enough = source.field != EXISTENCE or len(Ids(deleted)) >= MIN_COPIED * len(Ids(copies))
     return Ids(discarded + deleted if is_enough else discarded)
@@ -74,7 +76,7 @@ def may_have_copied(tx: Transaction, sources: Sequence[Entry]) -> bool:
         elif version := lineage(source.table, source.record, source.field).version(key_of(source)):
             yield from written_in(version.edit())
 
-    return any(_copies_in(each) for each in sources) or any(
+    return any(_copies_in(each) or any(doubters(tx, each)) for each in sources) or any(
         any(_short_sentences(tx, each, written(each))) for each in sorted(sources, key=key_of)
     )
 
@@ -134,34 +136,51 @@ def _are_lost(tx: Transaction, source: Entry, key: str, place: _Place, records: 
         return  # The journal shows that it was discarded first.
     for field in table.prose:
         lineage = Lineage(tx.history, *place, field)
-        then = lineage.as_of(key_of(source))
+        then, _ = _as_copied(tx, lineage, source)
         if not is_discarded(record) and persons(lineage.last_known()):
             yield False
         elif originals := persons(then):
-            yield is_discarded(record) or bool(_cut_by_hand(tx, source, lineage, originals))
+            now = getattr(record, field)
+            yield is_discarded(record) or bool(_cut_by_hand(tx, source, lineage, originals, now))
 
 
-def _deleted(tx: Transaction, source: Entry, name: Name, copies: list[IdRun]) -> Iterator[IdRun]:
+def _as_copied(tx: Transaction, lineage: Lineage, source: Entry) -> tuple[TrackedText, bool]:
+    """A text as it was when an entry was made, and whether the journal heard of that only later."""
+    following = next(lineage.since((source.change, source.position + 1)), None)
+    if following and was_saved_before(tx.history, following, source.change):
+        return following.after, True
+    return lineage.as_of(key_of(source)), False
+
+
+def _deleted(tx: Transaction, source: Entry, name: Name, copies: list[IdRun], now: str) -> Iterator[IdRun]:
     """The copies of those sentences that the person has since cut from a text."""
     lineage, originals = Lineage(tx.history, *name), originals_of(Ids(copies))
-    then = lineage.as_of(key_of(source))
+    then, _ = _as_copied(tx, lineage, source)
     places = then.ids.places(originals.runs())
     copied = sorted({each for at in places for each in then.sentences_in(at.start, at.end)})
-    lost = Ids.joined(then.ids.cut(*each[:2]) for each in _cut_by_hand(tx, source, lineage, copied))
+    lost = Ids.joined(then.ids.cut(*each[:2]) for each in _cut_by_hand(tx, source, lineage, copied, now))
     for first, size in copies:
         for place in lost.places([IdRun(original_of(first), size)]):
             yield IdRun(first + place.first - original_of(first), place.size)
 
 
-def _cut_by_hand(tx: Transaction, source: Entry, lineage: Lineage, some: list[Sentence]) -> list[Sentence]:
-    """Of some sentences of a text at the entry, those that the person has since cut, and pasted nowhere."""
-    then = lineage.as_of(key_of(source))
+def _cut_by_hand(
+    tx: Transaction, source: Entry, lineage: Lineage, some: list[Sentence], now: str
+) -> list[Sentence]:
+    """Of some sentences of a text at the entry, those that the person has since cut, and pasted nowhere.
+
+    `now` is the text as the undo has left it so far.
+    """
+    then, is_late = _as_copied(tx, lineage, source)
     gone = unclaimed(then, some, lineage.last_known().ids)
     for version in lineage.since(key_of(source)) if gone else ():
         if not _is_persons(tx, version.entry.change):
             # What an agent cut comes back with that agent's undo.
             before, after = (set(unclaimed(then, gone, each.ids)) for each in (version.before, version.after))
-            gone = [each for each in gone if each in before or each not in after]
+            cut = after - before
+            if is_late:  # Its cut and its copy are not known as one move, so that undo may be another.
+                cut = {each for each in cut if sentences.key_in(then.text, each) in sentences.key_of(now)}
+            gone = [each for each in gone if each not in cut]
         for key, other in version.linked("to"):
             if _is_persons(tx, key[0]) and (paste := Lineage(tx.history, *other).version(key)):
                 gone = unclaimed(then, gone, paste.taken)

@@ -23,8 +23,6 @@ from deskhand.store.undo.text import KeptPassage, Outcome, TextUndo
 from deskhand.text.lineage.document import Name
 from deskhand.text.passages import changed_lines
 
-_LAST_COPY = "It holds a copy of text written by hand, whose original has since been discarded."
-
 _Key = tuple[str, str]
 
 
@@ -271,8 +269,12 @@ class _Planner:
             for name in TextUndo.edited_fields(self._tx, source) if record else ():
                 outcome = self._text.keep_moved_out(source, name, reversal.records)
                 yield from self._take(source, outcome, reversal, ledger)
-        elif source.field == EXISTENCE and record and self._text.holds_last_copy(source, reversal.records):
-            reversal.kept.append(Kept(source, record, problem=_LAST_COPY))
+        elif (
+            source.field == EXISTENCE
+            and record
+            and (problem := self._text.reason_to_keep(source, reversal.records))
+        ):
+            reversal.kept.append(Kept(source, record, problem=problem))
         elif violation := self._violation(source):
             by = self._change(violation.because_of.revision) if violation.because_of else None
             reversal.kept.append(Kept(source, record, by=by, problem=violation.refusal.problem))
@@ -341,8 +343,8 @@ class _Planner:
             yield entry
         for passage in kept:
             record = records[passage.table, passage.record]
-            by, problem = self._change(passage.by or 0), _LAST_COPY if passage.is_last_copy else None
-            reversal.kept.append(Kept(source, record, by, problem=problem, passage=passage))
+            by = self._change(passage.by or 0)
+            reversal.kept.append(Kept(source, record, by, problem=passage.problem, passage=passage))
 
     def _is_work(self, number: int) -> bool:
         """What can never be undone, such as a change of folder, must not keep a record for ever."""

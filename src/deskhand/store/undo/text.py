@@ -11,7 +11,8 @@ from deskhand.store.lineage.fingerprints import family_of
 from deskhand.store.lineage.reading import flat, lineage_in
 from deskhand.store.table import Record, Table
 from deskhand.store.transaction import Transaction
-from deskhand.store.undo.discarded import handed_down
+from deskhand.store.undo.discarded import MIN_COPIED, handed_down
+from deskhand.store.undo.doubts import in_doubt
 from deskhand.store.undo.last_copies import last_copies, written_in, written_in_new
 from deskhand.store.undo.text_history import TextHistory
 from deskhand.text.lineage.document import Name, TrackedText
@@ -23,6 +24,8 @@ from deskhand.text.passages import Passage, refined
 from deskhand.text.short_forms import digest
 
 _MAX_PASSES = 4
+_LAST_COPY = "It holds a copy of text written by hand, whose original has since been discarded."
+_IN_DOUBT = "It may have been written by hand first, in a file that was read only later."
 
 RecordKey = tuple[str, str]
 
@@ -41,7 +44,8 @@ class KeptPassage:
     """Names it, for as long as it reads the same."""
     by: int | None
     ids: Ids
-    is_last_copy: bool = False
+    problem: str | None = None
+    """Why it stays, if that is not for what was done to it."""
 
 
 class Rewritten(NamedTuple):
@@ -135,7 +139,8 @@ class TextUndo:
         documents, present = self._documents[texts], self._present(texts, records)
         edit, done = texts.edit(source), texts.done(source)
         last = last_copies(self._tx, source, written_in(edit), records)
-        frozen = Ids.joined([self._frozen, last]) if last else self._frozen
+        doubted = in_doubt(self._tx, source, records, present)
+        frozen = Ids.joined([self._frozen, last, doubted]) if last or doubted else self._frozen
         done = Ids.joined([done, self._swapped, *self._moved_back[source.change]]) if edit.partners else done
         options = UndoOptions(
             done,
@@ -169,8 +174,12 @@ class TextUndo:
         if source.delta is not None and (changed or not kept):
             # Its own records say how much of the edit stands, though all the words have left them.
             changed = {name: present[name].settled() for name in own} | changed
+        problems = (last, _LAST_COPY), (doubted, _IN_DOUBT)
         passages = [
-            replace(self._passage(texts, source, field, each), is_last_copy=last.overlaps(each.now.ids))
+            replace(
+                self._passage(texts, source, field, each),
+                problem=next((problem for ids, problem in problems if ids.overlaps(each.now.ids)), None),
+            )
             for each in shown
         ]
         return Outcome(_rewritten(changed), passages, own, not kept)
@@ -198,8 +207,14 @@ class TextUndo:
         home = texts.home(passage.ids) if passage.why == "moved" else []
         return replace(passage, text=texts.fragment(home).text) if home else passage
 
-    def holds_last_copy(self, creation: Entry, records: Mapping[RecordKey, Record | None]) -> bool:
-        return bool(last_copies(self._tx, creation, written_in_new(self._tx, creation), records))
+    def reason_to_keep(self, creation: Entry, records: Mapping[RecordKey, Record | None]) -> str | None:
+        """A new record, for the words in it."""
+        if last_copies(self._tx, creation, written_in_new(self._tx, creation), records):
+            return _LAST_COPY
+        if doubted := in_doubt(self._tx, creation, records, {}):
+            size = sum(len(each.text) for each in written_in_new(self._tx, creation))
+            return _IN_DOUBT if size and len(doubted) >= MIN_COPIED * size else None
+        return None
 
     def _history_of(self, name: Name) -> TextHistory:
         return self._texts.get(name) or self._texts[family_of(self._tx.tables[name[0]], name[2])]
@@ -232,7 +247,7 @@ class TextUndo:
                 live = [each for each in heirs.names if each in present]
                 if live := [each for each in live if not is_discarded(records[_record_of(each)])]:
                     self._handed_down.add(name)
-                    yield handed_down(name, present, heirs._replace(names=live))
+                    yield handed_down(self._tx, name, present, heirs._replace(names=live))
 
     def _freeze(self, kept: Sequence[KeptText]) -> None:
         new = Ids.joined(each.now.ids for each in kept if each.why == "reworked").without(self._frozen)

@@ -26,6 +26,7 @@ from deskhand.writing.paths import file_name_for, is_markdown, numbered, stem_of
 from deskhand.writing.working_copy.disk.files import AgentDisk, BadFile, Disk, File
 from deskhand.writing.working_copy.disk.lock import holding_lock
 from deskhand.writing.working_copy.drafts_folder import open_folder
+from deskhand.writing.working_copy.looks import note_saves
 from deskhand.writing.working_copy.same_file import may_be_another
 
 # An editor that is saving leaves no file, or an empty one, for a moment.
@@ -139,6 +140,7 @@ class WorkingCopy:
             changes |= {"text": self._merged(tx, draft, known, file), "trashed": False}
             if changes["text"] != draft.text:
                 changes["written_at"] = file.written_by(tx.now)
+                note_saves(tx, self.desk, [(draft, file)])
                 # It may be another note now, which must not show the last one's title.
                 if draft.title == stated_title(draft.text) and not stated_title(changes["text"]):
                     changes["title"] = stem_of(file.path)

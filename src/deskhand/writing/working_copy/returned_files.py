@@ -10,6 +10,7 @@ from deskhand.toolkit import Transaction
 from deskhand.writing.drafts import DRAFTS, digest_of, live
 from deskhand.writing.file_records import FILES
 from deskhand.writing.working_copy.disk.files import File
+from deskhand.writing.working_copy.looks import is_earlier_copy, note_saves
 from deskhand.writing.working_copy.reconciling import WorkingCopy, as_last_seen, moved_to
 from deskhand.writing.working_copy.same_file import resemble
 
@@ -123,10 +124,13 @@ class Awaited:
         # A file that is owed its removal is the person's own once they have given it another name.
         if known and known.path != file.path and (draft is None or draft.trashed):
             return False
+        if known and is_earlier_copy(tx, known, file):
+            return False
         if draft is None:  # Its creation was undone meanwhile.
             tx.update(FILES, draft_id, missing=False)
         elif known is None:
             changes = {"trashed": False, "text": file.text} | moved_to(draft, file.path)
+            note_saves(tx, self._copy.desk, [(draft, file)])
             self._copy.remember(tx, tx.update(DRAFTS, draft_id, **changes), file)
         else:
             self._copy.take_in_within(tx, draft_id, file)

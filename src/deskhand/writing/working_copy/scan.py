@@ -19,6 +19,7 @@ from deskhand.writing.working_copy.disk.git import Checkouts
 from deskhand.writing.working_copy.disk.listing import Listing
 from deskhand.writing.working_copy.disk.lock import SCAN_LOCK_FILE, holding_lock
 from deskhand.writing.working_copy.drafts_folder import check_folder, folder_away
+from deskhand.writing.working_copy.looks import is_earlier_copy, note_look_at_folder, note_saves
 from deskhand.writing.working_copy.many_files import write_many
 from deskhand.writing.working_copy.missing_files import note_missing
 from deskhand.writing.working_copy.moved_files import moved_with_folders, not_written_since, take_in_moves
@@ -108,6 +109,7 @@ class Scan:
     def _run(self, *, is_brief: bool = False) -> None:
         with self._session.read() as tx:
             unwritten = owed(tx, self._copy.folder.id, more_than_a_turn() if is_brief else None)
+            last_change = tx.change_number - 1
         if is_brief and not fit_one_turn(unwritten):
             raise _TooLong
         self._reconcile(write_many(self._copy, unwritten), has_scanned=False)
@@ -132,6 +134,7 @@ class Scan:
         if self._checkouts.reflog_size != self._copy.folder.reflog_size:
             with self._session.write() as tx:
                 tx.update(FOLDERS, self._copy.folder.id, reflog_size=self._checkouts.reflog_size)
+        note_look_at_folder(self._copy.desk, self._copy.folder.id, last_change)
 
     @without_collecting()
     def _look(self, *, is_brief: bool = False) -> _Differences:
@@ -254,7 +257,8 @@ class Scan:
             def is_elsewhere(file: File, sentence: str) -> bool:
                 return is_in_another_draft(tx, last_seen[file].id, sentence)
 
-            return {last_seen[old]: new for old, new in pair_off(list(last_seen), found, is_elsewhere)}
+            pairs = ((last_seen[old], new) for old, new in pair_off(list(last_seen), found, is_elsewhere))
+            return {known: new for known, new in pairs if not is_earlier_copy(tx, known, new)}
 
     def _follow(self, look: _Differences) -> set[str]:
         """Find where lost files went, and wait for the rest. Gives the paths accounted for."""
@@ -332,6 +336,7 @@ class Scan:
             tx.preload(FILES, (draft.id for draft, _ in made))
             for draft, file in made:
                 self._copy.remember(tx, draft, file)
+            note_saves(tx, self._copy.desk, made, are_new=True)
 
     def _write_owed(self, ids: Set[str]) -> None:
         """To those of these drafts that changed while their files were elsewhere."""

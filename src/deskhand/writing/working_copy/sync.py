@@ -15,6 +15,7 @@ from deskhand.writing.lookup import ids_named
 from deskhand.writing.paths import is_markdown, plain_path
 from deskhand.writing.working_copy.disk.drives import drive_warnings
 from deskhand.writing.working_copy.disk.files import BadFile, Unwritable
+from deskhand.writing.working_copy.looks import note_look_at_drafts, note_look_at_folder
 from deskhand.writing.working_copy.many_files import write_many
 from deskhand.writing.working_copy.older_drafts import complete_older_drafts
 from deskhand.writing.working_copy.reconciling import WorkingCopy, owed
@@ -67,18 +68,33 @@ def refresh_before_writing(session: Session, arguments: Any) -> None:
 
 
 def catch_up(session: Session, copy: WorkingCopy | None) -> None:
-    """Before an agent writes, bring in what the person wrote on disk: words are credited to whoever had them
-    first. No write may grow with the folder, so without a watch only the latest drafts' files are read."""
+    """Before an agent writes, bring in what the person wrote on disk, so that there is no doubt of who had a
+    word first. No write may grow with the folder, so without a watch only the latest drafts' files are read.
+
+    The look holds for the change that is about to be made, too.
+    """
     if not (copy and session.for_agent):
         return
     if (watch := watch_of(session)) and watch.is_at_hand() and _follow(copy, watch, if_brief=True):
+        note_look_at_folder(copy.desk, copy.folder.id, _next_change(copy))
         return
     with copy.session.read() as tx:
         latest = [tx.get(FILES, each) for each in tx.past.latest_ids(DRAFTS)[:_LATEST_DRAFTS]]
+        number = tx.change_number
+    seen = []
     for known in (each for each in latest if each and not each.missing):
         with suppress(BadFile):  # It is reported to the call that needs it.
             if (file := copy.files.read(known.path)) and file.digest != known.digest:
-                _took_edit(copy, known.id)
+                if not _took_edit(copy, known.id):
+                    continue
+                number = _next_change(copy)
+            seen.append(known.id)
+    note_look_at_drafts(copy.desk, seen, number)
+
+
+def _next_change(copy: WorkingCopy) -> int:
+    with copy.session.read() as tx:
+        return tx.change_number
 
 
 def refresh_all(session: Session, about: str | None = ".", *, to_the_moment: bool = False) -> None:
@@ -91,7 +107,9 @@ def refresh_all(session: Session, about: str | None = ".", *, to_the_moment: boo
         if watch := watch_of(session):
             if to_the_moment:
                 watch.await_events()
+            last_change = _next_change(copy) - 1
             _follow(copy, watch)
+            note_look_at_folder(copy.desk, copy.folder.id, last_change)
         _warn_of_folder(session, copy, watch.problems if watch else Scan(copy).run(), about)
 
 
