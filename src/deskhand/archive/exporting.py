@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from deskhand.archive import layout
 from deskhand.documents.owed_suggestions import OWED_PARTS, store_owed
+from deskhand.erasure.discarded import OWED_ERASURES, finish_erasing
 from deskhand.settings.desk_like import DeskLike
 from deskhand.settings.values import settings_of
 from deskhand.store.transfer import Row, Transfer, transferring
@@ -82,13 +83,14 @@ def export(desk: DeskLike, file: Path) -> list[str]:
 
 @contextmanager
 def _snapshot(session: Session) -> Iterator[Transfer]:
-    """One in which no import owes suggestions, since an archive carries only those that are stored."""
+    """One in which no import or erasure owes parts, since an archive carries only those that are stored."""
     while True:
         with transferring(session.runtime.store, session.caller.owner, writable=False) as transfer:
-            if not transfer.tx.count(OWED_PARTS):
+            if not (transfer.tx.count(OWED_PARTS) or transfer.tx.count(OWED_ERASURES)):
                 yield transfer
                 return
         store_owed(session)
+        finish_erasing(session)
 
 
 @contextmanager

@@ -34,6 +34,13 @@ def erase_comments(ctx: Context, draft_ids: Collection[str]) -> list[str]:
     return list(going)
 
 
+def warn_of_comments(ctx: Context, draft_ids: Collection[str]) -> None:
+    """For drafts that are erased later. To place each comment now would take too long."""
+    rows = ctx.tx.values(COMMENTS, ["draft"], resolved=False) if draft_ids else ()
+    if count := sum(row.draft in draft_ids for row in rows):
+        ctx.warn(f"The drafts that follow take with them up to {counted(count, 'open comment')}.")
+
+
 def _is_of(comment: Comment, draft_ids: Collection[str]) -> bool:
     return comment.draft in draft_ids or comment.written_in in draft_ids
 

@@ -1,18 +1,23 @@
 """Emptying the trash, and erasing the drafts that are set aside."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from deskhand.documents.copies import erase_copies
 from deskhand.erasure.backups import find_backups, warn_of_backups
-from deskhand.erasure.comments import erase_comments
-from deskhand.erasure.conversations import erase_conversations
+from deskhand.erasure.comments import warn_of_comments
+from deskhand.erasure.discarded import (
+    OWED_ERASURES,
+    UNFINISHED_ERASURES,
+    erase_part,
+    in_parts,
+    owe,
+    set_aside,
+)
 from deskhand.planning.tasks.tables import TASKS, Task
-from deskhand.publishing.status import erase_publications
+from deskhand.publishing.status import warn_of_posts
 from deskhand.settings.desk_folder import DEFAULT_DRAFTS_FOLDER
 from deskhand.text.short_forms import counted
 from deskhand.toolkit import (
@@ -27,22 +32,17 @@ from deskhand.toolkit import (
     Page,
     Refusal,
     Session,
-    Table,
     Transaction,
-    erase_with_dependants,
     next_cursor,
     read_cursor,
     tool,
 )
 from deskhand.writing.assets.unused import erase_unused_images
-from deskhand.writing.books.tables import BOOKS, emptied_books
 from deskhand.writing.drafts import DRAFTS, in_trash, live
 from deskhand.writing.file_records import FILES, FOLDERS, current_folder
 from deskhand.writing.working_copy import DRAFT_FILES
-from deskhand.writing.working_copy.missing_files import forget_file
 
 _Kind = Literal["tasks", "drafts", "images", "set_aside"]
-_Key = tuple[Table[Any], str]
 
 
 class Emptied(Model):
@@ -117,8 +117,12 @@ def empty_trash(
     their files stay. On a hosted desk, images that only those drafts show go too, and the kind `images`
     erases all that no version of any draft shows. This cannot be undone: try dry_run."""
     tx, kind = ctx.tx, _kind_of(ctx.tx, kind, ids)
-    tasks = _discarded_tasks(tx) if kind in (None, "tasks") else []
-    drafts = _discarded_drafts(tx) if kind in (None, "drafts") else {}
+    removed_tasks = {each.id: each for each in tx.past.removed(TASKS)} if kind in (None, "tasks") else {}
+    removed_drafts = (
+        {each.id: each.path for each in tx.past.removed(DRAFTS)} if kind in (None, "drafts") else {}
+    )
+    tasks = _discarded_tasks(tx, removed_tasks) if kind in (None, "tasks") else []
+    drafts = removed_drafts | _trashed_drafts(tx) if kind in (None, "drafts") else {}
     aside = {row.id: row.path for row in _set_aside(tx)} if kind in (None, "drafts", "set_aside") else {}
     if ids or kind == "set_aside":
         drafts |= aside
@@ -133,24 +137,29 @@ def empty_trash(
         )
     if ids:
         _require_among(ids, {*tasks, *drafts})
-        tasks = [each for each in tasks if each in ids]
-        drafts = {each: path for each, path in drafts.items() if each in ids}
-    to_erase: list[_Key] = [*((TASKS, each) for each in tasks), *((DRAFTS, each) for each in drafts)]
-    undone = Counter(table.noun for table, each in to_erase if not tx.count(table, id=each))
-    gone = " and ".join(counted(count, noun) for noun, count in undone.items())
+        named = set(ids)
+        tasks = [each for each in tasks if each in named]
+        drafts = {each: path for each, path in drafts.items() if each in named}
+    undone = {
+        "task": len(set(tasks) & removed_tasks.keys()),
+        "draft": len(drafts.keys() & removed_drafts.keys()),
+    }
+    gone = " and ".join(counted(count, noun) for noun, count in undone.items() if count)
     images = erase_unused_images(tx, drafts, only_theirs=kind != "images")
-    comments = erase_comments(ctx, drafts) if drafts else []
-    erase_with_dependants(tx, to_erase)
-    erase_with_dependants(tx, [(BOOKS, book.id) for book in emptied_books(tx, drafts.values())])
-    for draft_id in drafts:
-        forget_file(tx, draft_id)
-    erase_copies(tx, drafts)
-    erase_publications(ctx, list(drafts))
-    # A path that another draft has taken over would catch the conversations about that one.
-    paths = [path for path in drafts.values() if not tx.count(DRAFTS, live_path=path)]
-    conversations = erase_conversations(tx, [*(record_id for _, record_id in to_erase), *paths, *comments])
+    warn_of_posts(ctx, drafts)
+    first, *later = in_parts(tasks, drafts)
+    conversations = erase_part(ctx, first)
+    owe(ctx, later)
+    warn_of_comments(ctx, drafts.keys() - first.drafts.keys())
     warn_of_backups(ctx)
+    following = sum(len(part.tasks) + len(part.drafts) for part in later)
+    whole = " and ".join(
+        counted(len(each), noun) for each, noun in ((tasks, "task"), (drafts, "draft")) if each
+    )
     remarks = [
+        f"With the {following:,} that follow, and the conversations that mention those, that makes {whole}."
+        if later
+        else "",
         f"Gone from the history: {gone} whose creation was undone." if gone else "",
         f"With that goes what mentions it: {counted(conversations, 'conversation')}."
         if conversations
@@ -161,9 +170,8 @@ def empty_trash(
     return Emptied(tasks=len(tasks), drafts=len(drafts), images=images, summary=summary)
 
 
-def _discarded_tasks(tx: Transaction) -> list[str]:
+def _discarded_tasks(tx: Transaction, removed: dict[str, Task]) -> list[str]:
     trashed = [row.id for row in tx.values(TASKS, ["id"], state="trashed")]
-    removed = {task.id: task for task in tx.past.removed(TASKS)}
 
     def continues_a_series(task: Task) -> bool:
         """A withdrawn occurrence stays in the history: without it, a redo would end its series."""
@@ -177,17 +185,14 @@ def _discarded_tasks(tx: Transaction) -> list[str]:
     return [*trashed, *(task.id for task in removed.values() if not continues_a_series(task))]
 
 
-def _discarded_drafts(tx: Transaction) -> dict[str, str]:
+def _trashed_drafts(tx: Transaction) -> dict[str, str]:
     """The path of each, by its id."""
-    undone = {each.id: each.path for each in tx.past.removed(DRAFTS)}
-    return undone | {row.id: row.path for row in tx.values(DRAFTS, ["id", "path"], in_trash())}
+    return {row.id: row.path for row in tx.values(DRAFTS, ["id", "path"], in_trash())}
 
 
 def _set_aside(tx: Transaction) -> Sequence[Any]:
-    elsewhere = live() & (DRAFTS.c.folder != current_folder(tx))
-    away = ~live() & (DRAFTS.c.absence == "away")
     names, order = ["id", "title", "path", "folder"], [DRAFTS.c.folder, DRAFTS.c.path]
-    return tx.values(DRAFTS, names, elsewhere | away, trashed=False, order_by=order)
+    return tx.values(DRAFTS, names, set_aside(tx), trashed=False, order_by=order)
 
 
 def _require_among(ids: list[str], trashed: set[str]) -> None:
@@ -202,4 +207,4 @@ def _require_among(ids: list[str], trashed: set[str]) -> None:
             )
 
 
-TRASH_CATALOG = Catalog([find_set_aside, empty_trash])
+TRASH_CATALOG = Catalog([find_set_aside, empty_trash], tables=[OWED_ERASURES], syncs=[UNFINISHED_ERASURES])

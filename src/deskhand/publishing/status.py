@@ -1,12 +1,12 @@
 """Where a draft is published, for the rest of the desk."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from deskhand.publishing.scheduled import follow_posts
 from deskhand.publishing.tables import IN_TRASH, PLACEMENTS, PUBLICATIONS, Placement
 from deskhand.publishing.targets import Target, targets_holding
-from deskhand.toolkit import Context, Session
+from deskhand.toolkit import Context, Session, Transaction
 from deskhand.writing.drafts import Draft
 from deskhand.writing.lookup import draft_named
 from deskhand.writing.where_published import Published
@@ -26,18 +26,20 @@ class PublishStatus(Published):
         return sorted(views, key=lambda view: view["to"])
 
 
-def erase_publications(ctx: Context, draft_ids: Iterable[str]) -> None:
+def warn_of_posts(ctx: Context, draft_ids: Collection[str]) -> None:
+    """For drafts that are to be erased."""
+    for post in ctx.tx.values(PLACEMENTS, ["draft", "url", "visibility"]) if draft_ids else ():
+        if post.draft in draft_ids and post.url and post.visibility != "private":
+            state = "scheduled" if post.visibility == "scheduled" else "up"
+            ctx.warn(f"Erasing a draft leaves its post {state}, and out of the desk's reach: {post.url}")
+
+
+def erase_publications(tx: Transaction, draft_ids: Iterable[str]) -> None:
     """For drafts that are erased. Their posts stay where they are."""
     for draft_id in draft_ids:
-        for placement in ctx.tx.find(PLACEMENTS, draft=draft_id):
-            if placement.url and placement.visibility != "private":
-                state = "scheduled" if placement.visibility == "scheduled" else "up"
-                ctx.warn(
-                    f"Erasing a draft leaves its post {state}, and out of the desk's reach: {placement.url}"
-                )
-            ctx.tx.delete(PLACEMENTS, placement.id)
-        for publication in ctx.tx.values(PUBLICATIONS, ["id"], draft=draft_id):
-            ctx.tx.erase(PUBLICATIONS, publication.id)
+        tx.delete_all(PLACEMENTS, draft=draft_id)
+        for publication in tx.values(PUBLICATIONS, ["id"], draft=draft_id):
+            tx.erase(PUBLICATIONS, publication.id)
 
 
 def _view(session: Session, draft: Draft, placement: Placement, target: Target | None) -> dict[str, Any]:

@@ -121,12 +121,20 @@ class Database:
             with suppress(OSError):
                 unfinished.unlink()
 
-    def scrub(self) -> None:
-        """Empty SQLite's log, which still holds the pages of what was erased."""
-        if self.file:
-            # This follows a commit, which a full disk must not make look like a failure.
-            with suppress(Refusal), self._begin([("PRAGMA wal_checkpoint(TRUNCATE)", ())]):
-                pass
+    def scrub(self, *, waits: bool = True) -> bool:
+        """Empty SQLite's log, which still holds the pages of what was erased. False if that failed."""
+        if not self.file:
+            return True
+        deadline = time.monotonic() + BUSY_SECONDS * waits
+        # This follows a commit, which a full disk must not make look like a failure.
+        with suppress(Refusal), self._begin([]) as connection, _impatient(connection):
+            # SQLite would keep writers out for as long as it waited for a reader.
+            while connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                if time.monotonic() >= deadline:
+                    return False
+                time.sleep(0.02)
+            return True
+        return False
 
     def close(self) -> None:
         self._engine.dispose()
@@ -140,12 +148,10 @@ class Database:
     def _immediate(self, first: Sequence[Query]) -> Iterator[sa.Connection]:
         """Left to itself, SQLite soon tries only ten times a second, and misses a long job's pauses."""
         deadline = time.monotonic() + BUSY_SECONDS
-        with self._begin([("PRAGMA busy_timeout=3", ())]) as connection:
-            try:
+        with self._begin([]) as connection:
+            with _impatient(connection):
                 while not _has_begun(connection, deadline):
                     time.sleep(0.001)
-            finally:
-                channel(connection).write(f"PRAGMA busy_timeout={round(BUSY_SECONDS * 1000)}", ())
             send(connection, [], first)
             yield connection
 
@@ -216,6 +222,15 @@ class Database:
             if type(cause) is sqlite3.DatabaseError:
                 raise _damaged(cause) from error
             raise
+
+
+@contextmanager
+def _impatient(connection: sa.Connection) -> Iterator[None]:
+    channel(connection).write("PRAGMA busy_timeout=3", ())
+    try:
+        yield
+    finally:
+        channel(connection).write(f"PRAGMA busy_timeout={round(BUSY_SECONDS * 1000)}", ())
 
 
 def _has_begun(connection: sa.Connection, deadline: float) -> bool:

@@ -19,7 +19,8 @@ def erase_with_dependants(tx: Transaction, records: Iterable[tuple[Table[Any], s
     seen = set(queue)
     for target, target_id in queue:
         for table, name in _links_to(tx, target):
-            users = [row.id for row in tx.values(table, ["id"], table.c[name] == target_id)]
+            linked: dict[str, Any] = {name: target_id}
+            users = [row.id for row in tx.values(table, ["id"], **linked)]
             if table.columns[name].optional:
                 for user in (each for each in users if (table, each) not in seen):
                     tx.update(table, user, **{name: None})

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import sqlalchemy as sa
 
 from deskhand.store.change import PERSON, Change, ChangeFilter, ChangeKind
-from deskhand.store.journal_schema import EXISTENCE, IS_REMOVAL, Entry, attempts, changes, entries
+from deskhand.store.journal_schema import EXISTENCE, IS_REMOVAL, Entry, attempts, changes, entries, rewrites
 from deskhand.store.prepared import Prepared
 
 _CHANGE_ID = re.compile(r"c([0-9]{1,15})")
@@ -42,6 +42,7 @@ _LATEST = Prepared(
 _OUTLINE = _OF_RECORD.with_only_columns(
     *_ENTRY_COLUMNS[:8], sa.null(), sa.null(), entries.c.after.is_not(None)
 )
+_REWRITES = Prepared(sa.select(rewrites.c.number).where(rewrites.c.owner == _OWNER))
 _IS_PART = changes.c.run.is_not(None) & (changes.c.undo == "never")
 _BATCH = 50
 # As far as a wrong zone can put a clock out. A time that is further out says nothing about later changes.
@@ -125,6 +126,10 @@ class History:
         """The number of the newest change, or of the newest made by a time; 0 if there is none."""
         newest = self._find(*([~self._made_since(until + timedelta.resolution)] if until else []), limit=1)
         return newest[0].number if newest else 0
+
+    def times_rewritten(self) -> int:
+        """See `Past.times_rewritten`."""
+        return sum(row.number for row in _REWRITES.rows(self._connection, {"owner": self._owner}))
 
     def matching(self, wanted: ChangeFilter) -> list[Change]:
         """Every change that matches, newest first."""

@@ -35,6 +35,20 @@ LAST_NUMBER = Prepared(
     .suffix_with("LIMIT 1")
 )
 _INSERT_CHANGE, _INSERT_ENTRY = Prepared(changes.insert()), Prepared(entries.insert())
+_WHOSE, _TOUCHED = sa.bindparam("whose", type_=sa.Text), sa.bindparam("touched", type_=sa.BigInteger)
+_OF_RECORD = (
+    entries.c.owner == _WHOSE,
+    entries.c.record == sa.bindparam("of_record"),
+    entries.c.table == sa.bindparam("of_table"),
+)
+_CHANGES_TO = Prepared(sa.select(entries.c.change).where(*_OF_RECORD))
+_ERASE = Prepared(entries.delete().where(*_OF_RECORD))
+_TRIED = sa.select(attempts.c.change).where(attempts.c.owner == _WHOSE, attempts.c.target == _TOUCHED)
+_BLANK = Prepared(
+    changes.update()
+    .where(changes.c.owner == _WHOSE, changes.c.number.in_(_TRIED.union(sa.select(_TOUCHED))))
+    .values(summary=sa.bindparam("blank"))
+)
 _ARE_CHECKPOINTS = (
     sa.select(entries.c.after.is_not(None))
     .where(*(entries.c[name] == sa.bindparam(name) for name in ("owner", "record", "table")))
@@ -72,7 +86,9 @@ class Journal:
         self._owner = owner
         self._now = now
         self.erased: set[tuple[str, str]] = set()
-        self._has_erased_prose = False
+        self._blanked: set[int] = set()
+        self._lost_prose: set[int] = set()
+        """The changes from which entries about prose were erased."""
         self._beginnings: list[tuple[Table[Any], Record, Mapping[str, Ids]]] = []
         self.attempt: UndoAttempt | None = None
         self.splices: dict[tuple[str, str, str], list[Sequence[Passage]]] = {}
@@ -97,15 +113,13 @@ class Journal:
 
     def erase(self, table: Table[Any], record_id: str) -> None:
         """Forget all that was journaled of a record, and the summaries that may quote it."""
-        of_record = (
-            entries.c.owner == self._owner,
-            entries.c.record == record_id,
-            entries.c.table == table.name,
-        )
-        self._blank_summaries(*of_record)
-        self._connection.execute(entries.delete().where(*of_record))
+        given = {"whose": self._owner, "of_record": record_id, "of_table": table.name}
+        numbers = {row.change for row in _CHANGES_TO.rows(self._connection, given)}
+        self._blank_summaries(numbers)
+        _ERASE.run(self._connection, given)
         self.erased.add((table.name, record_id))
-        self._has_erased_prose |= bool(table.prose)
+        if table.prose:
+            self._lost_prose |= numbers
 
     def begin_anew(self, table: Table[Any], record: Record, ids: Mapping[str, Ids]) -> None:
         """Erase a record's history, and have this change add the record, with these ids for its prose."""
@@ -121,17 +135,13 @@ class Journal:
             )
         )
         gone = {record_id for name, record_id in self.erased if name == table.links[field]}
-        for number in {row.change for row in rows if row.before in gone or row.after in gone}:
-            self._blank_summaries(*of_field, entries.c.change == number)
+        self._blank_summaries({row.change for row in rows if row.before in gone or row.after in gone})
 
-    def _blank_summaries(self, *of_entries: Any) -> None:
-        touched = sa.select(entries.c.change).where(*of_entries)
-        tried = sa.select(attempts.c.change).where(
-            attempts.c.owner == self._owner, attempts.c.target.in_(touched)
-        )
-        quoting = changes.c.number.in_(touched.union(tried))
-        blank = changes.update().where(changes.c.owner == self._owner, quoting).values(summary=ERASED_SUMMARY)
-        self._connection.execute(blank)
+    def _blank_summaries(self, numbers: set[int]) -> None:
+        """And those of the attempts to reverse these changes."""
+        given = {"whose": self._owner, "blank": ERASED_SUMMARY}
+        _BLANK.run(self._connection, *(given | {"touched": each} for each in numbers - self._blanked))
+        self._blanked |= numbers
 
     def commit(self, effects: Sequence[Effect[Any]], origin: Origin | None, summary: str) -> str | None:
         change_id = self.append(effects, origin, summary)
@@ -171,8 +181,8 @@ class Journal:
             self._insert(change, self.attempt.entries)
         else:
             self._insert_edit(change, effects)
-        if self._has_erased_prose:
-            self.fingerprints().forget_erased()
+        if self._lost_prose:
+            self.fingerprints().forget_erased(self._lost_prose)
         return change.id
 
     def _insert_edit(self, change: Change, effects: Sequence[Effect[Any]]) -> None:

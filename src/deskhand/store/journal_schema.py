@@ -109,6 +109,14 @@ sentences = sa.Table(
     sqlite_with_rowid=False,
 )
 
+rewrites = sa.Table(
+    "journal_rewrites",
+    metadata,
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("number", sa.BigInteger, nullable=False),  # Of the times that the past was erased or rebuilt.
+    sa.Column("traces", sa.Text),  # Until they are cleared. It names the shards that are yet to be merged.
+)
+
 
 @dataclass(frozen=True)
 class Entry:

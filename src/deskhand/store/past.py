@@ -53,6 +53,10 @@ class Past:
         """The number of the newest change, or of the newest made by a time; 0 if there is none."""
         return self._history.last_number(until)
 
+    def times_rewritten(self) -> int:
+        """It grows when any process erases or rebuilds. What was read of the past may then be wrong."""
+        return self._history.times_rewritten()
+
     def numbers(self, table: Table[Any], record_id: str, field: str | None = None) -> list[int]:
         """The changes to a record, or to one field of it, oldest first. Adding and removing it count."""
         entries = self._history.outline(table.name, record_id)

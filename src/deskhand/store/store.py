@@ -6,11 +6,13 @@ import json
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from deskhand.store.errors import Refusal
 from deskhand.store.index.indexer import Indexer
 from deskhand.store.migrations import STORE_MIGRATIONS, Migrations
 from deskhand.store.plugins.plugin_set import PluginSet
@@ -27,7 +29,14 @@ if TYPE_CHECKING:
 
 Clock = Callable[[], datetime]
 
+TRACES_LEFT = (
+    "The store's file still holds traces of what was erased, since the disk is full or another program is "
+    "busy with it. The next start clears them."
+)
+
 _INDEXING_SECONDS = 0.1
+_ERASING_LOCK = "erasing"
+_is_erasing = ContextVar("is_erasing", default=False)
 
 
 def system_clock() -> datetime:
@@ -56,6 +65,8 @@ class Store:
         self.clock = clock
         self.check_owner: Callable[[Connection, str], None] = lambda connection, owner: None
         """May refuse a writer. Only one with no history is asked about, so that others pay nothing."""
+        self.working: Callable[[str, str], AbstractContextManager[object]] = lambda *_: nullcontext()
+        """Given an owner and what is being done, it is entered around work that may take long."""
         self.migrations = (STORE_MIGRATIONS, *migrations)
         self._unmigrated = list(unmigrated)
         self.was_blank = False
@@ -138,9 +149,24 @@ class Store:
             yield tx
         if tx.has_met_backlog:
             self.indexer.wake(owner)
-        if writable and tx.journal.erased:
+        if tx.has_erased:
             forget_texts()
-            database.scrub()
+            tx.has_left_traces = not (_is_erasing.get() or self._clear_traces(database, owner))
+
+    @contextmanager
+    def erasing(self, owner: str, seconds: float, warn: Callable[[str], None]) -> Iterator[None]:
+        """Around many transactions that erase, whose traces are then cleared once, on leaving.
+
+        It is one program's turn at a time. Raises `TimeoutError` if another's lasts for `seconds`.
+        """
+        with self._opened().lock(owner, _ERASING_LOCK, seconds):
+            token = _is_erasing.set(True)
+            try:
+                yield
+            finally:
+                _is_erasing.reset(token)
+            if not self._clear_traces(self._opened(), owner):
+                warn(TRACES_LEFT)
 
     @contextmanager
     def write(self, owner: str) -> Iterator[Transaction]:
@@ -180,12 +206,14 @@ class Store:
         """Work it out again from the texts in the journal, for one owner at a time."""
         from deskhand.store.lineage.rebuilding import owners, rebuild
         from deskhand.store.prepared import channel
+        from deskhand.store.traces import note_rewrite
 
         with self.open().reading() as connection:
             everyone = owners(connection)
         for owner in everyone:
             with self.open().writing(owner) as connection:
                 rebuild(connection, self.plugins.tables_at(connection), owner)
+                note_rewrite(connection, owner)
                 channel(connection).commit()
         forget_texts()
 
@@ -244,6 +272,22 @@ class Store:
             channel(connection).commit()
         return is_done
 
+    def _clear_traces(self, database: Database, owner: str, *, waits: bool = True) -> bool:
+        from deskhand.store.traces import clear_traces
+
+        # This follows a commit, which a full disk must not make look like a failure.
+        with suppress(Refusal), self.working(owner, "Clearing what was erased from the store"):
+            return not database.file or clear_traces(database, owner, waits=waits)
+        return False
+
+    def _clear_after_crash(self, database: Database) -> None:
+        from deskhand.store.traces import owners_with_traces
+
+        with suppress(Refusal):  # A damaged store must open for its check.
+            for owner in owners_with_traces(database) if database.file else ():
+                with suppress(TimeoutError), database.lock(owner, _ERASING_LOCK, 0):
+                    self._clear_traces(database, owner, waits=False)
+
     def _opened(self) -> Database:
         return self._database or self.open()
 
@@ -269,6 +313,7 @@ class Store:
                     connection.commit()
             if self.plugins.loaded:
                 self.plugins.install(database, self.clock())
+            self._clear_after_crash(database)
         except BaseException:
             database.close()
             raise

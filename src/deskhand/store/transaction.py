@@ -54,7 +54,11 @@ class Transaction(ReadTransaction):
         )
         self._may_write = writable
         self._may_commit = True
-        self._is_nested = False
+        self._outer: Transaction | None = None
+        self.has_erased = False
+        """Whether it has committed an erasure."""
+        self.has_left_traces = False
+        """Whether, once it was left, the store's files could not be cleared of what it erased."""
         self._last_change = last_change
         self._remembered: dict[Any, Any] = {}
         self._unchanged: dict[Any, Any] = {}
@@ -78,7 +82,7 @@ class Transaction(ReadTransaction):
         inner = Transaction(
             self._connection, self.tables, self.owner, self.now, writable=writable, for_agent=self.for_agent
         )
-        inner._is_nested, inner.backlog = True, self.backlog
+        inner._outer, inner.backlog = self._outer or self, self.backlog
         self._answered = None
         return inner
 
@@ -215,11 +219,15 @@ class Transaction(ReadTransaction):
         if not self._may_commit:
             raise Misuse("It commits its own transaction. Leave that to the executor.")
         self.check()
-        if erased := [
-            (self.tables[name], id_) for name, id_ in self.journal.erased if self.tables[name].index
-        ]:
-            self.backlog.forget(erased)
-        finish = self.journal.append if self._is_nested else self.journal.commit
+        if self.journal.erased:
+            from deskhand.store.traces import note_rewrite
+
+            erased = [
+                (self.tables[name], id_) for name, id_ in self.journal.erased if self.tables[name].index
+            ]
+            note_rewrite(self._connection, self.owner, self.backlog.forget(erased))
+            (self._outer or self).has_erased = True
+        finish = self.journal.append if self._outer else self.journal.commit
         change_id = finish(self.effects, origin, summary)
         self._may_write = False
         return change_id

@@ -56,6 +56,8 @@ class Runtime:
     services: Sequence[object]
     """The executor's catalog is among them, for the tools that grant its scopes."""
     log: logging.Logger
+    forget_quotes: Callable[[Transaction, Cipher | None], None]
+    """Before a commit, for what waiting calls hold of the records that it erases."""
     progress: Progress = field(default_factory=Progress)
 
     @cached_property
@@ -106,6 +108,7 @@ class Context(_CallBase):
     refreshed: Any
     """What the tool's `refresh` returned."""
     approval_reason: str | None = field(default=None, init=False)
+    following: list[Callable[[Session], None]] = field(default_factory=list, init=False)
 
     def __post_init__(self) -> None:
         self.tx.caller_holds = self.grant.holds
@@ -113,6 +116,10 @@ class Context(_CallBase):
     def require_approval(self, reason: str) -> None:
         """Make an agent's call wait for a yes, whatever the tool's effect and the agent's waivers."""
         self.approval_reason = reason
+
+    def afterwards(self, work: Callable[[Session], None]) -> None:
+        """Have it run once the call is committed, and before it returns, as a `Sync`'s push is."""
+        self.following.append(work)
 
 
 @dataclass
@@ -158,6 +165,10 @@ class Session(_CallBase):
         """One owner's lock among all processes. Raises `TimeoutError` if it stays taken for `seconds`."""
         return self.runtime.store.open().lock(self.caller.owner, name, seconds)
 
+    def erasing(self, seconds: float) -> AbstractContextManager[None]:
+        """Around many writes that erase, to clear the store's file once. Otherwise it is like `lock`."""
+        return self.runtime.store.erasing(self.caller.owner, seconds, self.warn)
+
     @property
     def is_undoing(self) -> bool:
         """Whether the call is an undo or a redo."""
@@ -171,7 +182,9 @@ class Session(_CallBase):
         """Commits on leaving, as a change of the caller's unless `origin` says whose it is."""
         with self._transaction(writable=True) as tx:
             yield tx
-            change_id = tx.commit(origin or self.origin, Summarizer(tx, self.time).sentence(tx.effects))
+            summary = Summarizer(tx, self.time).sentence(tx.effects)
+            self.runtime.forget_quotes(tx, self.runtime.cipher)
+            change_id = tx.commit(origin or self.origin, summary)
         self.last_change_id = change_id or self.last_change_id
 
     @contextmanager

@@ -16,6 +16,7 @@ from deskhand.toolkit.approvals.queue import (
     State,
     ask,
     denial,
+    forget,
     pending,
     reopen,
     sending,
@@ -78,8 +79,11 @@ class Executor:
         self.store = Store(location, tables, histories, unmigrated=unmigrated, clock=clock)
         self.log = log or logging.getLogger("deskhand")
         time = timekeeper or Timekeeper()
-        self._runtime = Runtime(self.store, self.catalog.syncs, time, [self.catalog, *services], self.log)
+        self._runtime = Runtime(
+            self.store, self.catalog.syncs, time, [self.catalog, *services], self.log, forget
+        )
         self.progress = self._runtime.progress
+        self.store.working = self.progress.job
         self._agents = AgentRegistry(self.catalog, self.store)
         self._where_to_approve = where_to_approve
         self._approval_url = approval_url

@@ -34,7 +34,7 @@ class Progress:
         """Given the owner, it is entered around a job that is part of no other."""
 
     @contextmanager
-    def job(self, owner: str, doing: str, total: int) -> Iterator[Job]:
+    def job(self, owner: str, doing: str, total: int = 0) -> Iterator[Job]:
         job = Job(owner, doing, total)
         with nullcontext() if self._jobs else self.display(owner):
             self._jobs.append(job)

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from deskhand.store import Effect, First, Origin, Refusal, Transaction
 from deskhand.store.errors import Misuse
 from deskhand.store.messages import Message, joined
+from deskhand.store.store import TRACES_LEFT
 from deskhand.toolkit.approvals.queue import Approval, forget, pending, settle
 from deskhand.toolkit.auth.agents import AgentRegistry
 from deskhand.toolkit.caller import Caller, Grant
@@ -97,8 +98,12 @@ class Run:
                 self._approve(ctx, outcome.as_question())
             pushes = list(self._pushes(ctx.tx, outcome.effects))
             result = self._commit(ctx, outcome.as_done())
+        if ctx.tx.has_left_traces:
+            ctx.warn(TRACES_LEFT)
         for push, ids in pushes:
-            self._push(ctx.grant, push, ids)
+            self._follow(ctx.grant, push, ids)
+        for work in ctx.following:
+            self._follow(ctx.grant, work)
         return result
 
     def _outward(self) -> Result:
@@ -208,8 +213,7 @@ class Run:
     # Commit, and only then write files or send
 
     def _commit(self, ctx: Context, result: Result) -> Result:
-        if erased := ctx.tx.journal.erased:
-            forget(ctx.tx, {record_id for _, record_id in erased}, self.runtime.cipher)
+        forget(ctx.tx, self.runtime.cipher)
         if self.yes:
             settle(ctx.tx, self.yes.approval.id, "done", self._with_warnings(result))
         ctx.tx.commit(self._origin(ctx.grant), result["summary"])
@@ -221,10 +225,10 @@ class Run:
             if sync.table in tables and sync.push and (not sync.only_with or tx.get(*sync.only_with)):
                 yield sync.push, [effect.id for effect in effects if effect.table is sync.table]
 
-    def _push(self, grant: Grant, push: _Push, ids: list[str]) -> None:
+    def _follow(self, grant: Grant, work: Callable[..., None], *arguments: Any) -> None:
         session = self._session(grant)
         try:
-            push(session, ids)
+            work(session, *arguments)
         except Exception as error:  # noqa: BLE001 - The change is committed, so the call has not failed.
             cause = self.failure(error)["error"]["message"]
             session.warn(joined(NOT_PASSED_ON, cause))

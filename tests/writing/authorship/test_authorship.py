@@ -242,6 +242,20 @@ def test_a_copy_keeps_its_author_when_the_original_is_erased(me, agent):
     assert [each["actor"] for each in me.call("get_authorship", draft="Copy")["authors"]] == ["claude"]
 
 
+def test_what_another_process_rebuilds_shows_at_once(desk, me, agent, monkeypatch):
+    def authors():
+        return [each["actor"] for each in me.call("get_authorship", draft="Copy")["authors"]]
+
+    monkeypatch.setattr("deskhand.store.store.forget_texts", lambda: None)  # It reaches only its own caches.
+    agent.create(ESSAY)
+    me.create(ESSAY, "Copy")
+    me.call("trash_drafts", drafts=["Essay"])
+    me.call("empty_trash", kind="drafts")
+    assert authors() == ["claude"]
+    desk.executor.store.rebuild_lineage()
+    assert authors() == ["person"]
+
+
 def test_an_accepted_suggestion_keeps_its_author_when_it_is_moved_to_another_draft(me, agent):
     me.create("Mine.\n")
     me.call("set_edit_mode", mode="suggest", draft="Essay")

@@ -8,8 +8,8 @@ from zlib import crc32
 
 import sqlalchemy as sa
 
-from deskhand.store.index.schema import indexed, is_waiting
-from deskhand.store.index.writing import Entry, Keys, drop_removed_tokens, keys_in
+from deskhand.store.index.schema import Shard, indexed, is_waiting
+from deskhand.store.index.writing import Entry, Keys, keys_in
 from deskhand.store.prepared import Prepared
 from deskhand.store.table import Table
 
@@ -67,12 +67,12 @@ class Backlog:
     def remove(self, table: Table[Any], record_id: str) -> None:
         Entry(self._connection, self._owner, table, record_id).remove()
 
-    def forget(self, erased: Iterable[tuple[Table[Any], str]]) -> None:
-        """Leave no word that these records had only in their past."""
+    def forget(self, erased: Iterable[tuple[Table[Any], str]]) -> list[Shard]:
+        """Remove the words that these records had only in their past. Gives the shards that held any."""
         entries = [Entry(self._connection, self._owner, table, record_id) for table, record_id in erased]
         for entry in entries:
             entry.drop_old_words()
-        drop_removed_tokens(self._connection, (entry.shard for entry in entries))
+        return [entry.shard for entry in entries]
 
     def has_any(self, table: Table[Any]) -> bool:
         rows = _MOST_DUE.rows(self._connection, {"owner": self._owner, "table": table.name})

@@ -18,7 +18,7 @@ Key = tuple[int, int]
 _POSITIONS = 1 << 24
 _PLACE = sentences.c.change * sa.literal_column(str(_POSITIONS)) + sentences.c.position
 _INSERT = Prepared(sentences.insert())
-_AT_ONCE = 32
+_AT_ONCE, _CHANGES_AT_ONCE = 32, 10_000
 _NAMES = [f"wanted_{number}" for number in range(_AT_ONCE)]
 _WANTED = (
     sentences.c.owner == sa.bindparam("owner"),
@@ -72,8 +72,14 @@ class Fingerprints:
             found[each].append(key)
         return found
 
-    def forget_erased(self) -> None:
-        self._connection.execute(sentences.delete().where(sentences.c.owner == self._owner, is_orphan()))
+    def forget_erased(self, changes: Collection[int]) -> None:
+        """Of the entries that these changes have lost. To look for every sentence's entry takes too long."""
+        numbers = sorted(changes)
+        for at in range(0, len(numbers), _CHANGES_AT_ONCE):
+            is_one = sentences.c.change.in_(numbers[at : at + _CHANGES_AT_ONCE])
+            self._connection.execute(
+                sentences.delete().where(sentences.c.owner == self._owner, is_one, is_orphan())
+            )
 
     def _found(self, query: Prepared, wanted: Collection[int], **values: int) -> list[tuple[int, Key]]:
         ordered = sorted(wanted)

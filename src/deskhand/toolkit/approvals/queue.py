@@ -228,9 +228,10 @@ def reopen(tx: Transaction, approval: Approval) -> None:
         tx.save(APPROVALS, replace(approval, arguments=None, preview=None) if approval.sealed else approval)
 
 
-def forget(tx: Transaction, erased_ids: Collection[str], cipher: Cipher | None) -> None:
-    """Drop whatever approvals may still quote of records that have been erased."""
-    for approval in (decrypted(tx, each, cipher) for each in tx.find(APPROVALS)):
+def forget(tx: Transaction, cipher: Cipher | None) -> None:
+    """Drop whatever approvals may still quote of records that this transaction has erased."""
+    erased_ids = {record_id for _, record_id in tx.journal.erased}
+    for approval in (decrypted(tx, each, cipher) for each in (tx.find(APPROVALS) if erased_ids else ())):
         if approval.state != "pending":
             settle(tx, approval.id, approval.state, None)
         elif any(each in erased_ids for each in possible_ids(approval.preview or {})):

@@ -20,12 +20,13 @@ class Assumptions:
     """The one that is measured, if the work is to be kept."""
     _last_change: int
     """As of which they are known to hold."""
+    _times_rewritten: int
     _agents: dict[str, bool] = field(default_factory=dict)
     _suggestions: dict[int, set[str]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, tx: Transaction, draft_id: str | None = None) -> "Assumptions":
-        return cls(tx.once(_zone), draft_id, tx.change_number - 1)
+        return cls(tx.once(_zone), draft_id, tx.change_number - 1, tx.once(_times_rewritten))
 
     def is_agent(self, tx: Transaction, actor: str) -> bool:
         if actor not in self._agents:
@@ -41,6 +42,7 @@ class Assumptions:
         since, self._last_change = self._last_change, tx.change_number - 1
         return (
             self.zone == tx.once(_zone)
+            and self._times_rewritten == tx.once(_times_rewritten)
             and (since == self._last_change or self.draft_id not in tx.once(_retraced)(since))
             and all(tx.once(_agents)(actor) == was for actor, was in self._agents.items())
             and all(_resolved(tx, change) == ids for change, ids in self._suggestions.items())
@@ -52,6 +54,10 @@ class Assumptions:
 
 def _zone(tx: Transaction) -> tzinfo:
     return settings_of(tx).zone
+
+
+def _times_rewritten(tx: Transaction) -> int:
+    return tx.past.times_rewritten()
 
 
 def _retraced(tx: Transaction) -> Callable[[int], set[str]]:
