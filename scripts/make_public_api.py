@@ -36,7 +36,7 @@ MEMBERS = {
     "Catalog": "__init__ __add__ tools tables",
     "CatalogToolset": "__init__",
     "Change": "id number at kind actor tool group tables is_part",
-    "Context": "tx caller grant dry_run refreshed time service warn working require_approval",
+    "Context": "tx caller grant dry_run refreshed time service warn working require_approval afterwards",
     "Desk": "open call close path executor plugins instructions __enter__ __exit__",
     "Diff": "share inserted deleted hunks approximate",
     "Effect": "table id before after record changed_fields",
@@ -57,7 +57,7 @@ MEMBERS = {
     "Past": "change last_number numbers changed_ids removed as_added is_as_added"
     " parts_of values_replaced latest_ids"
     " values_set text_at document_at text_edits undone exchanged_with hidden_until value_at edits_in"
-    " changes borrowed_from text_edits_after retraced_since",
+    " changes borrowed_from text_edits_after retraced_since times_rewritten",
     "Plugin": "name package tools problem",
     "Prompt": "__init__",
     "PromptArgument": "name description required",
@@ -67,7 +67,7 @@ MEMBERS = {
     "Cipher": "encrypt decrypt",
     "Session": "read write aside lock now caller grant time service warn log secret is_approved progress"
     " has is_undoing for_agent unrestricted refresh_visibility working in_one_commit"
-    " continuing take_back pass_on",
+    " continuing erasing take_back pass_on",
     "Store": "transaction check copy_to close",
     "Sync": "__init__",
     "Synonyms": "__init__",
