@@ -8,7 +8,7 @@ import sqlite3
 from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import repeat, zip_longest
 from typing import Any, Protocol
 
 import sqlalchemy as sa
@@ -121,7 +121,7 @@ class _Plan:
             )
         if self._readers:
             rows = [_converted(list(row), self._readers) for row in rows]
-        return list(map(self._row._make, rows))
+        return list(map(tuple.__new__, repeat(self._row), rows))  # Twice as quick as `_make`.
 
 
 def _by_place(converters: Sequence[_Convert]) -> list[tuple[int, Callable[[Any], Any]]]:

@@ -1,12 +1,14 @@
 """The live drafts as a tree of folders, each in chapter order."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any, NamedTuple
 
+from deskhand.text.collecting import without_collecting
 from deskhand.text.folding import name_key
-from deskhand.toolkit import Message, Refusal, Transaction, near_names
+from deskhand.toolkit import Message, Refusal, Transaction, near_names, reusable
 from deskhand.writing.books.tables import CHAPTER_ORDERS, Book, books_by_folder
 from deskhand.writing.drafts import DRAFTS, live
 from deskhand.writing.file_records import current_folder
@@ -104,12 +106,21 @@ def is_folder(tx: Transaction, path: str) -> bool:
 
 
 def _within(path: str) -> Any:
-    from sqlalchemy import func
+    return _starts_with(f"{path}/") if path else _is_live()
+
+
+_is_live = reusable(live)
+
+
+@reusable
+def _starts_with(prefix: str) -> Any:
+    from sqlalchemy import Text, cast, func
 
     # Neither LIKE, which ignores case in SQLite, nor a range, which follows PostgreSQL's collation.
-    return func.substr(DRAFTS.c.live_path, 1, len(path) + 1) == f"{path}/" if path else live()
+    return func.substr(DRAFTS.c.live_path, 1, func.length(cast(prefix, Text))) == cast(prefix, Text)
 
 
+@without_collecting()
 def read_folders(tx: Transaction, within: str = "") -> dict[str, Folder]:
     """By path, those that hold a draft which the caller can see."""
     folders = {"": Folder("")}
@@ -121,8 +132,11 @@ def read_folders(tx: Transaction, within: str = "") -> dict[str, Folder]:
         return folders[path]
 
     rows = tx.values(DRAFTS, ["id", "live_path", "words"], _within(within), folder=current_folder(tx))
-    for chapter in map(Chapter._make, rows):
-        folder_at(chapter.path.rpartition("/")[0]).drafts.append(chapter)
+    by_folder = defaultdict(list)
+    for chapter in map(tuple.__new__, repeat(Chapter), rows):
+        by_folder[chapter[1].rpartition("/")[0]].append(chapter)
+    for path, chapters in by_folder.items():
+        folder_at(path).drafts = chapters
     orders = {each.book: each.entries for each in tx.find(CHAPTER_ORDERS)}
     for path, book in books_by_folder(tx).items():
         if folder := folders.get(path):
