@@ -11,7 +11,7 @@ from deskhand.planning.days import end_of, minutes_between, next_round_time
 from deskhand.planning.schedule import due_work, risk
 from deskhand.planning.schedule.timetable import Timetable
 from deskhand.planning.schedule.workload import as_jobs, workload
-from deskhand.planning.solver import shortfalls
+from deskhand.planning.solver import FreeTime, shortfalls
 from deskhand.planning.tasks.tables import TASKS, ancestors
 from deskhand.settings.values import settings_of
 from deskhand.toolkit import Caller
@@ -31,7 +31,7 @@ def from_the_whole_desk(store, task_id=None):
         works = [work for work in workload(tx, tx.find(TASKS), tx.now) if work.due and work.due <= until]
         free = Timetable(tx, origin, until).free(origin, until)
         slots = [(minutes_between(origin, start), minutes_between(origin, end)) for start, end in free]
-        short = shortfalls(as_jobs(works, origin), slots)
+        short = shortfalls(as_jobs(works, origin), FreeTime(slots))
     found = Counter()
     for work in sorted(works, key=lambda work: end_of(work.due_for.deadline, zone)):
         minutes = short.get(work.task.id, 0) + work.minutes_past_due((b.start, b.end) for b in work.kept)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 
-from deskhand.planning.solver import MIN_BLOCK, Job, shortfalls, solve
+from deskhand.planning.solver import MIN_BLOCK, FreeTime, Job, shortfalls, solve
 
 END = 240
 
@@ -78,7 +78,7 @@ def test_every_deadline_is_met_whenever_brute_force_can(grid):
         assert solution == solve(jobs, slots, end=END, longest=longest)
         met = meets_every_deadline(jobs, solution.pieces)
         assert met == can_meet_every_deadline(jobs, slots, grid, longest), seed
-        assert not (met and (solution.gave_up or shortfalls(jobs, slots))), seed
+        assert not (met and (solution.gave_up or shortfalls(jobs, FreeTime(slots)))), seed
         outcomes[met] += 1
     assert min(outcomes[True], outcomes[False]) > 100
 
@@ -86,7 +86,9 @@ def test_every_deadline_is_met_whenever_brute_force_can(grid):
 def test_nothing_falls_short_exactly_when_freely_split_work_fits():
     for seed in range(300):
         jobs, slots = small_case(random.Random(seed), MIN_BLOCK)
-        assert can_meet_every_deadline(jobs, slots, MIN_BLOCK, END) == (not shortfalls(jobs, slots)), seed
+        assert can_meet_every_deadline(jobs, slots, MIN_BLOCK, END) == (
+            not shortfalls(jobs, FreeTime(slots))
+        ), seed
 
 
 def test_the_search_finds_what_plain_filling_misses():

@@ -90,13 +90,14 @@ class CapacityCheck:
         origin = self._origin
         last = origin + max(0, *(job.due for _, job in jobs)) * MINUTE
         warn_of_calendars(self._ctx, origin, last)
-        free = Timetable(self._tx, origin, last).free(origin, last)
-        first = self._first_minute
-        slots = [(minute_number(opens) - first, minute_number(closes) - first) for opens, closes in free]
+        spans, first = Timetable(self._tx, origin, last).free(origin, last), self._first_minute
+        free = FreeTime(
+            [(minute_number(opens) - first, minute_number(closes) - first) for opens, closes in spans]
+        )
         own, short = [job for _, job in jobs], dict[str, int]()
-        for earlier in self._jobs_before(start, FreeTime(slots), own) if start else [[]]:
+        for earlier in self._jobs_before(start, free, own) if start else [[]]:
             both = jobs + [(family, job) for family, job in earlier if family not in known]
-            short = shortfalls([job for _, job in sorted(both, key=itemgetter(0))], slots)
+            short = shortfalls([job for _, job in sorted(both, key=itemgetter(0))], free)
             if not any(job.id in short for job in own):
                 break
         return short

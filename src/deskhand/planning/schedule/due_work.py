@@ -134,7 +134,8 @@ def _has_estimate() -> Any:
 
 def _is_linked(table: Table[Any], link: str) -> Any:
     """A condition on a task: some record of the table points at it."""
-    from sqlalchemy import exists
+    from sqlalchemy import literal_column, select
 
     other = table.c.id.table.alias().c
-    return exists().where(other.owner == TASKS.c.owner, other[link] == TASKS.c.id)
+    is_its = other.owner == TASKS.c.owner, other[link] == TASKS.c.id
+    return select(literal_column("1")).where(*is_its).exists()  # With `*`, SQLite opens the table too.

@@ -54,7 +54,7 @@ def solve(
     comfortable = BlockRules(min(_COMFORTABLE_BLOCK, longest // 2), longest, _PAUSE, stretch or longest)
     dense = BlockRules(min(MIN_BLOCK, longest // 2), longest)
     is_possible = not _missed(binding, fill(binding, slots, _CUT_ANYWHERE))
-    least = {} if is_possible else shortfalls(binding, slots)
+    least = {} if is_possible else shortfalls(binding, FreeTime(slots))
     orders = [urgent] if is_possible else _triaged(urgent, binding, slots, dense)
     plans = [(fill(order, slots, dense), order) for order in orders]
     if not is_possible:
@@ -74,12 +74,11 @@ def solve(
     return Solution(best, gave_up=True)
 
 
-def shortfalls(jobs: Sequence[Job], slots: Sequence[Slot]) -> dict[str, int]:
+def shortfalls(jobs: Sequence[Job], free: FreeTime) -> dict[str, int]:
     """The minutes of each job that do not fit before it is due, when the earliest deadline goes first.
 
     What comes too late takes no time from the others, so that each missing minute is counted once.
     """
-    free = FreeTime(slots)
     urgent = _by_urgency(jobs)
     arrivals = sorted(((free.until(job.earliest), rank) for rank, job in enumerate(urgent)), reverse=True)
     left = {job.id: job.minutes for job in urgent}
@@ -91,10 +90,11 @@ def shortfalls(jobs: Sequence[Job], slots: Sequence[Slot]) -> dict[str, int]:
         while arrivals and arrivals[-1][0] <= spent:
             heappush(ready, arrivals.pop()[1])
         job, next_arrival = urgent[ready[0]], arrivals[-1][0] if arrivals else NEVER
-        worked = max(0, min(left[job.id], free.until(job.due) - spent, next_arrival - spent))
+        room = free.until(job.due)
+        worked = max(0, min(left[job.id], room - spent, next_arrival - spent))
         left[job.id] -= worked
         spent += worked
-        if not left[job.id] or spent >= free.until(job.due):
+        if not left[job.id] or spent >= room:
             heappop(ready)
     return {job: minutes for job, minutes in left.items() if minutes}
 
