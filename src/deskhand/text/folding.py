@@ -45,8 +45,10 @@ def _single_spaced(text: str) -> str:
 def search_key(text: str) -> str:
     """Like `name_key`, and blind to accents, strokes and curly quotes too, so that `Lodz` finds `Łódź`."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKD", text).lower()
-        for character in set(re.findall(_FOLDED, beyond_ascii(text))):
+        text = unicodedata.normalize("NFKD", text)
+        if (unusual := beyond_ascii(text)) != (lowered := unusual.lower()):
+            text, unusual = text.lower(), lowered
+        for character in set(re.findall(_FOLDED, unusual)):
             text = text.replace(character, _PLAIN.get(character, ""))
     return name_key(text)
 

@@ -152,7 +152,7 @@ def test_the_last_of_the_copied_notes_was_not_written_today(
     desk, folder, essay, ids, clock, monkeypatch, count
 ):
     if count == 3:
-        monkeypatch.setattr("deskhand.writing.working_copy.scan._CHARACTERS_IN_A_TURN", 10)
+        monkeypatch.setattr("deskhand.writing.working_copy.new_notes._CHARACTERS_IN_A_TURN", 10)
     essay("One.")
     clock.advance(minutes=10)
     copied = clock().timestamp() - 60

@@ -1,5 +1,6 @@
 """An index from sentences to the journal entries that wrote or cut them. It holds no text."""
 
+import struct
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from hashlib import blake2b
@@ -45,11 +46,17 @@ def family_of(table: Table[Any], field: str) -> str:
 
 
 def fingerprint(kind: str, wording: str) -> int:
+    return fingerprints(kind, [wording])[0]
+
+
+def fingerprints(kind: str, wordings: Iterable[str]) -> tuple[int, ...]:
     """A sentence that is put in quotation marks keeps its fingerprint."""
-    digest = blake2b(
-        f"{kind} {wording.strip(ENCLOSING)}".encode(errors="surrogatepass"), digest_size=8
-    ).digest()
-    return int.from_bytes(digest, signed=True)
+    begun, digests = blake2b(f"{kind} ".encode(), digest_size=8), []
+    for wording in wordings:
+        whole = begun.copy()
+        whole.update(wording.strip(ENCLOSING).encode("utf-8", "surrogatepass"))
+        digests.append(whole.digest())
+    return struct.unpack(f">{len(digests)}q", b"".join(digests))
 
 
 class Fingerprints:

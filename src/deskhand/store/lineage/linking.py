@@ -9,7 +9,7 @@ from itertools import chain, repeat
 from deskhand.store.change import PERSON
 from deskhand.store.journal_schema import Entry
 from deskhand.store.lineage.copies import link_copies
-from deskhand.store.lineage.fingerprints import Fingerprints, fingerprint
+from deskhand.store.lineage.fingerprints import Fingerprints, fingerprints
 from deskhand.store.lineage.pastes import link_paste
 from deskhand.store.lineage.reading import Key, key_of, lineage_in
 from deskhand.store.lineage.reclaiming import reclaim
@@ -56,21 +56,21 @@ class Traced:
     @cached_property
     def written(self) -> dict[Sentence, int]:
         """The fingerprint of each sentence that it added or changed."""
-        return {each: self._fingerprint("written", key) for each, key in self._keys.items()}
+        return dict(zip(self._keys, self._of("written", self._keys.values()), strict=True))
 
     def fingerprints(self) -> set[int]:
         """Those by which later changes find it."""
         return {*self.written.values(), *self._of_clues("written", self._added), *self.of_cut("cut")}
 
     def rough_fingerprints(self) -> set[int]:
-        return set(map(fingerprint, repeat(f"{self.family} written"), rough_keys(self.after)))
+        return set(self._of("written", rough_keys(self.after)))
 
     def of_added(self, kind: str) -> set[int]:
-        return {*(self._fingerprint(kind, key) for key in self._added), *self._of_clues(kind, self._added)}
+        return {*self._of(kind, self._added), *self._of_clues(kind, self._added)}
 
     def of_cut(self, kind: str) -> set[int]:
         keys = [key_in(self.before, each) for each in self.trace.cut]
-        return {*(self._fingerprint(kind, key) for key in keys), *self._of_clues(kind, keys)}
+        return {*self._of(kind, keys), *self._of_clues(kind, keys)}
 
     @cached_property
     def _keys(self) -> dict[Sentence, str]:
@@ -80,13 +80,13 @@ class Traced:
     def _added(self) -> list[str]:
         return [self._keys[each] for each in self.trace.added]
 
-    def _of_clues(self, kind: str, keys: list[str]) -> list[int]:
+    def _of_clues(self, kind: str, keys: list[str]) -> Sequence[int]:
         # Among many sentences one will be whole, and leads to the rest.
         found = (clue for key in keys for clue in clues(key)) if len(keys) <= _MAX_CLUED else ()
-        return [self._fingerprint(kind, each) for each in found]
+        return self._of(kind, found)
 
-    def _fingerprint(self, kind: str, wording: str) -> int:
-        return fingerprint(f"{self.family} {kind}", wording)
+    def _of(self, kind: str, wordings: Iterable[str]) -> Sequence[int]:
+        return fingerprints(f"{self.family} {kind}", wordings)
 
 
 def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced]) -> None:

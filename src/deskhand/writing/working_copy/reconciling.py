@@ -181,6 +181,11 @@ class WorkingCopy:
         rows = tx.values(DRAFTS, ["id", "path"], live_path=path, folder=self.folder.id)
         return rows[0].id if rows else None
 
+    def drafts_at(self, tx: Transaction, paths: Collection[str]) -> set[str]:
+        """Those of these paths that a live draft has."""
+        there = tx.values(DRAFTS, ["live_path", "folder"], DRAFTS.c.live_path.in_(paths))
+        return {path for path, folder in there if folder == self.folder.id}
+
     def recorded_among(self, tx: Transaction, paths: Collection[str]) -> set[str]:
         """Those at which the file was some draft's when it was last seen."""
         # With more conditions, SQLite might not go by the paths.

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -35,6 +34,7 @@ class Awaited:
         self._are_many = are_many
         self._copy = copy
         self._traced = traced
+        self._gone = self._read_gone()
         self.returned: set[str] = set()
         """The ids of the drafts that have their files again, and may owe them something."""
 
@@ -55,8 +55,7 @@ class Awaited:
             files = self._claim(self._claim_together(files, fits) if self._are_many else files, fits)
         return self._claim(files, self._was_edited)
 
-    @cached_property
-    def _gone(self) -> dict[str, list[_Gone]]:
+    def _read_gone(self) -> dict[str, list[_Gone]]:
         """By path and by digest, the most recently changed first."""
         with self._copy.session.read() as tx:
             folder, newest = self._copy.folder.id, [DRAFTS.c.revision.desc()]

@@ -7,9 +7,8 @@ from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
-from deskhand.text.batching import batches
 from deskhand.text.collecting import without_collecting
-from deskhand.toolkit import Origin, Refusal
+from deskhand.toolkit import Refusal
 from deskhand.writing.books.moves import follow_moves, moves_since, paths_in_books
 from deskhand.writing.drafts import DRAFTS, Absence, live
 from deskhand.writing.file_records import FILES, FOLDERS, DraftFile
@@ -19,18 +18,16 @@ from deskhand.writing.working_copy.disk.git import Checkouts
 from deskhand.writing.working_copy.disk.listing import Listing
 from deskhand.writing.working_copy.disk.lock import SCAN_LOCK_FILE, holding_lock
 from deskhand.writing.working_copy.drafts_folder import check_folder, folder_away
-from deskhand.writing.working_copy.looks import is_earlier_copy, note_look_at_folder, note_saves
+from deskhand.writing.working_copy.looks import is_earlier_copy, note_look_at_folder
 from deskhand.writing.working_copy.many_files import write_many
 from deskhand.writing.working_copy.missing_files import note_missing
 from deskhand.writing.working_copy.moved_files import moved_with_folders, not_written_since, take_in_moves
-from deskhand.writing.working_copy.new_notes import NewNote, new_note, written_today
+from deskhand.writing.working_copy.new_notes import take_in_new_files
 from deskhand.writing.working_copy.private_folders import keep_private
 from deskhand.writing.working_copy.reconciling import (
     CHANGED_ON_DISK,
     REPLACED_ON_DISK,
     SAVE_GAP_SECONDS,
-    STARTED_ON_DISK,
-    TAKEN_UP,
     WorkingCopy,
     as_last_seen,
     is_in_another_draft,
@@ -40,17 +37,10 @@ from deskhand.writing.working_copy.returned_files import Awaited
 from deskhand.writing.working_copy.same_file import pair_off
 from deskhand.writing.working_copy.turns import (
     LIGHT_WORK,
-    by_the_few,
     fit_one_turn,
     in_turns,
-    let_others_in,
     more_than_a_turn,
 )
-
-_CHARACTERS_IN_MEMORY = 20_000_000
-_CHARACTERS_IN_A_TURN = 1_500_000
-_COMPARING = 13_000
-"""Comparing a file with its earlier text takes as much of a turn as so many characters."""
 
 
 class _Differences(NamedTuple):
@@ -65,10 +55,6 @@ class _Differences(NamedTuple):
 
 class _TooLong(Exception):
     pass
-
-
-def _length(file: File) -> int:
-    return len(file.text)
 
 
 class Scan:
@@ -296,47 +282,10 @@ class Scan:
         return "away" if is_elsewhere or self._checkouts.may_have_taken(known.path) else "deleted"
 
     def _take_in(self, new_paths: Sequence[str]) -> None:
-        awaited = Awaited(self._copy, self._traced, are_many=not fit_one_turn(new_paths))
-
-        def effort(file: File) -> int:
-            return len(file.text) + _COMPARING * awaited.may_have_changed(file)
-
-        def take(paths: Sequence[str]) -> None:
-            for found in batches(self._read(paths), _length, len(paths), _CHARACTERS_IN_MEMORY):
-                for number, batch in enumerate(batches(found, effort, len(found), _CHARACTERS_IN_A_TURN)):
-                    if number:
-                        let_others_in()
-                    self._take_batch(batch, found, awaited)
-
-        by_the_few(self._copy, "Taking in notes", new_paths, take, times=LIGHT_WORK)
-        self._write_owed(awaited.returned)
-
-    def _take_batch(self, batch: Sequence[File], found: Sequence[File], awaited: Awaited) -> None:
-        # Half of the work is on the texts, and needs no lock.
-        ready = {file.path: new_note(self._copy, file) for file in batch if not awaited.may_include(file)}
-        with self._copy.locked(), self._session.in_one_commit():
-            with self._session.read() as tx:
-                recorded = self._copy.recorded_among(tx, [file.path for file in batch])
-            files = awaited.bring_back([file for file in batch if file.path not in recorded])
-            among = {*files, *(file for file in found if not awaited.may_include(file))}
-            with self._session.read() as tx:
-                started = written_today(tx, self._copy.folder, files, among)
-            self._take_up([each for each in files if each not in started], TAKEN_UP, ready)
-            if started:
-                self._take_up(started, STARTED_ON_DISK, ready)
-
-    def _take_up(self, files: Sequence[File], origin: Origin, ready: Mapping[str, NewNote]) -> None:
-        with self._session.write(origin) as tx:
-            made = []
-            for file in files:
-                # A draft made this instant has a claim on the path too. It will give way when it is written.
-                if not self._copy.draft_at(tx, file.path):
-                    draft, ahead = ready.get(file.path) or new_note(self._copy, file)
-                    made.append((tx.insert(DRAFTS, draft, ahead=ahead), file))
-            tx.preload(FILES, (draft.id for draft, _ in made))
-            for draft, file in made:
-                self._copy.remember(tx, draft, file)
-            note_saves(tx, self._copy.desk, made, are_new=True)
+        if new_paths:
+            awaited = Awaited(self._copy, self._traced, are_many=not fit_one_turn(new_paths))
+            take_in_new_files(self._copy, new_paths, self._read, awaited)
+            self._write_owed(awaited.returned)
 
     def _write_owed(self, ids: Set[str]) -> None:
         """To those of these drafts that changed while their files were elsewhere."""

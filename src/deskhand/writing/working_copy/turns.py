@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Iterator, Sequence, Sized
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from deskhand.text.collecting import without_collecting
@@ -35,26 +36,42 @@ def in_turns(
 
     It gets so many `times` the usual number.
     """
+    with copy.session.working(doing, len(items)) as job:
+        for some in shares(items, times):
+            if job.done:
+                _between_turns(copy)
+            with without_collecting(), copy.locked():
+                work(some)
+            job.done += len(some)
 
-    def locked(some: Sequence[T]) -> None:
-        with copy.locked():
-            work(some)
 
-    by_the_few(copy, doing, items, locked, times=times)
-
-
-def by_the_few(
-    copy: WorkingCopy, doing: str, items: Sequence[T], work: Callable[[Sequence[T]], None], *, times: int = 1
+def in_prepared_turns(
+    copy: WorkingCopy, doing: str, total: int, prepared: Iterator[T], work: Callable[[T], int]
 ) -> None:
-    """Like `in_turns`, for `work` that takes the lock itself."""
+    """Like `in_turns`, with one commit for each. `work` says how many it has dealt with.
+
+    The next is prepared on a thread while the commit waits for the disk, so that must not use the session.
+    """
+    with copy.session.working(doing, total) as job, ThreadPoolExecutor(1) as aside:
+        turn = next(prepared, None)
+        while turn is not None:
+            with without_collecting():
+                with copy.locked(), copy.session.in_one_commit():
+                    done = work(turn)
+                    upcoming = aside.submit(next, prepared, None)
+                job.done += done
+                if job.done < total:
+                    _between_turns(copy)
+                turn = upcoming.result()
+
+
+def shares(items: Sequence[T], times: int) -> Iterator[Sequence[T]]:
     # Of equal size: a file that was left over by itself would seem to have come alone.
     turns = math.ceil(len(items) / (_FILES_IN_A_TURN * times))
-    with copy.session.working(doing, len(items)) as job:
-        for turn in range(turns):
-            start, end = (len(items) * each // turns for each in (turn, turn + 1))
-            job.done = start
-            if turn:
-                note_progress(copy.desk)
-                let_others_in()
-            with without_collecting():
-                work(items[start:end])
+    for turn in range(turns):
+        yield items[len(items) * turn // turns : len(items) * (turn + 1) // turns]
+
+
+def _between_turns(copy: WorkingCopy) -> None:
+    note_progress(copy.desk)
+    let_others_in()
