@@ -19,7 +19,7 @@ from deskhand.writing.links import carrying_out
 from deskhand.writing.links.backlinks import may_concern_files
 from deskhand.writing.links.folder_moves import FOLDER_MOVES, FolderMove, newly_private
 from deskhand.writing.links.vaults import attachments_of
-from deskhand.writing.paths import is_markdown, new_folder_path
+from deskhand.writing.paths import folders_around, is_markdown, new_folder_path
 from deskhand.writing.suggestions.making import must_suggest_in_any, set_to_suggestions
 from deskhand.writing.working_copy import open_copy, refresh_all
 from deskhand.writing.working_copy.disk.files import out_of_reach
@@ -43,14 +43,17 @@ class _Beforehand(NamedTuple):
     """Of all that the folder holds, and of what lies in its new place."""
     attachments: list[str]
     surveyed: "Survey | None"
+    made_parents: tuple[str, ...]
 
 
 def _before_moving(session: Session, arguments: Any) -> _Beforehand:
     to = new_folder_path(arguments.to, "to")
     carrying_out.finish_folder_moves(session)
-    refresh_all(session, to_the_moment=True)
+    refresh_all(session, about=arguments.folder, to_the_moment=True)
+    parents: tuple[str, ...] = ()
     if copy := open_copy(session):
         copy.disk.check_room_for(f"{to}/file", "to")
+        parents = tuple(each for each in folders_around(to) if not copy.disk.is_taken(each))
     assets = open_assets(session)
     with session.read() as tx:
         folder, drafts = _folder_and_drafts(tx, arguments.folder)
@@ -59,7 +62,7 @@ def _before_moving(session: Session, arguments: Any) -> _Beforehand:
             may_concern_files(tx.require(DRAFTS, draft_id), path) for path, draft_id in drafts.items()
         )
     if not folder:
-        return _Beforehand([], [], None)
+        return _Beforehand([], [], None, ())
     files = [*assets.paths(at=folder), *assets.unlisted(folder)]
     concerns_files = concerns_files or not all(map(is_markdown, files))
     attachments, surveyed = attachments_of(session) if concerns_files else [], None
@@ -68,7 +71,7 @@ def _before_moving(session: Session, arguments: Any) -> _Beforehand:
         from deskhand.writing.links.moving import survey  # Slow to load.
 
         surveyed = survey(session, drafts, _moves(folder, to, [*drafts, *files]), attachments, "to")
-    return _Beforehand(files, attachments, surveyed)
+    return _Beforehand(files, attachments, surveyed, parents)
 
 
 @tool(effect="write", idempotent=False, scope="drafts:write", audience=EVERYONE, refresh=_before_moving)
@@ -85,7 +88,7 @@ def move_folder(
     (old, drafts), new = _folder_and_drafts(tx, folder), new_folder_path(to, "to")
     if old == new:
         return MovedFolder(folder=new, drafts=len(drafts))
-    files, attachments, surveyed = ctx.refreshed
+    files, attachments, surveyed, parents = ctx.refreshed
     _require_room(tx, old, new, files)
     moves = _moves(old, new, [*drafts, *files])
     within = tuple(path.removeprefix(f"{old}/") for path in sorted(moves.keys() - drafts))
@@ -94,7 +97,9 @@ def move_folder(
             if is_private(path, private):
                 raise out_of_reach(path, "to")
     drafts = dict(sorted(drafts.items()))
-    move = FolderMove(folder=current_folder(tx), old_path=old, new_path=new, others=within)
+    move = FolderMove(
+        folder=current_folder(tx), old_path=old, new_path=new, others=within, made_parents=parents
+    )
     edits = edits_for(tx, drafts.values(), moves, attachments, field="to", surveyed=surveyed)
     if len(drafts) > carrying_out.DRAFTS_AT_ONCE or len(edits) > carrying_out.TEXTS_AT_ONCE:
         summary = _leave_to_parts(ctx, replace(move, drafts=tuple(drafts.values())), edits)

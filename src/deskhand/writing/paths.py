@@ -10,6 +10,8 @@ from pathlib import PureWindowsPath
 from deskhand.toolkit import Refusal, invalid
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
+PACKAGES_FOLDER = "node_modules"
+"""A site's tools bring thousands of Markdown files, which are not the writer's."""
 
 # File systems allow 255 bytes, and Windows 260 characters for a whole path.
 _MAX_STEM_BYTES = 120
@@ -21,6 +23,11 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹
 
 def is_markdown(path: str) -> bool:
     return path.lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def place_in_packages(path: str) -> str:
+    """Blank for a path that lies in no folder of packages."""
+    return f"/{path}".partition(f"/{PACKAGES_FOLDER}/")[2]
 
 
 def stem_of(path: str) -> str:

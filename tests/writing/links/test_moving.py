@@ -212,6 +212,15 @@ def test_an_undone_folder_move_takes_later_links_to_its_images_along(desk, vault
     assert text_of("Later.md") == "![p](A/pier.png) [[A/One]]"
 
 
+def test_an_undone_folder_move_removes_only_the_folders_that_it_made(desk, folder, vault):
+    vault({"A/One.md": "One."})
+    (folder / "Shelf").mkdir()
+    ok(desk.call("move_folder", {"folder": "A", "to": "Shelf/2026/Old/A"}))
+    ok(desk.call("undo_changes", {}))
+    left = sorted(each.relative_to(folder).as_posix() for each in folder.rglob("*"))
+    assert left == ["A", "A/One.md", "Shelf"]
+
+
 def test_a_draft_that_took_the_name_meanwhile_does_not_get_the_links(claude, vault, text_of, move):
     vault({"People/Anna.md": "Her.", "From.md": "[[Anna]]"})
     ok(move("Anna", "People/Mira.md"))

@@ -167,6 +167,31 @@ def test_a_linked_subfolder_is_named(desk, folder, tmp_path, cli):
     assert "Book is a symbolic link" in cli("doctor").ok().err
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Needs links.")
+def test_a_linked_note_is_named_only_where_it_would_be_expected(desk, folder, tmp_path):
+    write(folder, {"A/One.md": b"One.", "B/Two.md": b"Two."})
+    (folder / "A/Link.md").symlink_to(folder / "B/Two.md")
+    assert "A/Link.md" in ok(desk.call("find_drafts", {"folder": "A"}))["warnings"][0]
+    for tool, arguments in [
+        ("find_drafts", {"folder": "B"}),
+        ("find_drafts", {"query": "two"}),
+        ("get_writing_report", {}),
+        ("move_folder", {"folder": "B", "to": "C"}),
+    ]:
+        assert "warnings" not in ok(desk.call(tool, arguments))
+
+
+def test_packages_give_no_new_drafts_and_keep_those_that_the_desk_has(desk, folder, paths, read):
+    write(folder, {"site/Post.md": b"Post.", "site/node_modules/pad/README.md": b"Pads."})
+    assert paths() == ["site/Post.md"]
+    own = {"title": "Kept", "folder": "site/node_modules/pad", "text": "Kept."}
+    kept = ok(desk.call("create_draft", own))["id"]
+    assert paths() == ["site/Post.md", "site/node_modules/pad/Kept.md"]
+    (folder / "site").rename(folder / "blog")
+    assert paths() == ["blog/Post.md", "blog/node_modules/pad/Kept.md"]
+    assert read(kept)["path"] == "blog/node_modules/pad/Kept.md"
+
+
 @pytest.mark.parametrize("drive", ["synced", "network"])
 def test_a_desk_on_a_synced_or_network_drive_is_named(desk, tmp_path, cli, monkeypatch, drive):
     if drive == "synced":

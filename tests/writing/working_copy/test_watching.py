@@ -21,7 +21,9 @@ def walks(desk, folder, paths, monkeypatch):
     listed = []
     for name in ("walk", "paths_like"):
         real = getattr(Disk, name)
-        monkeypatch.setattr(Disk, name, lambda *given, real=real: listed.append(given) or real(*given))
+        monkeypatch.setattr(
+            Disk, name, lambda *given, real=real, **named: listed.append(given) or real(*given, **named)
+        )
     return listed
 
 

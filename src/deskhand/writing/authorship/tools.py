@@ -81,7 +81,7 @@ def get_authorship(ctx: Context, draft: DraftName) -> DraftAuthorship:
 
 
 def _before_reporting(session: Session, arguments: Any) -> None:
-    refresh_all(session)
+    refresh_all(session, names_links=False)
 
 
 @tool(effect="read", idempotent=True, scope=PERSON_SCOPE, audience=PERSON_ONLY, refresh=_before_reporting)

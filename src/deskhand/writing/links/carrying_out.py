@@ -18,6 +18,7 @@ from deskhand.writing.link_names import RELINKING_TOOL
 from deskhand.writing.links.folder_moves import FOLDER_MOVES, MADE_MOVES, FolderMove, MadeMove, newly_private
 from deskhand.writing.links.undone_moves import follow_late_links
 from deskhand.writing.links.vaults import attachments_of
+from deskhand.writing.working_copy import open_copy
 from deskhand.writing.working_copy.private_folders import PRIVATE_FOLDER_MOVED
 from deskhand.writing.working_copy.turns import let_others_in
 
@@ -117,6 +118,8 @@ def _reverse(session: Session, made: MadeMove) -> None:
         # No part knows any more of a draft whose past was erased.
         moved += _move_drafts(session, made, made.new_path, made.old_path, made.change, undo)
     _move_files(session, made, made.new_path, made.old_path, moved)
+    if made.made_parents and (copy := open_copy(everything)):
+        copy.files.remove_empty(reversed(made.made_parents))
     with everything.write() as tx:
         tx.delete(MADE_MOVES, made.id)
 

@@ -22,6 +22,8 @@ class FolderMove(Record):
     """The ids of its drafts, if they were too many to move in the change itself."""
     linking: tuple[str, ...] = ()
     """Likewise, those of the drafts whose links are to be rewritten."""
+    made_parents: tuple[str, ...] = ()
+    """The folders around its new path that did not exist before, the outermost first."""
 
     @property
     def touched(self) -> tuple[str, ...]:
@@ -96,7 +98,7 @@ FOLDER_MOVES = Table(
     write_scope="drafts:write",
     noun="move",
     label="old_path",
-    quiet=["folder", "others", "drafts", "linking"],
+    quiet=["folder", "others", "drafts", "linking", "made_parents"],
     phrase=_phrase,
     agents_see=_agents_see,
 )

@@ -37,7 +37,7 @@ def _refresh(session: Session, arguments: Any) -> Surroundings:
     copy = refresh_named(session, filter(None, [arguments.draft, arguments.to]))
     if not (arguments.to or arguments.new_title):
         return Surroundings({}, [])
-    refresh_all(session)  # Any draft may link to what moves.
+    refresh_all(session, names_links=False)  # Any draft may link to what moves.
     paths = []
     if arguments.new_title:
         with suppress(Refusal), session.read() as tx:  # The tool refuses in its turn.

@@ -43,7 +43,9 @@ class Found(Page):
 
 def _look_over_folder(session: Session, arguments: Any) -> list[str]:
     """Gives the paths of the images, if those are asked for."""
-    refresh_all(session)  # For images too: a private folder may have been renamed.
+    is_listing = not (arguments.query or arguments.tag or arguments.links_to)
+    # For images too: a private folder may have been renamed.
+    refresh_all(session, about=arguments.folder or ".", names_links=is_listing)
     if arguments.links_to:
         refresh_named(session, [arguments.links_to])
     return open_assets(session).images() if arguments.kind == "images" else []

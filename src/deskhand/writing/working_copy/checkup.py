@@ -40,7 +40,7 @@ def _file_problems(store: Store, desk: Path) -> list[str]:
         unwritten = [tx.get(DRAFTS, each) or tx.require(FILES, each) for each in owed(tx, current_folder(tx))]
         private = settings_of(tx).private_folders
     disk = Disk(root, left_out=desk / BACKUPS_FOLDER)
-    listing = disk.walk(MARKDOWN_SUFFIXES)
+    listing = disk.walk(MARKDOWN_SUFFIXES, with_packages=False)
     problems = list(listing.warnings)
     for path in sorted(listing.files):
         try:

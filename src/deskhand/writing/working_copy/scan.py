@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import ExitStack, suppress
 from itertools import chain
 from operator import attrgetter
+from os import DirEntry
 from typing import NamedTuple
 
 from deskhand.text.collecting import without_collecting
-from deskhand.toolkit import Refusal
+from deskhand.toolkit import Refusal, Transaction
 from deskhand.writing.books.moves import follow_moves, moves_since, paths_in_books
 from deskhand.writing.drafts import DRAFTS, Absence, live
 from deskhand.writing.file_records import FILES, FOLDERS, DraftFile
-from deskhand.writing.paths import MARKDOWN_SUFFIXES
+from deskhand.writing.paths import MARKDOWN_SUFFIXES, PACKAGES_FOLDER, place_in_packages
 from deskhand.writing.working_copy.disk.files import BadFile, File, has_signature
 from deskhand.writing.working_copy.disk.git import Checkouts
 from deskhand.writing.working_copy.disk.listing import Listing
@@ -127,11 +128,13 @@ class Scan:
         # The listing and the records must be of one moment, but comparing them need hold nobody up.
         with ExitStack() as snapshot:
             with self._copy.locked():
-                listing = self._copy.files.walk(MARKDOWN_SUFFIXES)
+                listing = self._copy.files.walk(MARKDOWN_SUFFIXES, with_packages=False)
                 if "" in listing.closed:
                     raise folder_away(self._copy.files.root, "it cannot be read")
                 tx = snapshot.enter_context(self._session.read())
                 check_folder(tx, self._copy.folder, self._copy.files.root)
+                if listing.has_passed_over_packages:
+                    listing.files |= self._drafts_in_packages(tx)
             known = tx.values(FILES, ["id", "path", "signature"], folder=self._copy.folder.id, missing=False)
             paths = {each.path for each in known}
             new_paths = sorted(listing.files.keys() - paths)
@@ -166,6 +169,14 @@ class Scan:
                 for each in listing.evicted
             ),
         )
+
+    def _drafts_in_packages(self, tx: Transaction) -> dict[str, DirEntry[str]]:
+        """The files of those that the desk has already, even if a folder around them was renamed."""
+        is_there = FILES.c.path.contains(f"{PACKAGES_FOLDER}/", autoescape=True)
+        rows = tx.values(FILES, ["path"], is_there, folder=self._copy.folder.id)
+        known = set(map(place_in_packages, (row.path for row in rows))) - {""}
+        files = self._copy.files.walk(MARKDOWN_SUFFIXES).files if known else {}
+        return {path: entry for path, entry in files.items() if place_in_packages(path) in known}
 
     def _changed(self, suspects: Sequence[DraftFile]) -> dict[DraftFile, File]:
         changed = {}

@@ -97,9 +97,12 @@ def _next_change(copy: WorkingCopy) -> int:
         return tx.change_number
 
 
-def refresh_all(session: Session, about: str | None = ".", *, to_the_moment: bool = False) -> None:
+def refresh_all(
+    session: Session, about: str | None = ".", *, to_the_moment: bool = False, names_links: bool = True
+) -> None:
     """Bring in what changed anywhere in the folder. A server that watches it reads only those files.
     Of files that never became drafts, the caller hears only in the folder that its call is `about`.
+    A symbolic link is no fault, so only a call that `names_links` tells of one.
     The system takes a moment to tell of a save, which is waited for only `to_the_moment`."""
     copy = open_copy(session)
     complete_older_drafts(session, copy)
@@ -110,7 +113,9 @@ def refresh_all(session: Session, about: str | None = ".", *, to_the_moment: boo
             last_change = _next_change(copy) - 1
             _follow(copy, watch)
             note_look_at_folder(copy.desk, copy.folder.id, last_change)
-        _warn_of_folder(session, copy, watch.problems if watch else Scan(copy).run(), about)
+        _warn_of_folder(
+            session, copy, watch.problems if watch else Scan(copy).run(), about, names_links=names_links
+        )
 
 
 def scan_all(session: Session, about: str | None = ".") -> None:
@@ -199,11 +204,19 @@ def _took_edit(copy: WorkingCopy, draft_id: str) -> bool:
         return False
 
 
-def _warn_of_folder(session: Session, copy: WorkingCopy, problems: dict[str, str], about: str | None) -> None:
+def _warn_of_folder(
+    session: Session,
+    copy: WorkingCopy,
+    problems: dict[str, str],
+    about: str | None,
+    *,
+    names_links: bool = True,
+) -> None:
     def matters(path: str) -> bool:
-        if about is not None and (
+        is_within = about is not None and (
             not about.strip("./") or key_of(f"/{about.strip('/')}") in key_of(f"/{path}")
-        ):
+        )
+        if is_within and (names_links or not copy.files.has_link(path)):
             return True
         with session.read() as tx:
             return bool(tx.count(DRAFTS, path=path))

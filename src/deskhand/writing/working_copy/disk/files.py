@@ -211,6 +211,11 @@ class Disk:
                 self.flush_names([posixpath.dirname(file.path)])
         return is_unchanged
 
+    def remove_empty(self, folders: Iterable[str]) -> None:
+        for folder in folders:
+            with suppress(OSError, BadFile):  # Such as one that is not empty.
+                os.rmdir(self._place(folder))
+
     def locate(self, path: str, field: str = "draft") -> Path:
         return Path(self._place(path, field))
 
@@ -276,8 +281,8 @@ class Disk:
         keyed = zip(names, name_key("\0".join(names)).split("\0"), strict=False)
         return [posixpath.join(folder, real_name(name)) for name, key in keyed if stem in key]
 
-    def walk(self, suffixes: tuple[str, ...], at: str = "") -> Listing:
-        return list_folder(self.root, suffixes, self._left_out, at)
+    def walk(self, suffixes: tuple[str, ...], at: str = "", *, with_packages: bool = True) -> Listing:
+        return list_folder(self.root, suffixes, self._left_out, at, with_packages=with_packages)
 
     def _stage(self, write: Write, target: str, stack: ExitStack) -> Staged:
         try:
@@ -346,8 +351,8 @@ class AgentDisk(Disk):
             raise out_of_reach(path, field)
         return super()._place(path, field)
 
-    def walk(self, suffixes: tuple[str, ...], at: str = "") -> Listing:
-        found = super().walk(suffixes, at).files
+    def walk(self, suffixes: tuple[str, ...], at: str = "", *, with_packages: bool = True) -> Listing:
+        found = super().walk(suffixes, at, with_packages=with_packages).files
         return Listing({path: entry for path, entry in found.items() if not self._hides(path)})
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deskhand.text.folding import name_key
+from deskhand.writing.paths import PACKAGES_FOLDER
 from deskhand.writing.working_copy.disk.placeholders import real_name
 
 BACKUP_MARKER = ".deskhand-backup"
@@ -25,6 +26,7 @@ class Listing:
     linked_folders: list[str] = field(default_factory=list)
     evicted: list[str] = field(default_factory=list)
     """Those of `files` and `closed` that placeholders stand for."""
+    has_passed_over_packages: bool = False
 
     @property
     def warnings(self) -> dict[str, str]:
@@ -38,7 +40,14 @@ class Listing:
         return any(path.startswith(f"{each}/") for each in self.linked_folders)
 
 
-def list_folder(root: Path, suffixes: tuple[str, ...], left_out: Path | None = None, at: str = "") -> Listing:
+def list_folder(
+    root: Path,
+    suffixes: tuple[str, ...],
+    left_out: Path | None = None,
+    at: str = "",
+    *,
+    with_packages: bool = True,
+) -> Listing:
     """The files with these endings, outside hidden folders and backups.
 
     With `at`, it looks only along that path and within it, in any letter case.
@@ -59,6 +68,9 @@ def list_folder(root: Path, suffixes: tuple[str, ...], left_out: Path | None = N
         if (depth := folder.count("/")) < len(steps):
             entries = [each for each in entries if name_key(real_name(each.name)) == steps[depth]]
         for entry in entries:
+            if entry.name == PACKAGES_FOLDER and not with_packages:
+                listing.has_passed_over_packages = True
+                continue
             folders += _list(listing, folder, entry, suffixes, left_out)
     return listing
 
