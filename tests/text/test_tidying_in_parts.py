@@ -67,6 +67,7 @@ def test_the_result_is_that_of_reading_the_whole_text(monkeypatch):
         )
         for _ in range(1_000)
     ]
+    texts.append("#Title\n\n##Sub\n\n## Two\n\n# One\n\nThe end.\n")
     assert sum(excerpt_of(text)[0] != text for text in texts) > 300
     in_parts = list(map(normalize_markdown, texts))
     monkeypatch.setattr(

@@ -12,10 +12,11 @@ class Rewrite:
     def __init__(self, text: str, changes: Sequence[Change]) -> None:
         """The changes are in order, and do not overlap."""
         kept_from = [0, *(end for _, end, _ in changes)]
-        pieces = [text[at:start] + new for at, (start, _, new) in zip(kept_from, changes, strict=False)]
-        self.text = "".join(pieces) + text[kept_from[-1] :]
+        spans = zip(kept_from, changes, strict=False)
+        pieces = [piece for at, (start, _, new) in spans for piece in (text[at:start], new)]
+        self.text = "".join([*pieces, text[kept_from[-1] :]])
         self._changes = changes
-        self._ends = list(accumulate(map(len, pieces)))
+        self._ends = list(accumulate(map(len, pieces)))[1::2]
         self._starts = [end - len(new) for end, (_, _, new) in zip(self._ends, changes, strict=True)]
         self._shifts = [old - new for old, new in zip(kept_from, [0, *self._ends], strict=True)]
 

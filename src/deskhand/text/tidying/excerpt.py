@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from deskhand.text.markdown.parser import Span
@@ -70,7 +70,9 @@ def _worth_reading(body: str) -> list[Span]:
     changing = {index: level for index in needed if (level := sections.least_level_changed(index))}
     unsure |= {index: min(level, unsure.get(index, _NO_LEVEL)) for index, level in changing.items()}
     if changing:
-        needed |= sections.up_to_first_words()  # A title must be the first of them.
+        # A title must be the first of them, and no other may follow.
+        needed |= sections.up_to_first_words()
+        needed.update(islice((index for index, level in sections.levels.items() if level == 1), 1))
     for opening, closing in FOREIGN:
         if found := _with_either(sections, body, opening, closing):
             needed |= found
@@ -124,6 +126,12 @@ def _headings_to_judge(levels: dict[int, int], needed: set[int], unsure: dict[in
     """Those that could move, with all that they and the needed headings are under."""
     parents: list[int] = []
     moving_under = _NO_LEVEL
+
+    def is_settled(level: int) -> bool:
+        """Whether its parents are sure, and skip no level on the way to it."""
+        is_in_step = not parents or levels[parents[0]] + len(parents) == level
+        return is_in_step and unsure.keys().isdisjoint(parents)
+
     for index in sorted({*levels, *needed, *unsure}):
         is_judged = moving_under < _NO_LEVEL or (index in needed and index in levels)
         if index in unsure:
@@ -131,7 +139,7 @@ def _headings_to_judge(levels: dict[int, int], needed: set[int], unsure: dict[in
         if level := levels.get(index):
             while parents and levels[parents[-1]] >= level:
                 parents.pop()
-            if level <= moving_under:
+            if level <= moving_under or (level == moving_under + 1 and is_settled(level)):
                 is_skip = bool(parents) and level > levels[parents[-1]] + 1
                 moving_under, is_judged = level if is_skip else _NO_LEVEL, is_judged or is_skip
             parents.append(index)

@@ -33,7 +33,7 @@ _CLOSED_FENCE = re.compile(r"\n( *+)```[^`\n]*+(?:\n++\1(?! *+```).*+)*+\n++\1``
 # These are for the HTML, in which every block starts a line. Each begins with a fixed character, which is
 # looked for far more quickly.
 _SIGN = "\1"
-_SIGNPOST = re.compile(rf"{_SIGN}(</p>\n(?:<h(\d)>)?)?")
+_SIGNPOST = re.compile(rf"{_SIGN}(?:(</p>\n)(?:<h(\d)>)?+)?+")
 _CODE = re.compile(r'<code(?: class="[^"<>]*+")?>[^<]*+</code>')
 _NOTABLE = re.compile(
     rf"""\n(?:
@@ -45,7 +45,7 @@ _NOTABLE = re.compile(
     | (?={LIKE_A_MARKER})(?P<line>) )""",
     re.VERBOSE,
 )
-_LIKE_A_HEADING = re.compile(r"(?:\n|<p>)[^\w\n<=#＃]*+(?:([#＃])|=)|</pre>\n<hr")
+_LIKE_A_HEADING = re.compile(r"\n(?:(?:<p>)?[^\w\n<=#＃]*+(?:([#＃])|=)|(?<=</pre>\n)<hr)")
 _CONTAINERS = ("<li>", "<blockquote", '<div class="footnote')
 _EMPHASIS = ("*", "em>", "strong>")
 
@@ -59,7 +59,7 @@ class Sections:
         self._html_starts = [*map(re.Match.start, signposts), len(self._html)]
         self.starts = starts
         """The last is the body's end, unless a fence or HTML is still open there."""
-        self.levels = {index: int(each[2]) for index, each in enumerate(signposts) if each[2]}
+        self.levels = {index: int(each[2]) for index, each in enumerate(signposts) if each.lastindex == 2}
         """Of the headings that open sections."""
         self._notable: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
         for found in _NOTABLE.finditer(self._html):
@@ -159,11 +159,13 @@ class Sections:
 
 def _signposted_html(body: str) -> tuple[str, list[re.Match[str]], list[int]]:
     """Before each section is a paragraph of one sign. Also gives those signs, and the sections' starts."""
-    pieces = [*_FRESH_START.split(body), ""]
-    html = render(f"\n\n{_SIGN}\n\n".join(["", *pieces]))
+    pieces = ["", *_FRESH_START.split(body), ""]
+    starts = [*accumulate([len(piece) + 2 for piece in pieces[1:-2]], initial=0), len(body)]
+    signposted = f"\n\n{_SIGN}\n\n".join(pieces)
+    del pieces  # The less memory is in use at once, the less must be fetched from the system.
+    html = render(signposted)
     signs = list(_SIGNPOST.finditer(html))
-    if len(signs) != len(pieces):  # The text has signs of its own, so it is one open section.
+    if len(signs) != len(starts):  # The text has signs of its own, so it is one open section.
         return _SIGN, list(_SIGNPOST.finditer(_SIGN)), [0]
-    is_paragraph = list(map(itemgetter(1), signs))
-    starts = [*accumulate([len(piece) + 2 for piece in pieces[:-2]], initial=0), len(body)]
+    is_paragraph = [each.lastindex for each in signs]
     return html, list(compress(signs, is_paragraph)), list(compress(starts, is_paragraph))
