@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 from itertools import pairwise
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from deskhand.text.markdown.parser import index_finder, leaves_open, parse
@@ -31,7 +32,7 @@ class VerbatimRanges:
         self._marks = marks
 
     def at(self, position: int) -> Verbatim | None:
-        index = bisect_right(self.all, position, key=lambda each: each.start)
+        index = bisect_right(self.all, position, key=itemgetter(0))
         return self.all[index - 1] if index and position < self.all[index - 1].end else None
 
     def code_at(self, position: int) -> Verbatim | None:
@@ -92,8 +93,18 @@ def _needless_blocks(text: str, marks: Collection[str]) -> Iterator[Change]:
         if leaves_open(text[fresh:at]):
             next_try = 2 * at - fresh  # So that one long fence is not read again for each mark in it.
         else:
-            fresh = at
+            fresh, next_try = at, 0
         return fresh == at
+
+    def last_fresh(start: int, end: int) -> int | None:
+        """If the last is in code, the one before its fence is tried too."""
+        for _ in range(2):
+            if not (last := _LAST_PLAIN_BLOCK.match(text, start, end)):
+                break
+            if is_fresh(last.end()):
+                return last.end()
+            end = max(start, text.rfind("```", start, last.end()))
+        return None
 
     for start, end in pairwise([-1, *places, len(text)]):
         blocks = (each.end() for each in _PLAIN_BLOCK.finditer(text, start, end))
@@ -102,5 +113,5 @@ def _needless_blocks(text: str, marks: Collection[str]) -> Iterator[Change]:
             continue
         if end == len(text):
             yield first, end, ""
-        elif (last := _LAST_PLAIN_BLOCK.match(text, first, end)) and is_fresh(last.end()):
-            yield first, last.end(), ""
+        elif last := last_fresh(first, end):
+            yield first, last, ""
