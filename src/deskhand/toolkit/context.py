@@ -221,13 +221,14 @@ class Session(_CallBase):
         return replace(self).write(origin)
 
     def take_back(self, part: int, *, undo: int) -> tuple[list[str], bool]:
-        """Reverse a part, as a part of that undo. Gives the ids that changed, and whether any was kept."""
+        """Reverse a part, as a part of that undo or redo. Gives the ids that changed, and if any was kept."""
         from deskhand.store.undo.planner import plan, reverse
 
         with self.read() as tx:
             ahead = plan(tx, tx.history.entries_of(part))
-        with self.continuing(undo) as tx:
-            reversal = reverse(tx, "undo", [tx.past.change(part)], tx.history.entries_of(part), ahead=ahead)
+            target, kind = tx.past.change(part), tx.past.change(undo).kind
+        with self.continuing(undo, target.group) as tx:
+            reversal = reverse(tx, kind, [target], tx.history.entries_of(part), ahead=ahead)
             return [effect.id for effect in tx.effects], bool(reversal.kept)
 
     def pass_on(self, table: Table[Any], ids: Collection[str]) -> None:

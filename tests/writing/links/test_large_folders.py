@@ -12,6 +12,7 @@ from deskhand.archive.restoring import restore
 from deskhand.maintenance.backup import back_up
 from deskhand.toolkit import Session
 from deskhand.writing import assets
+from deskhand.writing.drafts import DRAFTS
 from deskhand.writing.links import carrying_out
 from deskhand.writing.working_copy import backup
 from tests.support import ok, refused
@@ -72,6 +73,30 @@ def test_it_is_one_change_and_others_write_meanwhile(desk, claude, folder, vault
     ok(claude("redo_changes", {}))
     assert files_in(folder) == MOVED | {"B/4.md": edited, "Later.md": "[[B/1]]"}
     assert "claude" not in {each["author"] for each in ok(claude("get_report", {}))["words"]}
+    assert desk.executor.store.check() == []
+
+
+def test_it_goes_back_in_parts_with_the_changes_around_it(desk, claude, folder, vault):
+    def drafts_in(result):
+        with desk.session().read() as tx:
+            return len(tx.past.values_set(DRAFTS, "path", int(result["change_id"][1:])))
+
+    before = FILES | {"B/2.md": "In the way."}
+    vault(before)
+    ok(claude("update_draft", {"draft": "B/2.md", "path": "Aside.md"}))
+    ok(claude("create_draft", {"title": "New", "folder": "A", "text": "[[A/1]]"}))
+    ok(claude("edit_draft", {"draft": "List", "edits": [{"append": "[[A/4]]"}]}))
+    ok(claude(*MOVE))
+    ok(claude("update_draft", {"draft": "B/4.md", "path": "B/Four.md"}))
+    after = files_in(folder)
+
+    for which in ({"actor": "claude"}, {}):
+        undone = ok(desk.call("undo_changes", which))
+        assert (files_in(folder), undone["kept"], undone.get("warnings")) == (before, [], None)
+        redone = ok(desk.call("redo_changes"))
+        assert (files_in(folder), redone["kept"], redone.get("warnings")) == (after, [], None)
+        # The three that the other changes name, and the one that took the name of one of those.
+        assert drafts_in(undone) == drafts_in(redone) == 4
     assert desk.executor.store.check() == []
 
 

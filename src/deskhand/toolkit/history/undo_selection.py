@@ -1,6 +1,6 @@
 """Which changes an undo or redo means, and whether its caller may reverse them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,6 +16,7 @@ from deskhand.text.folding import name_key
 from deskhand.toolkit.auth.agents import AGENTS, actor_named
 from deskhand.toolkit.caller import Caller, Grant
 from deskhand.toolkit.context import Context, Session
+from deskhand.toolkit.history.undo_parts import entries_of_parts
 from deskhand.toolkit.history.undo_report import UndoReport, made_by, report
 from deskhand.toolkit.schemas.arguments import invalid
 from deskhand.toolkit.timekeeper import Timekeeper
@@ -140,33 +141,15 @@ def _select(
         for entry in tx.history.entries_of(change.number)
         if only_edit in (None, entry.edit)
     }
-    for part in _parts_to_take(tx, targets, entries.values()):
-        entries |= {(each.change, each.position): each for each in tx.history.entries_of(part.number)}
+    entries |= {
+        (each.change, each.position): each for each in entries_of_parts(tx, targets, entries.values())
+    }
     lasting = [entry for change in outward for entry in tx.history.entries_of(change.number)]
     in_order = [targets[number] for number in sorted(targets, reverse=True)]
     reachable = [each for each in entries.values() if each not in lasting]
     return _Selection(
         kind, in_order, reachable, [each for each in lasting if _is_lasting(tx.tables[each.table])]
     )
-
-
-def _parts_to_take(tx: Transaction, targets: Mapping[int, Change], entries: Iterable[Entry]) -> list[Change]:
-    """An edit's parts in no group go back with it. The others are left to a `Sync`, which takes turns with
-    other writers, unless they may stand in these entries' way."""
-    found = tx.history.parts_of(min(targets), max(targets)) if targets else ()
-    parts = [each for each in found if each.run in targets]
-    tables = {name for each in parts for name in each.tables.split()}
-    numbers = {each.number for each in parts}
-
-    def is_beneath(entry: Entry) -> bool:
-        if entry.delta is None:
-            return entry.change < parts[0].number
-        later = tx.history.entries_from(entry.table, entry.record, entry.change)
-        return any(each.change in numbers and each.field == entry.field for each in later)
-
-    if any(is_beneath(each) for each in entries if each.table in tables):
-        return parts
-    return [each for each in parts if each.run and targets[each.run].kind == "edit" and not each.group]
 
 
 def _is_outward(tx: Transaction, change: Change) -> bool:

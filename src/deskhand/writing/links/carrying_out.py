@@ -92,7 +92,10 @@ def _due(session: Session) -> tuple[list[MadeMove], list[FolderMove]]:
 
 
 def _make(session: Session, move: FolderMove) -> None:
-    moved = _rewrite_links(session, move) if move.linking else []
+    with session.unrestricted().read() as tx:
+        parts = _parts_to_redo(tx, move)
+    moved = _take_back(session, move, parts, move.old_path, move.new_path, move.revision)
+    moved += _rewrite_links(session, move) if move.linking else []
     moved += _move_drafts(session, move, move.old_path, move.new_path, move.revision, move.revision)
     _move_files(session, move, move.old_path, move.new_path, moved)
     if move.drafts:
@@ -106,15 +109,7 @@ def _reverse(session: Session, made: MadeMove) -> None:
     if made.drafts:
         with everything.read() as tx:
             undo, parts = tx.past.numbers(FOLDER_MOVES, made.id)[-1], _parts(tx, made, made.change)
-        with session.working("Moving drafts back", len(made.touched)) as job:
-            for part in parts:
-                _keep_private(session, made.new_path, made.old_path, undo)
-                ids, is_any_kept = everything.take_back(part, undo=undo)
-                moved += ids
-                job.done = len(moved)
-                if is_any_kept:
-                    session.warn(_SOME_STAY)
-                let_others_in()
+        moved = _take_back(session, made, parts, made.new_path, made.old_path, undo)
         # No part knows any more of a draft whose past was erased.
         moved += _move_drafts(session, made, made.new_path, made.old_path, made.change, undo)
     _move_files(session, made, made.new_path, made.old_path, moved)
@@ -122,6 +117,31 @@ def _reverse(session: Session, made: MadeMove) -> None:
         copy.files.remove_empty(reversed(made.made_parents))
     with everything.write() as tx:
         tx.delete(MADE_MOVES, made.id)
+
+
+def _take_back(
+    session: Session, move: FolderMove, parts: list[int], old: str, new: str, undo: int
+) -> list[str]:
+    """`undo` may be a redo. Gives the ids that changed."""
+    moved: list[str] = []
+    with session.working("Moving drafts back", len(move.touched)) as job:
+        for part in parts:
+            _keep_private(session, old, new, undo)
+            ids, is_any_kept = session.unrestricted().take_back(part, undo=undo)
+            moved += ids
+            job.done = len(moved)
+            if is_any_kept:
+                session.warn(_SOME_STAY)
+            let_others_in()
+    return moved
+
+
+def _parts_to_redo(tx: Transaction, move: FolderMove) -> list[int]:
+    """Its undo's, if the redo has moved some drafts itself, so that links cannot be read afresh."""
+    if not (move.drafts and any(tx.past.change(each).is_part for each in tx.past.edits_in(move.revision))):
+        return []
+    undo = tx.past.numbers(FOLDER_MOVES, move.id)[-2]
+    return [each.number for each in tx.past.parts_of(undo) if each.group == move.id]
 
 
 def _parts(tx: Transaction, move: FolderMove, made_by: int) -> list[int]:
