@@ -158,6 +158,14 @@ def test_an_ordinary_title_loses_no_word(read):
     assert [read(title)["task"] for title in titles] == [{"title": title} for title in titles]
 
 
+def test_a_time_is_not_todays_after_what_may_mean_another_day(read):
+    days = ["firday", "Wensday", "mondya", "on thrusday", "tommorow", "25-2", "2-25", "25-2-28"]
+    for text in (f"Call Ann {day} {time}" for day in days for time in ("3pm", "at 15:00")):
+        assert read(text)["task"] == {"title": text}
+    for title in ("Call Frida", "Read on Faraday", "Book holiday", "Proof pages 3-9", "Score it 40-15"):
+        assert read(f"{title} 3pm")["task"] == {"title": title, "deadline": "3pm"}
+
+
 def test_a_part_can_be_kept_in_the_title(read):
     reading = read("Interview Joe Friday 30m #Crime", keep=["Friday"])
     assert reading["task"] == {"title": "Interview Joe Friday", "estimate_minutes": 30, "list": "Crime"}

@@ -1,6 +1,7 @@
 """Whether words that could be a field are part of the title after all, judged by what comes before them."""
 
 import re
+from difflib import get_close_matches
 
 from deskhand.dates.vocabulary import MONTH, WEEKDAY
 from deskhand.planning.quick_add.phrases import DAY_AND_MONTH, Phrase
@@ -38,6 +39,9 @@ _OTHER_DAY = (
     rf"|{MONTH} \d\d?|(?:in|\d\w*(?: of)?) {MONTH})\b(?!['’]s)"
     rf"|(?<![\w/.])(?:{DAY_AND_MONTH}(?! of\b)|\d{{4}}[-/.]\d\d?[-/.]\d|\d\d?\.\d\d?\.(?:\d\d|(?!\d)))"
 )
+_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "tomorrow")
+# By its ending, which tells it from a name such as Frida or Sundar.
+_LOOKS_LIKE_A_DAY = r"\b(?:[a-z]+(?:[ad]y|ya|da[it])|t[a-z]+r[ow]+)\b(?!['’]s)"
 
 
 def belongs_to_title(before: str, words: str, phrase: Phrase) -> bool:
@@ -57,7 +61,26 @@ def belongs_to_title(before: str, words: str, phrase: Phrase) -> bool:
 
 def names_another_day(title: str) -> bool:
     """A bare time is today's, which it cannot be taken for after "Call tomorrow about the proofs"."""
-    return bool(re.search(_OTHER_DAY, re.sub(_NAMES_A_DAY, "", title), re.IGNORECASE))
+    title = re.sub(_NAMES_A_DAY, "", title)
+    return (
+        bool(re.search(_OTHER_DAY, title, re.IGNORECASE))
+        or _misspells_a_day(title)
+        or _may_end_in_a_date(title)
+    )
+
+
+def _misspells_a_day(title: str) -> bool:
+    words = re.findall(_LOOKS_LIKE_A_DAY, title.lower())
+    return any(get_close_matches(word, _DAY_NAMES, cutoff=0.8) for word in words)
+
+
+def _may_end_in_a_date(title: str) -> bool:
+    """Such as 25-2, which is read as no date, since it may be a range or a score."""
+    found = re.search(r" (\d\d?)[-–](\d\d?)(?:[-–]\d{2,4})?$", title)
+    if not found or _ends(_IS_NUMBERED, title[: found.start()]):
+        return False
+    low, high = sorted(map(int, found.groups()))
+    return 1 <= low <= 12 and high <= 31
 
 
 def _is_needed(before: str, words: str) -> bool:
