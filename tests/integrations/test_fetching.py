@@ -6,9 +6,10 @@ import threading
 from functools import partial
 
 import pytest
-from httpx2 import URL
+from httpx2 import URL, HTTPTransport
 
 from deskhand import Desk
+from deskhand.integrations import http
 from deskhand.integrations.http import HttpClient, HttpLimits
 from deskhand.toolkit import Caller, Refusal
 from tests.calendars.support import eventually
@@ -239,6 +240,24 @@ def test_a_feed_with_no_key_may_move_and_its_old_address_stays_behind(desk, serv
 def test_a_link_leads_neither_to_plain_http_nor_from_outside_to_this_machine(link, said):
     with pytest.raises(Refusal, match=said):
         HttpClient(HttpLimits(1, 1), None, None).follow(URL("https://feeds.example/"), link)
+
+
+def test_a_connection_that_opens_after_its_caller_has_given_up_is_closed(server, monkeypatch):
+    class LateTransport(HTTPTransport):
+        def __init__(self, url):
+            assert has_left.wait(60)
+            super().__init__()
+
+        def close(self):
+            super().close()
+            is_closed.set()
+
+    has_left, is_closed = threading.Event(), threading.Event()
+    monkeypatch.setattr(http, "transport_to", LateTransport)
+    with HttpClient(HttpLimits(0.3, 1), None, None) as client, pytest.raises(Refusal, match="took longer"):
+        client.request("GET", server.url)
+    has_left.set()
+    assert is_closed.wait(20)
 
 
 def as_microsoft_365(request, is_shared=True):
