@@ -9,7 +9,7 @@ from deskhand.archive.restoring import restore
 from deskhand.documents import owed_suggestions
 from deskhand.documents.importing.tool import handing_over
 from deskhand.maintenance.backup import back_up
-from tests.support import ok
+from tests.support import ok, refused
 from tests.support.hosted import dump, new_person
 from tests.support.word_desk import WordDesk
 from tests.support.word_files import Markup
@@ -147,6 +147,27 @@ def test_an_undo_takes_the_later_parts_whatever_became_of_the_first(me, book, fi
         me.call("erase_past", draft="One")
     assert [each["id"] for each in me.undo(result)["undone"]] == [result["change_id"]]
     assert me.waiting() == []
+
+
+def test_suggestions_are_listed_in_chapter_order_across_pages(me, book):
+    def listed():
+        pages = [me.call("find_suggestions", limit=4)]
+        pages.append(me.call("find_suggestions", limit=4, cursor=pages[0]["next_cursor"]))
+        return [(each["title"], each["line"]) for page in pages for each in page["suggestions"]]
+
+    me.take(book[1])
+    one, two = ([(title, line) for line in (1, 3, 3)] for title in ("One", "Two"))
+    assert listed() == one + two
+    me.call("reorder_chapter", path="Book/Two.md", by=-1)
+    assert listed() == two + one
+
+
+def test_an_undo_by_its_editors_name_leads_to_the_import(desk, me, markup):
+    imported = me.take(markup)["change_id"]
+    message = refused(desk.call("undo_changes", {"actor": "maya"}), "not_found")["message"]
+    assert "Maya is an editor" in message
+    assert f"the latest is {imported}." in message
+    assert "nobody named" in refused(desk.call("undo_changes", {"actor": "Mary"}), "not_found")["message"]
 
 
 def test_on_a_server(hosted, markup, between_parts):

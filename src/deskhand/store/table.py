@@ -24,6 +24,8 @@ from typing import (
 from deskhand.store.columns import Column, ColumnKind, column_for, moment_to_text
 
 if TYPE_CHECKING:
+    from deskhand.store.errors import Refusal
+
     # The two types name each other: a transaction takes tables, and hands itself to their rules.
     from deskhand.store.statements import Statements
     from deskhand.store.transaction import Transaction
@@ -181,6 +183,8 @@ class Table(Generic[R]):
     guards: Sequence[Guard[R]] = ()
     undo_warnings: Callable[[Transaction, R], Iterable[str]] | None = None
     """Warnings about a record as an undo or redo leaves it, though no rule is broken."""
+    explains_name: Callable[[Transaction, str], Refusal | None] | None = None
+    """For an undo by a name that its records hold, but under which no change was made."""
     verbs: Mapping[str, tuple[Verb, Verb]] = field(default_factory=dict)
     """For a field that works as a switch, the words for setting it and for clearing it. Those for `id` are
     for adding and removing a record."""

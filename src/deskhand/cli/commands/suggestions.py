@@ -24,7 +24,7 @@ def _list(ctx: typer.Context, draft: _Draft = None) -> None:
         return
 
     pages = call_pages(ctx, "find_suggestions", draft=draft)
-    for suggestion in _by_draft([each for page in pages for each in page["suggestions"]]):
+    for suggestion in (each for page in pages for each in page["suggestions"]):
         _show(suggestion)
     hint = "Decide with `deskhand suggestions accept ID`, `amend ID TEXT` or `reject ID`."
     say((hint, "dim") if pages[0]["total"] else "No suggestion is waiting.")
@@ -91,15 +91,6 @@ def off(ctx: typer.Context, agent: _Agent = None, draft: _Draft = None) -> None:
 
 def _waiting(ctx: typer.Context, draft: str | None) -> list[dict[str, Any]]:
     return [each for page in call_pages(ctx, "find_suggestions", draft=draft) for each in page["suggestions"]]
-
-
-def _by_draft(found: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Those of one import are of one age, which would shuffle a book's chapters together."""
-    from deskhand.writing.books.natural_order import natural_keys  # Slow to load.
-
-    titles = list({each["title"] for each in found})
-    keys = dict(zip(titles, natural_keys(titles), strict=True))
-    return sorted(found, key=lambda each: (keys[each["title"]], each["draft"]))
 
 
 def _report(ctx: typer.Context, tool: str, **arguments: Any) -> None:

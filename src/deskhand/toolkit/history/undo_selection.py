@@ -122,7 +122,7 @@ def _select(
         kind, found = _named(tx, request.kind, request.change_ids)
     elif request.actor or request.since:
         since = time.read_past(tx, request.since, "since") if request.since else None
-        found = [(change, None) for change in _edits_by(tx, request.actor or grant.actor, since)]
+        found = [(change, None) for change in _edits_by(tx, grant, request.actor or grant.actor, since)]
     else:
         found = [(change, None) for change in _last(tx, caller, grant.actor, REVERSED_BY[kind])]
     outward = [change for change, _ in found if _is_outward(tx, change)]
@@ -199,10 +199,13 @@ def no_such_change(given: str, field: str) -> Refusal:
     return Refusal("not_found", f"{field}: there is no such change.", next_step, field=field)
 
 
-def _edits_by(tx: Transaction, name: str, since: datetime | None) -> list[Change]:
+def _edits_by(tx: Transaction, grant: Grant, name: str, since: datetime | None) -> list[Change]:
     actor = actor_named(tx, name)
     changes = tx.history.matching(ChangeFilter(actor=actor, since=since))
     if not changes and actor != "person" and not tx.get(AGENTS, name_key(name)):
+        for table in (each for each in tx.tables.values() if grant.holds(each.read_scope)):
+            if table.explains_name and (refusal := table.explains_name(tx, name)):
+                raise refusal
         known = tx.history.actors()
         next_step = f"Use one of: {', '.join(known)}." if known else "There is nothing to undo yet."
         problem = f"actor: nobody named “{name[:80]}” has worked here."

@@ -1,7 +1,8 @@
 """The live drafts as a tree of folders, each in chapter order."""
 
+import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import islice, repeat
 from typing import Any, NamedTuple
@@ -89,6 +90,15 @@ def name_of(entry: Chapter | Folder) -> str:
 def chapters_of(tx: Transaction, folder: str, field: str = "folder") -> list[Chapter]:
     """The live drafts in the folder that a caller names, and in its subfolders, in chapter order."""
     return list(read_folder(tx, folder, field).chapters())
+
+
+def in_chapter_order(tx: Transaction, ids: Collection[str]) -> list[str]:
+    """Of live drafts. Only the folder that holds them all is read."""
+    if len(ids) < 2:
+        return list(ids)
+    paths = (tx.values(DRAFTS, ["path"], id=each)[0].path for each in ids)
+    common = posixpath.commonpath([posixpath.dirname(each) for each in paths])
+    return [each.id for each in read_folders(tx, within=common)[common].chapters() if each.id in ids]
 
 
 def read_folder(tx: Transaction, name: str, field: str) -> Folder:

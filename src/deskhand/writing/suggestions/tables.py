@@ -2,7 +2,8 @@
 
 from typing import Any, Literal
 
-from deskhand.toolkit import Record, Table, Transaction, Verb
+from deskhand.text.folding import name_key
+from deskhand.toolkit import Message, Record, Refusal, Table, Transaction, Verb
 from deskhand.writing.drafts import DRAFTS
 
 Outcome = Literal["accepted", "amended", "rejected"]
@@ -53,7 +54,24 @@ def _phrase(tx: Transaction, before: Suggestion | None, after: Suggestion | None
     return Verb(f"{did.removesuffix('ed')} a suggestion for", f"{did} a suggestion for"), ""
 
 
-SUGGESTIONS = Table(
+def _as_an_editor(tx: Transaction, name: str) -> Refusal | None:
+    authors = [row.author for row in tx.values(SUGGESTIONS, ["author", "count()"])]
+    if not (author := next((each for each in authors if name_key(each) == name_key(name)), None)):
+        return None
+    last = tx.values(SUGGESTIONS, ["id"], author=author, order_by=["-created_at"], limit=1)[0]
+    made = tx.past.change(tx.past.numbers(SUGGESTIONS, last.id)[0])
+    number = made.run if made.is_part else made.number
+    problem = f"actor: {author} is an editor, whose changes came as suggestions in an imported file."
+    accepted = "For those that were accepted, first undo the change that accepted them."
+    next_step = Message(
+        f"To withdraw those that wait, undo the import. {accepted}",
+        agent=f"To withdraw those that wait, undo the import: the latest is c{number}. {accepted}",
+        terminal=f"`deskhand undo c{number}` takes back the latest import, with those that wait. {accepted}",
+    )
+    return Refusal("not_found", problem, next_step, field="actor")
+
+
+SUGGESTIONS: Table[Suggestion] = Table(
     Suggestion,
     name="suggestions",
     history="undoable",
@@ -67,6 +85,7 @@ SUGGESTIONS = Table(
     indexes=[["waiting"], ["group"]],
     verbs={"outcome": (Verb("resolve", "resolved"), Verb("reopen", "reopened"))},
     phrase=_phrase,
+    explains_name=_as_an_editor,
     quiet=["base_version", "start", "appends", "position", "group"],
 )
 

@@ -26,6 +26,7 @@ from deskhand.toolkit import (
     read_cursor,
     tool,
 )
+from deskhand.writing.books.tree import in_chapter_order
 from deskhand.writing.drafts import DRAFTS, MAX_BYTES, DraftName, live
 from deskhand.writing.editing.matching import line_number
 from deskhand.writing.file_records import current_folder
@@ -114,8 +115,8 @@ def find_suggestions(
     limit: Limit = PAGE_SIZE,
     cursor: str | None = None,
 ) -> Suggestions:
-    """List suggestions, oldest first, and the agents and drafts that are set to suggest. One that waits is
-    `pending`, or `stale` if its passage has changed since."""
+    """List suggestions by draft, in chapter order and then oldest first, and the agents and drafts that are
+    set to suggest. One that waits is `pending`, or `stale` if its passage has changed since."""
     tx, offset = ctx.tx, read_cursor(cursor)
     wanted: dict[str, Any] = {"waiting": "yes"} if status == "waiting" else {"outcome": status}
     if draft:
@@ -123,8 +124,17 @@ def find_suggestions(
     of_live = SUGGESTIONS.c.draft.in_(
         tx.subquery(DRAFTS, "id", live(), DRAFTS.c.folder == current_folder(tx))
     )
-    found = tx.find(SUGGESTIONS, of_live, order_by=as_made(), limit=limit, offset=offset, **wanted)
-    total = tx.count(SUGGESTIONS, of_live, **wanted)
+    counts: dict[str, int] = dict(map(tuple, tx.values(SUGGESTIONS, ["draft", "count()"], of_live, **wanted)))
+    found, total = list[Suggestion](), 0
+    for draft_id in in_chapter_order(tx, counts):
+        if len(found) < limit and total + counts[draft_id] > offset:
+            page: dict[str, Any] = {
+                "limit": limit - len(found),
+                "offset": max(offset - total, 0),
+                "draft": draft_id,
+            }
+            found += tx.find(SUGGESTIONS, order_by=as_made(), **wanted | page)
+        total += counts[draft_id]
     placer = cache(lambda draft_id: Placer(tx, tx.require(DRAFTS, draft_id)))
     return Suggestions(
         suggestions=[_view(ctx, each, placer(each.draft)) for each in found],
