@@ -227,8 +227,10 @@ class Journal:
         if edits := self.splices.get((effect.table.name, effect.id, field)):
             from deskhand.text.lineage.document import composed
 
+            # Edits that only quote the same words do not overlap, and must not be compared as one.
+            narrowed = [refined(each) for each in edits] if edits[1:] else edits
             # The tool may have set the field again since.
-            if (known := composed(before, edits)).text == after:
+            if (known := composed(before, narrowed)).text == after:
                 return None, refined(known.passages()), after
         return None, changed_passages(before, after), after
 

@@ -201,3 +201,68 @@ def test_a_cut_paragraph_returns_before_the_whole_list_that_followed_it(me, agen
         [],
         md(f"Anna left.¶Ben baked.¶- Dan slept.\n- {PILOT}\n- {COFFEE}"),
     )
+
+
+def test_a_paragraph_is_followed_though_all_of_it_that_is_unchanged_has_a_copy(me, agent, write, undo):
+    me.create(md(f"We rowed out.¶{PILOT} Oh, these dark nights!¶Night fell."))
+    me.create(md("Notes."), "Other")
+    agent.replace("outer", "red")
+    red = PILOT.replace("outer", "red")
+    write(mine := md(f"We rowed out. {red}¶Night fell."))
+    write(md(f"Notes.¶{red} Oh, these nights!"), "Other")
+
+    assert (undo()["kept"], me.text()) == ([], mine)
+    assert me.text("Other") == md(f"Notes.¶{PILOT} Oh, these nights!")
+
+
+def test_a_rewritten_sentence_that_was_moved_on_is_reported_as_it_reads_now(me, agent, undo):
+    me.create(md(f"Anna left. {PILOT}¶Ben baked.¶Cara wrote.¶Dan slept."))
+    agent.replace(PILOT, COFFEE)
+    for writer, end in ((agent, "Ben baked."), (me, "Dan slept.")):
+        edits = [{"find": f" {COFFEE}", "replace": ""}, {"find": end, "replace": f"{end} {COFFEE}"}]
+        writer.call("edit_draft", draft="Essay", edits=edits)
+
+    assert [each["passage"] for each in undo()["kept"]] == [PILOT]
+    assert me.text() == md(f"Anna left.¶Ben baked.¶Cara wrote.¶Dan slept. {PILOT}")
+
+
+def test_a_cut_returns_beside_a_rewriting_that_is_kept(me, agent, undo):
+    me.create(md(f"Anna left.¶{PILOT}¶{MATE}"))
+    agent.replace(f"\n\n{MATE}", "")
+    agent.replace(PILOT, COFFEE)
+    me.replace("coffee", "tea")
+
+    assert [each["passage"] for each in undo()["kept"]] == [tea := COFFEE.replace("coffee", "tea")]
+    assert me.text() == md(f"Anna left.¶{tea}¶{MATE}")
+
+
+def test_two_edits_that_quote_one_paragraph_do_not_move_it(me, agent, undo):
+    both = f"- {PILOT}\n- {COFFEE}\n- {MATE}"
+    me.create(md(f"Anna left.¶Almost.¶{both}¶Cara wrote.¶Dan slept.¶Eve sang."))
+    paste = {"find": "left.\n\nAlmost.", "replace": f"left.\n\n{both}\n\nAlmost."}
+    agent.call(
+        "edit_draft", draft="Essay", edits=[paste, {"find": f"Almost.\n\n{both}", "replace": "Almost."}]
+    )
+    me.save(md(f"Anna left.¶{both}¶Cara wrote.¶Dan slept.¶Almost.¶Eve sang."))
+
+    assert undo()["kept"] == []
+    assert me.text() == md(f"Anna left.¶Cara wrote.¶Dan slept.¶Almost.¶{both}¶Eve sang.")
+
+
+def test_a_moved_paragraph_goes_back_with_the_last_sentence_of_its_neighbour(me, agent, undo):
+    long = f"{PILOT} {COFFEE} {MATE}"
+    me.create(md(f"{long}¶Ben baked. Cara wrote. Dan slept.¶Eve sang.¶Night fell.¶We hove to at the bar."))
+    agent.call(
+        "edit_draft",
+        draft="Essay",
+        edits=[
+            {"find": "\n\nWe hove to at the bar.", "replace": ""},
+            {"find": "Dan slept.", "replace": "Dan slept.\n\nWe hove to at the bar."},
+        ],
+    )
+    me.replace("\n\nBen", " Ben")
+    me.save(md(f"{long} Cara wrote. Dan slept.¶We hove to at the bar. Ben baked.¶Eve sang.¶Night fell."))
+    me.replace(f"{long} Cara wrote. Dan slept.\n\n", "")
+
+    assert undo()["kept"] == []
+    assert me.text() == md("Eve sang.¶Night fell.¶We hove to at the bar. Ben baked.")

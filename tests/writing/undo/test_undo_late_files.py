@@ -138,9 +138,9 @@ def test_what_the_person_moves_afterwards_is_followed(me, agent, write_later, un
     assert (undo()["kept"], me.text(name).strip()) == ([], start.strip())
 
 
-@pytest.mark.parametrize("look", ["at the folder", "at the latest drafts", "by a watch"])
+@pytest.mark.parametrize("look", ["at the folder", "at the latest drafts", "beside them", "by a watch"])
 def test_and_among_other_writing_if_the_file_was_seen_in_time(desk, me, agent, write_later, undo, look):
-    name = "G" if look == "at the latest drafts" else "New"
+    name = {"at the latest drafts": "G", "beside them": "New"}.get(look, "Old")
     if look == "by a watch":
         desk.expect_many_calls()
     agent.edit(append=FOG)
@@ -148,6 +148,7 @@ def test_and_among_other_writing_if_the_file_was_seen_in_time(desk, me, agent, w
         me.call("find_drafts")
     write_later(md(f"Eve sang.¶{FOG}"), name)
     write_later(ESSAY)
+    agent.edit("F", append="Ben baked.")
 
     assert (undo()["kept"], me.text(name)) == ([], md("Eve sang."))
 
@@ -173,8 +174,18 @@ def test_words_that_either_may_have_had_first_are_kept(me, agent, write_later, f
     assert FOG not in me.text(home)
 
 
+def test_and_if_the_file_was_given_its_name_afterwards(me, agent, write_later, folder, undo):
+    write_later(md(FOG), "Untitled")
+    agent.edit(append=FOG)
+    (folder / "Untitled.md").rename(folder / "New.md")
+    write_later(mine := md(f"{FOG}¶Eve sang."), "New")
+    write_later(ESSAY)
+
+    assert ([each["passage"] for each in undo()["kept"]], me.text("New")) == ([FOG], mine)
+
+
 def test_they_go_while_the_person_has_a_copy(me, agent, write_later, undo):
     agent.edit(append=FOG)
-    write_later(mine := md(f"{FOG}¶Eve sang."), "New")
+    write_later(mine := md(f"{FOG}¶Eve sang."), "Old")
 
-    assert (undo()["kept"], me.text(), me.text("New")) == ([], ESSAY, mine)
+    assert (undo()["kept"], me.text(), me.text("Old")) == ([], ESSAY, mine)

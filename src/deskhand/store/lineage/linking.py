@@ -70,7 +70,9 @@ class Traced:
 
     def of_cut(self, kind: str) -> set[int]:
         keys = [key_in(self.before, each) for each in self.trace.cut]
-        return {*self._of(kind, keys), *self._of_clues(kind, keys)}
+        # If the block is pasted with a stray, that is a copy, and may be all that the two have word for word.
+        strays = [key_in(self.before, each) for each in self.trace.strays]
+        return {*self._of(kind, [*keys, *strays]), *self._of_clues(kind, keys)}
 
     @cached_property
     def _keys(self) -> dict[Sentence, str]:
@@ -120,8 +122,8 @@ def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced]) -> None:
             }
         if sources and (version := rows.version(own, each.name)):
             link_copies(rows, version, each.trace, sources)
-        agents = {sentence: key for sentence, key in sources.items() if rows.actor(key) != PERSON}
-        if agents and "saved" in lineage_in(each.entry, each.field):
+        is_late = "saved" in lineage_in(each.entry, each.field)
+        if agents := is_late and {found: key for found, key in sources.items() if rows.actor(key) != PERSON}:
             writers = index.since(min(agents.values())[0], {each.written[found] for found in agents})
             reclaim(rows, own, each.name, sorted(each.written), chain.from_iterable(writers.values()))
 

@@ -1,7 +1,7 @@
 """Reversing changes to prose, in whichever records their words now are."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -124,6 +124,10 @@ class TextUndo:
         self._moved_back: defaultdict[int, list[Ids]] = defaultdict(list)
         """For the change that is that other half, what has gone back already."""
         self._handed_down: set[Name] = set()
+        self._gone_back: list[Part] = []
+        """The rewordings that were reversed, newest first."""
+        self._stayed: list[Part] = []
+        """Those that were kept."""
 
     def needs_another_pass(self) -> bool:
         self._passes += 1
@@ -147,11 +151,14 @@ class TextUndo:
             frozen,
             self._forced,
             partial(texts.was_moved, source),
-            texts.follow,
+            lambda ids, change: texts.follow(_with_parts(ids, self._stayed[::-1]), change),
             texts.returned,
             texts.has,
         )
         changed, kept, reworded = reverse(edit, present, options)
+        stayed = {part for each in kept if each.why == "reworked" for part in each.parts}
+        for part in (each for each in edit.parts if each.is_reworded):
+            (self._stayed if part in stayed else self._gone_back).append(part)
         if edit.partners:
             now = Ids.joined(each.ids for each in changed.values())
             self._swapped = Ids.joined(
@@ -203,8 +210,10 @@ class TextUndo:
 
     def as_left(self, passage: KeptPassage) -> KeptPassage:
         """A passage that does not move back has had the earlier edits in it reversed all the same."""
+        if passage.why != "moved":
+            return passage
         texts = TextSet(self._documents[self._history_of((passage.table, passage.record, passage.field))])
-        home = texts.home(passage.ids) if passage.why == "moved" else []
+        home = texts.home(_with_parts(passage.ids, self._gone_back))
         return replace(passage, text=texts.fragment(home).text) if home else passage
 
     def reason_to_keep(self, creation: Entry, records: Mapping[RecordKey, Record | None]) -> str | None:
@@ -284,6 +293,14 @@ class TextUndo:
             by.change if by else None,
             kept.now.ids,
         )
+
+
+def _with_parts(ids: Ids, parts: Iterable[Part]) -> Ids:
+    """With all that some of these sentences have been, since a rewriting may keep no word."""
+    for part in parts:
+        if ids.overlaps(part.ids):
+            ids = Ids.joined([ids, part.ids.without(ids)])
+    return ids
 
 
 def _rewritten(changed: Mapping[Name, TrackedText]) -> list[Rewritten]:

@@ -32,8 +32,17 @@ def followed(own: Ids, since: int, before: TrackedText, after: TrackedText) -> I
     heirs = [each for each in shares if _is_heir(each, shares[each], own, before, after)]
     # A block that was joined whole to a larger one is still there, though that is not its heir.
     lost = _ids_of(after, shares.keys() - {*heirs, *_holding_whole(ours, before, after)})
-    kept = Ids.joined([own.without(lost), away])
+    given = _ids_of(after, (each for host in hosts for each in _given_to(host, away, before, after)))
+    kept = Ids.joined([own.without(lost), away.without(given)])
     return Ids.joined([kept, _ids_of(after, heirs).without(kept)]).without(foreign)
+
+
+def _given_to(host: _Block, guests: Ids, before: TrackedText, after: TrackedText) -> Iterator[_Block]:
+    """The other text's blocks to which a lesser part of a host's guests has gone."""
+    ids = before.ids.cut(*host)
+    for block, _ in _blocks_with(after, ids.without(ids.without(guests))).most_common()[1:]:
+        if _blocks_with(before, after.ids.cut(*block).without(ids)):
+            yield block
 
 
 def _holding_whole(blocks: Iterable[_Block], before: TrackedText, after: TrackedText) -> Iterator[_Block]:

@@ -43,12 +43,10 @@ class Move:
             new.fragment.ids.cut(self._tail.span[1], high),
         )
         """What the edit put between it and those."""
-        self._nearest = [
-            next((each.ids for each in side if texts.weights(each.ids)), Ids()) for side in self._beside
-        ]
         self.ids = Ids.joined(part.ids for part in parts)
         head, tail = self._head, self._tail
         self._is_blocks = bool(head.excerpt.parted(head.first) and tail.excerpt.parted(tail.stop))
+        self._nearest, self._neighbours = zip(*map(self._still_beside, (0, 1)), strict=True)
         self.members = texts.heirs(self.ids, region.change) if self._is_blocks else self.ids
         """What belongs to it now."""
         self.core = self._together(parts)
@@ -67,6 +65,17 @@ class Move:
     def is_where_it_was_put(self) -> bool:
         return self._is_in_place(self.core)
 
+    def _still_beside(self, side: int) -> tuple[Ids, Ids]:
+        """The nearest sentence and block on one side, without the sentences that have left that block."""
+        parts = self._beside[side]
+        block = block_of(parts, LINE, is_left=not side, of=new_of) if self._is_blocks else ()
+        own, others = list(block), parts[len(block) :]
+        if block[1:]:
+            heirs = self._texts.heirs(Ids.joined(each.ids for each in block), self._change)
+            own = [each for each in block if heirs.overlaps(each.ids)]
+        nearest = next((each.ids for each in (*own, *others) if self._texts.weights(each.ids)), Ids())
+        return nearest, Ids.joined([nearest, *(each.ids for each in own)])
+
     def _is_in_place(self, spots: list[FoundSentence]) -> bool:
         """Whether they still have a neighbour that the edit gave them, with only newer text between."""
         document, votes = self._texts.documents[spots[0].name], []
@@ -78,7 +87,7 @@ class Move:
             if not self._beside[side]:
                 votes.append(found is None)
             elif self._nearest[side]:
-                votes.append(found is not None and _holds(self._neighbour(side), document, found))
+                votes.append(found is not None and _holds(self._neighbours[side], document, found))
         return any(votes) or not votes
 
     def _new_heading(self, own: Part) -> FoundSentence | None:
@@ -100,13 +109,8 @@ class Move:
         )
 
     def _has_taken_in_a_neighbour(self) -> bool:
-        neighbours = (self._texts.spots(self._neighbour(side)) for side in (0, 1))
+        neighbours = map(self._texts.spots, self._neighbours)
         return any(spots and set(spots) <= set(self.core) for spots in neighbours)
-
-    def _neighbour(self, side: int) -> Ids:
-        """That of a block is a block, whichever of its sentences is nearest now."""
-        block = block_of(self._beside[side], LINE, is_left=not side, of=new_of) if self._is_blocks else ()
-        return Ids.joined([self._nearest[side], *(each.ids for each in block)])
 
     def extent(self) -> list[FoundSentence]:
         """With what has been written inside it since, and at the ends of its blocks and its section."""

@@ -1,7 +1,7 @@
 """Working out a change's lineage: where each character of the new text comes from."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from deskhand.text.alignment import Gap, align
@@ -32,6 +32,8 @@ class Trace(NamedTuple):
     added: list[Sentence]
     changed: list[Sentence]
     """The new text's sentences that have an older form."""
+    strays: list[Sentence]
+    """The old text's sentences that stood next to a cut one in its block, and are now in other company."""
 
 
 def first_version(text: str) -> TrackedText:
@@ -48,7 +50,7 @@ def next_version(
 def trace(before: str, after: str, passages: Sequence[Passage] | None = None) -> Trace:
     """`passages` say where the change lies. Without them that is guessed too."""
     if not before:
-        return Trace([IdRun(NEW, len(after))] if after else [], [], Layout(after).sentences(), [])
+        return Trace([IdRun(NEW, len(after))] if after else [], [], Layout(after).sentences(), [], [])
     passages = changed_passages(before, after) if passages is None else passages
     olds: list[Sentence | None] = []
     news: list[Sentence | None] = []
@@ -91,7 +93,26 @@ def trace(before: str, after: str, passages: Sequence[Passage] | None = None) ->
         cut=[*map(old.sentence, old.free())],
         added=[*map(new.sentence, new.free())],
         changed=[new.sentence(index) for index in sorted(new.partner.keys() - same)],
+        strays=[*map(old.sentence, _strays(old, new))],
     )
+
+
+def _strays(old: Side, new: Side) -> Iterator[int]:
+    for at, step in product(old.free(), (1, -1)):
+        if _next_in_block(old, at, step) in old.partner:
+            now, beyond = old.partner[at + step], _next_in_block(old, at + step, step)
+            company = {
+                new.partner.get(each, -1)
+                for way in (1, -1)
+                if (each := _next_in_block(new, now, way)) is not None
+            }
+            if company and beyond not in company and _next_in_block(old, at, -step) not in company:
+                yield at + step
+
+
+def _next_in_block(side: Side, at: int, step: int) -> int | None:
+    pair = side.sentences[max(min(at, at + step), 0) : max(at, at + step) + 1]
+    return at + step if len(pair) == 2 and pair[0] and pair[1] and not pair[1].parted else None
 
 
 def exact_pieces(passages: Sequence[Passage], moved: Iterable[Moved], length: int) -> list[IdRun]:

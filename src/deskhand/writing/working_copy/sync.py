@@ -88,8 +88,8 @@ def catch_up(session: Session, copy: WorkingCopy | None) -> None:
                 if not _took_edit(copy, known.id):
                     continue
                 number = _next_change(copy)
-            seen.append(known.id)
-    note_look_at_drafts(copy.desk, seen, number)
+            seen.append(known)
+    note_look_at_drafts(copy.desk, copy.files.root, seen, number)
 
 
 def _next_change(copy: WorkingCopy) -> int:
