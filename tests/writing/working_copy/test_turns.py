@@ -147,6 +147,13 @@ def test_files_saved_or_made_while_a_folder_is_moved_keep_their_words(
     assert set(within("B", ids()).values()) > set(notes.values())
 
 
+def test_a_move_of_many_takes_no_name_that_a_placeholder_stands_for(desk, folder, notes, between_turns):
+    between_turns((folder / "B" / ".7.md.icloud").touch)
+    ok(desk.call("move_folder", {"folder": "A", "to": "B"}))
+    assert "7.md" not in texts_in(folder / "B")
+    assert set(texts_in(folder / "B").values()) == {"", *NOTES.values()}
+
+
 @pytest.mark.parametrize("count", [101, 3], ids=["many", "long"])
 def test_the_last_of_the_copied_notes_was_not_written_today(
     desk, folder, essay, ids, clock, monkeypatch, count

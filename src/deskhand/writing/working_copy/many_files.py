@@ -24,6 +24,7 @@ def write_many(copy: WorkingCopy, ids: Collection[str]) -> list[str]:
     """
     done: set[str] = set()
 
+    @copy.files.for_many_files()
     def write(some: Sequence[str]) -> None:
         owed = _unhindered(copy, some)
         if moved := _moved(copy.files, owed):

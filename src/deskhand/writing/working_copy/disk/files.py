@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -21,7 +22,7 @@ from deskhand.writing.paths import folders_around, stem_of
 from deskhand.writing.working_copy.disk.hard_links import has_hard_links, overwrite, write_all
 from deskhand.writing.working_copy.disk.listing import Listing, is_link, list_folder
 from deskhand.writing.working_copy.disk.open_files import is_open_for_writing, looks_unfinished
-from deskhand.writing.working_copy.disk.placeholders import is_evicted, real_name
+from deskhand.writing.working_copy.disk.placeholders import holds_placeholders, is_evicted, real_name
 from deskhand.writing.working_copy.disk.staging import Staged, flush_folder, flushed, set_date
 
 # FAT keeps times to two seconds. A file newer than this can change again without its times showing it.
@@ -84,6 +85,16 @@ class Disk:
     def __init__(self, root: Path, *, left_out: Path) -> None:
         self.root = root
         self._left_out = left_out
+        self._may_hold_placeholders: Callable[[str], bool] = lambda folder: True
+
+    @contextmanager
+    def for_many_files(self) -> Iterator[None]:
+        """Meanwhile each folder is listed once for placeholders, instead of six guesses for each file."""
+        usual, self._may_hold_placeholders = self._may_hold_placeholders, cache(holds_placeholders)
+        try:
+            yield
+        finally:
+            self._may_hold_placeholders = usual
 
     def read(self, path: str) -> File | None:
         """`None` if there is no such file."""
@@ -260,7 +271,13 @@ class Disk:
         return any(is_link(place := f"{place}/{name}") for name in path.split("/"))
 
     def is_taken(self, path: str) -> bool:
-        return os.path.lexists(f"{self.root}/{path}") or is_evicted(self.root, path)
+        place = f"{self.root}/{path}"
+        if os.path.lexists(place):
+            return True
+        with suppress(OSError):  # The folder itself may be evicted.
+            if not self._may_hold_placeholders(place.rpartition("/")[0]):
+                return False
+        return is_evicted(self.root, path)
 
     def check_room_for(self, path: str, field: str) -> None:
         """Refuse a path that passes through a link, or through a file."""
@@ -286,12 +303,12 @@ class Disk:
 
     def _stage(self, write: Write, target: str, stack: ExitStack) -> Staged:
         try:
-            staged = Staged(target, write.key)
+            staged = Staged(target, write.key, write.dated)
         except (FileNotFoundError, NotADirectoryError):
             if write.over:
                 raise
             self._make_parents(write.path)
-            staged = Staged(target, write.key)
+            staged = Staged(target, write.key, write.dated)
         stack.enter_context(staged).fill(write.text, is_replacing=bool(write.over))
         return staged
 
@@ -304,7 +321,6 @@ class Disk:
 
     def _put_in_place(self, write: Write, staged: Staged) -> bool:
         """Flushing is the slow part, so the last look comes after it."""
-        staged.date(write.dated)
         if is_free := self._may_replace(write.over) if write.over else not self.is_taken(write.path):
             staged.put_in_place()
         return is_free

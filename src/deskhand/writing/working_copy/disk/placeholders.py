@@ -23,6 +23,11 @@ def real_name(name: str) -> str:
     return name
 
 
+def holds_placeholders(folder: str) -> bool:
+    names = "/".join([*os.listdir(folder), ""]).lower()  # noqa: PTH208 - `Path` is slow.
+    return any(f"{ending}/" in names for ending in _ENDINGS)
+
+
 def is_evicted(root: Path, path: str) -> bool:
     """Whether a placeholder stands for this path, or for a folder around it."""
     folder = str(root)  # `Path` is slow.

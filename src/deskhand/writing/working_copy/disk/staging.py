@@ -17,15 +17,15 @@ from deskhand.writing.working_copy.disk.hard_links import write_all
 
 T = TypeVar("T")
 
-_IN_A_SHARE, _SHARES_OPEN = 6, 12
+_IN_A_SHARE, _SHARES_OPEN = 10, 10
 
 
 class Staged:
     """The temporary file beside a target. Unless it has taken that place, leaving removes it."""
 
-    def __init__(self, target: str, key: str) -> None:
+    def __init__(self, target: str, key: str, dated: datetime | None) -> None:
         """With the same `key`, the next attempt picks up the file that a crash left."""
-        self._target = target
+        self._target, self._dated = target, dated
         self._temporary = f"{target.rpartition('/')[0]}/.deskhand-{key}.tmp"
         self._is_in_place = False
         try:
@@ -56,9 +56,7 @@ class Staged:
     def flush(self) -> None:
         os.fsync(self._stream.fileno())
         self._stream.close()
-
-    def date(self, moment: datetime | None) -> None:
-        set_date(self._temporary, moment)
+        set_date(self._temporary, self._dated)
 
     def put_in_place(self) -> None:
         os.replace(self._temporary, self._target)
