@@ -103,6 +103,8 @@ def invert_passages(passages: Iterable[Passage]) -> list[Passage]:
 
 
 def _join(text: str, run: list[Passage]) -> Passage:
+    if len(run) == 1:
+        return run[0]
     start, end = run[0].start, run[-1].end
     return Passage(start, text[start:end], apply_passages(text, run, start, end))
 

@@ -110,7 +110,8 @@ class Source(PreparedText):
         first = reached = 0
         for index, (_, _, start, end) in enumerate(self.events):
             if reached <= start < end:  # The cells that a short last row lacks lie at the table's very end.
-                yield from [self.events[first:index]] if index else ()
+                if index:
+                    yield self.events[first:index]
                 first, reached = index, end
         yield from [self.events[first:]] if self.events else ()
 

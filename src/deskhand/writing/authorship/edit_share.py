@@ -11,7 +11,7 @@ from deskhand.writing.authorship.baseline import OWN, Baseline
 from deskhand.writing.authorship.figures import EditShare
 from deskhand.writing.authorship.rounds import Rounds
 
-_OWN, _NOT_OWN = re.compile(f"{OWN}{OWN}*"), re.compile(f"[^{OWN}]+")
+_OWN, _NOT_OWN = re.compile(f"{OWN}{OWN}*"), re.compile(f"{OWN}*+([^{OWN}]*+)")
 
 
 class EditShares:
@@ -47,8 +47,8 @@ class EditShares:
 
 def _uncorrected(text: str, mask: str) -> tuple[str, int, bool]:
     """The text as it is compared, the size of the agents' passages, and whether they say anything."""
-    agents = [text[slice(*run.span())] for run in _NOT_OWN.finditer(mask, len(split_front_matter(text)[0]))]
-    return comparable(text), sum(map(_size, agents)), any(map(str.strip, agents))
+    agents = [text[slice(*run.span(1))] for run in _NOT_OWN.finditer(mask, len(split_front_matter(text)[0]))]
+    return comparable(text), _size(*agents), any(map(str.strip, agents))
 
 
 def _overwritten(before: str, after: str, agents_text: str) -> tuple[int, int]:
@@ -60,6 +60,6 @@ def _changed(old: str, new: str) -> int:
     return sum(max(len(hunk.old), len(hunk.new)) for hunk in hunks_in(old, new)[0])
 
 
-def _size(passage: str) -> int:
-    # The space keeps a passage that begins with a rule from being read as front matter.
-    return len(comparable(f" {passage}")) - 1
+def _size(*passages: str) -> int:
+    # A space keeps each apart, and one that begins with a rule from being read as front matter.
+    return len(comparable(" ".join(["", *passages]))) - len(passages)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache, partial
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
@@ -28,7 +29,7 @@ KEEP = "%%keep%%"
 """After words that only look like a placeholder. It is a comment, so no reader gets it."""
 HOW_TO_KEEP = f"If it is meant as written, put {KEEP} straight after it."
 _MAX_PASSAGE_LENGTH = 200
-_MAX_CONTEXT_LENGTH = 2_000
+_USUAL_CONTEXT_LENGTH, _MAX_CONTEXT_LENGTH = 32, 2_000
 
 
 class Fault(NamedTuple):
@@ -98,9 +99,11 @@ def as_findings(written: str, faults: Iterable[Fault]) -> tuple[list[Finding], i
 def _fixes(text: str, faults: list[Fault]) -> dict[Fault, Fix]:
     """Each works alone or with all the others. Faults that need the same words share the first one's fix."""
     groups: list[tuple[int, int, list[Fault]]] = []
-    reached = 0
+    reached, near = 0, cache(partial(_surroundings, text))
     for fault in faults:
-        if fault.replacement is None or fault.start < reached or not (span := _unique_span(text, fault)):
+        if fault.replacement is None or fault.start < reached:
+            continue
+        if not (span := _unique_span(text, fault, near(text[fault.start : fault.end]))):
             continue
         (start, end), members, reached = span, [fault], fault.end
         while groups and (groups[-1][1] > members[0].start or groups[-1][2][-1].end > start):
@@ -114,13 +117,26 @@ def _fixes(text: str, faults: list[Fault]) -> dict[Fault, Fix]:
     return fixes
 
 
-def _unique_span(text: str, fault: Fault) -> tuple[int, int] | None:
+def _unique_span(text: str, fault: Fault, surroundings: str) -> tuple[int, int] | None:
     """The passage with enough around it to occur only once, as an edit needs."""
     reach = 0
     while reach <= _MAX_CONTEXT_LENGTH:
+        searched = surroundings if reach <= _USUAL_CONTEXT_LENGTH else text
         for before, after in dict.fromkeys([(0, reach), (reach, 0), (reach, reach)]):
             start, end = max(0, fault.start - before), min(len(text), fault.end + after)
-            if text.find(text[start:end]) == start and text.find(text[start:end], start + 1) < 0:
+            if searched.find(text[start:end], searched.find(text[start:end]) + 1) < 0:
                 return start, end
         reach = reach * 2 or 4
     return None
+
+
+def _surroundings(text: str, passage: str) -> str:
+    """The text without what is far from wherever the passage occurs. Most faults are made several times."""
+    kept: list[str] = []
+    start, end, at = 0, 0, text.find(passage)
+    while at >= 0:
+        if at - _USUAL_CONTEXT_LENGTH > end:
+            kept.append(text[start:end])
+            start = at - _USUAL_CONTEXT_LENGTH
+        end, at = at + len(passage) + _USUAL_CONTEXT_LENGTH, text.find(passage, at + 1)
+    return "\0".join([*kept, text[start:end]])
