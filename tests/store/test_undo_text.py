@@ -4,6 +4,7 @@ import pytest
 
 from deskhand.store.journal import CHECKPOINT_EVERY
 from deskhand.store.versions import FieldVersions
+from tests.support.cards import CARDS, Card
 
 
 def test_another_sentence_of_the_same_paragraph_is_kept(app):
@@ -92,3 +93,18 @@ def test_every_version_can_be_read_and_undone_across_checkpoints(app):
     assert "Row" not in app.value("text")
     app.person.redo()
     assert app.value("text").count("Row") == len(lines) - 1
+
+
+def test_text_that_was_saved_elsewhere_before_an_agent_wrote_it_is_the_persons(app, clock):
+    fog = "We lay off the bar until the fog had lifted."
+    app.person.set(text="Anna left.")
+    saved = clock()
+    clock.advance(minutes=1)
+    app.a.set(text=f"Anna left. {fog}")
+    with app.executor.session("local", "take_in").write() as tx:
+        tx.insert(CARDS, Card(id="late", title="Late", text=fog))
+        tx.set_saved(CARDS, "late", "text", saved, seen=0)
+    app.person.set(text="Anna left.")
+    app.a.undo()
+
+    assert app.value("text", "late") == fog

@@ -88,7 +88,8 @@ def test_and_a_word_that_it_gave_the_original(me, agent, write, undo):
 
 
 def test_and_what_it_copied_into_a_draft_that_is_then_deleted(me, agent, write, folder, undo):
-    write(mine := f"{ESSAY}\n{FOG}\n", "New")
+    (folder / "Drawer").mkdir()
+    write(mine := f"{ESSAY}\n{FOG}\n", "Drawer/New")
     agent.edit(append=FOG)
     (folder / "Essay.md").unlink()
     me.call("find_drafts")
@@ -180,6 +181,15 @@ def test_and_if_the_file_was_given_its_name_afterwards(me, agent, write_later, f
     (folder / "Untitled.md").rename(folder / "New.md")
     write_later(mine := md(f"{FOG}¶Eve sang."), "New")
     write_later(ESSAY)
+
+    assert ([each["passage"] for each in undo()["kept"]], me.text("New")) == ([FOG], mine)
+
+
+def test_and_if_the_file_could_be_taken_for_the_draft_renamed(me, agent, write_later, folder, undo):
+    write_later(f"{ESSAY}\n{FOG}\n", "New")
+    agent.edit(append=FOG)
+    write_later(mine := f"{ESSAY}\n{FOG}\n\nEve sang.\n", "New")
+    (folder / "Essay.md").unlink()
 
     assert ([each["passage"] for each in undo()["kept"]], me.text("New")) == ([FOG], mine)
 

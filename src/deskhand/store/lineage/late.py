@@ -28,9 +28,9 @@ def was_saved_before(history: History, late: Version, number: int) -> bool:
     """Whether a change, though it comes first in the journal, was made after this text was saved."""
     if not (saved := saved_of(late)) or not 0 < number < late.entry.change:
         return False
-    change = history.change(number)
+    change, own = history.change(number), history.change(late.entry.change)
     # Another file's change is as late as this one, so its time tells nothing.
-    return change.at.timestamp() > saved.at and change.surface != history.change(late.entry.change).surface
+    return change.at.timestamp() > saved.at and (change.actor, change.surface) != (own.actor, own.surface)
 
 
 def could_have_copied(history: History, late: Version, identity: int) -> bool:

@@ -49,7 +49,7 @@ def _is_one_paste(late: Version) -> bool:
     own = written.without(late.taken)
     return (
         len(late.linked("from")) <= 1
-        and len([each for each in late.passages if each.old.split() != each.new.split()]) <= 1
+        and len(late.passages) == 1
         and not _has_words(now, own)
         and not _has_words(was, was.ids.without(now.ids))
     )

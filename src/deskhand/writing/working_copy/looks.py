@@ -12,6 +12,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, takewhile
 from pathlib import Path
+from zlib import crc32
 
 from deskhand.toolkit import PERSON, Transaction
 from deskhand.writing.drafts import DRAFTS, Draft
@@ -47,12 +48,13 @@ def note_look_at_drafts(desk: Path, root: Path, read: Sequence[DraftFile], numbe
 
 
 def _place(folder: str, within: str) -> str:
-    return f"{folder}/{within}/"
+    """Names are kept only as hashes, since a file may be private or be erased."""
+    return f"{crc32(os.fsencode(f'{folder}/{within}')):x}"
 
 
 def _keys(place: str, name: str, inode: int | str) -> tuple[str, str]:
     """A file may be given another name, or be saved as another inode."""
-    return f"{place}{name}", f"{place}/{inode}"
+    return f"{place}/{crc32(os.fsencode(name)):x}", f"{place}:{inode}"
 
 
 def _absent_until(seen: Mapping[str, int], folder: str, file: File) -> int:
@@ -75,12 +77,17 @@ def note_saves(
         tx.set_saved(DRAFTS, draft.id, "text", at if _has_systems_clock(tx) else tx.now, seen=number)
 
 
-def is_earlier_copy(tx: Transaction, known: DraftFile, file: File) -> bool:
-    """Whether a file, though it is like a draft's that has gone, was saved before an agent wrote in that.
+def is_earlier_copy(tx: Transaction, desk: Path, known: DraftFile, file: File) -> bool:
+    """Whether a file, though it is like a draft's that has gone, was there before an agent wrote in that.
 
     Then it is the person's own, and not the draft's under another name.
     """
-    if file.path == known.path or file.inode == known.inode or not _has_systems_clock(tx):
+    if file.path == known.path or file.inode == known.inode:
+        return False
+    seen, (within, name) = _read(desk / _OF_DRAFTS, tx.change_number), posixpath.split(file.path)
+    if known.id in seen and _keys(_place(known.folder, within), name, file.inode)[0] in seen:
+        return True
+    if not _has_systems_clock(tx):
         return False
     saved = file.written_by(tx.now).timestamp()
     saved += _COARSEST_SECONDS if saved.is_integer() else 0

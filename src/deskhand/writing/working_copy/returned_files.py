@@ -123,7 +123,7 @@ class Awaited:
         # A file that is owed its removal is the person's own once they have given it another name.
         if known and known.path != file.path and (draft is None or draft.trashed):
             return False
-        if known and is_earlier_copy(tx, known, file):
+        if known and is_earlier_copy(tx, self._copy.desk, known, file):
             return False
         if draft is None:  # Its creation was undone meanwhile.
             tx.update(FILES, draft_id, missing=False)

@@ -255,7 +255,9 @@ class Scan:
                 return is_in_another_draft(tx, last_seen[file].id, sentence)
 
             pairs = ((last_seen[old], new) for old, new in pair_off(list(last_seen), found, is_elsewhere))
-            return {known: new for known, new in pairs if not is_earlier_copy(tx, known, new)}
+            return {
+                known: new for known, new in pairs if not is_earlier_copy(tx, self._copy.desk, known, new)
+            }
 
     def _follow(self, look: _Differences) -> set[str]:
         """Find where lost files went, and wait for the rest. Gives the paths accounted for."""
