@@ -22,8 +22,8 @@ HEADING_LINE = re.compile(r"#{1,6} +[^\s#].*\n")
 _PLAIN_HEADING = re.compile(r"#{1,6} |[^\W\d_]")
 _WORDS = re.compile(r"(?:#{1,6} +)?[A-Za-z]")
 _ITEM = r"(?:[-+*]|\d++[.)])[ \t\n]"
-# These begin at the line break before a line, which is looked for far more quickly than a line's start.
 _PROSE = r"(?=[^\W\d]|[(\"']|\[(?![ xX]\])|`(?!``)|\*\*\w)(?!.*\]:)[^\n>]++(?=\n)"
+# These begin at the line break before a line, which is looked for far more quickly than a line's start.
 _LAZY_ITEM = re.compile(rf"(\n( *+)(?:[-+*]|\d\.) {{1,3}}{_PROSE})(?:\n\2 *+{_PROSE})++")
 _WRAPPED_ITEM = re.compile(r"\n( {0,3})(?:[-+*]|\d(\.))( {1,3})\S.*+(?:\n++\1 \3(?(2) ).*+)++")
 _ITEM_UNDER_TEXT = re.compile(rf"\n[ \t>]*+(?!{_ITEM}|#++ ).++\n[ \t>]*+{_ITEM}")
@@ -34,17 +34,18 @@ _CLOSED_FENCE = re.compile(r"\n( *+)```[^`\n]*+(?:\n++\1(?! *+```).*+)*+\n++\1``
 # looked for far more quickly.
 _SIGN = "\1"
 _SIGNPOST = re.compile(rf"{_SIGN}(?:(</p>\n)(?:<h(\d)>)?+)?+")
-_CODE = re.compile(r'<code(?: class="[^"<>]*+")?>[^<]*+</code>')
+_CODE = re.compile(r'<code(?:[ ]class="[^"<>]*+")?>[^<]*+</code>')
 _NOTABLE = re.compile(
     rf"""\n(?:
       <(?: (?:p|li)>(?={LIKE_A_MARKER})(?P<first_line>)
          | pre>(?: (?=<code>\s*+[\d{SURE_BULLETS}])(?P<indented>)
-                 | (?:(?<!{_SIGN}</p>\n<pre>)(?P<inner_code>))?+{_CODE.pattern.replace(" ", "[ ]")} )
+                 | (?:(?<!{_SIGN}</p>\n<pre>)(?P<inner_code>))?+{_CODE.pattern} )
          | h(?<!{_SIGN}</p>\n<h)(?P<inner_heading>\d)>
          | [uo]l(?<=</p>\n<.l)(?P<list_after_paragraph>) )
     | (?={LIKE_A_MARKER})(?P<line>) )""",
     re.VERBOSE,
 )
+"""A match is of the kind that its last group names."""
 _LIKE_A_HEADING = re.compile(r"\n(?:(?:<p>)?[^\w\n<=#＃]*+(?:([#＃])|=)|(?<=</pre>\n)<hr)")
 _CONTAINERS = ("<li>", "<blockquote", '<div class="footnote')
 _EMPHASIS = ("*", "em>", "strong>")
