@@ -3,13 +3,13 @@
 import json
 import os
 import shutil
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from io import TextIOWrapper
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from deskhand.archive import layout
@@ -20,14 +20,20 @@ from deskhand.settings.values import settings_of
 from deskhand.store.transfer import Row, Transfer, transferring
 from deskhand.text.image_names import is_image
 from deskhand.text.short_forms import counted
-from deskhand.toolkit import Message, Refusal, Session
+from deskhand.toolkit import Message, Refusal, Session, Table
 from deskhand.version import __version__
 from deskhand.writing.assets import Assets, assets_in, holding_assets, open_assets
 from deskhand.writing.drafts import DRAFTS, in_trash
 from deskhand.writing.file_records import current_folder
+from deskhand.writing.replacing.owed import OWED_REPLACEMENTS, finish_replacing
 from deskhand.writing.working_copy import scan_all
 
 _MAX_NAMED = 20
+_FINISHING: dict[Table[Any], Callable[[Session], None]] = {
+    OWED_PARTS: store_owed,
+    OWED_REPLACEMENTS: finish_replacing,
+    OWED_ERASURES: finish_erasing,
+}
 
 
 @dataclass(frozen=True)
@@ -83,14 +89,14 @@ def export(desk: DeskLike, file: Path) -> list[str]:
 
 @contextmanager
 def _snapshot(session: Session) -> Iterator[Transfer]:
-    """One in which no import or erasure owes parts, since an archive carries only those that are stored."""
+    """One in which no change owes parts, since an archive carries only those that are stored."""
     while True:
         with transferring(session.runtime.store, session.caller.owner, writable=False) as transfer:
-            if not (transfer.tx.count(OWED_PARTS) or transfer.tx.count(OWED_ERASURES)):
+            if not any(transfer.tx.count(table) for table in _FINISHING):
                 yield transfer
                 return
-        store_owed(session)
-        finish_erasing(session)
+        for finish in _FINISHING.values():
+            finish(session)
 
 
 @contextmanager

@@ -60,6 +60,11 @@ class Change:
         """Of an earlier change, which alone is listed, and with which alone it goes back."""
         return self.run is not None and self.undo == "never"
 
+    @property
+    def whole(self) -> int:
+        """The number of the change that it is a part of, or else its own."""
+        return self.run if self.run and self.is_part else self.number
+
 
 @dataclass(frozen=True)
 class ChangeFilter:

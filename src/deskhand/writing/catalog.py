@@ -29,6 +29,7 @@ from deskhand.writing.links.tools import complete_link, follow_link, list_backli
 from deskhand.writing.links.undone_moves import LINKS_AFTER_UNDO
 from deskhand.writing.moving_text.tools import move_text
 from deskhand.writing.reading_tools import read_draft
+from deskhand.writing.replacing.owed import OWED_REPLACEMENTS, UNFINISHED_REPLACEMENTS
 from deskhand.writing.replacing.tools import find_matches, list_folders, replace_in_drafts
 from deskhand.writing.resources import DRAFT_RESOURCES
 from deskhand.writing.search.tools import find_drafts
@@ -83,6 +84,7 @@ WRITING_CATALOG = Catalog(
         FILES,
         FOLDER_MOVES,
         MADE_MOVES,
+        OWED_REPLACEMENTS,
         SUGGESTIONS,
         SUGGESTING_AGENTS,
         SUGGESTING_DRAFTS,
@@ -93,6 +95,13 @@ WRITING_CATALOG = Catalog(
         BLOCKS,
     ],
     policies=[ask_before_other_changes, ask_before_moving_drafts],
-    syncs=[DRAFT_FILES, MOVED_FILES, *LINKS_AFTER_UNDO, PRIVATE_FOLDERS, *AGENT_FOLDER_SYNCS],
+    syncs=[
+        DRAFT_FILES,
+        UNFINISHED_REPLACEMENTS,
+        MOVED_FILES,
+        *LINKS_AFTER_UNDO,
+        PRIVATE_FOLDERS,
+        *AGENT_FOLDER_SYNCS,
+    ],
     resources=[DRAFT_RESOURCES],
 )

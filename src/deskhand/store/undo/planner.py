@@ -348,7 +348,8 @@ class _Planner:
 
     def _is_work(self, number: int) -> bool:
         """What can never be undone, such as a change of folder, must not keep a record for ever."""
-        return self._tx.history.change(number).undo != "never"
+        change = self._tx.history.change(number)
+        return self._tx.history.change(number if change.group else change.whole).undo != "never"
 
     def _change(self, number: int) -> Change | None:
         """`None` for the change that is being made now."""

@@ -43,7 +43,7 @@ def read_change(
     from deskhand.toolkit.history.previews import previews_in_context
 
     tx = ctx.tx
-    runs = _runs_named(tx, change_id)
+    runs = [[*run, *_parts_of(tx, run[0])] for run in _runs_named(tx, change_id)]
     # A turn's changes are shown one by one: their sum would take in what others wrote between them.
     records = [entries for run in runs for entries in entries_by_record(tx, run)]
     effects = [effect_of(tx, entries) for entries in records[:limit]]
@@ -73,6 +73,11 @@ def _runs_named(tx: Transaction, change_id: str) -> list[list[Change]]:
     if group := tx.history.matching(ChangeFilter(group=change_id.strip())):
         return [[each] for each in reversed(group)]
     raise no_such_change(change_id, "change_id")
+
+
+def _parts_of(tx: Transaction, change: Change) -> list[Change]:
+    """Those that an undo takes with it."""
+    return [each for each in tx.past.parts_of(change.number) if change.kind == "edit" and not each.group]
 
 
 def _lasting(tx: Transaction, records: list[list[Entry]]) -> Iterator[str]:

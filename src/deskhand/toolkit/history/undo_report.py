@@ -79,7 +79,7 @@ def report(
 ) -> UndoReport:
     effects: defaultdict[int, list[Effect[Any]]] = defaultdict(list)
     for number, by_record in reversal.effects.items():
-        effects[_whole_of(ctx, number)] += by_record.values()
+        effects[ctx.tx.history.change(number).whole] += by_record.values()
     wording = Summarizer(ctx.tx, ctx.time, chain.from_iterable(effects.values()))
     reversed_ = [change for change in targets if change.number in effects]
     views = []
@@ -99,11 +99,6 @@ def report(
         outcome = f"Partly {kind}ne" if reversed_ else f"Not {kind}ne"
         remark = f"{remark} {outcome}: {' '.join(dict.fromkeys(each.reason for each in acts))}".strip()
     return UndoReport(views, [*kept.values(), *acts], remark)
-
-
-def _whole_of(ctx: Context, number: int) -> int:
-    change = ctx.tx.history.change(number)
-    return change.run if change.run and change.is_part else number
 
 
 def _lasting_view(ctx: Context, wording: Summarizer, entry: Entry) -> KeptView:

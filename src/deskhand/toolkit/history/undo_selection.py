@@ -139,7 +139,7 @@ def _select(
         (entry.change, entry.position): entry
         for change, only_edit in found
         for entry in tx.history.entries_of(change.number)
-        if only_edit in (None, entry.edit)
+        if only_edit in (None, entry.edit) or only_edit == tx.history.change(entry.edit).whole
     }
     entries |= {
         (each.change, each.position): each for each in entries_of_parts(tx, targets, entries.values())

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from deskhand.text.markdown.link_targets import LinkTarget, link_targets
 from deskhand.text.markdown.source import Source
 from deskhand.text.markdown.tree import read_tree
-from deskhand.text.outline import sections_of
+from deskhand.text.outline import Section, sections_of
 from deskhand.text.passages import Passage, apply_passages
 from deskhand.toolkit import Transaction
 from deskhand.writing.drafts import Draft
@@ -16,16 +16,20 @@ from deskhand.writing.links.places import Places, slug
 from deskhand.writing.links.spelling import heading_name
 from deskhand.writing.links.vaults import vault_in
 
+Reworded = tuple[Section, str]
+"""A section as it is, and its new title."""
 
-def heading_links(
-    tx: Transaction, draft: Draft, passages: Sequence[Passage]
-) -> Iterator[tuple[str, Passage]]:
-    """The edits, each with its draft's id, that are due once these passages are put into this draft."""
+
+def reworded_headings(draft: Draft, passages: Sequence[Passage]) -> list[Reworded]:
     old, new = sections_of(draft.text), sections_of(apply_passages(draft.text, passages))
     pairs = zip(old, new, strict=True) if len(old) == len(new) else ()
-    reworded = [(was, now.title) for was, now in pairs if slug(was.title) != slug(now.title) != ""]
-    if not reworded:
-        return
+    return [(was, now.title) for was, now in pairs if slug(was.title) != slug(now.title) != ""]
+
+
+def heading_links(
+    tx: Transaction, draft: Draft, reworded: Sequence[Reworded]
+) -> Iterator[tuple[str, Passage]]:
+    """The edits, each with its draft's id, that are due once these headings of this draft have changed."""
     places, vault = Places(read_tree(Source(draft.text))), vault_in(tx)
     own = [
         link

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from deskhand.text.passages import Passage
 from deskhand.toolkit import Context, Message, Refusal, Transaction, invalid
 from deskhand.writing.books.tree import chapters_of
-from deskhand.writing.drafts import DRAFTS, Draft
+from deskhand.writing.drafts import DRAFTS, Draft, live
 from deskhand.writing.lookup import open_draft
-from deskhand.writing.replacing.heading_links import heading_links
+from deskhand.writing.replacing.heading_links import Reworded, heading_links, reworded_headings
 from deskhand.writing.replacing.matches import Match, Matches
 from deskhand.writing.replacing.wording import Replacement
 from deskhand.writing.suggestions.making import must_suggest
 
 MAX_MATCHES = 10_000
-_READ_AT_ONCE = 200
+_READ_AT_ONCE, _CHECKED_AT_ONCE = 200, 5_000
 
 
 class Found(NamedTuple):
@@ -24,6 +24,7 @@ class Found(NamedTuple):
     matches: list[Match]
     passages: list[Passage]
     left: list[Match]
+    headings: list[Reworded]
 
 
 class Survey(NamedTuple):
@@ -34,25 +35,46 @@ class Survey(NamedTuple):
 
 
 def survey(
-    ctx: Context, replacement: Replacement, drafts: Sequence[str] | None, folder: str | None
-) -> Survey:
+    tx: Transaction, replacement: Replacement, drafts: Sequence[str] | None, folder: str | None
+) -> list[Found]:
     if bool(drafts) == bool(folder):
         next_step = Message("Choose drafts or a folder.", agent='The folder "." has every draft.')
         raise invalid("drafts", "give either this or a folder.", next_step)
     found, room = [], MAX_MATCHES
-    for draft in _likely(ctx.tx, replacement, drafts, folder):
-        reading, matches, left = Matches(draft.text, replacement), list[Match](), list[Match]()
-        for match in reading.in_prose():
-            (left if match.left else matches).append(match)
-            if len(matches) > room:
-                raise too_many(MAX_MATCHES, "replace")
-        room -= len(matches)
-        left += islice(reading.outside_prose(), MAX_MATCHES)
-        if matches or left:
-            found.append(Found(draft, matches, reading.passages(matches), left))
+    for draft in _likely(tx, replacement, drafts, folder):
+        each = found_in(draft, replacement, room)
+        room -= len(each.matches)
+        if each.matches or each.left:
+            found.append(each)
+    return found
+
+
+def found_in(draft: Draft, replacement: Replacement, room: int = MAX_MATCHES) -> Found:
+    reading, matches, left = Matches(draft.text, replacement), list[Match](), list[Match]()
+    for match in reading.in_prose():
+        (left if match.left else matches).append(match)
+        if len(matches) > room:
+            raise too_many(MAX_MATCHES, "replace")
+    left += islice(reading.outside_prose(), MAX_MATCHES)
+    passages = reading.passages(matches)
+    return Found(draft, matches, passages, left, reworded_headings(draft, passages) if passages else [])
+
+
+def as_it_stands(ctx: Context, replacement: Replacement, earlier: Sequence[Found]) -> Survey:
+    """From what was found before the transaction. Only a draft that has changed since is read again."""
+    tx, found = ctx.tx, []
+    for start in range(0, len(earlier), _CHECKED_AT_ONCE):
+        some = earlier[start : start + _CHECKED_AT_ONCE]
+        rows = tx.values(
+            DRAFTS, ["id", "revision"], DRAFTS.c.id.in_([each.draft.id for each in some]), live()
+        )
+        versions = {row.id: row.revision for row in rows}
+        for each in (each for each in some if each.draft.id in versions):
+            is_same = versions[each.draft.id] == each.draft.revision
+            found.append(each if is_same else found_in(tx.require(DRAFTS, each.draft.id), replacement))
     relinks = defaultdict(list)
-    for each in (each for each in found if each.passages and not must_suggest(ctx, each.draft.id)):
-        for draft_id, passage in heading_links(ctx.tx, each.draft, each.passages):
+    for each in (each for each in found if each.headings and not must_suggest(ctx, each.draft.id)):
+        for draft_id, passage in heading_links(tx, each.draft, each.headings):
             relinks[draft_id].append(passage)
     for each in (each for each in found if each.draft.id in relinks):
         changed = {at for passage in relinks[each.draft.id] for at in range(passage.start, passage.end)}

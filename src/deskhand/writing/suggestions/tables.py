@@ -59,8 +59,7 @@ def _as_an_editor(tx: Transaction, name: str) -> Refusal | None:
     if not (author := next((each for each in authors if name_key(each) == name_key(name)), None)):
         return None
     last = tx.values(SUGGESTIONS, ["id"], author=author, order_by=["-created_at"], limit=1)[0]
-    made = tx.past.change(tx.past.numbers(SUGGESTIONS, last.id)[0])
-    number = made.run if made.is_part else made.number
+    number = tx.past.change(tx.past.numbers(SUGGESTIONS, last.id)[0]).whole
     problem = f"actor: {author} is an editor, whose changes came as suggestions in an imported file."
     accepted = "For those that were accepted, first undo the change that accepted them."
     next_step = Message(

@@ -1,0 +1,110 @@
+"""A replacement in many drafts is made in parts, which are one change to whoever looks."""
+
+from zipfile import ZipFile
+
+import pytest
+
+from deskhand.archive.exporting import export
+from deskhand.writing.replacing import owed, survey
+from tests.support import ok
+from tests.support.hosted import new_person
+
+RENAME = "replace_in_drafts", {"find": "Anna", "replace": "Anna Lee", "folder": "."}
+BOOK = {
+    f"{folder}/{folder}{number}.md": f"Anna came on day {number}.\n"
+    for folder in "AB"
+    for number in (1, 2, 3)
+}
+RENAMED = {path: text.replace("Anna", "Anna Lee") for path, text in BOOK.items()}
+
+
+@pytest.fixture(autouse=True)
+def between_parts(monkeypatch):
+    """Takes what to do, once, in the next pause."""
+    due = []
+    monkeypatch.setattr(owed, "AT_ONCE", 2)
+    monkeypatch.setattr(owed, "let_others_in", lambda: due and due.pop()())
+    return due.append
+
+
+def stop():
+    raise KeyboardInterrupt
+
+
+def test_it_is_one_change_and_others_write_meanwhile(desk, claude, vault, between_parts):
+    vault.write(BOOK)
+    foreseen = ok(claude(RENAME[0], RENAME[1] | {"dry_run": True}))
+    assert (vault.read(), len(foreseen["drafts"])) == (BOOK, 6)
+    before = ok(desk.call("list_changes"))["total"]
+    edits = [{"find": "came", "replace": "went away"}]
+    between_parts(lambda: ok(desk.call("edit_draft", {"draft": "B3", "edits": edits})))
+
+    result = ok(claude(*RENAME))
+
+    assert result["summary"].endswith("in 6 places. With the 4 that follow, that makes 6 drafts.")
+    renamed = RENAMED | {"B/B3.md": "Anna Lee went away on day 3.\n"}
+    assert vault.read() == renamed
+    assert ok(desk.call("list_changes"))["total"] == before + 2
+    assert ok(desk.call("read_change", {"change_id": result["change_id"]}))["total"] == 6
+    assert ok(claude("undo_changes", {}))["kept"] == []
+    assert vault.read() == BOOK | {"B/B3.md": "Anna went away on day 3.\n"}
+    ok(claude("redo_changes", {"change_ids": [result["change_id"]]}))
+    assert vault.read() == renamed
+    assert desk.executor.store.check() == []
+
+
+def test_an_edit_just_after_the_drafts_were_read_stays(desk, claude, vault, monkeypatch):
+    def read_and_edit(*arguments):
+        found = read(*arguments)
+        ok(desk.call("edit_draft", {"draft": "A1", "edits": [{"find": "Anna", "replace": "Then Anna"}]}))
+        return found
+
+    vault.write(BOOK)
+    read = survey.survey
+    monkeypatch.setattr(survey, "survey", read_and_edit)
+    ok(claude(*RENAME))
+    assert vault.read() == RENAMED | {"A/A1.md": "Then Anna Lee came on day 1.\n"}
+
+
+def test_what_is_closed_to_the_agent_meanwhile_stays(desk, claude, vault, between_parts):
+    def close():
+        ok(desk.call("update_settings", {"private_folders": ["B"]}))
+        ok(desk.call("set_edit_mode", {"draft": "A3", "mode": "suggest"}))
+
+    vault.write(BOOK)
+    between_parts(close)
+    assert "keep their words" in ok(claude(*RENAME))["warnings"][0]
+    assert vault.read() == BOOK | {path: RENAMED[path] for path in ("A/A1.md", "A/A2.md")}
+
+
+def test_a_later_part_counts_as_work_on_a_draft(desk, claude, vault):
+    vault.write(BOOK)
+    made = ok(claude("create_draft", {"title": "Last", "folder": "C", "text": "Anna left."}))
+    ok(desk.call(*RENAME))
+    assert ok(claude("undo_changes", {"change_ids": [made["change_id"]]}))["kept"]
+    assert "Anna Lee" in vault.read()["C/Last.md"]
+
+
+@pytest.mark.parametrize("next_step", ["start", "export", "undo"])
+def test_one_that_is_cut_short_is_finished(desk, vault, between_parts, tmp_path, next_step):
+    vault.write(BOOK)
+    between_parts(stop)
+    with pytest.raises(KeyboardInterrupt):
+        desk.call(*RENAME)
+    if next_step == "export":
+        export(desk, tmp_path / "desk.zip")
+        with ZipFile(tmp_path / "desk.zip") as archive:
+            assert {path: archive.read(f"drafts/{path}").decode() for path in BOOK} == RENAMED
+    elif next_step == "undo":
+        ok(desk.call("undo_changes", {}))
+    desk.executor.start()
+    assert vault.read() == (BOOK if next_step == "undo" else RENAMED)
+
+
+def test_on_a_server(hosted):
+    desk = new_person(hosted).desk
+    for path, text in BOOK.items():
+        ok(desk.call("save_file", {"path": path, "text": text}))
+    for call, count in ((RENAME, 6), (("undo_changes", {}), 0)):
+        ok(desk.call(*call))
+        assert ok(desk.call("find_matches", {"find": "Lee", "folder": "."}))["total"] == count
