@@ -1,4 +1,4 @@
-"""Doing the costly part of an insert before its transaction, so that other writers need not wait for it."""
+"""Doing the costly part of a write before its transaction, so that other writers need not wait for it."""
 
 from itertools import chain
 from typing import Any
@@ -7,7 +7,7 @@ from deskhand.store.table import R, Table
 
 
 class Ahead:
-    """A record's costly columns and its keys for the index, to give to `Transaction.insert`."""
+    """A record's costly columns and its keys for the index, to give to `Transaction.insert` or `restore`."""
 
     def __init__(self, table: Table[R], record: R) -> None:
         from deskhand.store.index.writing import keys_in

@@ -182,7 +182,7 @@ class Transaction(ReadTransaction):
         self._put(table, record_id, current, record)
         self.journal.begin_anew(table, record, {**known, **(ids or {})})
 
-    def restore(self, table: Table[R], record_id: str, record: R | None) -> None:
+    def restore(self, table: Table[R], record_id: str, record: R | None, ahead: Ahead | None = None) -> None:
         """Make a record exactly so, or absent. This is how undo writes."""
         if (current := self._current(table, record_id)) is None and self.for_agent:
             with self.unrestricted():  # It was in sight when the undo began, and what went back hides it.
@@ -190,7 +190,7 @@ class Transaction(ReadTransaction):
         if record is None:
             self._put(table, record_id, current, None)
         else:
-            self._write(table, current, record)
+            self._write(table, current, record, ahead if ahead and ahead.fits(table, record) else None)
 
     def let_go(self, table: Table[R], record_id: str) -> None:
         """Stop holding in memory a large record that was written. Its table has no journal and no rules."""
@@ -310,7 +310,8 @@ class Transaction(ReadTransaction):
             table.sql.insert.run(self._connection, {**row, "owner": self.owner})
         else:
             kept = table.left_alone(current, record)
-            row = table.row_of(record, kept)
+            known = {name: each for name, each in ahead.derived.items() if name not in kept} if ahead else {}
+            row = table.row_of(record, (*kept, *known)) | known
             table.sql.update_without(*kept).run(self._connection, row | key)
         if table.index and Effect(table, record_id, current, record).changes_any(table.index.fields):
             if record is None:

@@ -31,7 +31,8 @@ def stop():
     raise KeyboardInterrupt
 
 
-def test_it_is_one_change_and_others_write_meanwhile(desk, claude, vault, between_parts):
+def test_it_is_one_change_and_others_write_meanwhile(desk, claude, vault, between_parts, monkeypatch):
+    monkeypatch.setattr("deskhand.store.undo.planner._MANY_TEXTS", 2)
     vault.write(BOOK)
     foreseen = ok(claude(RENAME[0], RENAME[1] | {"dry_run": True}))
     assert (vault.read(), len(foreseen["drafts"])) == (BOOK, 6)

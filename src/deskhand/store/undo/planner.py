@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+from deskhand.store.ahead import Ahead
 from deskhand.store.change import Change, ChangeKind
 from deskhand.store.constraints import Violation, needing_plugins, violations
 from deskhand.store.effects import Effect
@@ -22,6 +23,8 @@ from deskhand.store.transaction import Transaction
 from deskhand.store.undo.text import KeptPassage, Outcome, TextUndo
 from deskhand.text.lineage.document import Name
 from deskhand.text.passages import changed_lines
+
+_MANY_TEXTS = 20
 
 _Key = tuple[str, str]
 
@@ -65,6 +68,8 @@ class UndoPlan:
     sources: Sequence[Entry]
     last_change: int
     reversal: Reversal
+    costly: Mapping[_Key, Ahead]
+    """Of the records whose prose changes, if they are many."""
 
     def holds(self, tx: Transaction, sources: Sequence[Entry]) -> bool:
         since = (
@@ -82,7 +87,11 @@ class UndoPlan:
 
 def plan(tx: Transaction, sources: Sequence[Entry], anyway: Collection[str] = ()) -> UndoPlan:
     """Needs no more than a transaction that reads."""
-    return UndoPlan(sources, tx.journal.number - 1, _Planner(tx, sources, anyway).plan())
+    reversal = _Planner(tx, sources, anyway).plan()
+    keys = {(step.entry.table, step.entry.record) for step in reversal.steps if step.entry.delta}
+    many = {key: reversal.records[key] for key in keys} if len(keys) > _MANY_TEXTS else {}
+    costly = {key: Ahead(tx.tables[key[0]], record) for key, record in many.items() if record}
+    return UndoPlan(sources, tx.journal.number - 1, reversal, costly)
 
 
 def reverse(
@@ -99,9 +108,10 @@ def reverse(
     """
     planner = _Planner(tx, sources, anyway)
     reversal = ahead.reversal if ahead and ahead.holds(tx, sources) else planner.plan()
+    costly = ahead.costly if ahead else {}
     while True:
         for (table, record_id), record in reversal.records.items():
-            tx.restore(tx.tables[table], record_id, record)
+            tx.restore(tx.tables[table], record_id, record, costly.get((table, record_id)))
         # Rules are checked on the end state. Holding one record back can break another, so go round again.
         broken = [*needing_plugins(tx.effects), *violations(tx, tx.effects), *_parts_of_kept(tx, reversal)]
         if not broken:

@@ -12,7 +12,7 @@ from deskhand.writing.drafts import DRAFTS, check_size, live
 from deskhand.writing.suggestions.making import set_to_suggestions
 from deskhand.writing.working_copy.turns import let_others_in
 
-AT_ONCE = 80
+AT_ONCE = 50
 
 
 class OwedReplacement(Record):
