@@ -21,6 +21,8 @@ from deskhand.toolkit.history.undo_report import UndoReport, made_by, report
 from deskhand.toolkit.schemas.arguments import invalid
 from deskhand.toolkit.timekeeper import Timekeeper
 
+_MANY_ENTRIES = 200
+
 
 @dataclass(frozen=True)
 class UndoRequest:
@@ -53,9 +55,9 @@ def prepare(session: Session, request: UndoRequest) -> UndoPlan | None:
         concerns_others = may_have_moved or may_have_copied(tx, entries)
     for sync in syncs if concerns_others else ():
         sync.pull(session, None)
-    if not any(entry.delta is not None for entry in entries):
+    if len(entries) < _MANY_ENTRIES and not any(entry.delta is not None for entry in entries):
         return None
-    with session.read() as tx:
+    with session.read() as tx, session.working(f"Working out the {request.kind}"):
         return plan(
             tx, _select(tx, session.caller, session.grant, session.time, request).entries, request.anyway
         )
