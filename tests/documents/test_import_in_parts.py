@@ -9,6 +9,7 @@ from deskhand.archive.restoring import restore
 from deskhand.documents import owed_suggestions
 from deskhand.documents.importing.tool import handing_over
 from deskhand.maintenance.backup import back_up
+from deskhand.store.history import History
 from tests.support import ok, refused
 from tests.support.hosted import dump, new_person
 from tests.support.word_desk import WordDesk
@@ -168,6 +169,15 @@ def test_an_undo_by_its_editors_name_leads_to_the_import(desk, me, markup):
     assert "Maya is an editor" in message
     assert f"the latest is {imported}." in message
     assert "nobody named" in refused(desk.call("undo_changes", {"actor": "Mary"}), "not_found")["message"]
+
+
+def test_the_undo_of_a_redo_does_not_read_the_edit_again_for_each_record(me, monkeypatch):
+    me.undo(me.call("add_tasks", tasks=[{"title": f"Query {number}"} for number in range(40)]))
+    me.call("redo_changes")
+    reads, read = [], History.entries_of
+    monkeypatch.setattr(History, "entries_of", lambda *given: reads.append(1) or read(*given))
+    assert me.call("undo_changes")["undone"]
+    assert len(reads) < 20
 
 
 def test_on_a_server(hosted, markup, between_parts):

@@ -1,6 +1,7 @@
 """Words of an agent's that the person may have had first, in a file that was read only later."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 
 from deskhand.store.journal_schema import Entry
 from deskhand.store.lineage.reading import Key, Lineage, Version, key_of, links_in
@@ -14,9 +15,17 @@ from deskhand.text.lineage.recognising import unclaimed
 def doubters(tx: Transaction, source: Entry) -> Iterator[tuple[Key, Key, Name]]:
     """For an edit or its redo: the entry that wrote some words, and a late one that has them too."""
     if source.forward:
-        for own in [source] if source.edit == source.change else tx.history.entries_of(source.edit):
-            for field in own.lineage or ():
-                yield from ((key_of(own), *each) for each in links_in(own, field, "doubted"))
+        yield from _doubters_of(source) if source.edit == source.change else tx.once(_by_edit)(source.edit)
+
+
+def _by_edit(tx: Transaction) -> Callable[[int], list[tuple[Key, Key, Name]]]:
+    """A redo may have thousands of entries about one edit."""
+    return cache(lambda edit: [each for own in tx.history.entries_of(edit) for each in _doubters_of(own)])
+
+
+def _doubters_of(own: Entry) -> Iterator[tuple[Key, Key, Name]]:
+    for field in own.lineage or ():
+        yield from ((key_of(own), *each) for each in links_in(own, field, "doubted"))
 
 
 def in_doubt(
