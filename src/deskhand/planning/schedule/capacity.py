@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
-from operator import itemgetter
+from itertools import chain, repeat
+from operator import itemgetter, sub
 from typing import NamedTuple
 
 from deskhand.planning.days import MINUTE, end_of, minute_number, next_round_time
@@ -90,10 +91,9 @@ class CapacityCheck:
         origin = self._origin
         last = origin + max(0, *(job.due for _, job in jobs)) * MINUTE
         warn_of_calendars(self._ctx, origin, last)
-        spans, first = Timetable(self._tx, origin, last).free(origin, last), self._first_minute
-        free = FreeTime(
-            [(minute_number(opens) - first, minute_number(closes) - first) for opens, closes in spans]
-        )
+        edges = chain.from_iterable(Timetable(self._tx, origin, last).free(origin, last))
+        minutes = list(map(sub, map(minute_number, edges), repeat(self._first_minute)))
+        free = FreeTime(list(zip(minutes[::2], minutes[1::2], strict=True)))
         own, short = [job for _, job in jobs], dict[str, int]()
         for earlier in self._jobs_before(start, free, own) if start else [[]]:
             both = jobs + [(family, job) for family, job in earlier if family not in known]

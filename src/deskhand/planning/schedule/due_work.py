@@ -6,7 +6,8 @@ columns say all there is to know of those. The others need `workload`.
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import date, datetime, tzinfo
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from deskhand.planning.days import DAY, end_of
@@ -77,7 +78,7 @@ class EarlierMinutes:
         conditions = (*expiring(tx, *stretch), _is_simple(started_by(tx.now)))
         rows = tx.values(TASKS, ["open_deadline", "sum(estimate_minutes)", "count()"], *conditions)
         for deadline, minutes, _ in rows:
-            self.by_deadline[end_of(moment_from_text(deadline), zone)] += int(minutes)
+            self.by_deadline[_passing(deadline, zone)] += int(minutes)
         return sum(tasks for _, _, tasks in rows)
 
 
@@ -100,7 +101,12 @@ def _deadline_after(tx: Transaction, stretch: DueRange, count: int, order: str) 
     """When the estimated task is due that comes after so many others."""
     conditions = (*expiring(tx, *stretch), _has_estimate())
     found = tx.values(TASKS, ["open_deadline"], *conditions, order_by=[order], limit=1, offset=count)
-    return end_of(moment_from_text(found[0][0]), settings_of(tx).zone) if found else None
+    return _passing(found[0][0], settings_of(tx).zone) if found else None
+
+
+@lru_cache(maxsize=2048)
+def _passing(stored_deadline: str, zone: tzinfo) -> datetime:
+    return end_of(moment_from_text(stored_deadline), zone)
 
 
 def started_by(now: datetime) -> date:

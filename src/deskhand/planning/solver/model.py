@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from operator import itemgetter, sub
 from typing import NamedTuple
 
 NEVER = 10**12
@@ -54,8 +55,8 @@ class FreeTime:
 
     def __init__(self, slots: Sequence[Slot]) -> None:
         self.slots = slots
-        self._ends = [end for _, end in slots]
-        self._totals = [0, *accumulate(end - start for start, end in slots)]
+        self._ends = list(map(itemgetter(1), slots))
+        self._totals = [0, *accumulate(map(sub, self._ends, map(itemgetter(0), slots)))]
 
     def slot_from(self, time: int) -> Slot | None:
         """What is left of the slot that `time` is in, or else the next slot."""

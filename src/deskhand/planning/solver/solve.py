@@ -8,7 +8,7 @@ and, when they are not possible, about which work should be the late one.
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from heapq import heappop, heappush
 
 from deskhand.planning.solver.filling import fill
@@ -79,8 +79,8 @@ def shortfalls(jobs: Sequence[Job], free: FreeTime) -> dict[str, int]:
 
     What comes too late takes no time from the others, so that each missing minute is counted once.
     """
-    urgent = _by_urgency(jobs)
-    arrivals = sorted(((free.until(job.earliest), rank) for rank, job in enumerate(urgent)), reverse=True)
+    urgent, free_until = _by_urgency(jobs), cache(free.until)  # Most jobs share their times with others.
+    arrivals = sorted(((free_until(job.earliest), rank) for rank, job in enumerate(urgent)), reverse=True)
     left = {job.id: job.minutes for job in urgent}
     ready: list[int] = []
     spent = 0
@@ -90,7 +90,7 @@ def shortfalls(jobs: Sequence[Job], free: FreeTime) -> dict[str, int]:
         while arrivals and arrivals[-1][0] <= spent:
             heappush(ready, arrivals.pop()[1])
         job, next_arrival = urgent[ready[0]], arrivals[-1][0] if arrivals else NEVER
-        room = free.until(job.due)
+        room = free_until(job.due)
         worked = max(0, min(left[job.id], room - spent, next_arrival - spent))
         left[job.id] -= worked
         spent += worked
