@@ -266,3 +266,27 @@ def test_a_moved_paragraph_goes_back_with_the_last_sentence_of_its_neighbour(me,
 
     assert undo()["kept"] == []
     assert me.text() == md("Eve sang.¶Night fell.¶We hove to at the bar. Ben baked.")
+
+
+def test_a_paragraph_that_was_given_a_moved_sentence_is_no_part_of_the_move(me, agent, write, undo):
+    own = "Ben baked bread for the whole crew. Cara wrote home about the weather."
+    me.create(md(f"Anna left.¶{PILOT} {COFFEE} {MATE}¶Dan slept."))
+    me.create(md(f"Notes.¶{own}"), "Other")
+    agent.replace(f"{PILOT} {COFFEE} {MATE}\n\n", "")
+    agent.edit("Other", append=f"{PILOT} {COFFEE} {MATE}")
+    me.save(md("Notes."), "Other")
+    write(mine := md(f"{PILOT} {COFFEE}¶{MATE} {own}"), "Cuttings")
+
+    assert [each["passage"] for each in undo()["kept"]] == [f"{PILOT} {COFFEE}"]
+    assert me.text("Cuttings") == mine
+
+
+def test_a_paragraph_that_the_agent_moved_twice_goes_home_though_its_stop_has_closed_up(me, agent, undo):
+    me.create(md(f"Anna left.¶{PILOT}¶Ben baked.¶Cara wrote.¶Dan slept.¶Eve sang.¶Night fell."))
+    for end in ("Cara wrote.", "Night fell."):
+        edits = [{"find": f"\n\n{PILOT}", "replace": ""}, {"find": end, "replace": f"{end}\n\n{PILOT}"}]
+        agent.call("edit_draft", draft="Essay", edits=edits)
+    me.replace("wrote.\n\nDan", "wrote. Dan")
+
+    assert undo()["kept"] == []
+    assert me.text() == md(f"Anna left.¶{PILOT}¶Ben baked.¶Cara wrote. Dan slept.¶Eve sang.¶Night fell.")

@@ -164,7 +164,7 @@ class TextUndo:
             self._swapped = Ids.joined(
                 [self._swapped, *(each.base.ids.without(now) for each in changed.values())]
             )
-            held = {part for each in kept for part in each.parts}
+            held = {part for each in kept for part in (*each.parts, *each.departed)}
             moved = [
                 part.ids for part in edit.parts if part.old and part.new and not (part.stays or part in held)
             ]

@@ -135,8 +135,8 @@ class TextHistory:
 
     def was_moved(self, source: Entry, ids: Ids) -> bool:
         """Whether any entry since has moved most of these characters, or pasted them."""
-        # The other half of a move in two changes is no later move.
-        own = {key for key, _ in self._links[key_of(source)]}
+        # The other half of a move in two changes is no later move, nor is what is being reversed too.
+        own = {key for key, _ in self._links[key_of(source)]}.union(self._links)
         return any(
             2 * len(ids.without(found)) < len(ids)
             for touch in self._touches

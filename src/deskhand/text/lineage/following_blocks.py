@@ -29,7 +29,7 @@ def followed(own: Ids, since: int, before: TrackedText, after: TrackedText) -> I
     for source in sources:
         for block, share in _shares(after, source, 0 if source.overlaps(before.ids) else len(source)).items():
             shares[block] = max(shares[block], share)
-    heirs = [each for each in shares if _is_heir(each, shares[each], own, before, after)]
+    heirs = [each for each in shares if _is_heir(each, shares[each], own, since, before, after)]
     # A block that was joined whole to a larger one is still there, though that is not its heir.
     lost = _ids_of(after, shares.keys() - {*heirs, *_holding_whole(ours, before, after)})
     given = _ids_of(after, (each for host in hosts for each in _given_to(host, away, before, after)))
@@ -52,11 +52,19 @@ def _holding_whole(blocks: Iterable[_Block], before: TrackedText, after: Tracked
             yield from found
 
 
-def _is_heir(block: _Block, share: float, own: Ids, before: TrackedText, after: TrackedText) -> bool:
+def _is_heir(
+    block: _Block, share: float, own: Ids, since: int, before: TrackedText, after: TrackedText
+) -> bool:
     """A block with the text of two is the one that has put the greater part of itself into it."""
     held = after.ids.cut(*block)
     others = _blocks_with(before, held.without(own))
     theirs = max((_shares(after, before.ids.cut(*each)).get(block, 0) for each in others), default=0)
+    # Older text that is pasted in with it was in no block just before, but has come as one.
+    pasted = sum(
+        size for first, size in held.without(own).without(before.ids).runs() if made_in(first) <= since
+    )
+    if 2 * pasted > len(held):
+        theirs = max(theirs, 0.5)
     return share > theirs or (share == theirs and sum(others.values()) < _blocks_with(after, own)[block])
 
 

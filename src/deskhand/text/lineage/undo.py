@@ -39,6 +39,8 @@ class KeptText(NamedTuple):
     """What it was before the edit."""
     evidence: Ids
     """Whoever last touched one of these characters is in the way."""
+    departed: Collection[Part] = ()
+    """Those that were moved with it and have left it since. They stay where they are too."""
 
 
 @dataclass
@@ -288,6 +290,7 @@ class _Reversal:
         if not is_moved_on or move.parts[0] in self._options.forced:
             return True
         self._keep("moved", move.parts, move.ids, move.members)
+        self.kept[-1] = self.kept[-1]._replace(departed=move.departed)
         return False
 
     def _can_return(self, part: Part) -> bool:
