@@ -104,6 +104,15 @@ def test_a_restored_desk_is_the_same_in_a_folder_of_its_own_and_can_undo(desk, c
     assert "fast" in (tmp_path / "vault/essays/River.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize(("old", "edited"), [(b"The river", b"The wide river"), (b'"words":', b'"words":7')])
+def test_words_are_counted_again_in_an_archive_that_was_edited(desk, cli, new, tmp_path, old, edited):
+    ok(desk.call("create_draft", {"title": "River", "text": "The river ran.\n"}))
+    cli("export", archive := tmp_path / "desk.zip").ok()
+    changed = repacked(archive, replacing(old, edited, "records/drafts.jsonl", "journal/entries.jsonl"))
+    cli("restore", changed, "--desk", new.path).ok()
+    assert ok(new.call("find_drafts"))["drafts"][0]["words"] == (4 if b"wide" in edited else 3)
+
+
 def test_from_a_laptop_to_a_server_and_back(desk, cli, archive, hosted, new, tmp_path, monkeypatch):
     person, neighbour = new_person(hosted), new_person(hosted)
     Planner(neighbour.desk.call).add("Not for export")
@@ -208,9 +217,10 @@ def test_every_table_is_either_carried_or_known_to_stay_behind(desk):
         behind = transfer.tx.tables.keys() - {table.name for table in layout.carried(transfer)}
     secret = {"tokens", "approvals", "secrets", "leftover_secrets", "accounts"}
     of_this_place = {"draft_files", "mowen_queue", "oauth_clients", "sign_in_attempts", "stored_exports"}
-    of_this_place |= {"plan_calendars", "plan_events", "open_pages", "site_failures", "owed_suggestions"}
+    of_this_place |= {"plan_calendars", "plan_events", "open_pages", "site_failures"}
+    finished_first = {"owed_suggestions", "owed_replacements", "owed_erasures"}
     carried_as_files = {"images", "image_blocks"}
-    assert behind == secret | of_this_place | carried_as_files
+    assert behind == secret | of_this_place | finished_first | carried_as_files
 
 
 @pytest.mark.parametrize("slash", ["/", "\\"])

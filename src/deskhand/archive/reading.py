@@ -48,11 +48,8 @@ def refusing_bad_rows(name: str) -> Iterator[None]:
 
 def escapes(path: str) -> bool:
     """On any system: a Windows path has both separators, and drives too."""
-    return (
-        ".." in PureWindowsPath(path).parts
-        or path.startswith(("/", "\\"))
-        or PureWindowsPath(path).is_absolute()
-    )
+    on_windows = PureWindowsPath(path)
+    return ".." in on_windows.parts or path.startswith(("/", "\\")) or on_windows.is_absolute()
 
 
 class _Counting(io.BufferedReader):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import UTC
 from functools import partial
 from typing import Any
+from zlib import crc32
 
 import sqlalchemy as sa
 
@@ -22,12 +23,14 @@ from deskhand.store.table import Table
 from deskhand.store.transaction import Transaction
 from deskhand.text.batching import batches
 from deskhand.text.collecting import without_collecting
+from deskhand.version import __version__
 
 __all__ = ["JOURNAL", "PluginDescription", "Row", "TableDescription", "Transfer", "transferring"]
 
 JOURNAL = {"changes": changes, "entries": entries, "attempts": attempts, "sentences": sentences}
 Row = dict[str, Any]
 
+_COUNTED = "counts checksum"  # No field can have this name.
 _BATCH_ROWS = 500
 _BATCH_CHARACTERS = 8_000_000
 
@@ -69,9 +72,16 @@ class Transfer:
         self._store.plugins.grant_scopes(self._connection, new, known, self.tx.owner)
 
     def records(self, table: Table[Any], *, with_derived: bool = False) -> Iterator[Row]:
-        """Derived columns are for a store that may lack the code to work them out."""
-        for row in self._rows(table.sql.table, [*table.columns, *(table.derived if with_derived else ())]):
-            yield row | {name: _to_json(column, row[name]) for name, column in table.columns.items()}
+        """Derived columns are for a store that may lack the code to work them out.
+
+        Without them, the costly counts still come along, so that `add_records` need not make them again.
+        """
+        counts = [] if with_derived else _costly_counts(table)
+        for row in self._rows(
+            table.sql.table, [*table.columns, *(table.derived if with_derived else counts)]
+        ):
+            row |= {name: _to_json(column, row[name]) for name, column in table.columns.items()}
+            yield row | {_COUNTED: _checksum(table, counts, row)} if counts else row
 
     def journal(self, part: str) -> Iterator[Row]:
         table = JOURNAL[part]
@@ -80,11 +90,14 @@ class Transfer:
 
     def add_records(self, table: Table[Any], rows: Iterable[Row]) -> None:
         """Raises `ValueError`, `TypeError` or `KeyError` for a row that is no such record."""
+        counts = _costly_counts(table)
 
         def stored(row: Row) -> Row:
-            given = row.keys() - table.derived.keys()
+            given = row.keys() - table.derived.keys() - {_COUNTED}
             record = table.record(**{name: _from_json(table.columns[name], row[name]) for name in given})
-            row = table.row_of(record)
+            are_right = _COUNTED in row and row[_COUNTED] == _checksum(table, counts, row)
+            known = {name: row[name] for name in counts if are_right and type(row[name]) is int}
+            row = table.row_of(record, without=known) | known
             if table.index:
                 self.tx.backlog.write(table, record, row, is_new=True)
             return row
@@ -132,6 +145,16 @@ class Transfer:
             raise
         except sa.exc.StatementError as error:
             raise ValueError(str(error.orig).partition("\n")[0]) from error
+
+
+def _costly_counts(table: Table[Any]) -> list[str]:
+    return [name for name in table.derived_integers if name in table.derived_from]
+
+
+def _checksum(table: Table[Any], counts: Collection[str], row: Row) -> int:
+    """It differs if the row was edited, or another version did the counting."""
+    values = (row.get(each) for name in counts for each in (name, *table.derived_from[name]))
+    return crc32("\0".join(map(str, (__version__, *values))).encode(errors="replace"))
 
 
 def _size(value: Any) -> int:
