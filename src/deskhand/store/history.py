@@ -44,6 +44,8 @@ _OUTLINE = _OF_RECORD.with_only_columns(
 )
 _REWRITES = Prepared(sa.select(rewrites.c.number).where(rewrites.c.owner == _OWNER))
 _IS_PART = changes.c.run.is_not(None) & (changes.c.undo == "never")
+_IS_SUMMED_UP = _IS_PART & changes.c.group.is_(None)
+"""A part that the summary of its whole speaks for, and that goes back with it."""
 _BATCH = 50
 # As far as a wrong zone can put a clock out. A time that is further out says nothing about later changes.
 _MAX_SETBACK = timedelta(hours=26)
@@ -109,10 +111,12 @@ class History:
         return next((change for change in found if not self.is_hidden(change)), None)
 
     def is_hidden(self, change: Change) -> bool:
-        """Whether it touched a record that the caller cannot see. Its summary may quote that record."""
+        """Whether it touched a record that the caller cannot see. Its summary may quote or count that."""
         visibility = self._visibility()
         if visibility is None or not any(map(visibility.governs, change.tables.split())):
             return False
+        if any(map(self.is_hidden, self._find(changes.c.run == change.number, _IS_SUMMED_UP))):
+            return True
         touched = _OF_CHANGE.with_only_columns(entries.c.table, entries.c.record)
         rows = self._connection.execute(touched, {"owner": self._owner, "number": change.number}).all()
         return any(visibility.hides(*row) or change.number <= self.hidden_until(*row) for row in rows)
@@ -331,7 +335,13 @@ class History:
     def _hidden_changes(self) -> list[Any]:
         """`is_hidden`, as queries for their numbers."""
         visibility = self._visibility()
-        return list(visibility.hidden_changes()) if visibility else []
+        if not (queries := list(visibility.hidden_changes()) if visibility else []):
+            return []
+        touching = sa.select(sa.union_all(*queries).cte())
+        wholes = sa.select(changes.c.run).where(
+            changes.c.owner == self._owner, changes.c.number.in_(touching), _IS_SUMMED_UP
+        )
+        return [touching, wholes.correlate(None)]
 
     def _count_all_but(self, tables: Collection[str], hidden: Sequence[Any]) -> int:
         """Changes are numbered without gaps, so only those that are left out need counting."""

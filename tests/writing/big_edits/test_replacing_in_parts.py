@@ -5,8 +5,9 @@ from zipfile import ZipFile
 import pytest
 
 from deskhand.archive.exporting import export
+from deskhand.toolkit import Caller
 from deskhand.writing.replacing import owed, survey
-from tests.support import ok
+from tests.support import ok, refused
 from tests.support.hosted import new_person
 
 RENAME = "replace_in_drafts", {"find": "Anna", "replace": "Anna Lee", "folder": "."}
@@ -78,6 +79,15 @@ def test_what_is_closed_to_the_agent_meanwhile_stays(desk, claude, vault, betwee
     assert vault.read() == BOOK | {path: RENAMED[path] for path in ("A/A1.md", "A/A2.md")}
 
 
+def test_agents_hear_nothing_of_one_whose_later_part_is_private(desk, claude, vault):
+    vault.write(BOOK)
+    made = ok(desk.call(*RENAME))
+    assert ok(claude("list_changes"))["changes"][0]["id"] == made["change_id"]
+    ok(desk.call("update_settings", {"private_folders": ["B"]}))
+    assert ok(claude("list_changes")) == {"total": 0, "changes": []}
+    refused(claude("undo_changes", {"change_ids": [made["change_id"]]}), "not_found")
+
+
 def test_a_later_part_counts_as_work_on_a_draft(desk, claude, vault):
     vault.write(BOOK)
     made = ok(claude("create_draft", {"title": "Last", "folder": "C", "text": "Anna left."}))
@@ -109,3 +119,7 @@ def test_on_a_server(hosted):
     for call, count in ((RENAME, 6), (("undo_changes", {}), 0)):
         ok(desk.call(*call))
         assert ok(desk.call("find_matches", {"find": "Lee", "folder": "."}))["total"] == count
+    made = ok(desk.call(*RENAME))
+    ok(desk.call("update_settings", {"private_folders": ["B"]}))
+    seen = ok(desk.executor.call(Caller.agent("claude", owner=desk.owner), "list_changes"))
+    assert (seen["total"], made["change_id"] in str(seen)) == (3, False)
