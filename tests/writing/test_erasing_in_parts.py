@@ -9,6 +9,7 @@ import pytest
 from deskhand import Desk
 from deskhand.archive.exporting import export
 from deskhand.erasure import discarded
+from deskhand.maintenance.backup import back_up
 from deskhand.store import database, traces
 from tests.support import ok, refused
 from tests.support.hosted import dump, new_person
@@ -102,6 +103,13 @@ def test_an_archive_made_between_its_parts_has_none_of_it(desk, me, monkeypatch,
     export(desk, tmp_path / "desk.zip")
     with ZipFile(tmp_path / "desk.zip") as archive:
         assert not any(b"qzyxwv" in archive.read(name) for name in archive.namelist())
+
+
+def test_nor_has_a_backup(desk, me, between_parts):
+    between_parts(stop)
+    with pytest.raises(KeyboardInterrupt):
+        me.call("empty_trash")
+    assert b"qzyxwv" not in (back_up(desk)[0] / "deskhand.db").read_bytes()
 
 
 def test_a_reader_that_outlasts_it_is_reported_and_opening_makes_up_for_it(desk, me, monkeypatch):

@@ -112,6 +112,18 @@ def test_one_that_is_cut_short_is_finished(desk, vault, between_parts, tmp_path,
     assert vault.read() == (BOOK if next_step == "undo" else RENAMED)
 
 
+def test_what_is_typed_after_it_was_cut_short_stays_as_typed(desk, vault, between_parts):
+    vault.write(BOOK)
+    between_parts(stop)
+    with pytest.raises(KeyboardInterrupt):
+        desk.call(*RENAME)
+    more = "\nShe read Anna Karenina.\n"
+    vault.write({"B/B1.md": RENAMED["B/B1.md"], "B/B2.md": BOOK["B/B2.md"] + more, "B/B3.md": "Ann came.\n"})
+    ok(desk.call("find_drafts"))
+    desk.executor.start()
+    assert vault.read() == RENAMED | {"B/B2.md": RENAMED["B/B2.md"] + more, "B/B3.md": "Ann came.\n"}
+
+
 def test_on_a_server(hosted):
     desk = new_person(hosted).desk
     for path, text in BOOK.items():
