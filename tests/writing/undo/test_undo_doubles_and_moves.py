@@ -290,3 +290,16 @@ def test_a_paragraph_that_the_agent_moved_twice_goes_home_though_its_stop_has_cl
 
     assert undo()["kept"] == []
     assert me.text() == md(f"Anna left.¶{PILOT}¶Ben baked.¶Cara wrote. Dan slept.¶Eve sang.¶Night fell.")
+
+
+@pytest.mark.parametrize(("home", "other"), [("Essay", "Other"), ("Other", "Essay")])
+def test_of_two_files_that_changed_together_the_cut_comes_first(me, agent, write, undo, home, other):
+    for title in ("Essay", "Other"):
+        me.create(md(f"This is the {title}."), title)
+    agent.edit(home, append=f"{PILOT} {COFFEE} {MATE}")
+    write(md(f"This is the {home}."), home)
+    write(md(f"This is the {other}.¶{COFFEE}"), other)
+    me.call("find_drafts")
+    undo()
+
+    assert me.text(other) == md(f"This is the {other}.")

@@ -110,7 +110,7 @@ class Scan:
             look = self._look()
         keep_private(self._copy, [*look.lost, *changed], look.new_paths, look.listing.folders)
         self.problems |= look.listing.warnings
-        self._reconcile([each.id for each in changed if each not in displaced])
+        self._reconcile([each.id for each in self._cuts_first(changed) if each not in displaced])
         with self._session.read() as tx:
             in_books = paths_in_books(tx) if look.new_paths else {}
         moved = self._follow(look) if look.lost else set()
@@ -210,6 +210,15 @@ class Scan:
                     device=self._copy.files.device(file.path),
                     read_only=file.read_only,
                 )
+
+    def _cuts_first(self, changed: Mapping[DraftFile, File]) -> list[DraftFile]:
+        """A paste of part of what was cut is known as one only if it follows the cut."""
+        if len(changed) < 2 or not fit_one_turn(changed):
+            return list(changed)
+        with self._session.read() as tx:
+            return sorted(
+                changed, key=lambda each: len(changed[each].text) - len(as_last_seen(tx, each).text)
+            )
 
     def _displaced(self, changed: Mapping[DraftFile, File], look: _Differences) -> list[DraftFile]:
         """Those whose names have gone to other files: an archived log, a swap, chapters numbered anew."""
