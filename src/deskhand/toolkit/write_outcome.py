@@ -40,8 +40,10 @@ class WriteOutcome:
         preview = {"summary": self._summary(done=False), "changes": self._summarizer.preview(self.effects)}
         if self._ctx.approval_reason:
             preview["reason"] = self._ctx.approval_reason
-        # Changes to operational tables have no preview, so there the tool's own words must stay the same.
+        # Later parts and operational tables have no preview, so the tool's words must stay the same.
         fingerprint = self._summarizer.fingerprint(self.effects) if self.effects else digest(self._remark)
+        if self._ctx.following:
+            fingerprint = digest([fingerprint, self._remark])
         return Question(preview, fingerprint)
 
     def as_done(self) -> Result:

@@ -88,6 +88,20 @@ def test_agents_hear_nothing_of_one_whose_later_part_is_private(desk, claude, va
     refused(claude("undo_changes", {"change_ids": [made["change_id"]]}), "not_found")
 
 
+def test_a_yes_covers_no_more_drafts_than_were_counted(desk, claude, vault, monkeypatch):
+    monkeypatch.setattr(desk.executor.catalog, "policies", [lambda ctx: ctx.require_approval("A rule.")])
+
+    def ask():
+        return claude(*RENAME)["error"]["details"]["approval_id"]
+
+    vault.write(BOOK)
+    asked = ask()
+    vault.write({"C/Late.md": "Anna is new here.\n"})
+    refused(desk.executor.approve(asked, by="person"), "stale")
+    ok(desk.executor.approve(ask(), by="person"))
+    assert vault.read() == RENAMED | {"C/Late.md": "Anna Lee is new here.\n"}
+
+
 def test_a_later_part_counts_as_work_on_a_draft(desk, claude, vault):
     vault.write(BOOK)
     made = ok(claude("create_draft", {"title": "Last", "folder": "C", "text": "Anna left."}))
