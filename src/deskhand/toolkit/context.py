@@ -233,7 +233,7 @@ class Session(_CallBase):
 
     def pass_on(self, table: Table[Any], ids: Collection[str]) -> None:
         """Have each `Sync` of a table push these records, as it does those that a call changes itself."""
-        for sync in (each for each in self.runtime.syncs if each.table is table):
+        for sync in (each for each in self.runtime.syncs if ids and each.table is table):
             with self.read() as tx:
                 is_wanted = not sync.only_with or tx.get(*sync.only_with)
             try:

@@ -126,6 +126,16 @@ def test_one_that_is_cut_short_is_finished(desk, vault, between_parts, tmp_path,
     assert vault.read() == (BOOK if next_step == "undo" else RENAMED)
 
 
+def test_an_undo_waits_for_parts_that_another_program_is_making(desk, vault, between_parts):
+    vault.write(BOOK)
+    between_parts(stop)
+    with pytest.raises(KeyboardInterrupt):
+        desk.call(*RENAME)
+    between_parts(desk.executor.start)
+    ok(desk.call("undo_changes", {}))
+    assert vault.read() == BOOK
+
+
 def test_what_is_typed_after_it_was_cut_short_stays_as_typed(desk, vault, between_parts):
     vault.write(BOOK)
     between_parts(stop)
