@@ -240,6 +240,23 @@ def test_a_move_in_two_calls_is_one_act(me, agent, undo, target, cuts_first, und
     assert (me.text(), me.text("Other")) == moved
 
 
+@pytest.mark.parametrize("second", ["a folder's move", "an edit", "an edit after my undone one"])
+def test_a_passage_that_its_author_reworded_goes_as_often_as_it_comes(me, agent, undo, second):
+    me.create("One.\n", "1", folder="A")
+    me.create("Start here.\n")
+    agent.edit(append="[[A/1]]")
+    if second == "an edit after my undone one":
+        me.undo(me.replace("A/1", "C/1"))
+    if second == "a folder's move":
+        agent.call("move_folder", folder="A", to="B")
+    else:
+        agent.replace("A/1", "B/1")
+
+    for _ in range(2):
+        assert (undo()["kept"], me.text()) == ([], "Start here.\n")
+        assert (me.call("redo_changes")["kept"], me.text()) == ([], "Start here.\n\n[[B/1]]\n")
+
+
 def test_text_that_was_moved_into_a_new_draft_returns_before_that_goes(me, agent, paths):
     me.create(md("Anna left.¶Ben baked bread all day long.¶Cara wrote."))
     agent.replace("Ben baked bread all day long.\n\n", "")

@@ -105,6 +105,10 @@ class TextHistory:
     def reworked(self) -> Ids:
         """The sentences, as they are now, from which a later change has taken words of a source's."""
         gone = Ids.joined(each.removed for each in self._touches if key_of(each.entry) not in self._links)
+        # What a source took last comes back with it, whoever took it before and was undone.
+        gone = gone.without(
+            Ids.joined(each.removed for each in self._touches if key_of(each.entry) in self._links)
+        )
         for document in self.documents.values():
             gone = gone.without(document.ids)
         world = TextSet(self.documents)
