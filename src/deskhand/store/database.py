@@ -19,6 +19,8 @@ from deskhand.store.prepared import Channel, Query, SqliteChannel, Statement, ch
 
 BUSY_SECONDS = 30
 MAX_CONNECTIONS = 15
+PAUSE_SECONDS = 0.01
+"""Between the transactions of a long job: enough for a writer who waits to try again."""
 _CONNECT_SECONDS = 10
 _MIGRATION_LOCK = -1
 _CHECK_THE_DISK = "Check that its folder exists, has room and can be written to, then try again."
@@ -80,6 +82,16 @@ class Database:
                 pass
         with self._exclusive(_MIGRATION_LOCK) as connection:
             connection.begin()  # Alembic then leaves the commit to us.
+            yield connection
+
+    @contextmanager
+    def scratch(self) -> Iterator[sa.Connection]:
+        """An empty SQLite database in a file with no name, so that not even a crash leaves text behind."""
+        engine = sa.create_engine(
+            "sqlite://", creator=lambda: sqlite3.connect(""), poolclass=sa.NullPool, hide_parameters=True
+        )
+        sa.event.listen(engine, "connect", _configure_sqlite)
+        with self._translating_errors(), engine.connect() as connection:
             yield connection
 
     def lock(self, owner: str, name: str, seconds: float) -> AbstractContextManager[object]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
@@ -203,35 +204,45 @@ class Store:
             )
 
     def rebuild_lineage(self) -> None:
-        """Work it out again from the texts in the journal, for one owner at a time."""
-        from deskhand.store.lineage.rebuilding import owners, rebuild
-        from deskhand.store.prepared import channel
-        from deskhand.store.traces import note_rewrite
+        """Work it out again from the texts in the journal, while others go on writing."""
+        from deskhand.store.lineage.rebuilding import owners
+        from deskhand.store.lineage.rebuilding_aside import rebuild_aside
 
         with self.open().reading() as connection:
             everyone = owners(connection)
         for owner in everyone:
-            with self.open().writing(owner) as connection:
-                rebuild(connection, self.plugins.tables_at(connection), owner)
-                note_rewrite(connection, owner)
-                channel(connection).commit()
+            with self.working(owner, "Rebuilding the lineage"):
+                rebuild_aside(self.open(), self.plugins, owner)
         forget_texts()
 
     def rebuild_index(self) -> None:
-        """Work it out again from the records."""
-        from deskhand.store.index.rebuilding import rebuild_index
+        """Work it out again from the records, while others go on writing and searching."""
+        from deskhand.store.database import PAUSE_SECONDS
+        from deskhand.store.index.backlog import Backlog
+        from deskhand.store.index.rebuilding import derive_again, empty_index
+        from deskhand.store.prepared import channel
 
         with self.open().migrating() as connection:
-            owners = rebuild_index(connection, self.plugins.tables_at(connection).values())
+            found = empty_index(connection, self.plugins.tables_at(connection).values())
             connection.commit()
-        for owner in owners:
-            self.finish_indexing(owner)
+        for owner, records in found.items():
+            with self.working(owner, "Rebuilding the search index"):
+                while records:
+                    time.sleep(PAUSE_SECONDS)
+                    with self.open().writing(owner) as connection:
+                        backlog, deadline = Backlog(connection, owner), time.monotonic() + _INDEXING_SECONDS
+                        while records and time.monotonic() < deadline:
+                            derive_again(connection, backlog, owner, *records.pop())
+                        channel(connection).commit()
+                self.finish_indexing(owner)
 
     def finish_indexing(self, owner: str) -> None:
         """Do now what would be done in the background, after a write of many records."""
+        from deskhand.store.database import PAUSE_SECONDS
+
         with self.indexer:
             while not self._index_some(owner):
-                pass
+                time.sleep(PAUSE_SECONDS)
 
     def delete_owner(self, owner: str, account: tuple[Table[Any], str, str]) -> None:
         """Remove all that an owner has, and the record that speaks of them: its table, owner and id."""

@@ -9,13 +9,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from deskhand.store.database import Database
+from deskhand.store.database import PAUSE_SECONDS, Database
 from deskhand.store.index.schema import Shard
 from deskhand.store.index.writing import drop_removed_tokens
 from deskhand.store.journal_schema import rewrites
 from deskhand.store.prepared import Prepared, channel
 
-_PAUSE_SECONDS = 0.01  # Long enough for a writer who waits to try again.
 _IS_OWN = rewrites.c.owner == sa.bindparam("whose")
 _VALUES: dict[str, Any] = {name: sa.bindparam(name) for name in ("number", "traces")}
 _STORED = Prepared(sa.select(rewrites.c.number, rewrites.c.traces).where(_IS_OWN))
@@ -49,7 +48,7 @@ def clear_traces(database: Database, owner: str, *, waits: bool) -> bool:
             drop_removed_tokens(connection, [Shard(first)])
             _UPDATE.run(connection, {"whose": owner, "number": number, "traces": rest})
             channel(connection).commit()
-        time.sleep(_PAUSE_SECONDS)
+        time.sleep(PAUSE_SECONDS)
     if traces is None:
         return True
     if not database.scrub(waits=waits):

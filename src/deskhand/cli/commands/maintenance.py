@@ -31,7 +31,8 @@ def doctor(
         desk.executor.store.rebuild_lineage()
     if rebuild_index:
         desk.executor.store.rebuild_index()
-    damage, notes = examine(desk)
+    with desk.executor.progress.job(desk.owner, "Checking"):
+        damage, notes = examine(desk)
     subject = "The database" if desk.hosting else "The desk"
     warn(*notes)
     for finding in damage:

@@ -1,5 +1,6 @@
 """Working the index out again from the records, to replace it or to check it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -8,29 +9,64 @@ import sqlalchemy as sa
 from deskhand.store.audit_rows import UNREADABLE, Owned
 from deskhand.store.index.backlog import Backlog
 from deskhand.store.index.schema import Shard, indexed, keys, offset_of, shards_in, tokens_in
-from deskhand.store.index.writing import Entry, about, drop_removed_tokens, keys_in, parts_in, places_in
+from deskhand.store.index.writing import (
+    NOTHING,
+    Entry,
+    about,
+    drop_removed_tokens,
+    keys_in,
+    parts_in,
+    places_in,
+)
 from deskhand.store.table import Table
 
 _REBUILD = "It can be rebuilt from the records."
 
 
-def rebuild_index(connection: sa.Connection, tables: Iterable[Table[Any]]) -> list[str]:
-    """With the derived columns of the tables that have an index. Gives the owners, whose words may wait."""
+def rebuild_index(connection: sa.Connection, tables: Iterable[Table[Any]]) -> None:
+    """In one transaction, with the derived columns of the tables that have an index. Most words will wait."""
+    for owner, records in empty_index(connection, tables).items():
+        backlog = Backlog(connection, owner)
+        for table, record_id in records:
+            derive_again(connection, backlog, owner, table, record_id)
+
+
+def empty_index(
+    connection: sa.Connection, tables: Iterable[Table[Any]]
+) -> dict[str, list[tuple[Table[Any], str]]]:
+    """Leave every record waiting, with its keys, so that a search still finds it. Gives each owner's."""
     shards = shards_in(connection)
     for name in (each.name for each in shards if connection.dialect.name == "sqlite"):
         # A damaged index cannot have rows taken out, so it is made anew from none.
         connection.exec_driver_sql(f"DELETE FROM {name}_content")
         connection.exec_driver_sql(f"INSERT INTO {name}({name}) VALUES ('rebuild')")
-    for each in (*(shard.parts for shard in shards), indexed, keys):
+    for each in (*(shard.parts for shard in shards), indexed):
         connection.execute(each.delete())
-    backlogs: dict[str, Backlog] = {}
-    for table in (each for each in tables if each.index):
-        for owner, record in _records(connection, table, lambda _: sa.true()):
-            row = table.row_of(record)
-            table.sql.update.run(connection, row | {"_owner": owner, "_id": record.id})
-            backlogs.setdefault(owner, Backlog(connection, owner)).write(table, record, row, is_new=True)
     drop_removed_tokens(connection, shards)
-    return list(backlogs)
+    found = defaultdict(list)
+    for table in (each for each in tables if each.index):
+        given = {"table": table.name, "waiting": True, **NOTHING}
+        rows = sa.select(table.c.owner, table.c.id)
+        marked = rows.add_columns(*map(sa.literal, given.values()))
+        connection.execute(indexed.insert().from_select(["owner", "record", *given], marked))
+        for owner, record_id in connection.execute(rows):
+            found[owner].append((table, record_id))
+    has_record = sa.exists().where(
+        *(indexed.c[name] == keys.c[name] for name in ("owner", "table", "record"))
+    )
+    connection.execute(keys.delete().where(~has_record))
+    return found
+
+
+def derive_again(
+    connection: sa.Connection, backlog: Backlog, owner: str, table: Table[Any], record_id: str
+) -> None:
+    """A record's derived columns and keys, unless it has gone."""
+    query = table.sql.by_id(owner, record_id)
+    for record in table.from_rows(query.prepared.rows(connection, query.parameters)):
+        row = table.row_of(record)
+        table.sql.update.run(connection, row | {"_owner": owner, "_id": record_id})
+        backlog.write(table, record, row, is_new=False)
 
 
 def index_faults(connection: sa.Connection, table: Table[Any], owned: Owned) -> Iterator[str]:

@@ -49,7 +49,7 @@ _DELETE_KEY = Prepared(
         *of_record(keys), keys.c.kind == sa.bindparam("kind"), keys.c.key == sa.bindparam("key")
     )
 )
-_NOTHING = {"length": 0, "is_too_varied": False, "digests": ""}
+NOTHING = {"length": 0, "is_too_varied": False, "digests": ""}
 
 
 def keys_in(table: Table[Any], record: Any) -> Keys:
@@ -123,7 +123,7 @@ class Entry:
 
     def put_off(self, *, is_due: bool = True) -> None:
         """Its old tokens stay, since most will be wanted again. No search goes by them meanwhile."""
-        values = {**self.whose, **_NOTHING, "waiting": is_due}
+        values = {**self.whose, **NOTHING, "waiting": is_due}
         (_INSERT if self._is_new else _UPDATE_WAITING).run(self._connection, values)
 
     def drop_old_words(self) -> None:

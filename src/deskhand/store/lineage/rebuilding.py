@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from deskhand.store.audit_rows import UNREADABLE
-from deskhand.store.journal_schema import EXISTENCE, Entry, entries, sentences
+from deskhand.store.journal_schema import EXISTENCE, Entry, entries
 from deskhand.store.lineage.linking import Traced
 from deskhand.store.lineage.reading import Key, Lineage, flat, key_of, lineage_in
 from deskhand.store.lineage.rows import Rows
@@ -27,15 +27,14 @@ def owners(connection: sa.Connection) -> Sequence[str]:
     return connection.scalars(sa.select(entries.c.owner).distinct()).all()
 
 
-def rebuild(connection: sa.Connection, tables: Mapping[str, Table[Any]], owner: str) -> None:
-    """Forget one owner's lineage, and work it out again from the texts in the journal."""
-    own, is_delta = entries.c.owner == owner, entries.c.delta.is_not(None)
+def rebuild(connection: sa.Connection, tables: Mapping[str, Table[Any]], owner: str, after: int = 0) -> None:
+    """Work out the lineage of an owner's changes `after` that one, which have no sentences stored yet."""
+    own, is_delta = (entries.c.owner == owner) & (entries.c.change > after), entries.c.delta.is_not(None)
     rows = Rows(connection, owner, tables)
-    given = list(_given(connection, owner, rows))
+    given = list(_given(connection, own, rows))
     connection.execute(entries.update().where(own, entries.c.lineage.is_not(None)).values(lineage=None))
     for key, lineage in given:
         rows.replace(key, lineage)
-    connection.execute(sentences.delete().where(sentences.c.owner == owner))
     of_prose = entries.c.table.in_([name for name, table in tables.items() if table.prose])
     numbers = sa.select(entries.c.change).where(own, of_prose, is_delta | (entries.c.field == EXISTENCE))
     rebuilder = _Rebuilder(connection, tables, owner)
@@ -43,12 +42,10 @@ def rebuild(connection: sa.Connection, tables: Mapping[str, Table[Any]], owner: 
         rebuilder.take(number)
 
 
-def _given(connection: sa.Connection, owner: str, rows: Rows) -> Iterator[tuple[Key, Any]]:
+def _given(connection: sa.Connection, own: Any, rows: Rows) -> Iterator[tuple[Key, Any]]:
     """What cannot be worked out again: the lineage that stands for an erased past, and the times of saves."""
     for change, position in connection.execute(
-        sa.select(entries.c.change, entries.c.position).where(
-            entries.c.owner == owner, entries.c.lineage.is_not(None)
-        )
+        sa.select(entries.c.change, entries.c.position).where(own, entries.c.lineage.is_not(None))
     ).all():
         with suppress(*UNREADABLE):
             lineage = rows.stored((change, position))

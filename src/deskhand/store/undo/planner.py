@@ -67,6 +67,7 @@ class UndoPlan:
 
     sources: Sequence[Entry]
     last_change: int
+    times_rewritten: int
     reversal: Reversal
     costly: Mapping[_Key, Ahead]
     """Of the records whose prose changes, if they are many."""
@@ -82,7 +83,8 @@ class UndoPlan:
             or any("from" in found for found in (each.lineage or {}).values())
             for each in since
         )
-        return sources == self.sources and not any(is_affected)
+        is_same_past = tx.history.times_rewritten() == self.times_rewritten
+        return is_same_past and sources == self.sources and not any(is_affected)
 
 
 def plan(tx: Transaction, sources: Sequence[Entry], anyway: Collection[str] = ()) -> UndoPlan:
@@ -91,7 +93,7 @@ def plan(tx: Transaction, sources: Sequence[Entry], anyway: Collection[str] = ()
     keys = {(step.entry.table, step.entry.record) for step in reversal.steps if step.entry.delta}
     many = {key: reversal.records[key] for key in keys} if len(keys) > _MANY_TEXTS else {}
     costly = {key: Ahead(tx.tables[key[0]], record) for key, record in many.items() if record}
-    return UndoPlan(sources, tx.journal.number - 1, reversal, costly)
+    return UndoPlan(sources, tx.journal.number - 1, tx.history.times_rewritten(), reversal, costly)
 
 
 def reverse(
