@@ -9,6 +9,7 @@ from deskhand.store.journal_schema import entries, sentences
 from deskhand.store.lineage import rebuilding_aside
 from deskhand.store.prepared import channel
 from deskhand.toolkit import Caller, Executor
+from deskhand.toolkit.history import undo_selection
 from tests.support import ok
 
 FIRST, SEA = "We rowed out at first light.\n", "The sea {} that whole day. Gulls rose from it.\n"
@@ -75,6 +76,19 @@ def test_a_move_made_meanwhile_is_followed(store, call, midway, more_edits):
     lose_lineage(store)
     midway(move)
     store.rebuild_lineage()
+
+    assert call("undo_changes", actor="claude")["kept"] == []
+    assert call("read_draft", draft="Other")["text"].endswith(SEA.format("was calm"))
+
+
+def test_an_undo_that_was_worked_out_before_the_rebuild_is_worked_out_again(store, call, monkeypatch):
+    call("save_draft", draft="Essay", text=FIRST, version=call("read_draft", draft="Essay")["version"])
+    with store.open().writing("local") as connection:
+        connection.execute(sentences.delete())  # So the paste is not known for one.
+        channel(connection).commit()
+    call("edit_draft", draft="Other", edits=[{"append": SEA.format("lay like pewter")}])
+    plan = undo_selection.plan
+    monkeypatch.setattr(undo_selection, "plan", lambda *given: (plan(*given), store.rebuild_lineage())[0])
 
     assert call("undo_changes", actor="claude")["kept"] == []
     assert call("read_draft", draft="Other")["text"].endswith(SEA.format("was calm"))

@@ -13,13 +13,14 @@ import sqlalchemy as sa
 
 from deskhand.store.database import PAUSE_SECONDS, Database
 from deskhand.store.history import History
-from deskhand.store.journal_schema import changes, entries, metadata, sentences
+from deskhand.store.journal_schema import changes, entries, sentences
 from deskhand.store.lineage.fingerprints import is_orphan
 from deskhand.store.lineage.reading import Key
 from deskhand.store.lineage.rebuilding import rebuild
 from deskhand.store.plugins.plugin_set import PluginSet
 from deskhand.store.plugins.registry import LAST_GENERATION
 from deskhand.store.prepared import Prepared, channel
+from deskhand.store.statements import with_indexes
 from deskhand.store.traces import note_rewrite
 
 _ENTRIES_UNDER_LOCK = 10
@@ -49,7 +50,8 @@ class _Outdated(Exception):
 def rebuild_aside(database: Database, plugins: PluginSet, owner: str) -> None:
     while True:
         with database.scratch() as scratch:
-            metadata.create_all(scratch)
+            for table in (changes, entries, sentences):
+                with_indexes(table, sa.MetaData()).create(scratch)
             try:
                 return _Copy(database, plugins, owner, scratch).run()
             except _Outdated:
