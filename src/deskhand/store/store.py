@@ -206,7 +206,7 @@ class Store:
     def rebuild_lineage(self) -> None:
         """Work it out again from the texts in the journal, while others go on writing."""
         from deskhand.store.lineage.rebuilding import owners
-        from deskhand.store.lineage.rebuilding_aside import rebuild_aside
+        from deskhand.store.rebuilding_aside import rebuild_aside
 
         with self.open().reading() as connection:
             everyone = owners(connection)

@@ -4,9 +4,9 @@ import pytest
 import sqlalchemy as sa
 
 from deskhand.desk.catalog import CATALOG
+from deskhand.store import rebuilding_aside
 from deskhand.store.index import rebuilding
 from deskhand.store.journal_schema import entries, sentences
-from deskhand.store.lineage import rebuilding_aside
 from deskhand.store.prepared import channel
 from deskhand.toolkit import Caller, Executor
 from deskhand.toolkit.history import undo_selection
