@@ -1,5 +1,6 @@
 """No step of an erasure holds other writers up for long, and none that is cut short leaves a word."""
 
+import io
 import sqlite3
 from contextlib import closing
 from zipfile import ZipFile
@@ -11,8 +12,10 @@ from deskhand.archive.exporting import export
 from deskhand.erasure import discarded
 from deskhand.maintenance.backup import back_up
 from deskhand.store import database, traces
+from deskhand.writing.assets import open_assets
 from tests.support import ok, refused
 from tests.support.hosted import dump, new_person
+from tests.support.images import PNG
 from tests.support.writers import Writer
 
 TITLES = [f"Note {number}" for number in range(5)]
@@ -129,3 +132,15 @@ def test_on_a_server(hosted):
     assert ok(desk.call("empty_trash"))["drafts"] == 5
     assert "qzyxwv" not in dump(desk)
     assert desk.executor.store.check(desk.owner) == []
+
+
+def test_no_draft_can_be_brought_back_without_its_images(hosted, between_parts):
+    desk = new_person(hosted).desk
+    for title in TITLES:
+        text = f"![[{title}.png]]" if title in TITLES[:3] else "Plain."
+        ok(desk.call("create_draft", {"title": title, "text": text}))
+        open_assets(desk.session()).add(f"{title}.png", io.BytesIO(PNG))
+    ok(desk.call("trash_drafts", {"drafts": TITLES}))
+    between_parts(lambda: [desk.call("restore_drafts", {"drafts": [each]}) for each in TITLES])
+    assert ok(desk.call("empty_trash"))["images"] == 3
+    assert sorted(each["title"] for each in ok(desk.call("find_drafts"))["drafts"]) == TITLES[3:]

@@ -55,10 +55,11 @@ def set_aside(tx: Transaction) -> Any:
     return elsewhere | (~live() & (DRAFTS.c.absence == "away"))
 
 
-def in_parts(tasks: Sequence[str], drafts: Mapping[str, str]) -> list[Part]:
-    """At least one."""
-    ids = [*tasks, *drafts]
-    parts = (ids[at : at + AT_ONCE] for at in range(0, len(ids) or 1, AT_ONCE))
+def in_parts(tasks: Sequence[str], drafts: Mapping[str, str], urgent: Collection[str]) -> list[Part]:
+    """At least one. The first has all that are `urgent`, however many."""
+    ids = sorted([*tasks, *drafts], key=lambda each: each not in urgent)
+    size = max(len(urgent), AT_ONCE)
+    parts = [ids[:size], *(ids[at : at + AT_ONCE] for at in range(size, len(ids), AT_ONCE))]
     return [
         Part(
             [each for each in part if each not in drafts],

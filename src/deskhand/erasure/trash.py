@@ -37,7 +37,7 @@ from deskhand.toolkit import (
     read_cursor,
     tool,
 )
-from deskhand.writing.assets.unused import erase_unused_images
+from deskhand.writing.assets.unused import erase_unused_images, naming_images
 from deskhand.writing.drafts import DRAFTS, in_trash, live
 from deskhand.writing.file_records import FILES, FOLDERS, current_folder
 from deskhand.writing.working_copy import DRAFT_FILES
@@ -147,7 +147,8 @@ def empty_trash(
     gone = " and ".join(counted(count, noun) for noun, count in undone.items() if count)
     images = erase_unused_images(tx, drafts, only_theirs=kind != "images")
     warn_of_posts(ctx, drafts)
-    first, *later = in_parts(tasks, drafts)
+    # A draft goes with its images, or it could be brought back without them.
+    first, *later = in_parts(tasks, drafts, urgent=naming_images(tx, drafts) if images else ())
     conversations = erase_part(ctx, first)
     owe(ctx, later)
     warn_of_comments(ctx, drafts.keys() - first.drafts.keys())

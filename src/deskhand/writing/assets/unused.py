@@ -30,15 +30,20 @@ def erase_unused_images(tx: Transaction, leaving: Collection[str], *, only_their
     return len(images)
 
 
+def naming_images(tx: Transaction, drafts: Collection[str]) -> set[str]:
+    """Those of these drafts that could show any image."""
+    return {draft for draft, text in _all_wording(tx, drafts) if IMAGE_SUFFIX.search(_plain(text))}
+
+
 def _named_by(tx: Transaction, drafts: Collection[str], images: list[ImageRecord]) -> list[ImageRecord]:
     """By the file's name alone, since a draft may have moved and a link has many forms."""
     if not (drafts and images):
         return []
-    names = "\n".join(set(_image_names(_all_wording(tx, drafts))))
+    names = "\n".join(set(_image_names(text for _, text in _all_wording(tx, drafts))))
     return [each for each in images if _plain(posixpath.basename(each.path)) in names]
 
 
-def _all_wording(tx: Transaction, drafts: Collection[str]) -> Iterator[str]:
+def _all_wording(tx: Transaction, drafts: Collection[str]) -> Iterator[tuple[str, str]]:
     """Whatever a version held is in the last one, or near a passage that some edit changed."""
     for draft in drafts:
         last = ""
@@ -46,11 +51,11 @@ def _all_wording(tx: Transaction, drafts: Collection[str]) -> Iterator[str]:
             last = edit.after
             for passage in edit.passages:
                 start = max(passage.start - _MAX_ESCAPED_NAME_LENGTH, 0)
-                yield edit.before[start : passage.end + _MAX_ESCAPED_NAME_LENGTH]
-        yield last
+                yield draft, edit.before[start : passage.end + _MAX_ESCAPED_NAME_LENGTH]
+        yield draft, last
     for suggestion in (*tx.find(SUGGESTIONS), *tx.past.removed(SUGGESTIONS)):
         if suggestion.draft in drafts:
-            yield suggestion.new
+            yield suggestion.draft, suggestion.new
 
 
 def _image_names(texts: Iterable[str]) -> Iterator[str]:
