@@ -11,10 +11,10 @@ pty = pytest.importorskip("pty")
 HELD_UP = """
 import sys
 from deskhand.cli import run
-from deskhand.writing.working_copy.scan import Scan
+from deskhand.writing.working_copy import new_notes
 
-take_up = Scan._take_up
-Scan._take_up = lambda *given: sys.stdin.readline() and take_up(*given)
+take_up = new_notes._take_up
+new_notes._take_up = lambda *given: (sys.stdin.read(), take_up(*given))
 run(sys.argv[1:])
 """
 

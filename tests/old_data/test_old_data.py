@@ -36,6 +36,8 @@ FLEETING = {
     "leftover_secrets",
     "mowen_queue",
     "open_pages",
+    "owed_erasures",
+    "owed_replacements",
     "owed_suggestions",
     "sign_in_attempts",
     "site_failures",
