@@ -7,13 +7,15 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Self
 
 import anyio
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
 
 _CHUNK_BYTES = 2**16
 
@@ -76,10 +78,33 @@ def _feeding(lines: asyncio.StreamReader, file: IO[str]) -> Iterator[None]:
         yield
 
 
+@dataclass
+class _Answers:
+    """Writes each message at once. The SDK's stream would first hand it to another task."""
+
+    file: IO[str]
+
+    async def send(self, item: SessionMessage, /) -> None:
+        try:
+            self.file.write(item.message.model_dump_json(by_alias=True, exclude_unset=True) + "\n")
+            self.file.flush()
+        except ConnectionError as error:
+            raise anyio.BrokenResourceError from error
+
+    async def aclose(self) -> None:
+        pass
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        pass
+
+
 async def serve_stdio(server: Server[Any]) -> None:
     with _claim_standard_input() as incoming, _claim_standard_output() as outgoing:
-        async with stdio_server(_Stream(incoming), _Stream(outgoing)) as (reader, writer):
-            await server.run(reader, writer, server.create_initialization_options())
+        async with stdio_server(_Stream(incoming), _Stream(outgoing)) as (reader, writer), writer:
+            await server.run(reader, _Answers(outgoing), server.create_initialization_options())
 
 
 @contextmanager
