@@ -254,6 +254,26 @@ def test_doctor_finds_a_damaged_index_and_rebuilds_it(desk, essay, cli, paths, d
     assert paths(query="harbour", tag="sea") == ["Essay.md"]
 
 
+def test_a_rebuild_names_an_unreadable_row_and_indexes_the_rest(desk, essay, cli, paths):
+    essay("The harbour.")
+    bad = ok(desk.call("create_draft", {"title": "Bad", "text": "The harbour too."}))["id"]
+    desk.executor.store.close()
+
+    def change(value):
+        with closing(sqlite3.connect(desk.path / "deskhand.db")) as store, store:
+            store.execute(f"UPDATE drafts SET updated_at = {value} WHERE id = ?", [bad])
+
+    change("'x' || updated_at")
+    rebuilt = cli("doctor", "--rebuild-index")
+    assert (rebuilt.status, f"draft {bad}" in rebuilt.err) == (1, True)
+    desk.executor.store.finish_indexing(desk.owner)
+    assert paths(query="harbour") == ["Essay.md"]
+
+    change("substr(updated_at, 2)")
+    assert cli("doctor", "--rebuild-index").status == 0
+    assert paths(query="harbour") == ["Bad.md", "Essay.md"]
+
+
 def test_a_query_is_only_ever_text(desk, essay, paths):
     essay("Near the harbour, or not.")
     for query, found in (("NEAR OR NOT", 1), ("harb*", 0), ("tokens:near", 0), ("·", 0), ("^near", 0)):

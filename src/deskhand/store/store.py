@@ -217,6 +217,7 @@ class Store:
 
     def rebuild_index(self) -> None:
         """Work it out again from the records, while others go on writing and searching."""
+        from deskhand.store.audit_rows import UNREADABLE
         from deskhand.store.database import PAUSE_SECONDS
         from deskhand.store.index.backlog import Backlog
         from deskhand.store.index.rebuilding import derive_again, empty_index
@@ -225,6 +226,7 @@ class Store:
         with self.open().migrating() as connection:
             found = empty_index(connection, self.plugins.tables_at(connection).values())
             connection.commit()
+        unreadable = []
         for owner, records in found.items():
             with self.working(owner, "Rebuilding the search index"):
                 while records:
@@ -232,9 +234,17 @@ class Store:
                     with self.open().writing(owner) as connection:
                         backlog, deadline = Backlog(connection, owner), time.monotonic() + _INDEXING_SECONDS
                         while records and time.monotonic() < deadline:
-                            derive_again(connection, backlog, owner, *records.pop())
+                            table, record_id = records.pop()
+                            try:
+                                derive_again(connection, backlog, owner, table, record_id)
+                            except UNREADABLE:
+                                unreadable.append(f"the {table.noun} {record_id}")
                         channel(connection).commit()
                 self.finish_indexing(owner)
+        if unreadable:
+            problem = f"The search index was rebuilt without what cannot be read: {', '.join(unreadable)}."
+            next_step = "Keep a copy of the store as it is, and go back to a backup."
+            raise Refusal("unavailable", problem, next_step, retry=False)
 
     def finish_indexing(self, owner: str) -> None:
         """Do now what would be done in the background, after a write of many records."""

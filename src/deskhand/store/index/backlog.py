@@ -8,6 +8,7 @@ from zlib import crc32
 
 import sqlalchemy as sa
 
+from deskhand.store.audit_rows import UNREADABLE
 from deskhand.store.index.schema import Shard, indexed, is_waiting
 from deskhand.store.index.writing import Entry, Keys, keys_in
 from deskhand.store.prepared import Prepared
@@ -95,6 +96,8 @@ class Backlog:
                 entry.put_words(*self.read(table, record_id))
             except IndexError:  # Its row was removed past the gate.
                 entry.remove()
+            except UNREADABLE:  # The store's check reports it, and the rest must not wait for it.
+                entry.put_nothing()
             if time.monotonic() > deadline:
                 return False
         return True

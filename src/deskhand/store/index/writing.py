@@ -126,6 +126,9 @@ class Entry:
         values = {**self.whose, **NOTHING, "waiting": is_due}
         (_INSERT if self._is_new else _UPDATE_WAITING).run(self._connection, values)
 
+    def put_nothing(self) -> None:
+        self._put_parts(self.stored(), {}, _UPDATE, {**self.whose, **NOTHING, "waiting": None})
+
     def drop_old_words(self) -> None:
         if (stored := self.stored()) and stored.waiting is not None:
             self._put_parts(stored, {}, _UPDATE_DIGESTS, self.whose)
