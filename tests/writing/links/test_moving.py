@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from deskhand.writing.images import read_image, store_image
-from deskhand.writing.links import moving
+from deskhand.writing.links import carrying_out, moving
 from deskhand.writing.working_copy import sync
 from tests.support import ok, refused
 from tests.support.agent_folders import authors_of_words, files_in, open_folder, replace_in, write
@@ -374,6 +374,35 @@ def test_a_private_folder_stays_private(desk, claude, folder, vault):
 
     assert files_in(folder).keys() == {"Office/Open.md", "Work/Sources/Secret.md", "Work/Sources/face.png"}
     assert not any(word in seen_after_move + seen() for word in ("Secret", "face", "Sources"))
+
+
+@pytest.mark.parametrize("at_once", [500, 1])
+@pytest.mark.parametrize(
+    ("before", "to", "after"),
+    [("A", "B", "B"), ("A/Sub", "B", "B/Sub"), ("A,Safe", "Safe/B", "Safe"), ("Safe", "B", "B")],
+)
+def test_it_stays_private_through_undo_and_redo(desk, claude, vault, monkeypatch, at_once, before, to, after):
+    monkeypatch.setattr(carrying_out, "DRAFTS_AT_ONCE", at_once)
+    vault({"A/Sub/Secret.md": "Secret.", "A/Sub/More.md": "More.", "Safe/Day.md": "Day."})
+    ok(desk.call("update_settings", {"private_folders": before.split(",")}))
+    moved = ok(desk.call("move_folder", {"folder": "A", "to": to}))
+    ok(desk.call("update_settings", {"private_folders": [after]}))
+
+    undone = ok(desk.call("undo_changes", {"change_ids": [moved["change_id"]]}))
+    assert "Secret" not in str(ok(claude("find_drafts")))
+    assert "stays private" in str(undone["warnings"])
+
+    ok(desk.call("update_settings", {"private_folders": ["A"]}))
+    ok(desk.call("redo_changes", {"change_ids": [undone["change_id"]]}))
+    assert "Secret" not in str(ok(claude("find_drafts")))
+
+
+def test_undoing_a_move_into_a_private_folder_opens_it_again(desk, claude, vault):
+    vault({"A/Open.md": "Open.", "Safe/Day.md": "Day."})
+    ok(desk.call("update_settings", {"private_folders": ["Safe"]}))
+    ok(desk.call("move_folder", {"folder": "A", "to": "Safe/A"}))
+    ok(desk.call("undo_changes", {}))
+    assert [each["path"] for each in ok(claude("find_drafts"))["drafts"]] == ["A/Open.md"]
 
 
 def test_a_hosted_folder_moves_with_its_images(hosted):

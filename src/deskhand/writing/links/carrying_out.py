@@ -7,9 +7,10 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from deskhand.settings.private_folders import is_private, private_keys
 from deskhand.settings.values import SETTINGS, SETTINGS_ID, settings_of
 from deskhand.text.folding import name_key
-from deskhand.toolkit import Refusal, Session, Sync, Transaction
+from deskhand.toolkit import PERSON, Refusal, Session, Sync, Transaction
 from deskhand.writing.assets import holding_assets, open_assets
 from deskhand.writing.books.moves import drafts_in, follow_moves
 from deskhand.writing.drafts import DRAFTS, live
@@ -94,6 +95,10 @@ def _due(session: Session) -> tuple[list[MadeMove], list[FolderMove]]:
 def _make(session: Session, move: FolderMove) -> None:
     with session.unrestricted().read() as tx:
         parts = _parts_to_redo(tx, move)
+        # A redo's new name may have been taken off the list. An agent's move leaves what is private behind.
+        private = settings_of(tx).private_folders if tx.past.change(move.revision).actor == PERSON else ()
+        exposed = newly_private(tx, move.old_path, move.new_path, private)
+    _stay_private(session, exposed)
     moved = _take_back(session, move, parts, move.old_path, move.new_path, move.revision)
     moved += _rewrite_links(session, move) if move.linking else []
     moved += _move_drafts(session, move, move.old_path, move.new_path, move.revision, move.revision)
@@ -106,6 +111,9 @@ def _make(session: Session, move: FolderMove) -> None:
 
 def _reverse(session: Session, made: MadeMove) -> None:
     everything, moved = session.unrestricted(), []
+    with everything.read() as tx:
+        exposed = _exposed_by_undo(tx, made)
+    _stay_private(session, exposed)
     if made.drafts:
         with everything.read() as tx:
             undo, parts = tx.past.numbers(FOLDER_MOVES, made.id)[-1], _parts(tx, made, made.change)
@@ -117,6 +125,23 @@ def _reverse(session: Session, made: MadeMove) -> None:
         copy.files.remove_empty(reversed(made.made_parents))
     with everything.write() as tx:
         tx.delete(MADE_MOVES, made.id)
+
+
+def _exposed_by_undo(tx: Transaction, made: MadeMove) -> list[str]:
+    """The old names of what is private now, unless that is only because it was moved into a private place."""
+    old, new = made.old_path, made.new_path
+    before = tx.past.value_at(SETTINGS, SETTINGS_ID, "private_folders", made.change - 1) or ()
+    since = [each for each in settings_of(tx).private_folders if each not in before]
+    dropped = newly_private(tx, old, old, before)
+    still = [each for each in dropped if is_private(new + each.removeprefix(old), private_keys(tx))]
+    return [*newly_private(tx, new, old, since), *still]
+
+
+def _stay_private(session: Session, folders: Sequence[str]) -> None:
+    if folders:
+        with session.unrestricted().write(PRIVATE_FOLDER_MOVED) as tx:
+            add_private_folders(tx, folders)
+        session.warn("What was private in the folder stays private, under the name that it has now.")
 
 
 def _take_back(
