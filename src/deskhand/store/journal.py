@@ -22,6 +22,7 @@ from deskhand.text.passages import Moved, Passage, changed_passages, refined
 if TYPE_CHECKING:
     from deskhand.store.lineage.fingerprints import Fingerprints
     from deskhand.store.lineage.linking import Traced
+    from deskhand.store.lineage.unseen import Hides
     from deskhand.text.lineage.ids import Ids
 
 CHECKPOINT_EVERY = 100
@@ -97,6 +98,8 @@ class Journal:
         """Likewise: a text whose lineage needs no guessing, and what was moved to make it."""
         self.saved: dict[tuple[str, str, str], tuple[float, int]] = {}
         """Likewise: of a text that comes late, what is known of when it was written."""
+        self.hides: Hides | None = None
+        """Set while the change is appended."""
 
     def fingerprints(self) -> Fingerprints:
         from deskhand.store.lineage.fingerprints import Fingerprints
@@ -241,7 +244,7 @@ class Journal:
         if prose := [each for each in rows if _writes_prose(each, self._tables[each.table])]:
             from deskhand.store.lineage.writing import complete
 
-            complete(self._connection, self._owner, self._tables, prose, edits)
+            complete(self._connection, self._owner, self._tables, prose, edits, self.hides)
         if self.attempt:
             tried = {"owner": self._owner, "change": change.number, "actor": change.actor}
             targets = [tried | {"target": target.number} for target in self.attempt.targets]

@@ -237,6 +237,20 @@ class ReadTransaction:
 
         return Visibility(self, self._connection)
 
+    def _hidden_from_agents(self) -> Callable[[str, str], bool]:
+        """Whoever is calling. It holds until the next write."""
+        visibility: Visibility | None = None
+
+        def hides(name: str, record_id: str) -> bool:
+            from deskhand.store.visibility import Visibility
+
+            nonlocal visibility
+            visibility = visibility or Visibility(self, self._connection)
+            with self.unrestricted():
+                return visibility.hides(name, record_id)
+
+        return hides
+
     def _search(self, table: Table[Any], terms: Sequence[str]) -> Search:
         from deskhand.store.index.reading import Search
 

@@ -228,7 +228,11 @@ class Transaction(ReadTransaction):
             note_rewrite(self._connection, self.owner, self.backlog.forget(erased))
             (self._outer or self).has_erased = True
         finish = self.journal.append if self._outer else self.journal.commit
-        change_id = finish(self.effects, origin, summary)
+        self.journal.hides = self._hidden_from_agents()
+        try:
+            change_id = finish(self.effects, origin, summary)
+        finally:
+            self.journal.hides = None  # A cycle would keep all that was written in memory.
         self._may_write = False
         return change_id
 

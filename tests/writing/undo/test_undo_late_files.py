@@ -44,6 +44,16 @@ def authors(me, draft):
     return [each["actor"] for each in me.call("get_authorship", draft=draft)["passages"]]
 
 
+def test_an_agent_has_not_copied_a_private_file_that_was_saved_first(me, agent, write, folder):
+    (folder / "Journal").mkdir()
+    me.call("update_settings", private_folders=["Journal"])
+    write(FOG, "Journal/Late")
+    agent.edit(append=FOG)
+    me.call("find_drafts")
+
+    assert ("claude" in authors(me, "Essay"), "claude" in authors(me, "Late")) == (True, False)
+
+
 @pytest.mark.parametrize("name", ["Old", "New"])
 @pytest.mark.parametrize("is_read_first", [False, True])
 def test_the_person_keeps_what_an_agent_copied(me, agent, write, undo, name, is_read_first):

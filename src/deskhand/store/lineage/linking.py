@@ -1,10 +1,10 @@
 """Finding, for the edits of a change, the earlier entries that they may share text with."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, filterfalse, islice, repeat
 
 from deskhand.store.change import PERSON
 from deskhand.store.journal_schema import Entry
@@ -14,6 +14,7 @@ from deskhand.store.lineage.pastes import link_paste
 from deskhand.store.lineage.reading import Key, key_of, lineage_in
 from deskhand.store.lineage.reclaiming import reclaim
 from deskhand.store.lineage.rows import Rows
+from deskhand.store.lineage.unseen import Hides, Unseen
 from deskhand.store.versions import passages_of
 from deskhand.text.lineage.document import Name
 from deskhand.text.lineage.recognising import clues
@@ -91,7 +92,7 @@ class Traced:
         return fingerprints(f"{self.family} {kind}", wordings)
 
 
-def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced]) -> None:
+def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced], hides: Hides | None) -> None:
     """`edits` are those of one change, in order."""
     is_much = len(edits) > 1 and sum(len(each.after) for each in edits) > _MANY_CHARACTERS
     if is_bulk := (len(edits) > _MANY or is_much) and not any(each.before for each in edits):
@@ -109,12 +110,16 @@ def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced]) -> None:
     first = index.first({found for each in edits for found in each.written.values()})
     for each in edits:
         own = key_of(each.entry)
-        sources = {sentence: first[found] for sentence, found in each.written.items() if first[found] < own}
-        for key in _likeliest((recent.get(found, ()) for found in pasting[each]), own):
+        unseen, is_agents = Unseen(rows, own, each.name, hides), rows.actor(own) != PERSON
+        known = {found: first[found] for found in each.written.values()}
+        known = unseen.first_seen(index, known) if is_agents else known
+        sources = {sentence: known[found] for sentence, found in each.written.items() if known[found] < own}
+        passes_over = unseen.has if is_agents else lambda key: False
+        for key in _likeliest((recent.get(found, ()) for found in pasting[each]), own, passes_over):
             link_paste(rows, each.entry, each.name, key, own, sources)
-        for key in _likeliest((recent.get(found, ()) for found in cutting[each]), own):
+        for key in _likeliest((recent.get(found, ()) for found in cutting[each]), own, passes_over):
             # Once its original is cut, an agent's copy is the only one, and must outlive an undo.
-            if rows.actor(key) == rows.actor(own) or rows.actor(key) != PERSON:
+            if rows.actor(key) == rows.actor(own) or (rows.actor(key) != PERSON and not unseen.has(own)):
                 link_paste(rows, each.entry, each.name, own, key)
         if is_bulk:  # Leaving one's own words unlinked spares a folder of notes made from one template.
             sources = {
@@ -123,9 +128,11 @@ def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced]) -> None:
         if sources and (version := rows.version(own, each.name)):
             link_copies(rows, version, each.trace, sources)
         is_late = "saved" in lineage_in(each.entry, each.field)
-        if agents := is_late and {found: key for found, key in sources.items() if rows.actor(key) != PERSON}:
+        agents = {found: key for found, key in sources.items() if is_late and rows.actor(key) != PERSON}
+        if agents and not unseen.has(own):
             writers = index.since(min(agents.values())[0], {each.written[found] for found in agents})
             reclaim(rows, own, each.name, sorted(each.written), chain.from_iterable(writers.values()))
+        unseen.note()
 
 
 def _with_others_words(rows: Rows, index: Fingerprints, made: Sequence[Traced]) -> list[Traced]:
@@ -139,6 +146,7 @@ def _with_others_words(rows: Rows, index: Fingerprints, made: Sequence[Traced]) 
     return [each for each in made if not rough[each].isdisjoint(foreign)]
 
 
-def _likeliest(hits: Iterable[Iterable[Key]], own: Key) -> list[Key]:
+def _likeliest(hits: Iterable[Iterable[Key]], own: Key, passes_over: Callable[[Key], bool]) -> list[Key]:
     votes = Counter(key for keys in hits for key in keys if key < own)
-    return sorted(votes, key=lambda key: (votes[key], key), reverse=True)[:_MAX_CANDIDATES]
+    ranked = sorted(votes, key=lambda key: (votes[key], key), reverse=True)
+    return list(islice(filterfalse(passes_over, ranked), _MAX_CANDIDATES))

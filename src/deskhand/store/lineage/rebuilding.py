@@ -43,7 +43,7 @@ def rebuild(connection: sa.Connection, tables: Mapping[str, Table[Any]], owner: 
 
 
 def _given(connection: sa.Connection, own: Any, rows: Rows) -> Iterator[tuple[Key, Any]]:
-    """What cannot be worked out again: the lineage that stands for an erased past, and the times of saves."""
+    """What cannot be worked out again: an erased past's lineage, the times of saves, and what was hidden."""
     for change, position in connection.execute(
         sa.select(entries.c.change, entries.c.position).where(own, entries.c.lineage.is_not(None))
     ).all():
@@ -51,10 +51,12 @@ def _given(connection: sa.Connection, own: Any, rows: Rows) -> Iterator[tuple[Ke
             lineage = rows.stored((change, position))
             if any(each.get("given") for each in lineage.values()):
                 yield (change, position), lineage
-            elif marks := {
-                name: {"saved": each["saved"]} for name, each in lineage.items() if "saved" in each
-            }:
+            elif marks := {name: found for name, each in lineage.items() if (found := _marks(each))}:
                 yield (change, position), marks
+
+
+def _marks(lineage: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: lineage[name] for name in ("saved", "unseen") if name in lineage}
 
 
 class _Rebuilder:
@@ -82,8 +84,10 @@ class _Rebuilder:
         if entry.delta is None:
             return traced(entry, table)[1] if entry.edit == entry.change else []
         texts = self._versions(entry.table, entry.record, entry.field).around(entry)
-        saved = {(entry.table, entry.record, entry.field): lineage_in(entry, entry.field).get("saved", ())}
+        marks = _marks(lineage_in(entry, entry.field))
+        saved = {(entry.table, entry.record, entry.field): marks.get("saved", ())}
         entry, edits = traced(entry, table, *texts, saved=saved)
+        entry = replace(entry, lineage={entry.field: marks | lineage_in(entry, entry.field)})
         if entry.edit != entry.change:
             entry = replace(entry, lineage={entry.field: {"pieces": flat(self._revived(entry, edits.pop()))}})
         self._rows.replace(key_of(entry), entry.lineage)

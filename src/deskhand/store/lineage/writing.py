@@ -12,6 +12,7 @@ from deskhand.store.lineage.linking import Traced, link
 from deskhand.store.lineage.moves import link_moves
 from deskhand.store.lineage.reading import flat, key_of
 from deskhand.store.lineage.rows import Rows
+from deskhand.store.lineage.unseen import Hides
 from deskhand.store.table import Table
 from deskhand.text.passages import Moved
 
@@ -54,6 +55,7 @@ def complete(
     tables: Mapping[str, Table[Any]],
     stored: Sequence[Entry],
     edits: Sequence[Traced],
+    hides: Hides | None = None,
 ) -> None:
     """What needs the journal, once a change's entries are in it."""
     rows = Rows(connection, owner, tables)
@@ -66,7 +68,7 @@ def complete(
             checkpoint = next(lineage.since(key_of(entry), trusting=False))
             rows.update(checkpoint, {"ids": flat(checkpoint.after.ids.runs())})
     link_moves(rows, edits)
-    link(rows, Fingerprints(connection, owner), edits)
+    link(rows, Fingerprints(connection, owner), edits, hides)
 
 
 def _give_old_ids(rows: Rows, entry: Entry, field: str) -> None:
