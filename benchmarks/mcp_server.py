@@ -1,4 +1,4 @@
-"""`deskhand mcp` beside a FastMCP server that does one bare insert, both over stdio.
+"""`deskhand mcp` beside a FastMCP server that does one bare insert, and beside 0.1.0, all over stdio.
 
 A plain JSON-lines client drives both, so that no client library's time dilutes the ratio. Launch is timed
 from starting the process to the answer of tools/list, on a store that exists, with bytecode compiled. A
@@ -13,10 +13,12 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from functools import partial
 from itertools import count
 
 import psutil
 
+from benchmarks.editing import released_source
 from benchmarks.harness import Figure, compare, seconds
 
 HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
@@ -59,9 +61,11 @@ class Server:
 def figures():
     with tempfile.TemporaryDirectory() as folder:
 
-        def ours():
-            command = [sys.executable, "-m", "deskhand", "--desk", folder, "mcp"]
+        def ours(desk="today", *before):
+            command = [*before, sys.executable, "-m", "deskhand", "--desk", f"{folder}/{desk}", "mcp"]
             return closing(Server(command, "add_tasks", lambda title: {"tasks": [{"title": title}]}))
+
+        released = partial(ours, "released", "env", f"PYTHONPATH={released_source(folder)}")
 
         def peer():
             command = [sys.executable, "-m", "benchmarks.peer_server", f"{folder}/peer.db"]
@@ -71,17 +75,23 @@ def figures():
             with start() as server:
                 return server.launch_seconds
 
-        with ours() as first_use:
-            first_use.add()
-        with ours() as desk, peer() as other:
-            for server in (desk, other):
+        for start in (ours, released):
+            with start() as first_use:
+                first_use.add()
+        with ours() as desk, peer() as other, released() as old:
+            for server in (desk, other, old):
                 seconds(server.add, 50)
             calls = (lambda: seconds(desk.add, 40), lambda: seconds(other.add, 40))
             yield compare(
                 "`add_tasks` over stdio, against FastMCP's bare insert", *calls, rounds=55, at_most=1.0
             )
             sizes = desk.megabytes(), other.megabytes()
+            calls = (calls[0], lambda: seconds(old.add, 40))
+            yield compare("The same, against 0.1.0", *calls, rounds=55, at_most=1.0)
         note = "{:.0f} MB against {:.0f} MB".format(*sizes)
         yield Figure("Server memory, against FastMCP", [sizes[0] / sizes[1]], at_most=1.25, note=note)
         launches = (lambda: launch(ours), lambda: launch(peer))
         yield compare("Launch to the tool list, against FastMCP", *launches, rounds=11, at_most=0.85)
+        yield compare(
+            "The same, against 0.1.0", launches[0], lambda: launch(released), rounds=11, at_most=1.0
+        )

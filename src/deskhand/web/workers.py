@@ -18,11 +18,11 @@ from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from deskhand.desk import Desk
+from deskhand.desk.cpu_affinity import keep_threads_on_one_core
 from deskhand.hosting.manage_accounts import all_accounts
 from deskhand.settings.hosting import Hosting
 from deskhand.web import logs
 from deskhand.web.app import create_app
-from deskhand.web.cpu_affinity import keep_threads_on_one_core
 from deskhand.web.listener import HTTP_PARSER, KEEP_ALIVE_SECONDS, address_of, listen
 
 SHUTDOWN_SECONDS = 20

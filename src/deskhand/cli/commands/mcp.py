@@ -24,6 +24,7 @@ def mcp(
     if print_config:
         _print_config(ctx, agent, scopes)
         return
+    from deskhand.desk.cpu_affinity import keep_threads_on_one_core
     from deskhand.integrations.mcp_config import SERVER_NAME
 
     with _deferring_validators():
@@ -40,6 +41,8 @@ def mcp(
         owner=desk.owner,
         scopes=None if scopes is None else split_commas(scopes),
     )
+    if ctx.obj["has_own_process"]:
+        keep_threads_on_one_core()
     with desk.plan_sender.keeping_up():
         server.run_stdio()
 

@@ -1,7 +1,7 @@
-"""Keeping a worker's threads on one core, on Linux.
+"""Keeping a server's threads on one core, on Linux.
 
 Only one of them runs Python at a time, and each writes to the reference counts of the same objects. Spread
-over cores, they spend a quarter of their time fetching those from each other's caches.
+over cores, they spend up to a quarter of their time fetching those from each other's caches.
 """
 
 import os
@@ -16,7 +16,7 @@ _PROCESSOR_FIELD = 36  # In proc_pid_stat(5), counted from the one after the nam
 
 
 def keep_threads_on_one_core() -> None:
-    """Which core is the system's choice, made anew each second, so that a worker leaves a crowded one."""
+    """Which core is the system's choice, made anew each second, so that a server leaves a crowded one."""
     threading.Thread(target=_follow_the_scheduler, name="deskhand-affinity", daemon=True).start()
 
 
