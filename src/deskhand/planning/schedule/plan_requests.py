@@ -19,6 +19,7 @@ from deskhand.planning.schedule.workload import Work, workload
 from deskhand.planning.solver import MIN_BLOCK
 from deskhand.planning.tasks.search import due_between
 from deskhand.planning.tasks.tables import TASKS, Task, descendants
+from deskhand.text.collecting import without_collecting
 from deskhand.text.short_forms import digest
 from deskhand.toolkit import Message, Transaction, invalid
 
@@ -64,6 +65,7 @@ class PlanRequest:
         numbers = [f"{number:x}" for number in (*(minutes_between(*each) for each in times), self.longest)]
         return "-".join([("o" if self.only else "p") + digest(outcome)[:8], *numbers, *self.ids])
 
+    @without_collecting()
     def plan(self, tx: Transaction) -> Plan:
         named = [task for task in find_by_keys(tx, TASKS, "id", self.ids) if task.is_open]
         moving = {each.id for task in named for each in (task, *descendants(tx, task))}

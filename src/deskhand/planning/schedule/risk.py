@@ -10,6 +10,7 @@ from deskhand.planning.schedule.due_work import DueRange, widening
 from deskhand.planning.schedule.views import Shortfall, view_shortfalls
 from deskhand.planning.tasks.tables import Task, ancestors
 from deskhand.settings.values import settings_of
+from deskhand.text.collecting import without_collecting
 from deskhand.toolkit import Context
 
 LOOK_AHEAD = timedelta(days=14)
@@ -36,6 +37,7 @@ def put_at_risk(ctx: Context, tasks: Sequence[Task]) -> list[Shortfall]:
     return _first_at_risk(ctx, min(dues), max(dues)) if dues else []
 
 
+@without_collecting()
 def _first_at_risk(ctx: Context, since: datetime | None, until: datetime) -> list[Shortfall]:
     """Later work never matters to earlier work, so the reading stops once the list is full."""
     tx = ctx.tx
