@@ -98,6 +98,8 @@ class Journal:
         """Likewise: a text whose lineage needs no guessing, and what was moved to make it."""
         self.saved: dict[tuple[str, str, str], tuple[float, int]] = {}
         """Likewise: of a text that comes late, what is known of when it was written."""
+        self.suggested: set[tuple[str, str, str]] = set()
+        """Likewise: the texts whose new words someone else has proposed."""
         self.hides: Hides | None = None
         """Set while the change is appended."""
 
@@ -202,6 +204,8 @@ class Journal:
                     texts = (getattr(record, field, "") for record in (effect.before, effect.after))
                     entry, found = traced(entry, effect.table, *texts, exact=self.exact, saved=self.saved)
                     edits += found
+                    if place[2:] in self.suggested and self.hides and not self.hides(*place[2:4]):
+                        entry = _with_unseen(entry)
                 rows.append(entry)
         self._insert(change, rows, edits)
         for position, beginning in enumerate(self._beginnings, len(rows)):
@@ -279,6 +283,12 @@ class Journal:
         written = {(entry.record, entry.field) for entry in history.entries_of(last.number)}
         same_fields = written == {(effects[0].id, field) for field in effects[0].changed_fields}
         return (last.run or last.number) if same_fields else None
+
+
+def _with_unseen(entry: Entry) -> Entry:
+    """Its words are then linked as an agent's are: to no text that agents cannot see."""
+    assert entry.lineage
+    return replace(entry, lineage={entry.field: entry.lineage[entry.field] | {"unseen": []}})
 
 
 def _writes_prose(entry: Entry, table: Table[Any]) -> bool:

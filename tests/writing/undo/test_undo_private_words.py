@@ -41,6 +41,23 @@ def test_a_guess_is_the_agents_own(desk, me, agent, cut, is_rebuilt):
     assert (me.text(), me.text("Diary")) == ("Dan slept.", diary)
 
 
+@pytest.mark.parametrize("is_rebuilt", [False, True])
+@pytest.mark.parametrize("cut", ["never", "before", "after"])
+def test_so_is_a_guess_that_it_suggests(desk, me, agent, cut, is_rebuilt):
+    def cut_if(when):
+        if cut == when:
+            me.edit("Diary", find=f"\n\n{SECRET}", replace="")
+
+    cut_if("before")
+    made = agent.call("edit_draft", draft="Essay", edits=[{"append": SECRET}], suggest=True)
+    me.call("resolve_suggestions", suggestions=[{"id": made["suggestions"][0], "action": "accept"}])
+    cut_if("after")
+    if is_rebuilt:
+        desk.executor.store.rebuild_lineage()
+
+    assert authors_of_pilot(desk) == ["claude", "person"][: 1 + (cut == "never")]
+
+
 def test_a_guess_in_a_new_draft_is_the_agents_own(desk, agent):
     agent.create(SECRET, "Guess")
     desk.executor.store.rebuild_lineage()

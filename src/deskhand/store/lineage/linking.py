@@ -14,7 +14,7 @@ from deskhand.store.lineage.pastes import link_paste
 from deskhand.store.lineage.reading import Key, key_of, lineage_in
 from deskhand.store.lineage.reclaiming import reclaim
 from deskhand.store.lineage.rows import Rows
-from deskhand.store.lineage.unseen import Hides, Unseen
+from deskhand.store.lineage.unseen import Hides, Unseen, is_suggested
 from deskhand.store.versions import passages_of
 from deskhand.text.lineage.document import Name
 from deskhand.text.lineage.recognising import clues
@@ -111,6 +111,7 @@ def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced], hides: Hides 
     for each in edits:
         own = key_of(each.entry)
         unseen, is_agents = Unseen(rows, own, each.name, hides), rows.actor(own) != PERSON
+        is_agents = is_agents or (each.entry.delta is not None and is_suggested(rows, own, each.field))
         known = {found: first[found] for found in each.written.values()}
         known = unseen.first_seen(index, known) if is_agents else known
         sources = {sentence: known[found] for sentence, found in each.written.items() if known[found] < own}
@@ -118,6 +119,8 @@ def link(rows: Rows, index: Fingerprints, edits: Sequence[Traced], hides: Hides 
         for key in _likeliest((recent.get(found, ()) for found in pasting[each]), own, passes_over):
             link_paste(rows, each.entry, each.name, key, own, sources)
         for key in _likeliest((recent.get(found, ()) for found in cutting[each]), own, passes_over):
+            if is_suggested(rows, key, each.field) and unseen.has(own):
+                continue
             # Once its original is cut, an agent's copy is the only one, and must outlive an undo.
             if rows.actor(key) == rows.actor(own) or (rows.actor(key) != PERSON and not unseen.has(own)):
                 link_paste(rows, each.entry, each.name, own, key)

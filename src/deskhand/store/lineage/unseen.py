@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from itertools import islice
 
+from deskhand.store.change import PERSON
 from deskhand.store.lineage.fingerprints import Fingerprints
 from deskhand.store.lineage.reading import Key
 from deskhand.store.lineage.rows import Rows
@@ -13,6 +14,11 @@ Hides = Callable[[str, str], bool]
 
 _MAX_WRITERS = 50
 """A sentence that so many hidden entries wrote is a template's."""
+
+
+def is_suggested(rows: Rows, key: Key, field: str) -> bool:
+    """Whether the person's entry takes words from someone who may have guessed at hidden ones."""
+    return rows.actor(key) == PERSON and "unseen" in rows.stored(key).get(field, {})
 
 
 class Unseen:

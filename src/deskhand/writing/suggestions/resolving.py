@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from deskhand.text.passages import Passage
 from deskhand.text.short_forms import clip, counted
 from deskhand.toolkit import Context, Message, Refusal, Transaction, invalid
 from deskhand.writing.drafts import DRAFTS
@@ -102,11 +103,11 @@ class _Resolving:
     def finish(self) -> None:
         tx = self._ctx.tx
         for draft_id, passages in self._fitting.passages().items():
-            tx.splice(DRAFTS, draft_id, "text", passages)
+            self._put_in(draft_id, passages)
         for each in self._appends:
             draft = tx.require(DRAFTS, each.suggestion.draft)
             if passage := appended(draft.text, each.suggestion, each.new):
-                tx.splice(DRAFTS, draft.id, "text", [passage])
+                self._put_in(draft.id, [passage])
                 self._accept(each)
             else:
                 self._left.append((each, "its section is no longer there"))
@@ -121,6 +122,10 @@ class _Resolving:
             self._ctx.warn(Message(left, agent=f"Its id is {suggestion.id}."))
         if more := len(self._left[_MAX_NAMED:]):
             self._ctx.warn(f"Also left waiting: {counted(more, 'more suggestion')}.")
+
+    def _put_in(self, draft_id: str, passages: Sequence[Passage]) -> None:
+        self._ctx.tx.splice(DRAFTS, draft_id, "text", passages)
+        self._ctx.tx.journal.suggested.add((DRAFTS.name, draft_id, "text"))
 
     def _accept(self, accepted: _Accepted) -> None:
         suggestion, new, _ = accepted
