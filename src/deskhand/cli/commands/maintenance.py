@@ -1,5 +1,6 @@
 """Checking and backing up the desk."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -31,7 +32,8 @@ def doctor(
         desk.executor.store.rebuild_lineage()
     if rebuild_index:
         desk.executor.store.rebuild_index()
-    with desk.executor.progress.job(desk.owner, "Checking"):
+    # A hosted database is checked whole, with no desk named.
+    with nullcontext() if desk.hosting else desk.executor.progress.job(desk.owner, "Checking"):
         damage, notes = examine(desk)
     subject = "The database" if desk.hosting else "The desk"
     warn(*notes)
