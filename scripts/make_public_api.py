@@ -78,8 +78,8 @@ MEMBERS = {
     "Tool": "name description effect input_schema output_schema describe function",
     "Transaction": "owner get require find values count largest subquery insert update splice save delete"
     " delete_all erase erase_past let_go now tables effects change_number past once until_write hides"
-    " set_exact_lineage set_saved containing search has_key keys for_agent unrestricted caller_holds first"
-    " preload",
+    " set_exact_lineage set_saved set_suggested containing search has_key keys for_agent unrestricted"
+    " caller_holds first preload",
     "Verb": "plain past",
     "WordCount": "words cjk_characters other_words characters characters_without_spaces code_words",
 }

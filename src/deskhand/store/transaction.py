@@ -143,6 +143,10 @@ class Transaction(ReadTransaction):
         if self.once(_has_others_changes):
             self.journal.saved[table.name, record_id, field] = at.timestamp(), seen
 
+    def set_suggested(self, table: Table[R], record_id: str, field: str) -> None:
+        """Say that this prose's new words are someone else's proposal, and so no copy of hidden text."""
+        self.journal.suggested.add((table.name, record_id, field))
+
     def save(self, table: Table[R], record: R) -> R:
         """Insert the record, or replace the one with its id."""
         require_valid_fields(table, vars(record))

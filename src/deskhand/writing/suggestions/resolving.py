@@ -125,7 +125,7 @@ class _Resolving:
 
     def _put_in(self, draft_id: str, passages: Sequence[Passage]) -> None:
         self._ctx.tx.splice(DRAFTS, draft_id, "text", passages)
-        self._ctx.tx.journal.suggested.add((DRAFTS.name, draft_id, "text"))
+        self._ctx.tx.set_suggested(DRAFTS, draft_id, "text")
 
     def _accept(self, accepted: _Accepted) -> None:
         suggestion, new, _ = accepted
